@@ -1,0 +1,72 @@
+package record
+
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/record/internal/codec"
+	"github.com/hindsight/hindsight/record/internal/container"
+)
+
+const (
+	chunkSpan  = 4 * time.Second // bounds what damage costs, and the work of a seek
+	blockSpan  = time.Second
+	blockSize  = 1 << 20
+	primerSpan = 250 * time.Millisecond // about how far a client draws behind the server
+)
+
+// blockSink is where finished blocks go: a file, or a ring in memory.
+type blockSink interface {
+	WriteBlock(h container.Header, stored []byte) error
+	Close() error
+}
+
+// chunker encodes records, and decides where blocks and chunks end.
+type chunker struct {
+	sink       blockSink
+	packer     *container.Packer
+	tickRate   float64
+	encoder    codec.Encoder
+	block      container.Header // the one being filled
+	chunkStart int64
+	started    bool
+	opened     time.Time // when the block got its first event
+	contents   []byte
+	err        error
+}
+
+func (c *chunker) add(records []codec.Record) {
+	for i := range records {
+		r := &records[i]
+		if age := time.Duration(r.T - c.chunkStart); !c.started || age >= chunkSpan || age <= -chunkSpan || c.encoder.Full() {
+			c.flush()
+			c.encoder.Restart(c.tickRate)
+			c.started, c.chunkStart, c.block.Kind = true, r.T, container.ChunkStart
+		} else if time.Duration(r.T-c.block.Start) >= blockSpan {
+			c.flush()
+		}
+		if c.block.Events == 0 {
+			c.block.Start, c.block.Clock, c.opened = r.T, r.T, time.Now()
+		}
+		c.block.Events++
+		c.block.Clock = max(c.block.Clock, r.T)
+		c.encoder.Add(r)
+		if time.Duration(r.T-c.chunkStart) >= chunkSpan-primerSpan {
+			c.encoder.Remember(r)
+		}
+	}
+	if c.encoder.Size() >= blockSize {
+		c.flush()
+	}
+}
+
+func (c *chunker) flush() {
+	if c.block.Events == 0 {
+		return
+	}
+	var cuts [2]int
+	c.contents, cuts = c.encoder.Block(c.contents[:0])
+	if stored := c.packer.Pack(&c.block, c.contents, cuts[:]...); c.err == nil {
+		c.err = c.sink.WriteBlock(c.block, stored)
+	}
+	c.block = container.Header{Kind: container.ChunkMore}
+}

@@ -1,0 +1,187 @@
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"math/bits"
+)
+
+// An integer's symbol is its bit length plus this much for each factor of 1000
+// taken out, since times in nanoseconds are often whole micro- or milliseconds.
+const symThousand = 65
+
+// columnWriter builds one block.
+type columnWriter struct {
+	cols    [columns][]byte
+	pending uint64 // bits not yet in colBits
+	count   uint
+}
+
+func (w *columnWriter) byte(col int, b byte) { w.cols[col] = append(w.cols[col], b) }
+
+func (w *columnWriter) uvarint(col int, n uint64) { w.cols[col] = binary.AppendUvarint(w.cols[col], n) }
+
+func (w *columnWriter) string(s string) {
+	w.uvarint(colText, uint64(len(s)))
+	w.cols[colText] = append(w.cols[colText], s...)
+}
+
+func (w *columnWriter) key(k Key) {
+	w.byte(colText, k.Kind)
+	w.uvarint(colText, zigzag(k.Num))
+	w.string(k.Text)
+}
+
+// residual writes u's bit length to a column, and the bits below its top one to colBits.
+func (w *columnWriter) residual(col int, base byte, u uint64) {
+	length := uint(bits.Len64(u))
+	w.byte(col, base+byte(length))
+	if length < 2 {
+		return
+	}
+	length--
+	u &^= 1 << length
+	w.pending |= u << w.count
+	if w.count += length; w.count >= 64 {
+		w.cols[colBits] = binary.LittleEndian.AppendUint64(w.cols[colBits], w.pending)
+		w.count -= 64
+		w.pending = u >> (length - w.count)
+	}
+}
+
+func (w *columnWriter) integer(col int, n int64) {
+	base := byte(0)
+	for n != 0 && n%1000 == 0 && base < 2*symThousand {
+		n, base = n/1000, base+symThousand
+	}
+	w.residual(col, base, zigzag(n))
+}
+
+func (w *columnWriter) size() int {
+	n := 0
+	for _, col := range &w.cols {
+		n += len(col)
+	}
+	return n
+}
+
+// finish appends the block to b and starts the next. It also returns where the
+// symbols and the raw bits begin.
+func (w *columnWriter) finish(b []byte) (block []byte, cuts [2]int) {
+	for ; w.count > 0; w.count -= min(w.count, 8) {
+		w.byte(colBits, byte(w.pending))
+		w.pending >>= 8
+	}
+	for _, col := range &w.cols {
+		b = binary.AppendUvarint(b, uint64(len(col)))
+	}
+	for i, col := range &w.cols {
+		switch i {
+		case colTime:
+			cuts[0] = len(b)
+		case colBits:
+			cuts[1] = len(b)
+		}
+		b, w.cols[i] = append(b, col...), col[:0]
+	}
+	return b, cuts
+}
+
+var errShort = errors.New("a column ends too soon")
+
+// columnReader reads one block. After an error it returns zeros.
+type columnReader struct {
+	cols [columns][]byte
+	used [columns]int // bytes, but bits of colBits
+	err  error
+}
+
+func (r *columnReader) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+func (r *columnReader) start(block []byte) {
+	var sizes [columns]uint64
+	r.cols, r.used, r.err = [columns][]byte{}, [columns]int{}, nil
+	for i := range sizes {
+		size, n := binary.Uvarint(block)
+		if n <= 0 {
+			r.fail(errShort)
+			return
+		}
+		sizes[i], block = size, block[n:]
+	}
+	for i, size := range sizes {
+		if size > uint64(len(block)) {
+			r.fail(errShort)
+			return
+		}
+		r.cols[i], block = block[:size], block[size:]
+	}
+}
+
+func (r *columnReader) byte(col int) byte {
+	if i := r.used[col]; i < len(r.cols[col]) {
+		r.used[col]++
+		return r.cols[col][i]
+	}
+	r.fail(errShort)
+	return 0
+}
+
+func (r *columnReader) uvarint(col int) uint64 {
+	u, n := binary.Uvarint(r.cols[col][r.used[col]:])
+	if n <= 0 {
+		r.fail(errShort)
+		return 0
+	}
+	r.used[col] += n
+	return u
+}
+
+func (r *columnReader) bytes() []byte {
+	size := r.uvarint(colText)
+	rest := r.cols[colText][r.used[colText]:]
+	if size > uint64(len(rest)) {
+		r.fail(errShort)
+		return nil
+	}
+	r.used[colText] += int(size)
+	return rest[:size]
+}
+
+// residual reads the rest of a number whose bit length is known.
+func (r *columnReader) residual(length byte) int64 {
+	if length < 2 {
+		return -int64(length)
+	}
+	n, at := uint(length-1), uint(r.used[colBits])
+	r.used[colBits] += int(n)
+	if r.used[colBits] > 8*len(r.cols[colBits]) {
+		r.used[colBits] = 0
+		r.fail(errShort)
+		return 0
+	}
+	window := r.cols[colBits][at/8:]
+	if len(window) < 9 {
+		var padded [9]byte
+		copy(padded[:], window)
+		window = padded[:]
+	}
+	u := binary.LittleEndian.Uint64(window)>>(at%8) | uint64(window[8])<<(64-at%8)
+	return unzigzag(u&(1<<n-1) | 1<<n)
+}
+
+func (r *columnReader) integer(col int) int64 {
+	symbol := r.byte(col)
+	if symbol == 0 {
+		return 0
+	}
+	n := r.residual(symbol % symThousand)
+	for range symbol / symThousand {
+		n *= 1000
+	}
+	return n
+}

@@ -1,0 +1,132 @@
+package codec
+
+// Predictions must have the same bits on every CPU: each product is rounded by
+// a float64 conversion so that it cannot be fused, and NaN becomes zero.
+
+type predictor uint8
+
+const (
+	hold predictor = iota
+	linear
+	quadratic
+	cubic
+	fromSource
+	newVelocity // semi-implicit Euler
+	oldVelocity // explicit Euler
+	meanVelocity
+	predictors
+)
+
+// context is the row being coded, with what its channels' predictions share.
+type context struct {
+	track *track
+	tick  float64
+	last  *Values
+
+	// The source's samples around tick, or nil. Found on first use.
+	before, after *Values
+	fraction      float64
+	bracketed     bool
+
+	// Extrapolation weights by order, kept while rows have the same spacing in time.
+	spacing [4]float64
+	weights [4][4]float64
+	order   int // the highest with enough samples; -1 until first use
+}
+
+func (m *model) begin(t *track, tick float64) {
+	m.track, m.tick, m.last = t, tick, t.past(0)
+	m.bracketed, m.order = false, -1
+}
+
+// predict returns the prediction for a channel. row holds the channels below c.
+func (m *model) predict(p predictor, c int, row *Values) float64 {
+	last := m.last[c]
+	switch {
+	case p == hold:
+		return last
+	case p == fromSource:
+		if !m.bracketed {
+			m.bracket()
+		}
+		switch {
+		case m.before == nil:
+			return last
+		case m.after == nil:
+			return m.before[c]
+		}
+		return number(m.before[c] + float64((m.after[c]-m.before[c])*m.fraction))
+	case p <= cubic:
+		if m.order < 0 {
+			m.weigh()
+		}
+		order, change := min(int(p), m.order), 0.0
+		for n := 1; n <= order; n++ {
+			change += float64((m.track.past(n)[c] - last) * m.weights[order][n])
+		}
+		return number(last + change)
+	case c < Pos || c >= Pos+3 || m.track.count == 0:
+		return last
+	}
+	speed := row[c-Pos]
+	switch p {
+	case oldVelocity:
+		speed = m.last[c-Pos]
+	case meanVelocity:
+		speed = float64((speed + m.last[c-Pos]) / 2)
+	}
+	return number(last + float64(speed*((m.tick-m.track.pastTick(0))/m.tickRate)))
+}
+
+// bracket finds the source's newest sample at or before the tick, and the one after it.
+func (m *model) bracket() {
+	m.bracketed, m.before, m.after = true, nil, nil
+	if m.track.source == nil && m.track.stream.kind != Truth {
+		m.findSource(m.track)
+	}
+	source := m.track.source
+	if source == nil {
+		return
+	}
+	for n := range source.ticks {
+		m.before = source.past(n)
+		if tick := source.pastTick(n); tick <= m.tick {
+			if n > 0 && tick != m.tick {
+				m.after, m.fraction = source.past(n-1), (m.tick-tick)/(source.pastTick(n-1)-tick)
+			}
+			return
+		}
+	}
+}
+
+// weigh computes the Lagrange weights that carry the last samples to the tick.
+func (m *model) weigh() {
+	m.order = max(0, min(m.track.count-1, 3))
+	var spacing [4]float64
+	for n := range min(m.track.count, 4) {
+		spacing[n] = m.tick - m.track.pastTick(n)
+	}
+	if spacing == m.spacing && spacing != [4]float64{} {
+		return
+	}
+	m.spacing = spacing
+	for order := 1; order <= 3; order++ {
+		for n := 1; n <= order; n++ {
+			w := 1.0
+			for k := 0; k <= order; k++ {
+				if k != n {
+					w = float64(w * (spacing[k] / (spacing[k] - spacing[n])))
+				}
+			}
+			m.weights[order][n] = w
+		}
+	}
+}
+
+// number turns NaN, whose bits differ between CPUs, into zero.
+func number(x float64) float64 {
+	if x != x {
+		return 0
+	}
+	return x
+}

@@ -1,0 +1,120 @@
+package container
+
+import (
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// Packer compresses blocks.
+type Packer struct {
+	zstd *zstd.Encoder
+	buf  []byte
+}
+
+// Pack compresses contents, as one zstd frame for each part between cuts, and
+// fills in the sizes and the checksum of h. The result is valid until the next call.
+func (p *Packer) Pack(h *Header, contents []byte, cuts ...int) []byte {
+	if p.zstd == nil {
+		var err error
+		p.zstd, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
+			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
+			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))
+		if err != nil {
+			panic(err) // the options are constants
+		}
+	}
+	p.buf = p.buf[:0]
+	from := 0
+	for _, to := range cuts {
+		if to > from {
+			p.buf, from = p.zstd.EncodeAll(contents[from:to], p.buf), to
+		}
+	}
+	if from < len(contents) {
+		p.buf = p.zstd.EncodeAll(contents[from:], p.buf)
+	}
+	h.Size, h.Stored, h.Sum = uint32(len(contents)), uint32(len(p.buf)), checksum(p.buf)
+	return p.buf
+}
+
+// maxPlaces bounds the index, and so a writer's memory. Past it the index names
+// every second chunk, then every fourth, and readers walk the headers between.
+const maxPlaces = 4096
+
+// Writer writes a file. After an error it writes nothing more.
+type Writer struct {
+	out     io.Writer
+	packer  *Packer
+	session []byte
+	buf     []byte
+	offset  int64
+	events  uint64
+	clock   int64
+	places  []place
+	chunks  int
+	stride  int
+	err     error
+}
+
+// NewWriter starts a file. Nothing can be read without the session, so it is
+// written twice here and once more by Close.
+func NewWriter(out io.Writer, packer *Packer, session []byte) (*Writer, error) {
+	w := &Writer{out: out, packer: packer, session: session, clock: NoClock, stride: 1}
+	w.write(appendFrame(nil, fileTag, le.AppendUint32(nil, Version)))
+	w.writeOther(Session, session)
+	w.writeOther(Session, session)
+	return w, w.err
+}
+
+// WriteBlock writes a packed block whose Clock is the latest time in it.
+func (w *Writer) WriteBlock(h Header, stored []byte) error {
+	if h.Kind == ChunkStart {
+		w.addPlace()
+	}
+	w.clock = max(w.clock, h.Clock)
+	h.First, h.Clock = w.events, w.clock
+	w.events += uint64(h.Events)
+	w.buf = append(h.append(w.buf[:0]), stored...)
+	w.write(w.buf)
+	return w.err
+}
+
+func (w *Writer) addPlace() {
+	if len(w.places) == maxPlaces {
+		for i := range maxPlaces / 2 {
+			w.places[i] = w.places[2*i]
+		}
+		w.places, w.stride = w.places[:maxPlaces/2], 2*w.stride
+	}
+	if w.chunks%w.stride == 0 {
+		w.places = append(w.places, place{w.offset, w.clock})
+	}
+	w.chunks++
+}
+
+// Close writes the file's ending. It does not close the underlying writer.
+func (w *Writer) Close() error {
+	w.writeOther(Session, w.session)
+	contents := make([]byte, 0, 16*len(w.places))
+	for _, p := range w.places {
+		contents = le.AppendUint64(le.AppendUint64(contents, uint64(p.offset)), uint64(p.clock))
+	}
+	at := w.offset
+	w.writeOther(index, contents)
+	w.write(appendFrame(nil, trailerTag, le.AppendUint64(nil, uint64(at))))
+	return w.err
+}
+
+func (w *Writer) writeOther(kind Kind, contents []byte) {
+	h := Header{Kind: kind, Clock: NoClock}
+	stored := w.packer.Pack(&h, contents)
+	w.err = w.WriteBlock(h, stored)
+}
+
+func (w *Writer) write(b []byte) {
+	if w.err == nil {
+		_, w.err = w.out.Write(b)
+		w.offset += int64(len(b))
+	}
+}

@@ -1,0 +1,217 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/record/internal/codec"
+	"github.com/hindsight/hindsight/record/internal/container"
+)
+
+// recording reads the events of a .hsr file.
+type recording struct {
+	file     *container.File
+	decoder  codec.Decoder
+	entities []Entity
+	start    int64 // the time of the first event
+
+	offset  int64  // of the next block
+	block   int64  // offset of the block in the decoder
+	loaded  bool   // the decoder holds a block, and the next may continue its chunk
+	due     uint64 // the number of the next block's first event, if counted
+	counted bool
+	clock   int64 // the latest time so far
+	from    int64 // after a seek, events before this time are passed over
+
+	damage     []int64 // the offsets at which it was found
+	lost       []Gap
+	unfinished bool
+}
+
+func openRecording(src io.ReaderAt, size int64) (*recording, Session, error) {
+	file, err := container.Open(src, size)
+	if err != nil {
+		return nil, Session{}, err
+	}
+	r := &recording{file: file, offset: container.Start, counted: true, clock: container.NoClock, from: container.NoClock}
+	if file.HeaderDamaged {
+		r.damaged(0)
+	}
+
+	var session Opt[Session]
+	started := false
+	for offset := container.Start; !session.Set || !started; {
+		b, err := file.Next(offset)
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, Session{}, err
+		}
+		if offset = b.End(); b.HoldsEvents() && !started {
+			r.start, started = b.Start, true
+		}
+		if b.Kind != container.Session || session.Set {
+			continue
+		}
+		line, err := file.Load(b)
+		if errors.Is(err, container.ErrChecksum) {
+			continue
+		} else if err != nil {
+			return nil, Session{}, err
+		}
+		s, err := decodeSession(line)
+		if err != nil {
+			return nil, Session{}, fmt.Errorf("byte %d: %w", b.Offset, err)
+		}
+		session = Some(s)
+	}
+	if !session.Set {
+		return nil, Session{}, errors.New("the recording is cut off or damaged before the end of its session, so nothing in it can be read")
+	}
+	return r, session.Value, nil
+}
+
+func (r *recording) next() (Event, error) {
+	for {
+		if r.loaded {
+			e, err := r.decode()
+			if err != nil {
+				return nil, fmt.Errorf("byte %d: %w", r.block, err)
+			} else if e != nil {
+				return e, nil
+			}
+		}
+		gap, err := r.load()
+		if err != nil {
+			return nil, err
+		}
+		if gap.Events > 0 && int64(gap.End) >= r.from {
+			return gap, nil
+		}
+	}
+}
+
+// decode returns the block's next event, or nil after its last.
+func (r *recording) decode() (Event, error) {
+	for {
+		rec, rows := r.decoder.Next()
+		if rec == nil {
+			return nil, r.decoder.Err()
+		}
+		if r.clock = max(r.clock, rec.T); r.clock < r.from {
+			continue
+		}
+		var entities []Entity
+		if rows > 0 {
+			r.entities = slices.Grow(r.entities[:0], rows)[:rows]
+			for i := range r.entities {
+				r.entities[i].fromRow(r.decoder.Row())
+			}
+			entities = r.entities[:rows:rows]
+		}
+		if err := r.decoder.Err(); err != nil {
+			return nil, err
+		}
+		if e, err := fromRecord(rec, entities); e != nil || err != nil {
+			return e, err
+		}
+	}
+}
+
+// load moves to the next block that can be decoded, and returns the events lost on the way.
+func (r *recording) load() (Gap, error) {
+	for {
+		b, err := r.file.Next(r.offset)
+		if errors.Is(err, io.EOF) {
+			r.unfinished = !r.file.EndsAt(r.offset)
+		}
+		if err != nil {
+			return Gap{}, err
+		}
+		if b.Offset != r.offset {
+			r.damaged(r.offset)
+		}
+		r.offset = b.End()
+
+		contents, err := r.file.Load(b)
+		if errors.Is(err, container.ErrChecksum) || r.counted && b.First < r.due {
+			r.damaged(b.Offset)
+			r.loaded = false
+			continue
+		} else if err != nil {
+			return Gap{}, err
+		}
+		follows := r.loaded && b.First == r.due
+		if b.Kind == container.ChunkMore && !follows {
+			r.loaded = false
+			continue
+		}
+
+		gap := r.missingBefore(b)
+		r.due, r.counted = b.First+uint64(b.Events), true
+		if r.loaded = b.HoldsEvents(); r.loaded {
+			r.decoder.Load(contents, b.Kind == container.ChunkStart)
+			r.block = b.Offset
+		}
+		if r.loaded || gap.Events > 0 {
+			return gap, nil
+		}
+	}
+}
+
+// missingBefore returns the events between the last block read and b.
+func (r *recording) missingBefore(b container.Block) Gap {
+	if !r.counted || b.First == r.due {
+		return Gap{}
+	}
+	gap := Gap{T: time.Duration(r.clock), End: time.Duration(b.Start), Events: int64(b.First - r.due), Reason: "the file is damaged"}
+	if !b.HoldsEvents() {
+		gap.End = time.Duration(b.Clock)
+	}
+	if r.clock == container.NoClock {
+		gap.T = min(time.Duration(r.start), gap.End)
+	}
+	if len(r.lost) < maxListed && !slices.Contains(r.lost, gap) {
+		r.lost = append(r.lost, gap)
+	}
+	return gap
+}
+
+// maxListed bounds the lists of what is wrong with a file.
+const maxListed = 100
+
+func (r *recording) damaged(offset int64) {
+	if len(r.damage) < maxListed && !slices.Contains(r.damage, offset) {
+		r.damage = append(r.damage, offset)
+	}
+}
+
+func (r *recording) seek(t time.Duration) error {
+	offset, err := r.file.Find(int64(t))
+	if err != nil {
+		return err
+	}
+	r.offset, r.from, r.clock = offset, int64(t), container.NoClock
+	r.loaded, r.due, r.counted = false, 0, offset == container.Start
+	return nil
+}
+
+func (r *recording) warnings() []Warning {
+	var all []Warning
+	add := func(format string, args ...any) {
+		all = append(all, Warning{Text: fmt.Sprintf(format, args...), Damage: true})
+	}
+	for _, offset := range r.damage {
+		add("damaged at byte %d", offset)
+	}
+	for _, gap := range r.lost {
+		add("%d events are lost, from %.3f s to %.3f s", gap.Events, gap.T.Seconds(), gap.End.Seconds())
+	}
+	if r.unfinished {
+		add("no proper ending after byte %d: the recorder was killed or is still running, or the file is cut off", r.offset)
+	}
+	return all
+}

@@ -1,0 +1,142 @@
+package record
+
+import "strings"
+
+// This file lists the JSON fields of each event, once, for reading and writing.
+// The order is format: field i owns bit 2i of Zeros, for a zero value that was
+// spelled out, and bit 2i+1, for a vector's third number that was.
+
+type presence uint8
+
+const (
+	optional presence = iota
+	required
+	// loose is for fields that decide nothing. A value of another type is the game's own, and is kept as Extra.
+	loose
+)
+
+type field struct {
+	key      string
+	value    any // a pointer
+	presence presence
+}
+
+// schema is an event or an entity as a JSON object. Without extra it takes no unknown fields.
+type schema struct {
+	fields []field
+	zeros  *Zeros
+	extra  *Extra
+}
+
+type (
+	// word is a string that is read in snake_case: "TooOld" is "too_old".
+	word string
+	// rotation is an entity's Angle or Quat.
+	rotation Entity
+	// version is the trace format's, which is always 1.
+	version struct{}
+	// optionalList is a list for which nil and empty differ.
+	optionalList []Entity
+)
+
+func (e *Entity) schema() schema {
+	return schema{[]field{
+		{"id", &e.ID, required}, {"kind", &e.Kind, loose}, {"name", &e.Name, loose},
+		{"pos", &e.Pos, required}, {"vel", &e.Vel, optional}, {"rot", (*rotation)(e), optional}, {"scale", &e.Scale, loose},
+		{"radius", &e.Radius, optional}, {"capsule", &e.Capsule, optional}, {"box", &e.Box, optional},
+		{"life", &e.Life, optional}, {"tick", &e.Tick, optional},
+		{"blocks", &e.Blocks, optional}, {"ignored", &e.Ignored, optional}, {"predicted", &e.Predicted, optional},
+	}, &e.Zeros, &e.Extra}
+}
+
+func (e *Session) schema() schema {
+	return schema{[]field{
+		{"version", &version{}, required}, {"game", &e.Game, loose}, {"tick_rate", &e.TickRate, required},
+		{"interp_ticks", &e.InterpTicks, optional}, {"max_rewind_ticks", &e.MaxRewindTicks, optional},
+		{"range", &e.Range, optional}, {"units", &e.Units, loose}, {"bounds", &e.Bounds, optional},
+		{"scenery", (*optionalList)(&e.Scenery), optional}, {"match", &e.Match, optional}, {"side", (*word)(&e.Side), loose},
+		{"build", &e.Build, loose}, {"rules", &e.Rules, loose}, {"clip", &e.Clip, loose},
+	}, &e.Zeros, &e.Extra}
+}
+
+func (c *Clip) schema() schema {
+	return schema{fields: []field{
+		{"from", &c.From, required}, {"to", &c.To, required}, {"client", &c.Client, optional}, {"shot", &c.Shot, optional},
+	}}
+}
+
+func (e *Tick) schema() schema {
+	return schema{[]field{
+		{"t", &e.T, required}, {"tick", &e.Tick, required}, {"entities", &e.Entities, required},
+	}, nil, &e.Extra}
+}
+
+func (e *Snapshot) schema() schema {
+	return schema{[]field{
+		{"t", &e.T, required}, {"client", &e.Client, required}, {"tick", &e.Tick, required}, {"entities", &e.Entities, required},
+		{"dropped", (*word)(&e.Dropped), optional}, {"partial", &e.Partial, optional},
+	}, &e.Zeros, &e.Extra}
+}
+
+func (e *Frame) schema() schema {
+	return schema{[]field{
+		{"t", &e.T, required}, {"client", &e.Client, required}, {"render_tick", &e.RenderTick, required},
+		{"entities", &e.Entities, required},
+	}, nil, &e.Extra}
+}
+
+func (e *Shot) schema() schema {
+	return schema{[]field{
+		{"t", &e.T, required}, {"client", &e.Client, required}, {"shot", &e.Shot, required},
+		{"origin", &e.Origin, required}, {"aim", &e.Aim, required}, {"render_tick", &e.RenderTick, required},
+		{"shooter", &e.Shooter, optional}, {"range", &e.Range, optional},
+	}, &e.Zeros, &e.Extra}
+}
+
+func (e *Verdict) schema() schema {
+	return schema{[]field{
+		{"t", &e.T, required}, {"client", &e.Client, required}, {"shot", &e.Shot, required}, {"tick", &e.Tick, required},
+		{"verdict", &e.Outcome, required}, {"reason", (*word)(&e.Reason), loose}, {"target", &e.Target, optional},
+		{"rewind_tick", &e.RewindTick, optional}, {"rewound", (*optionalList)(&e.Rewound), optional},
+		{"received", &e.Received, optional}, {"origin", &e.Origin, optional}, {"aim", &e.Aim, optional},
+		{"render_tick", &e.RenderTick, optional},
+	}, &e.Zeros, &e.Extra}
+}
+
+func (e *Mark) schema() schema {
+	return schema{[]field{{"t", &e.T, required}, {"text", &e.Text, required}}, nil, &e.Extra}
+}
+
+func (e *Packet) schema() schema {
+	return schema{fields: []field{
+		{"t", &e.T, required}, {"client", &e.Client, optional}, {"up", &e.Up, required}, {"fate", &e.Fate, required},
+		{"size", &e.Size, required}, {"delay", &e.Delay, optional}, {"data", &e.Data, optional},
+	}}
+}
+
+func (e *Checkpoint) schema() schema {
+	return schema{fields: []field{{"t", &e.T, required}, {"data", &e.Data, required}}}
+}
+
+func (e *Gap) schema() schema {
+	return schema{fields: []field{
+		{"t", &e.T, required}, {"end", &e.End, required}, {"events", &e.Events, optional}, {"reason", &e.Reason, optional},
+	}}
+}
+
+// customTime is the time of a Custom, which may be absent.
+type customTime Custom
+
+func (e *Custom) schema() schema {
+	return schema{[]field{{"t", (*customTime)(e), loose}, {"client", &e.Client, loose}}, nil, &e.Extra}
+}
+
+// coreType reports whether a "type" is one of those that a trace must get right.
+func coreType(name string) bool {
+	for _, core := range [...]string{"session", "tick", "snapshot", "frame", "shot", "verdict", "mark"} {
+		if strings.EqualFold(name, core) {
+			return true
+		}
+	}
+	return false
+}

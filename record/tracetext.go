@@ -1,0 +1,170 @@
+package record
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// traceText undoes a trace's compression and encoding, and cuts it into lines.
+// An object that is spread over lines, or is an item of one big array, counts as a line.
+type traceText struct {
+	in      *bufio.Reader
+	buf     []byte
+	line    int  // where the last text returned began
+	passed  int  // newlines read
+	started bool // the session has been read, so no array can begin
+	inArray bool
+	cut     bool // the compressed stream or the array breaks off
+}
+
+var errLongLine = errors.New("the line is longer than 16 MiB")
+
+func newTraceText(in *bufio.Reader) (*traceText, error) {
+	through := func(r io.Reader) { in = bufio.NewReaderSize(r, 1<<16) }
+	switch head, _ := in.Peek(4); {
+	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
+		r, err := gzip.NewReader(in)
+		if err != nil {
+			return nil, errors.New("the gzip header is cut short or damaged")
+		}
+		through(r)
+	case string(head) == "\x28\xb5\x2f\xfd" || len(head) == 4 && string(head[1:]) == "\x2a\x4d\x18":
+		r, err := zstd.NewReader(in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(128<<20), zstd.WithDecoderLowmem(true))
+		if err != nil {
+			return nil, err
+		}
+		through(r)
+	}
+	switch head, _ := in.Peek(2); {
+	case len(head) < 2:
+	case string(head) == "\xff\xfe" || head[0] != 0 && head[1] == 0:
+		through(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Reader(in))
+	case string(head) == "\xfe\xff" || head[0] == 0 && head[1] != 0:
+		through(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().Reader(in))
+	}
+	if head, _ := in.Peek(3); string(head) == "\ufeff" {
+		_, _ = in.Discard(3) // they are buffered
+	}
+	return &traceText{in: in}, nil
+}
+
+// next returns the next line, valid until the next call, or io.EOF.
+func (t *traceText) next() ([]byte, error) {
+	t.buf = t.buf[:0]
+	c, err := t.skipBlank()
+	if err != nil {
+		t.cut = t.cut || t.inArray
+		return nil, t.ended(err)
+	}
+	t.line = t.passed + 1
+	switch {
+	case c == '[' && !t.started && !t.inArray && t.opensArray(), c == ']' && t.inArray:
+		t.inArray = c == '['
+		_, err = t.in.Discard(1)
+	case c == '{' && t.inArray:
+		err = t.readObject()
+	default:
+		if err = t.readLine(); err == nil && string(bytes.TrimSpace(t.buf)) == "{" {
+			err = t.readObject()
+		}
+	}
+	if err = t.ended(err); errors.Is(err, io.EOF) {
+		err = nil // the next call reports it
+	}
+	return t.buf, err
+}
+
+// ended turns a compressed stream that breaks off into an ordinary end.
+func (t *traceText) ended(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		t.cut, t.in = true, bufio.NewReader(bytes.NewReader(nil))
+		return io.EOF
+	}
+	return err
+}
+
+// skipBlank returns the next byte that is not blank, without consuming it.
+func (t *traceText) skipBlank() (byte, error) {
+	for range maxEventSize {
+		c, err := t.in.ReadByte()
+		switch {
+		case err != nil:
+			return 0, err
+		case c == '\n':
+			t.passed++
+		case c != ' ' && c != '\t' && c != '\r' && c != ',':
+			return c, t.in.UnreadByte()
+		}
+	}
+	t.line = t.passed + 1
+	return 0, errors.New("more than 16 MiB of blank space")
+}
+
+// atEnd reports whether only blank space is left.
+func (t *traceText) atEnd() bool {
+	_, err := t.skipBlank()
+	return errors.Is(t.ended(err), io.EOF)
+}
+
+// opensArray tells "[{" from a log line such as "[12:00:01] ready".
+func (t *traceText) opensArray() bool {
+	for n := 2; ; n++ {
+		ahead, err := t.in.Peek(n)
+		if err != nil {
+			return false
+		}
+		if c := ahead[n-1]; c > ' ' {
+			return c == '{'
+		}
+	}
+}
+
+func (t *traceText) readLine() error {
+	for {
+		part, err := t.in.ReadSlice('\n')
+		if t.buf = append(t.buf, part...); len(t.buf) > maxEventSize {
+			return errLongLine
+		}
+		if err == nil {
+			t.passed++
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+	}
+}
+
+// readObject reads up to the brace that closes the first one, which may be in buf already.
+func (t *traceText) readObject() error {
+	depth, quoted, escaped := min(len(t.buf), 1), false, false
+	for len(t.buf) <= maxEventSize {
+		c, err := t.in.ReadByte()
+		if err != nil {
+			return err
+		}
+		t.buf = append(t.buf, c)
+		switch {
+		case c == '\n':
+			t.passed++
+		case escaped:
+			escaped = false
+		case quoted:
+			quoted, escaped = c != '"', c == '\\'
+		case c == '"':
+			quoted = true
+		case c == '{':
+			depth++
+		case c == '}':
+			if depth--; depth == 0 {
+				return nil
+			}
+		}
+	}
+	return errLongLine
+}
