@@ -1,0 +1,376 @@
+package explain
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+// inquiry is the diagnosis of one shot in progress.
+type inquiry struct {
+	*Shot
+	*evidence
+	truth *truth
+
+	screen, server record.Opt[world] // as drawn, and as rewound
+	seen, tested   flight
+}
+
+func (a *Analyzer) diagnose(ev *evidence) *Shot {
+	q := inquiry{Shot: &Shot{Verdict: None, session: &a.session, order: ev.order}, evidence: ev, truth: &a.truth}
+	if ev.shot != nil {
+		q.readShot()
+	}
+	if ev.verdict != nil {
+		q.readVerdict()
+	}
+	q.chooseTarget()
+	q.splitAge()
+	q.walk()
+	q.decide(ev.verdict == nil && a.unanswered(ev))
+	if ev.verdicts > 1 {
+		q.duplicated(ev)
+	}
+	if a.policy != nil && ev.verdict != nil {
+		q.whatIf = q.rejudge(a.policy)
+	}
+	return q.Shot
+}
+
+func (q *inquiry) reach() float64 {
+	reach := q.session.Range.Or(math.Inf(1))
+	if q.shot != nil {
+		return q.shot.Range.Or(reach)
+	}
+	return reach
+}
+
+func (q *inquiry) world(entities []record.Entity) world {
+	return world{entities, q.session.Scenery, q.Shooter}
+}
+
+func (q *inquiry) readShot() {
+	shot := q.shot
+	q.Client, q.ID, q.Shooter, q.Fired = shot.Client, shot.Shot, shot.Shooter, record.Some(shot.T)
+	q.ClaimedTick = finite(shot.RenderTick)
+	q.Seen.Ray = geom.Aim(shot.Origin, shot.Aim, q.reach())
+	if q.frame == nil {
+		return
+	}
+	for i := range q.frame.Entities { // a game that names no shooter still does not shoot itself
+		if e := &q.frame.Entities[i]; q.Shooter.IsZero() && e.Predicted {
+			if t := test(q.Seen.Ray, e); t.Hit() && t.Entry == 0 {
+				q.Shooter = e.ID
+			}
+		}
+	}
+	q.DrawnTick = finite(q.frame.RenderTick)
+	q.screen = record.Some(q.world(q.frame.Entities))
+	q.seen = q.screen.Value.shoot(q.Seen.Ray)
+	q.OnScreen = q.seen.outcome()
+}
+
+func (q *inquiry) readVerdict() {
+	v := q.verdict
+	q.Client, q.ID, q.Verdict, q.Reason = v.Client, v.Shot, v.Outcome, v.Reason
+	q.Judged, q.JudgedTick = record.Some(v.T), record.Some(float64(v.Tick))
+	if v.Outcome == record.Hit {
+		q.struck = v.Target
+	}
+	if v.RewindTick.Set {
+		q.UsedTick = finite(v.RewindTick.Value)
+	}
+	if q.shot == nil && v.RenderTick.Set {
+		q.ClaimedTick = finite(v.RenderTick.Value)
+	}
+	if q.ClaimedTick.Set {
+		q.Age = finite(float64(v.Tick) - q.ClaimedTick.Value)
+	}
+
+	switch {
+	case q.shot != nil:
+		q.Tested.Ray = geom.Aim(v.Origin.Or(q.shot.Origin), v.Aim.Or(q.shot.Aim), q.reach())
+	case v.Origin.Set && v.Aim.Set:
+		q.Tested.Ray = geom.Aim(v.Origin.Value, v.Aim.Value, q.reach())
+	default:
+		return
+	}
+	if v.Rewound != nil && v.Outcome != record.Refused {
+		q.server = record.Some(q.world(v.Rewound))
+		q.tested = q.server.Value.shoot(q.Tested.Ray)
+		if consistent := q.tested.judgement().Same(q.Judgement()) || q.closeCall(); consistent || !q.mayHitItself(&q.tested) {
+			q.Consistent = record.Some(consistent)
+		}
+	}
+	if now := q.truth.at(float64(v.Tick)); now.known() && q.knowsShooter(now.entities()) {
+		f := q.world(now.entities()).shoot(q.Tested.Ray)
+		q.WithoutRewind = f.outcome()
+	}
+}
+
+// mayHitItself reports a ray that starts inside what it hit, when the shot that
+// would name the shooter is not in the recording.
+func (q *inquiry) mayHitItself(f *flight) bool {
+	return q.shot == nil && f.first.Entity != nil && f.first.Entry == 0
+}
+
+// knowsShooter reports whether the shooter can be told from the targets among
+// entities. Without the shot, it is the one entity that the server left untested.
+func (q *inquiry) knowsShooter(entities []record.Entity) bool {
+	if q.shot != nil {
+		return true
+	}
+	var untested []record.ID
+	for i := range entities {
+		if e := &entities[i]; !e.Ignored && record.Find(q.verdict.Rewound, e.ID) == nil {
+			untested = append(untested, e.ID)
+		}
+	}
+	if len(untested) == 1 && q.verdict.Rewound != nil {
+		q.Shooter = untested[0]
+		return true
+	}
+	f := q.world(entities).shoot(q.Tested.Ray)
+	return !q.mayHitItself(&f) && (len(untested) == 0 || len(entities) == 1)
+}
+
+// closeCall reports whether rounding could turn the server's geometry into its verdict.
+func (q *inquiry) closeCall() bool {
+	first := &q.tested.first
+	if first.grazes() {
+		return true
+	}
+	if q.Verdict != record.Hit {
+		return false
+	}
+	claimed := q.tested.nearest
+	if !q.struck.IsZero() {
+		claimed = test(q.Tested.Ray, q.server.Value.find(q.struck))
+	}
+	if !claimed.Known() || claimed.Entity.Ignored || claimed.Entity.Blocks || !claimed.Hit() && !claimed.grazes() {
+		return false
+	}
+	return first.Entity == nil || claimed.Entry-first.Entry <= rounding*size(claimed.Entity)
+}
+
+func (q *inquiry) chooseTarget() {
+	id := func(t Test) record.ID {
+		if t.Entity == nil {
+			return record.ID{}
+		}
+		return t.Entity.ID
+	}
+	var named, found record.ID
+	if q.verdict != nil {
+		named = q.verdict.Target
+	}
+	if q.Verdict == record.Hit {
+		found = cmp.Or(q.tested.hit(), id(q.tested.nearest))
+	}
+	if q.Target = cmp.Or(q.seen.hit(), named, found, id(q.seen.nearest), id(q.tested.nearest)); q.Target.IsZero() {
+		return
+	}
+	if q.screen.Set {
+		if q.Seen = keep(q.Seen.Ray, q.screen.Value.find(q.Target)); q.Seen.Entity != nil && q.Seen.Entity.Tick.Set {
+			q.DrawnTick = finite(q.Seen.Entity.Tick.Value)
+		}
+	}
+	if q.verdict == nil {
+		return
+	}
+	if q.verdict.Rewound != nil && q.Verdict != record.Refused {
+		q.Tested = keep(q.Tested.Ray, q.world(q.verdict.Rewound).find(q.Target))
+	}
+	if now := q.truth.at(q.JudgedTick.Value); now.known() {
+		q.Present = keep(q.Tested.Ray, q.world(now.entities()).find(q.Target))
+	}
+}
+
+// splitAge divides the age at the newest snapshot that the client held, the
+// server's tick when the shot was fired, and its arrival.
+func (q *inquiry) splitAge() {
+	if !q.Age.Set || q.shot == nil {
+		return
+	}
+	judged, claimed := q.JudgedTick.Value, q.ClaimedTick.Value
+	fired := judged - float64((q.verdict.T-q.shot.T).Seconds()*q.session.TickRate)
+	oneClock := math.Abs(fired-q.serverTick) <= q.session.TickRate/2 && fired <= judged
+	if !oneClock {
+		if fired = q.serverTick; !(fired <= judged && judged-fired <= 5*q.session.TickRate) {
+			return
+		}
+	}
+	part := func(name string, ticks float64) { q.AgeParts = append(q.AgeParts, AgePart{name, ticks}) }
+	switch newest := q.drawnOn.Value; {
+	case !q.drawnOn.Set:
+		part("delay down and interpolation", fired-claimed)
+	case newest < claimed:
+		part("delay down", fired-newest)
+		part("extrapolation", newest-claimed)
+	default:
+		part("delay down", fired-newest)
+		part("interpolation", newest-claimed)
+	}
+	if received := q.verdict.Received; received.Set {
+		wait := float64((q.verdict.T - received.Value).Seconds() * q.session.TickRate)
+		part("delay up", judged-fired-wait)
+		part("waiting for a tick", wait)
+	} else {
+		part("delay up", judged-fired)
+	}
+}
+
+// decide gives the shot the first cause that applies.
+func (q *inquiry) decide(unanswered bool) {
+	seenHit := q.OnScreen == record.Hit
+	switch {
+	case q.verdict == nil && !unanswered:
+		q.conclude(NoEvidence, q.whyNoVerdict())
+		return
+	case q.verdict == nil:
+		q.conclude(Unanswered, "The server never judged it, although its ticks go on.")
+	case q.Verdict == record.Refused:
+		q.refusal()
+	case !q.screen.Set:
+		q.conclude(NoEvidence, q.whyNoScreen())
+	case q.seen.judgement().Same(q.Judgement()):
+		q.Cause, q.Explanation, q.Disputed = Agreed, q.agreement(), record.Some(false)
+		return
+	default:
+		q.Disputed = record.Some(true)
+		q.conclude(q.dispute())
+		return
+	}
+	if q.screen.Set {
+		q.Disputed = record.Some(seenHit)
+	}
+}
+
+func (q *inquiry) refusal() {
+	q.Cause = Rule
+	unstated, limit := q.Reason == "" && q.Age.Set, q.session.MaxRewindTicks
+	switch {
+	case q.Reason == string(TooOld), unstated && limit.Set && q.Age.Value > limit.Value:
+		q.Cause = TooOld
+	case q.Reason == string(Future), unstated && q.Age.Value < 0:
+		q.Cause = Future
+	}
+	q.Explanation = q.whyRefused()
+}
+
+// dispute finds the cause of a hit or a miss that the screen did not show.
+func (q *inquiry) dispute() (Cause, string) {
+	if q.Consistent.Set && !q.Consistent.Value {
+		return HitTest, q.whyHitTest()
+	}
+	if why := q.targetState(); why != "" {
+		return TargetState, why
+	}
+	if why := q.blocked(); why != "" {
+		return Blocked, why
+	}
+	if why := q.teleport(); why != "" {
+		return Teleport, why
+	}
+
+	step, effect := q.decisiveStep()
+	roundingOnly := q.server.Set && !q.tested.judgement().Same(q.Judgement())
+	switch {
+	case roundingOnly && (step == nil || effect <= rounding*size(q.Seen.Entity)):
+		return HitTest, q.whyHitTest()
+	case !q.server.Set && (step == nil || (q.Steps[len(q.Steps)-1].Margin <= 0) == (q.OnScreen == record.Hit)):
+		return NoEvidence, `The verdict has no "rewound" list, and the server's ticks do not account for it.`
+	case step != nil:
+		return step.Cause, q.whyStep(step)
+	case q.Seen.Entity != nil && q.Tested.Entity != nil && !(q.Seen.Known() && q.Tested.Known()):
+		return q.brokenValue()
+	}
+	return Unexplained, "Nothing that was recorded accounts for the difference."
+}
+
+// brokenValue finds the cause when one side has no margin at all.
+func (q *inquiry) brokenValue() (Cause, string) {
+	switch {
+	case !q.Seen.Ray.Valid() || !q.Tested.Ray.Valid():
+		return Ray, "On one side the ray has no direction or is not finite."
+	case !q.Seen.Entity.Pos.Finite():
+		return ClientView, "The position that the client drew is not finite."
+	case !q.Tested.Entity.Pos.Finite():
+		return History, "The rewound position is not finite."
+	}
+	return Hitbox, "On one side the target has no hitbox, or one that is not finite."
+}
+
+func (q *inquiry) targetState() string {
+	if q.Target.IsZero() {
+		return ""
+	}
+	state := func(e *record.Entity) string {
+		switch {
+		case e == nil:
+			return "absent"
+		case e.Ignored:
+			return "ignored"
+		case e.Blocks:
+			return "a blocker"
+		}
+		return "a target"
+	}
+	drawn, rewound := state(q.Seen.Entity), state(q.Tested.Entity)
+	if !q.server.Set { // a hit still proves that it was a target there
+		if rewound = drawn; q.struck == q.Target {
+			rewound = "a target"
+		}
+	}
+	if drawn == rewound {
+		return ""
+	}
+	return "It was " + drawn + " on screen but " + rewound + " on the server."
+}
+
+func (q *inquiry) blocked() string {
+	onScreen, onServer := q.seen.obstacle(&q.Seen), q.tested.obstacle(&q.Tested)
+	switch {
+	case (onScreen == nil) == (onServer == nil):
+		return ""
+	case onScreen != nil:
+		return q.whyBlocked(onScreen, q.server, "on screen", "on the server")
+	}
+	return q.whyBlocked(onServer, q.screen, "on the server", "on screen")
+}
+
+// teleport looks for a change of life between the poses compared, or under a blended one.
+func (q *inquiry) teleport() string {
+	drawn, tested := q.Seen.Entity, q.Tested.Entity
+	if drawn == nil {
+		return ""
+	}
+	lives := []record.Opt[int64]{drawn.Life}
+	for _, side := range []struct {
+		who  string
+		pose *record.Entity
+		tick record.Opt[float64]
+	}{{"client", drawn, q.DrawnTick}, {"server", tested, cmp.Or(q.UsedTick, q.ClaimedTick)}} {
+		m := q.truth.at(side.tick.Or(math.NaN()))
+		before, after := m.around(q.Target)
+		if before == nil {
+			continue
+		}
+		if before.Life != after.Life && side.pose != nil && side.pose.Pos.Dist(before.Pos) > noticeable*size(drawn) {
+			return q.whyBlended(side.who, &m, side.pose.Pos.Dist(before.Pos))
+		}
+		lives = append(lives, before.Life)
+	}
+	if tested != nil {
+		lives = append(lives, tested.Life)
+	}
+	var first record.Opt[int64]
+	for _, life := range lives {
+		if first = cmp.Or(first, life); life.Set && life != first {
+			return q.whyLives(first.Value, life.Value)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,151 @@
+package explain
+
+import (
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+// FrameStats is what can be measured of one drawn frame.
+type FrameStats struct {
+	Client     record.ID
+	T          time.Duration
+	RenderTick float64
+	// Buffer is the newest snapshot's tick less the render tick.
+	Buffer record.Opt[float64]
+	// ViewError is the furthest that an entity was drawn from the truth at the tick that it stands for.
+	ViewError record.Opt[float64]
+	// Buffered is false if the frame's "mode" says that it does not draw from a buffer.
+	Buffered bool
+}
+
+// maxHeldFrames bounds the frames that wait for a tick which the client drew ahead of the server.
+const maxHeldFrames = 120
+
+// meter measures one client's frames.
+type meter struct {
+	held               []heldFrame
+	spare              []drawnPose
+	extra              record.Extra
+	unbuffered         bool
+	viewErrors, depths histogram
+	starved            starvation
+}
+
+type heldFrame struct {
+	FrameStats
+	poses []drawnPose
+}
+
+type drawnPose struct {
+	id   record.ID
+	pos  geom.Vec
+	tick float64
+}
+
+func (a *Analyzer) measure(c *client) {
+	f := &c.frame
+	if f.Extra != c.extra {
+		mode := f.Extra.Get("mode")
+		c.extra, c.unbuffered = f.Extra, mode == "extrapolate" || mode == "snap"
+	}
+	held := heldFrame{FrameStats{Client: f.Client, T: f.T, RenderTick: f.RenderTick, Buffered: !c.unbuffered}, c.spare[:0]}
+	if c.newest.Set {
+		held.Buffer = finite(c.newest.Value - f.RenderTick)
+	}
+	for i := range f.Entities {
+		if e := &f.Entities[i]; !e.Predicted && a.lastTick.Set {
+			held.poses = append(held.poses, drawnPose{e.ID, e.Pos, e.Tick.Or(f.RenderTick)})
+		}
+	}
+	c.held, c.spare = append(c.held, held), nil
+	a.release(c, false)
+}
+
+// release measures the held frames whose truth is in, or with all, every one.
+func (a *Analyzer) release(c *client, all bool) {
+	done := 0
+	for ; done < len(c.held); done++ {
+		f := &c.held[done]
+		if !all && len(f.poses) > 0 && f.RenderTick > a.truth.newest() && len(c.held)-done <= maxHeldFrames {
+			break
+		}
+		m, tick := moment{}, math.NaN()
+		for _, p := range f.poses {
+			if p.tick != tick {
+				m, tick = a.truth.at(p.tick), p.tick
+			}
+			if pos, ok := m.pos(p.id); ok && p.pos.Finite() {
+				off := pos.Dist(p.pos)
+				c.viewErrors.add(off)
+				f.ViewError = finite(max(off, f.ViewError.Value))
+			}
+		}
+		if f.Buffer.Set {
+			c.depths.add(f.Buffer.Value)
+			c.starved.add(f.T, f.Buffered && f.Buffer.Value < 1 && a.session.InterpTicks.Or(2) >= 2)
+		}
+		a.onFrame(f.FrameStats)
+		c.spare = f.poses
+	}
+	c.held = c.held[:copy(c.held, c.held[done:])]
+}
+
+// starvation finds the stretches in which a client's buffer was mostly under a tick.
+type starvation struct {
+	slotStart   time.Duration
+	frames, low int
+	first, last time.Duration // the low frames of the slot
+	open        bool          // the last stretch may go on
+	stretches   []stretch
+}
+
+type stretch struct{ from, to time.Duration }
+
+const (
+	starvationSlot = 500 * time.Millisecond
+	minStarvation  = time.Second
+)
+
+func (s *starvation) add(t time.Duration, low bool) {
+	if (t - s.slotStart).Abs() >= starvationSlot {
+		s.endSlot()
+		s.slotStart = t
+	}
+	if s.frames++; low {
+		if s.low++; s.low == 1 {
+			s.first = t
+		}
+		s.last = t
+	}
+}
+
+func (s *starvation) endSlot() {
+	last := len(s.stretches) - 1
+	switch starved := 2*s.low > s.frames; {
+	case starved && last >= 0 && (s.open || s.first-s.stretches[last].to <= minStarvation):
+		s.stretches[last].to, s.open = s.last, true
+	case starved:
+		if last >= 0 && s.stretches[last].to-s.stretches[last].from < minStarvation {
+			s.stretches = s.stretches[:last]
+		}
+		s.stretches, s.open = append(s.stretches, stretch{s.first, s.last}), true
+	default:
+		s.open = false
+	}
+	s.frames, s.low = 0, 0
+}
+
+// long returns the stretches so far that lasted long enough to matter.
+func (s starvation) long() (found []stretch) {
+	s.stretches = append([]stretch(nil), s.stretches...)
+	s.endSlot()
+	for _, st := range s.stretches {
+		if st.to-st.from >= minStarvation {
+			found = append(found, st)
+		}
+	}
+	return found
+}

@@ -1,0 +1,107 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/hindsight/hindsight/record"
+)
+
+// Printable returns text from a recording with everything that could command a
+// terminal, break a line or reorder one written as an escape.
+func Printable(s string) string {
+	safe := func(r rune) bool { return unicode.IsGraphic(r) && r != unicode.ReplacementChar }
+	if strings.IndexFunc(s, func(r rune) bool { return !safe(r) }) < 0 {
+		return s
+	}
+	var b strings.Builder
+	for _, r := range s {
+		if safe(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// short is Printable, cut to fit in a sentence.
+func short(s string) string {
+	count := 0
+	for i := range s {
+		if count++; count > 40 {
+			return Printable(s[:i]) + "…"
+		}
+	}
+	return Printable(s)
+}
+
+// Name returns what to call an entity: its name, or its kind and ID.
+func Name(e *record.Entity) string {
+	switch {
+	case e.Name != "":
+		return short(e.Name)
+	case e.Kind != "":
+		return short(e.Kind) + " " + short(e.ID.String())
+	}
+	return "entity " + short(e.ID.String())
+}
+
+// Clock formats a time as m:ss.mmm, with hours if there are any.
+func Clock(t time.Duration) string {
+	sign, ms := "", t.Abs().Round(time.Millisecond).Milliseconds()
+	if t < 0 && ms > 0 {
+		sign = "-"
+	}
+	if ms >= 3600e3 {
+		return fmt.Sprintf("%s%d:%02d:%02d.%03d", sign, ms/3600e3, ms/60e3%60, ms/1e3%60, ms%1e3)
+	}
+	return fmt.Sprintf("%s%d:%02d.%03d", sign, ms/60e3, ms/1e3%60, ms%1e3)
+}
+
+// Distance formats a length with enough digits for pixels and for metres.
+func Distance(x float64, units string) string {
+	var text string
+	switch size := math.Abs(x); {
+	case size < 1e-9:
+		text = "0.0"
+	case size < 0.995 || size >= 1e9:
+		text = strconv.FormatFloat(x, 'g', 2, 64)
+	default:
+		text = strconv.FormatFloat(x, 'f', 1, 64)
+	}
+	if units == "" {
+		return text
+	}
+	return text + " " + short(units)
+}
+
+func ticks(x float64) string {
+	if math.Abs(x) >= 1e15 {
+		return strconv.FormatFloat(x, 'g', 3, 64)
+	}
+	if math.Abs(x) < 0.05 && math.Abs(x) > sameTick {
+		return strconv.FormatFloat(x, 'f', 2, 64)
+	}
+	return strings.Replace(strconv.FormatFloat(x, 'f', 1, 64), "-0.0", "0.0", 1)
+}
+
+func aheadOrBehind(offset float64) string {
+	if offset < 0 {
+		return ticks(-offset) + " ticks behind"
+	}
+	return ticks(offset) + " ticks ahead"
+}
+
+// list joins items as "a, b and c".
+func list(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}

@@ -1,0 +1,130 @@
+package explain
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+// Tolerances, as shares of the hitbox's size, since units may be pixels or metres.
+const (
+	rounding   = 1e-3 // what float32 or a few printed decimals can do
+	noticeable = 0.05
+)
+
+// sameTick is how far two ticks may differ through rounding alone.
+const sameTick = 0.01
+
+// world is what one ray is tested against.
+type world struct {
+	entities, scenery []record.Entity
+	shooter           record.ID
+}
+
+func (w world) find(id record.ID) *record.Entity {
+	if e := record.Find(w.entities, id); e != nil {
+		return e
+	}
+	return record.Find(w.scenery, id)
+}
+
+// flight is what a ray meets in a world.
+type flight struct {
+	first   Test // the first thing that it touches: a target or a blocker
+	nearest Test // the target with the least margin, whether or not the ray gets there
+}
+
+// hit returns the target that was hit, if any.
+func (f *flight) hit() record.ID {
+	if f.first.Entity == nil || f.first.Entity.Blocks {
+		return record.ID{}
+	}
+	return f.first.Entity.ID
+}
+
+func (f *flight) outcome() record.Outcome {
+	if f.hit().IsZero() {
+		return record.Miss
+	}
+	return record.Hit
+}
+
+// obstacle returns what the ray touched on its way to target, or nil.
+func (f *flight) obstacle(target *Test) *record.Entity {
+	if e := f.first.Entity; e != nil && target.Known() && e.ID != target.Entity.ID && f.first.Entry <= target.Entry {
+		return e
+	}
+	return nil
+}
+
+func (w world) shoot(ray geom.Ray) flight {
+	var f flight
+	for _, list := range [...][]record.Entity{w.entities, w.scenery} {
+		for i := range list {
+			e := &list[i]
+			if e.Ignored || e.ID == w.shooter {
+				continue
+			}
+			t := test(ray, e)
+			if !t.Known() {
+				continue
+			}
+			if t.Hit() && (f.first.Entity == nil || t.Entry < f.first.Entry) {
+				f.first = t
+			}
+			if !e.Blocks && (f.nearest.Entity == nil || t.Margin < f.nearest.Margin) {
+				f.nearest = t
+			}
+		}
+	}
+	return f
+}
+
+func test(ray geom.Ray, e *record.Entity) Test {
+	t := Test{Ray: ray, Entity: e, Approach: geom.Approach{Margin: math.NaN()}}
+	if e != nil {
+		if shape, solid := e.Shape(); solid {
+			t.Approach = ray.Test(shape)
+		}
+	}
+	return t
+}
+
+// keep is test on a copy of the entity, for a result that outlives its list.
+func keep(ray geom.Ray, e *record.Entity) Test {
+	if e != nil {
+		e = new(*e)
+	}
+	return test(ray, e)
+}
+
+func size(e *record.Entity) float64 {
+	shape, _ := e.Shape()
+	return math.Abs(shape.Size())
+}
+
+func (t *Test) grazes() bool { return t.Known() && math.Abs(t.Margin) <= rounding*size(t.Entity) }
+
+// Judgement is how a shot ends.
+type Judgement struct {
+	Outcome record.Outcome `json:"verdict"`
+	Target  record.ID      `json:"target,omitzero"` // of a hit, if known
+}
+
+// Same reports whether two judgements agree on the outcome and, where both name one, on the target.
+func (j Judgement) Same(k Judgement) bool {
+	return j.Outcome == k.Outcome && (j.Target == k.Target || j.Target.IsZero() || k.Target.IsZero())
+}
+
+func (j Judgement) String() string {
+	if j.Target.IsZero() {
+		return string(j.Outcome)
+	}
+	return string(j.Outcome) + " on " + short(j.Target.String())
+}
+
+func (f *flight) judgement() Judgement { return Judgement{f.outcome(), f.hit()} }
+
+// Judgement returns the recorded verdict.
+func (s *Shot) Judgement() Judgement { return Judgement{s.Verdict, s.struck} }
