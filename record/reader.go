@@ -11,6 +11,8 @@ import (
 	"iter"
 	"os"
 	"path"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/internal/container"
@@ -37,6 +39,14 @@ type Reader struct {
 type Warning struct {
 	Text   string
 	Damage bool // part of the file is corrupt or missing
+}
+
+// LikelyFile reports whether a file's name is that of a recording, a report or
+// a trace, for searching a folder. Open goes by content, whatever the name.
+func LikelyFile(name string) bool {
+	return slices.ContainsFunc([]string{".hsr", ".zip", ".jsonl", ".jsonl.gz", ".jsonl.zst"}, func(ending string) bool {
+		return strings.HasSuffix(strings.ToLower(name), ending)
+	})
 }
 
 // Open opens a file for reading.

@@ -278,7 +278,7 @@ func (q *inquiry) dispute() (Cause, string) {
 	step, effect := q.decisiveStep()
 	roundingOnly := q.server.Set && !q.tested.judgement().Same(q.Judgement())
 	switch {
-	case roundingOnly && (step == nil || effect <= rounding*size(q.Seen.Entity)):
+	case roundingOnly && (step == nil || step.Undone || effect <= rounding*size(q.Seen.Entity)):
 		return HitTest, q.whyHitTest()
 	case !q.server.Set && (step == nil || (q.Steps[len(q.Steps)-1].Margin <= 0) == (q.OnScreen == record.Hit)):
 		return NoEvidence, `The verdict has no "rewound" list, and the server's ticks do not account for it.`

@@ -1,0 +1,162 @@
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/hindsight/hindsight/record"
+)
+
+// Difference is the first place at which two runs, A and B, differ.
+type Difference struct {
+	T     float64 `json:"t"`     // in seconds
+	Tick  int64   `json:"tick"`  // the latest at that point
+	Event string  `json:"event"` // its type
+	Field string  `json:"field,omitempty"`
+	Diff  string  `json:"diff"` // from go-cmp: - is A and + is B
+}
+
+func (d *Difference) String() string {
+	where := d.Event
+	if d.Field != "" {
+		where += ", field " + d.Field
+	}
+	return fmt.Sprintf("at %.3f s, tick %d, in the %s:\n%s", d.T, d.Tick, where, strings.TrimRight(d.Diff, "\n"))
+}
+
+// Compare describes how two events differ. Either may be nil, for a run that has no more.
+func Compare(a, b record.Event) *Difference {
+	first := a
+	if a == nil {
+		first = b
+	}
+	d := &Difference{T: first.Time().Seconds(), Event: first.Type()}
+	if a != nil && b != nil && a.Type() == b.Type() {
+		d.Explain(a, b)
+		return d
+	}
+	line := func(e record.Event) string {
+		if e == nil {
+			return "nothing more"
+		}
+		return fmt.Sprintf("%.200s", record.AppendJSON(nil, e))
+	}
+	d.Diff = "- " + line(a) + "\n+ " + line(b)
+	return d
+}
+
+// Explain sets Field and Diff from two values of one type, compared to the bit.
+// Unexported fields are left out.
+func (d *Difference) Explain(a, b any) {
+	var first firstPath
+	options := cmp.Options{
+		cmp.Comparer(func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) }),
+		cmp.FilterPath(func(p cmp.Path) bool {
+			field, ok := p.Last().(cmp.StructField)
+			return ok && strings.ToUpper(field.Name()[:1]) != field.Name()[:1]
+		}, cmp.Ignore()),
+	}
+	if _, isVerdict := a.(record.Verdict); !isVerdict { // only there do nil and empty differ
+		options = append(options, cmpopts.EquateEmpty())
+	}
+	cmp.Equal(a, b, options, cmp.Reporter(&first))
+	// go-cmp varies its spaces on purpose, to keep programs from parsing them.
+	d.Field, d.Diff = first.found, strings.ReplaceAll(cmp.Diff(a, b, options), "\u00a0", " ")
+}
+
+// firstPath is a cmp.Reporter that keeps the path of the first difference.
+type firstPath struct {
+	path  cmp.Path
+	found string
+}
+
+func (f *firstPath) PushStep(step cmp.PathStep) { f.path = append(f.path, step) }
+func (f *firstPath) PopStep()                   { f.path = f.path[:len(f.path)-1] }
+
+func (f *firstPath) Report(r cmp.Result) {
+	if r.Equal() || f.found != "" {
+		return
+	}
+	for _, step := range f.path {
+		switch step := step.(type) {
+		case cmp.StructField:
+			f.found += step.String()
+		case cmp.SliceIndex:
+			f.found += fmt.Sprintf("[%d]", max(step.SplitKeys()))
+		}
+	}
+	f.found = strings.TrimPrefix(f.found, ".")
+}
+
+// Comparison is how two recordings differ.
+type Comparison struct {
+	// Session is how the sessions differ, the build aside, and First the first event that does.
+	Session  *Difference     `json:"session,omitempty"`
+	First    *Difference     `json:"first,omitempty"`
+	Verdicts []VerdictChange `json:"verdicts"`
+}
+
+// VerdictChange is a shot that two recordings judge differently.
+type VerdictChange struct {
+	Client record.ID `json:"client"`
+	Shot   record.ID `json:"shot"`
+	A      string    `json:"a"` // such as "hit 3", "refused too_old" or "none"
+	B      string    `json:"b"`
+}
+
+// Diff reads two recordings to their ends and compares them.
+func Diff(a, b *record.Reader) (*Comparison, error) {
+	c := &Comparison{Verdicts: []VerdictChange{}}
+	sessionA, sessionB := a.Session(), b.Session()
+	if sessionB.Build = sessionA.Build; !record.Equal(sessionA, sessionB) {
+		c.Session = Compare(sessionA, sessionB)
+	}
+
+	index, tick := map[shotKey]int{}, int64(0)
+	var all []VerdictChange
+	next := func(r *record.Reader, side func(*VerdictChange) *string) (record.Event, error) {
+		event, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return nil, nil
+		}
+		switch e := event.(type) {
+		case record.Tick:
+			tick = e.Tick
+		case record.Verdict:
+			key := shotKey{e.Client, e.Shot}
+			if _, seen := index[key]; !seen {
+				index[key], all = len(all), append(all, VerdictChange{e.Client, e.Shot, "none", "none"})
+			}
+			if text := side(&all[index[key]]); *text == "none" {
+				*text = strings.Join(strings.Fields(fmt.Sprint(e.Outcome, " ", e.Target, " ", e.Reason)), " ")
+			}
+		}
+		return event, err
+	}
+	for {
+		eventB, errB := next(b, func(v *VerdictChange) *string { return &v.B })
+		eventA, errA := next(a, func(v *VerdictChange) *string { return &v.A })
+		if errA != nil || errB != nil {
+			return nil, errors.Join(errA, errB)
+		}
+		if eventA == nil && eventB == nil {
+			break
+		}
+		if c.First == nil && (eventA == nil || eventB == nil || !record.Equal(eventA, eventB)) {
+			c.First = Compare(eventA, eventB)
+			c.First.Tick = tick
+		}
+	}
+	for _, v := range all {
+		if v.A != v.B {
+			c.Verdicts = append(c.Verdicts, v)
+		}
+	}
+	return c, nil
+}

@@ -1,0 +1,183 @@
+// Package recordtest turns recordings of any Go game into tests. It imports no
+// simulation and no GUI.
+//
+// A recording can test two different things. [Recording.Rejudged] with
+// [Recording.SameVerdicts] says "the code still does what was recorded".
+// Rejudged with [Recording.Verdict] says "this shot must now be a hit", so that
+// the recording of a bug tests its fix.
+package recordtest
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// A test package that wants -update for its own golden files too reads it with flag.Lookup.
+var update = flag.Bool("update", false, "rewrite golden files")
+
+// Recording is a recording, a trace or a report zip under test. Its assertions
+// report to the test that opened it, and return it so that they can be chained.
+type Recording struct {
+	t        testing.TB
+	path     string
+	shots    []*explain.Shot
+	recorded []*explain.Shot // before any change
+}
+
+// Open diagnoses a file's shots. A file that is unreadable or damaged ends the test.
+func Open(t testing.TB, path string) *Recording {
+	t.Helper()
+	r := &Recording{t: t, path: path}
+	r.shots = r.Through(func(_ record.Session, emit func(record.Event)) func(record.Event) { return emit }).shots
+	r.recorded = r.shots
+	return r
+}
+
+// Each runs test as a subtest on every recording (.hsr), report (.zip) and
+// trace (.jsonl, .jsonl.gz, .jsonl.zst) in a folder. Finding none is a failure.
+func Each(t *testing.T, dir string, test func(*testing.T, *Recording)) {
+	t.Helper()
+	entries, err := os.ReadDir(dir)
+	found := false
+	for _, entry := range entries {
+		if record.LikelyFile(entry.Name()) {
+			found = true
+			t.Run(entry.Name(), func(t *testing.T) { test(t, Open(t, filepath.Join(dir, entry.Name()))) })
+		}
+	}
+	if !found {
+		t.Fatalf("no recordings in %s: %v", dir, err)
+	}
+}
+
+// Through returns the recording as a filter changes it. start is called once,
+// and the function that it returns gets each event and emits any others.
+func (r *Recording) Through(start func(s record.Session, emit func(record.Event)) func(record.Event)) *Recording {
+	r.t.Helper()
+	file, err := record.Open(r.path)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	analyzer := explain.NewAnalyzer(file.Session(), nil)
+	filter := start(file.Session(), analyzer.Add)
+	for e := range file.Events() {
+		filter(e)
+	}
+	if err := errors.Join(file.Err(), file.Close()); err != nil {
+		r.t.Fatal(err)
+	}
+	for _, w := range file.Warnings() {
+		if w.Damage {
+			r.t.Fatalf("%s: %s (replay recover makes a clean copy)", r.path, w.Text)
+		}
+	}
+	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded}
+}
+
+// Shots returns the diagnosed shots, for assertions of your own.
+func (r *Recording) Shots() []*explain.Shot { return r.shots }
+
+// Shot returns one shot, or ends the test. The IDs are given as they print: 1, or "alice".
+func (r *Recording) Shot(client, shot any) *explain.Shot {
+	r.t.Helper()
+	for _, s := range r.shots {
+		if s.Client.String() == fmt.Sprint(client) && s.ID.String() == fmt.Sprint(shot) {
+			return s
+		}
+	}
+	r.t.Fatalf("%s: client %v has no shot %v", r.path, client, shot)
+	return nil
+}
+
+func (r *Recording) errorf(s *explain.Shot, format string, args ...any) {
+	r.t.Helper()
+	r.t.Errorf("%s: client %s, shot %s: %s\n\t%s", r.path, explain.Printable(s.Client.String()), explain.Printable(s.ID.String()),
+		explain.Printable(fmt.Sprintf(format, args...)), s.Explanation)
+}
+
+// Verdict asserts a shot's verdict.
+func (r *Recording) Verdict(client, shot any, want record.Outcome) *Recording {
+	r.t.Helper()
+	if s := r.Shot(client, shot); s.Verdict != want {
+		r.errorf(s, "the verdict is %s, want %s", s.Verdict, want)
+	}
+	return r
+}
+
+// Cause asserts a shot's cause.
+func (r *Recording) Cause(client, shot any, want explain.Cause) *Recording {
+	r.t.Helper()
+	if s := r.Shot(client, shot); s.Cause != want {
+		r.errorf(s, "the cause is %s, want %s", s.Cause, want)
+	}
+	return r
+}
+
+// NoDisputes asserts that screen and server agree on every shot, of which at least one can tell.
+func (r *Recording) NoDisputes() *Recording {
+	r.t.Helper()
+	known := false
+	for _, s := range r.shots {
+		if known = known || s.Disputed.Set; s.Disputed.Value {
+			r.errorf(s, "disputed, by %s", s.Cause)
+		}
+	}
+	if !known {
+		r.t.Errorf("%s: no shot has both a frame and a verdict, so none could be disputed", r.path)
+	}
+	return r
+}
+
+// SameVerdicts asserts that every recorded verdict, of which there is at least one, still stands.
+func (r *Recording) SameVerdicts() *Recording {
+	r.t.Helper()
+	now, judged := map[[2]record.ID]*explain.Shot{}, false
+	for _, s := range r.shots {
+		now[[2]record.ID{s.Client, s.ID}] = s
+	}
+	for _, was := range r.recorded {
+		judged = judged || was.Verdict != explain.None
+		if s := now[[2]record.ID{was.Client, was.ID}]; s == nil {
+			r.errorf(was, "was %v, and was not judged again", was.Judgement())
+		} else if !s.Judgement().Same(was.Judgement()) {
+			r.errorf(s, "was %v, and is now %v", was.Judgement(), s.Judgement())
+		}
+	}
+	if !judged {
+		r.t.Errorf("%s: there is no verdict to compare", r.path)
+	}
+	return r
+}
+
+// Golden asserts that the shots' explanations are those in the file PATH.golden.
+// go test -update writes that file.
+func (r *Recording) Golden() *Recording {
+	r.t.Helper()
+	var got strings.Builder
+	for _, s := range r.shots {
+		got.WriteString(explain.Printable(fmt.Sprintf("client %v shot %v: %s, %s. %s", s.Client, s.ID, s.Verdict, s.Cause, s.Explanation)) + "\n")
+	}
+	if *update {
+		if err := os.WriteFile(r.path+".golden", []byte(got.String()), 0o666); err != nil {
+			r.t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(r.path + ".golden")
+	if err != nil {
+		r.t.Fatalf("%v (go test -update writes it)", err)
+	}
+	if diff := cmp.Diff(strings.ReplaceAll(string(want), "\r\n", "\n"), got.String()); diff != "" {
+		r.t.Errorf("%s: the explanations have changed (-golden +now; go test -update accepts them):\n%s", r.path, diff)
+	}
+	return r
+}
