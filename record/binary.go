@@ -39,8 +39,6 @@ const (
 	flagTick
 )
 
-func (id ID) key() codec.Key { return codec.Key{Text: id.text, Num: id.num, Kind: uint8(id.kind)} }
-
 func keyID(k *codec.Key) ID { return ID{text: k.Text, num: k.Num, kind: idKind(k.Kind)} }
 
 func flag(set bool, bit uint64) uint64 {
@@ -51,7 +49,7 @@ func flag(set bool, bit uint64) uint64 {
 }
 
 func (e *Entity) toRow(r *codec.Row) {
-	r.ID = e.ID.key()
+	r.ID.Text, r.ID.Num, r.ID.Kind = e.ID.text, e.ID.num, uint8(e.ID.kind)
 	r.Kind, r.Name, r.Extra, r.Life = e.Kind, e.Name, string(e.Extra), e.Life.Value
 	r.Flags = flag(e.Blocks, flagBlocks) | flag(e.Ignored, flagIgnored) | flag(e.Predicted, flagPredicted) |
 		flag(e.Life.Set, flagLife) | flag(e.Tick.Set, flagTick) | uint64(e.Zeros)<<8
@@ -77,58 +75,62 @@ func (e *Entity) fromRow(id *codec.Key, a *codec.Attrs, v *codec.Values) {
 	e.Box.X, e.Box.Y, e.Box.Z = v[17], v[18], v[19]
 }
 
-// toRecord returns an event's record, less its body, which it appends to b, and its entities.
-// ok is false for what cannot be an event of a recording.
-func toRecord(event Event, b *body) (r codec.Record, entities []Entity, ok bool) {
-	head := func(kind codec.Kind, t time.Duration, client ID) codec.Record {
-		return codec.Record{Kind: kind, T: int64(t), Client: client.key()}
+// toRecord fills a zero record from an event, appends its body to b, and returns
+// its entities. ok is false for what cannot be an event of a recording.
+func toRecord(event Event, r *codec.Record, b *body) (entities []Entity, ok bool) {
+	head := func(kind codec.Kind, t time.Duration, client ID) {
+		r.Kind, r.T, r.Client.Text, r.Client.Num, r.Client.Kind = kind, int64(t), client.text, client.num, uint8(client.kind)
 	}
 	switch e := event.(type) {
 	case Tick:
-		r, entities = head(kindTick, e.T, ID{}), e.Entities
+		head(kindTick, e.T, ID{})
+		entities = e.Entities
 		r.Ints[0] = e.Tick
 		b.extra(&e.Extra)
 	case Snapshot:
-		r, entities = head(kindSnapshot, e.T, e.Client), e.Entities
+		head(kindSnapshot, e.T, e.Client)
+		entities = e.Entities
 		if r.Ints[0], r.At = e.Tick, float64(e.Tick); e.Dropped != "" {
 			r.Kind = kindDropped
 		}
 		e.body(b)
 	case Frame:
-		r, entities = head(kindFrame, e.T, e.Client), e.Entities
+		head(kindFrame, e.T, e.Client)
+		entities = e.Entities
 		r.At = e.RenderTick
 		b.extra(&e.Extra)
 	case Shot:
-		r = head(kindShot, e.T, e.Client)
+		head(kindShot, e.T, e.Client)
 		e.body(b)
 	case Verdict:
-		r, entities = head(kindVerdict, e.T, e.Client), e.Rewound
+		head(kindVerdict, e.T, e.Client)
+		entities = e.Rewound
 		r.Ints, r.At = [2]int64{e.Tick, int64(flag(e.Rewound != nil, 1))}, e.RewindTick.Value
 		e.body(b)
 	case Mark:
-		r = head(kindMark, e.T, ID{})
+		head(kindMark, e.T, ID{})
 		b.string(&e.Text)
 		b.extra(&e.Extra)
 	case Packet:
-		r = head(kindPacketDown+codec.Kind(flag(e.Up, 1)), e.T, e.Client)
+		head(kindPacketDown+codec.Kind(flag(e.Up, 1)), e.T, e.Client)
 		r.Ints = [2]int64{e.Size, int64(e.Delay)}
 		b.string(&e.Fate)
 		b.bytes(&e.Data)
 	case Checkpoint:
-		r = head(kindCheckpoint, e.T, ID{})
+		head(kindCheckpoint, e.T, ID{})
 		b.bytes(&e.Data)
 	case Gap:
-		r = head(kindGap, e.T, ID{})
+		head(kindGap, e.T, ID{})
 		r.Ints = [2]int64{int64(e.End), e.Events}
 		b.string(&e.Reason)
 	case Custom:
-		r = head(kindCustom, e.T, e.Client)
+		head(kindCustom, e.T, e.Client)
 		e.body(b)
-		return r, nil, !coreType(e.Name)
+		return nil, !coreType(e.Name)
 	default:
-		return r, nil, false
+		return nil, false
 	}
-	return r, entities, true
+	return entities, true
 }
 
 // fromRecord is the reverse of toRecord. It returns nil for a kind that it does not know.

@@ -11,8 +11,9 @@ import (
 // Equal reports whether two events are the same to the bit: NaN equals itself, and 0 is not -0.
 func Equal(a, b Event) bool {
 	var bodyA, bodyB body
-	recordA, entitiesA, okA := toRecord(a, &bodyA)
-	recordB, entitiesB, okB := toRecord(b, &bodyB)
+	var recordA, recordB codec.Record
+	entitiesA, okA := toRecord(a, &recordA, &bodyA)
+	entitiesB, okB := toRecord(b, &recordB, &bodyB)
 	if !okA || !okB {
 		return bytes.Equal(AppendJSON(nil, a), AppendJSON(nil, b))
 	}

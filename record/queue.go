@@ -13,7 +13,7 @@ const (
 )
 
 const (
-	batchSize  = 256 << 10 // bytes; about what stays in a core's cache
+	batchSize  = 128 << 10 // bytes; about what stays in a core's cache
 	recordCost = 128
 	rowCost    = 256
 )
@@ -29,7 +29,9 @@ type batch struct {
 // add copies an event. If it cannot be recorded, add says why.
 func (b *batch) add(e Event) (problem string) {
 	bodyStart, rowStart := len(b.bodies.data), len(b.rows)
-	r, entities, ok := toRecord(e, &b.bodies)
+	b.records = append(b.records, codec.Record{})
+	r := &b.records[len(b.records)-1]
+	entities, ok := toRecord(e, r, &b.bodies)
 	size := len(b.bodies.data) - bodyStart + len(r.Client.Text)
 	for i := range entities {
 		e := &entities[i]
@@ -44,7 +46,7 @@ func (b *batch) add(e Event) (problem string) {
 		problem = "an event with more than 16 MiB of text or data"
 	}
 	if problem != "" {
-		b.bodies.data = b.bodies.data[:bodyStart]
+		b.records, b.bodies.data = b.records[:len(b.records)-1], b.bodies.data[:bodyStart]
 		return problem
 	}
 
@@ -53,7 +55,6 @@ func (b *batch) add(e Event) (problem string) {
 	for i := range entities {
 		entities[i].toRow(&r.Rows[i])
 	}
-	b.records = append(b.records, r)
 	b.size += size + recordCost + rowCost*len(entities)
 	return ""
 }

@@ -9,12 +9,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/record/internal/codec"
 	"github.com/hindsight/hindsight/record/internal/container"
 )
 
 const (
 	liveQueue     = 16 << 20 // bytes: about 20 s of one client and 16 entities
-	losslessQueue = 1 << 20
+	losslessQueue = 2 * batchSize
 
 	// An event waits at most pollEvery in the queue, and then its block at most
 	// flushAfter plus one more poll: a second in all.
@@ -151,8 +152,8 @@ func (w *Writer) Write(e Event) {
 
 func (w *Writer) drop(e Event, reason string) {
 	// Not e.Time(): a call through the interface would move every event to the heap.
-	var scratch body
-	r, _, _ := toRecord(e, &scratch)
+	var r codec.Record
+	toRecord(e, &r, new(body))
 	t := time.Duration(r.T)
 	if w.gap.Events == 0 {
 		w.gap = Gap{T: t, End: t, Reason: reason}

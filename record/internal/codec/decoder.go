@@ -154,7 +154,10 @@ func (d *Decoder) Row() (*Key, *Attrs, *Values) {
 		if flags&rowResidual != 0 {
 			residual = d.symbols(cols+c, ch)
 		}
-		x := d.predict(ch.predictor, c, &d.row)
+		x := d.blend(c)
+		if ch.predictor != fromSource {
+			x = d.predict(ch.predictor, c, &d.row)
+		}
 		if residual != 0 || ch.domain != anyFloat64 {
 			x = ch.domain.value(ch.domain.index(x) + residual)
 		}

@@ -122,7 +122,7 @@ func (e *Encoder) key(k Key) {
 // row encodes one row. link points at the track expected next.
 func (e *Encoder) row(s *stream, link **track, tick float64, r *Row) *track {
 	out, t, flags := &e.out, *link, byte(0)
-	if t == nil || t.id != r.ID {
+	if t == nil || t.id.Num != r.ID.Num || t.id.Kind != r.ID.Kind || differ(t.id.Text, r.ID.Text) {
 		flags |= rowTrack
 		if t = e.trackOf[trackKey{s, r.ID}]; t != nil {
 			out.uvarint(colShape, uint64(t.index)+1)
@@ -133,14 +133,14 @@ func (e *Encoder) row(s *stream, link **track, tick float64, r *Row) *track {
 		}
 		*link = t
 	}
-	if t.attrs != r.Attrs {
+	if a := &t.attrs; a.Life != r.Life || a.Flags != r.Flags || differ(a.Kind, r.Kind) || differ(a.Name, r.Name) || differ(a.Extra, r.Extra) {
 		flags |= rowAttrs
 		e.attrs(&t.attrs, &r.Attrs)
 	}
 
 	e.begin(t, tick)
 	coded := t.active
-	if more := changed(e.last, &r.Values, ^coded); more != 0 {
+	if more := changed(e.last, &r.Values) &^ coded; more != 0 {
 		flags |= rowChannels
 		out.uvarint(colShape, uint64(more))
 		if coded |= more; t.count > 0 {
@@ -154,8 +154,14 @@ func (e *Encoder) row(s *stream, link **track, tick float64, r *Row) *track {
 	for rest := coded; rest != 0; rest &= rest - 1 {
 		c := bits.TrailingZeros32(rest)
 		ch := &t.channels[c]
-		guess := ch.domain.index(e.predict(ch.predictor, c, &r.Values))
-		if same(ch.domain.value(guess), r.Values[c]) {
+		guess := e.blend(c)
+		if ch.predictor != fromSource {
+			guess = e.predict(ch.predictor, c, &r.Values)
+		}
+		if ch.domain != anyFloat64 {
+			guess = ch.domain.value(ch.domain.index(guess))
+		}
+		if same(guess, r.Values[c]) {
 			if ch.usualBits = 0; flags&rowResidual != 0 {
 				out.byte(cols+c, 0)
 			}
@@ -167,18 +173,25 @@ func (e *Encoder) row(s *stream, link **track, tick float64, r *Row) *track {
 				out.byte(cols+bits.TrailingZeros32(exact), 0)
 			}
 		}
-		e.value(cols+c, c, guess, &r.Values)
+		e.value(cols+c, c, ch.domain.index(guess), &r.Values)
 	}
 	out.byte(colRows, flags)
 	t.push(tick, &r.Values)
 	return t
 }
 
-// changed returns those of the given channels in which a and b differ.
-func changed(a, b *Values, among uint32) (mask uint32) {
-	for among &= 1<<Channels - 1; among != 0; among &= among - 1 {
-		if c := bits.TrailingZeros32(among); !same(a[c], b[c]) {
-			mask |= 1 << c
+// differ is !=, without a call for the empty strings that most rows have.
+func differ(a, b string) bool { return len(a)|len(b) != 0 && a != b }
+
+// changed returns the channels in which a and b differ. It goes four at a time,
+// since most games leave most channels alone.
+func changed(a, b *Values) (mask uint32) {
+	for c := 0; c < Channels; c += 4 {
+		x, y := (*[4]float64)(a[c:]), (*[4]float64)(b[c:])
+		d0, d1 := math.Float64bits(x[0])^math.Float64bits(y[0]), math.Float64bits(x[1])^math.Float64bits(y[1])
+		d2, d3 := math.Float64bits(x[2])^math.Float64bits(y[2]), math.Float64bits(x[3])^math.Float64bits(y[3])
+		if d0|d1|d2|d3 != 0 {
+			mask |= uint32((d0|-d0)>>63|(d1|-d1)>>63<<1|(d2|-d2)>>63<<2|(d3|-d3)>>63<<3) << c
 		}
 	}
 	return mask

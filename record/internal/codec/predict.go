@@ -23,10 +23,9 @@ type context struct {
 	tick  float64
 	last  *Values
 
-	// The source's samples around tick, or nil. Found on first use.
+	// What fromSource blends. after is nil if before is taken as it is.
 	before, after *Values
 	fraction      float64
-	bracketed     bool
 
 	// Extrapolation weights by order, kept while rows have the same spacing in time.
 	spacing [4]float64
@@ -36,7 +35,18 @@ type context struct {
 
 func (m *model) begin(t *track, tick float64) {
 	m.track, m.tick, m.last = t, tick, t.past(0)
-	m.bracketed, m.order = false, -1
+	m.before, m.after, m.order = m.last, nil, -1
+	if t.stream.kind != Truth {
+		m.bracket()
+	}
+}
+
+// blend is predict for fromSource, the usual case, and small enough to be inlined.
+func (m *model) blend(c int) float64 {
+	if m.after == nil {
+		return m.before[c]
+	}
+	return number(m.before[c] + float64((m.after[c]-m.before[c])*m.fraction))
 }
 
 // predict returns the prediction for a channel. row holds the channels below c.
@@ -46,16 +56,7 @@ func (m *model) predict(p predictor, c int, row *Values) float64 {
 	case p == hold:
 		return last
 	case p == fromSource:
-		if !m.bracketed {
-			m.bracket()
-		}
-		switch {
-		case m.before == nil:
-			return last
-		case m.after == nil:
-			return m.before[c]
-		}
-		return number(m.before[c] + float64((m.after[c]-m.before[c])*m.fraction))
+		return m.blend(c)
 	case p <= cubic:
 		if m.order < 0 {
 			m.weigh()
@@ -78,24 +79,28 @@ func (m *model) predict(p predictor, c int, row *Values) float64 {
 	return number(last + float64(speed*((m.tick-m.track.pastTick(0))/m.tickRate)))
 }
 
-// bracket finds the source's newest sample at or before the tick, and the one after it.
+// bracket finds the source's newest sample at or before the tick, and the
+// one after it. If all are later, it takes the oldest.
 func (m *model) bracket() {
-	m.bracketed, m.before, m.after = true, nil, nil
-	if m.track.source == nil && m.track.stream.kind != Truth {
+	if m.track.source == nil {
 		m.findSource(m.track)
 	}
 	source := m.track.source
 	if source == nil {
 		return
 	}
-	for n := range source.ticks {
-		m.before = source.past(n)
-		if tick := source.pastTick(n); tick <= m.tick {
-			if n > 0 && tick != m.tick {
-				m.after, m.fraction = source.past(n-1), (m.tick-tick)/(source.pastTick(n-1)-tick)
+	ticks, i, later := source.ticks, 0, -1
+	for n := range ticks {
+		if i = (source.count - 1 - n) & source.mask; ticks[i] <= m.tick {
+			if later >= 0 && ticks[i] != m.tick {
+				m.after, m.fraction = &source.values[later], (m.tick-ticks[i])/(ticks[later]-ticks[i])
 			}
-			return
+			break
 		}
+		later = i
+	}
+	if i < len(ticks) {
+		m.before = &source.values[i]
 	}
 }
 

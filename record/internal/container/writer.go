@@ -2,6 +2,7 @@ package container
 
 import (
 	"io"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -12,8 +13,9 @@ type Packer struct {
 	buf  []byte
 }
 
-// Pack compresses contents, as one zstd frame for each part between cuts, and
-// fills in the sizes and the checksum of h. The result is valid until the next call.
+// Pack compresses contents, and fills in the sizes and the checksum of h. With
+// cuts, each part before one is a zstd frame of its own, and the rest is taken
+// to be noise and only stored. The result is valid until the next call.
 func (p *Packer) Pack(h *Header, contents []byte, cuts ...int) []byte {
 	if p.zstd == nil {
 		var err error
@@ -31,11 +33,24 @@ func (p *Packer) Pack(h *Header, contents []byte, cuts ...int) []byte {
 			p.buf, from = p.zstd.EncodeAll(contents[from:to], p.buf), to
 		}
 	}
-	if from < len(contents) {
-		p.buf = p.zstd.EncodeAll(contents[from:], p.buf)
+	if len(cuts) > 0 {
+		p.buf = appendStored(p.buf, contents[from:])
+	} else if len(contents) > 0 {
+		p.buf = p.zstd.EncodeAll(contents, p.buf)
 	}
 	h.Size, h.Stored, h.Sum = uint32(len(contents)), uint32(len(p.buf)), checksum(p.buf)
 	return p.buf
+}
+
+// appendStored appends data as zstd frames of one raw block each (RFC 8878, 3.1.1).
+func appendStored(b, data []byte) []byte {
+	for part := range slices.Chunk(data, 128<<10) {
+		const magic, sizeIn4Bytes, lastRawBlock = 0xFD2FB528, 0xA0, 1
+		b = le.AppendUint32(append(le.AppendUint32(b, magic), sizeIn4Bytes), uint32(len(part)))
+		header := len(part)<<3 | lastRawBlock
+		b = append(append(b, byte(header), byte(header>>8), byte(header>>16)), part...)
+	}
+	return b
 }
 
 // maxPlaces bounds the index, and so a writer's memory. Past it the index names

@@ -1,0 +1,214 @@
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/sim"
+)
+
+// arena is play --headless --mode arena --bots 15 --latency 50ms --jitter 10ms --loss 2%.
+func arena() Game {
+	s := sim.Defaults(sim.Arena)
+	s.Bots, s.Network.Jitter, s.Network.Loss = 15, 10*time.Millisecond, 0.02
+	return Game{must(sim.New(s)).Session(), func(length time.Duration, emit func(record.Event)) {
+		g, bot := must(sim.New(s)), sim.NewBot(s.Seed)
+		g.Record(emit)
+		for range length / (time.Second / 60) {
+			g.Step(bot.Play(g, time.Second/60))
+		}
+	}}
+}
+
+func (g Game) events(length time.Duration) (all []record.Event) {
+	g.Play(length, func(e record.Event) { all = append(all, record.Clone(e)) })
+	return all
+}
+
+// cost is what a format takes for one game.
+type cost struct{ size, write, read float64 }
+
+// measure runs on one core, so that time is CPU time, and keeps the best of three.
+func (f format) measure(s record.Session, events []record.Event) (c cost, entities int) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	c.write, c.read = math.Inf(1), math.Inf(1)
+	for range 3 {
+		var file bytes.Buffer
+		var fetching time.Duration
+		runtime.GC()
+		start := time.Now()
+		f.write(&file, replayed(s, events, &fetching), 0)
+		c.write = min(c.write, 1000*(time.Since(start)-fetching).Seconds())
+
+		start = time.Now()
+		entities = f.read(file.Bytes())
+		c.read, c.size = min(c.read, 1000*time.Since(start).Seconds()), float64(file.Len())/1e6
+	}
+	return c, entities
+}
+
+var touched float64
+
+// replayed is a game that repeats stored events. A real game has just made its
+// events, so it fetches each few into the cache first, and adds that time to fetching.
+func replayed(s record.Session, events []record.Event, fetching *time.Duration) Game {
+	return Game{s, func(_ time.Duration, emit func(record.Event)) {
+		for few := range slices.Chunk(events, 32) {
+			runtime.Gosched() // so that a writer's own goroutine does not work while the clock is stopped
+			start := time.Now()
+			for _, event := range few {
+				touched += float64(event.Time())
+				for i, entities := 0, entitiesOf(event); i < len(entities); i++ {
+					e := &entities[i]
+					touched += float64(len(e.Kind)+len(e.Extra)) + e.Pos.X + e.Angle + e.Radius + e.Box.X
+				}
+			}
+			*fetching += time.Since(start)
+			for _, event := range few {
+				emit(event)
+			}
+		}
+	}}
+}
+
+func BenchmarkFormats(b *testing.B) {
+	for _, w := range []struct {
+		Game
+		length time.Duration
+	}{{arena(), 30 * time.Second}, {Shooter, 2 * time.Minute}, {Steered, 4 * time.Minute}} {
+		var events []record.Event
+		var base cost
+		var want int
+		for _, f := range []struct {
+			name string
+			format
+		}{{"jsonl", jsonLines}, {"binary", plainBinary}, {"hindsight", hindsight}} {
+			b.Run(w.Session.Game+"/"+f.name, func(b *testing.B) {
+				if events == nil {
+					events = w.events(w.length)
+					base, want = jsonLines.measure(w.Session, events)
+				}
+				c, entities := base, want
+				if f.name != "jsonl" {
+					c, entities = f.measure(w.Session, events)
+				}
+				if entities != want {
+					b.Fatalf("read %d entities, want %d", entities, want)
+				}
+				for unit, value := range map[string]float64{
+					"ns/op": 0, "MB": c.size, "write-ms": c.write, "read-ms": c.read,
+					"x-smaller": base.size / c.size, "x-write": base.write / c.write, "x-read": base.read / c.read,
+				} {
+					b.ReportMetric(value, unit)
+				}
+			})
+		}
+	}
+}
+
+// Sizes do not depend on the machine, so they are a test.
+func TestSizeTargets(t *testing.T) {
+	for game, target := range map[*Game]float64{new(arena()): 8, &Shooter: 4} {
+		var ours, baseline bytes.Buffer
+		hindsight.write(&ours, *game, 20*time.Second)
+		jsonLines.write(&baseline, *game, 20*time.Second)
+		if ratio := float64(baseline.Len()) / float64(ours.Len()); ratio < target {
+			t.Errorf("%s is %.1f times smaller than JSON Lines under zstd, want %g", game.Session.Game, ratio, target)
+		}
+	}
+}
+
+func BenchmarkSeek(b *testing.B) {
+	for _, length := range []time.Duration{10 * time.Minute, 100 * time.Minute} {
+		b.Run(length.String(), func(b *testing.B) {
+			file := must(os.Create(filepath.Join(b.TempDir(), "seek.hsr")))
+			check(Steered.Record(file, length))
+			check(file.Close())
+			r, rng := must(record.Open(file.Name())), rand.New(rand.NewPCG(1, 2))
+			for b.Loop() {
+				check(r.Seek(time.Duration(rng.Int64N(int64(length - time.Second)))))
+				must(r.Next())
+			}
+			check(r.Close())
+		})
+	}
+}
+
+// BenchmarkGameThread times only Write, in bursts that leave the encoder time to keep up, as a game does.
+func BenchmarkGameThread(b *testing.B) {
+	events := Steered.events(2 * time.Second)
+	w := must(record.NewWriter(io.Discard, Steered.Session))
+	var spent time.Duration
+	b.ReportAllocs()
+	for b.Loop() {
+		start := time.Now()
+		for _, e := range events {
+			w.Write(e)
+		}
+		spent += time.Since(start)
+		time.Sleep(5 * time.Millisecond)
+	}
+	if check(w.Close()); w.Dropped() > 0 {
+		b.Fatalf("dropped %d events", w.Dropped())
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(spent.Nanoseconds())/float64(b.N*len(events)), "ns/event")
+}
+
+func heapMB() float64 {
+	var m runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&m)
+	return float64(m.HeapAlloc) / 1e6
+}
+
+func BenchmarkWriterMemory(b *testing.B) {
+	for _, length := range []time.Duration{time.Minute, 10 * time.Minute, 100 * time.Minute} {
+		b.Run(length.String(), func(b *testing.B) {
+			before := heapMB()
+			w := must(record.NewWriter(io.Discard, Steered.Session, record.Lossless()))
+			Steered.Play(length, w.Write)
+			check(w.Flush())
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(heapMB()-before, "heap-MB")
+			check(w.Close())
+		})
+	}
+}
+
+// BenchmarkDiagnose sets diagnosis beside its baseline, decoding alone.
+func BenchmarkDiagnose(b *testing.B) {
+	for _, length := range []time.Duration{5 * time.Minute, 50 * time.Minute} {
+		b.Run(fmt.Sprint(length), func(b *testing.B) {
+			var file bytes.Buffer
+			check(Steered.Record(&file, length))
+			var decoding, total time.Duration
+			var shots []*explain.Shot
+			before := heapMB()
+			for b.Loop() {
+				start := time.Now()
+				hindsight.read(file.Bytes())
+				decoding += time.Since(start)
+				start = time.Now()
+				shots = must(explain.Shots(must(record.NewReader(bytes.NewReader(file.Bytes()), "bench"))))
+				total += time.Since(start)
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(total.Milliseconds())/float64(b.N), "total-ms")
+			b.ReportMetric(float64((total-decoding).Microseconds())/float64(b.N*len(shots)), "µs/shot")
+			b.ReportMetric(1000*(heapMB()-before)/float64(len(shots)), "kB/shot")
+			runtime.KeepAlive(&file)
+		})
+	}
+}
