@@ -39,6 +39,8 @@ type Reader struct {
 type Warning struct {
 	Text   string
 	Damage bool // part of the file is corrupt or missing
+	// Unfinished is the kind of Damage that a recording still being written also has.
+	Unfinished bool
 }
 
 // LikelyFile reports whether a file's name is that of a recording, a report or

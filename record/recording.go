@@ -212,6 +212,7 @@ func (r *recording) warnings() []Warning {
 	}
 	if r.unfinished {
 		add("no proper ending after byte %d: the recorder was killed or is still running, or the file is cut off", r.offset)
+		all[len(all)-1].Unfinished = true
 	}
 	return all
 }

@@ -20,7 +20,7 @@ import (
 // rulesVersion changes whenever the same inputs would give other events, or a
 // checkpoint other bytes. Recordings of another version are not re-simulated.
 const (
-	rulesName    = "hindsight-sim/"
+	rulesName    = "hindsight-sim/" // view/report knows that this game's checkpoints hold no address
 	rulesVersion = rulesName + "1"
 )
 
@@ -137,14 +137,21 @@ func (g *Game) emit(e record.Event) {
 	}
 }
 
+// settings returns those in force. A client has its timing from the server.
+func (g *Game) settings() Settings {
+	s := g.state.Settings
+	if g.state.Server == nil {
+		t := g.state.Seats[0].Client.Welcome.Timing
+		s.TickRate, s.SnapshotRate, s.InterpTicks, s.MaxRewindTicks = int(t.TickRate), int(t.SnapshotRate), int(t.InterpTicks), int(t.MaxRewindTicks)
+	}
+	return s
+}
+
 // Session describes the game for a recording. A client knows it only once it is connected.
 func (g *Game) Session() record.Session {
-	s, side, match := g.state.Settings, "", uint64(0)
+	s, side, match := g.settings(), "", uint64(0)
 	if g.state.Server == nil {
-		w := g.state.Seats[0].Client.Welcome
-		side, match = "client", w.Match
-		s.TickRate, s.SnapshotRate = int(w.Timing.TickRate), int(w.Timing.SnapshotRate)
-		s.InterpTicks, s.MaxRewindTicks = int(w.Timing.InterpTicks), int(w.Timing.MaxRewindTicks)
+		side, match = "client", g.state.Seats[0].Client.Welcome.Match
 	} else if match = g.state.Server.MatchID(); len(g.state.Seats) == 0 {
 		side = "server"
 	}

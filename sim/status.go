@@ -53,7 +53,7 @@ var (
 
 // Status returns the state of the game as the player knows it.
 func (g *Game) Status() Status {
-	s := Status{Now: g.state.Now, Settings: g.state.Settings}
+	s := Status{Now: g.state.Now, Settings: g.settings()}
 	if len(g.state.Seats) == 0 {
 		s.Dropped = dropped(g.state.Server.Drops)
 		return s

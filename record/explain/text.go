@@ -63,6 +63,28 @@ func Clock(t time.Duration) string {
 	return fmt.Sprintf("%s%d:%02d.%03d", sign, ms/60e3, ms/1e3%60, ms%1e3)
 }
 
+// ParseClock reads a time as Clock writes it, as seconds, or as a duration such as 1m30s.
+func ParseClock(text string) (time.Duration, error) {
+	if t, err := time.ParseDuration(text); err == nil {
+		return t, nil
+	}
+	rest, negative := strings.CutPrefix(text, "-")
+	parts, duration := strings.Split(rest, ":"), ""
+	if len(parts) <= 3 {
+		for i, unit := range []string{"h", "m", "s"}[3-len(parts):] {
+			duration += parts[i] + unit
+		}
+	}
+	t, err := time.ParseDuration(duration)
+	if err != nil || strings.Trim(rest, "0123456789.:") != "" {
+		return 0, fmt.Errorf("%q is not a time such as 8.3, 1:02.5 or 90s", text)
+	}
+	if negative {
+		t = -t
+	}
+	return t, nil
+}
+
 // Distance formats a length with enough digits for pixels and for metres.
 func Distance(x float64, units string) string {
 	var text string

@@ -1,0 +1,219 @@
+// Package debrief runs the viewer on a file: it loads in the background, follows
+// a recording that grows, keeps the notes and writes bug reports.
+package debrief
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/view"
+	"github.com/hindsight/hindsight/view/report"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// Options say how to open a file.
+type Options struct {
+	Follow bool
+	// Aim is called once all that has been written is read, to choose what to show. An error ends the debrief.
+	Aim func(*view.Viewer) error
+}
+
+// Debrief is a ui.Program.
+type Debrief struct {
+	// Wake fires when there is something new to show.
+	Wake chan struct{}
+
+	input   *input
+	source  *record.Reader
+	stop    context.CancelFunc
+	working sync.WaitGroup
+
+	mu        sync.Mutex
+	viewer    *view.Viewer
+	lastFrame time.Time // zero unless it was playing
+	err       error
+}
+
+// Open starts on a file. The first picture can be drawn at once.
+func Open(path string, opts Options) (*Debrief, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	d := &Debrief{Wake: make(chan struct{}, 1), stop: stop}
+	if err := d.open(ctx, path, opts); err != nil {
+		return nil, errors.Join(err, d.Close())
+	}
+	return d, nil
+}
+
+func (d *Debrief) open(ctx context.Context, path string, opts Options) (err error) {
+	if d.input, err = openInput(ctx, path, opts.Follow); err != nil {
+		return err
+	}
+	if d.source, err = d.input.open(); err != nil {
+		return err
+	}
+	start, end, err := d.source.Span()
+	if err != nil {
+		return err
+	}
+	d.viewer = view.New(filepath.Base(path), d.source, view.Progress{Start: start, End: end})
+	if err := ShowNotes(d.viewer, path); err != nil {
+		d.viewer.Say(err.Error(), true)
+	}
+	events, err := d.input.open()
+	if err == nil {
+		d.working.Go(func() { d.load(ctx, events, opts) })
+	}
+	return err
+}
+
+// ShowNotes gives a viewer the notes kept beside its recording, if there are any.
+func ShowNotes(v *view.Viewer, recording string) error {
+	notes, err := ReadNotes(recording)
+	if notes != nil {
+		v.SetNotes(convert[view.Note](notes))
+	}
+	return err
+}
+
+func convert[To, From view.Note | edit.Note](notes []From) []To {
+	converted := make([]To, len(notes))
+	for i, n := range notes {
+		converted[i] = To(n)
+	}
+	return converted
+}
+
+// Close stops loading, waits for any report, and returns what ended the debrief, if anything did.
+func (d *Debrief) Close() error {
+	d.stop()
+	if d.working.Wait(); d.source == nil {
+		return nil
+	}
+	return cmp.Or(d.err, d.source.Close())
+}
+
+// change runs f on the viewer from the background, and asks for a frame.
+func (d *Debrief) change(f func()) {
+	d.mu.Lock()
+	f()
+	d.mu.Unlock()
+	select {
+	case d.Wake <- struct{}{}:
+	default:
+	}
+}
+
+func (d *Debrief) load(ctx context.Context, r *record.Reader, opts Options) {
+	defer func() { _ = r.Close() }() // only read
+	shown, news := time.Now().Add(-pollEvery*3/4), true
+	for count := 0; ctx.Err() == nil; count++ {
+		e, err := r.Next()
+		if err == nil {
+			d.mu.Lock()
+			d.viewer.Add(e)
+			d.mu.Unlock()
+			if news = true; count%256 == 0 && time.Since(shown) > 2*pollEvery {
+				p, _ := d.progress(r, opts)
+				d.change(func() { d.viewer.Update(p) })
+				shown = time.Now()
+			}
+			continue
+		}
+
+		p, growing := d.progress(r, opts)
+		if p.Done = p.Following || !growing; news || !growing {
+			d.change(func() {
+				if d.viewer.Update(p); p.Done && opts.Aim != nil {
+					d.err, opts.Aim = opts.Aim(d.viewer), nil
+				}
+			})
+		}
+		if !growing {
+			return
+		}
+		news = false
+		time.Sleep(pollEvery / 4)
+	}
+}
+
+// progress also reports whether more of the recording is to be expected.
+func (d *Debrief) progress(r *record.Reader, opts Options) (p view.Progress, growing bool) {
+	var err error
+	p.Start, p.End, err = r.Span()
+	copied, warnings := d.input.state()
+	for _, w := range slices.Concat(warnings, r.Warnings()) {
+		if w.Unfinished && (opts.Follow || copied != nil) {
+			growing = true
+		} else {
+			p.Warnings = append(p.Warnings, w.Text)
+		}
+	}
+	if err = cmp.Or(err, r.Err()); err != nil {
+		p.Warnings, growing = append(p.Warnings, "reading stopped at "+err.Error()), false
+	}
+	p.Following = growing && opts.Follow
+	return p, growing
+}
+
+// Frame implements ui.Program.
+func (d *Debrief) Frame(now time.Time, size ui.Point, events []ui.Event) (picture ui.Picture) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, e := range events {
+		for _, effect := range d.viewer.Handle(e) {
+			switch effect := effect.(type) {
+			case view.Quit:
+				picture.Quit = true
+			case view.SaveNotes:
+				if err := writeNotes(d.input.path, convert[edit.Note](effect.Notes)); err != nil {
+					d.viewer.Say("The notes are not saved, and will last only until you quit: "+err.Error(), true)
+				}
+			case view.WriteReport:
+				d.viewer.Say("Writing the report…", false)
+				d.working.Go(func() { d.report(effect) })
+			}
+		}
+	}
+	picture.Animating = d.viewer.Advance(now.Sub(cmp.Or(d.lastFrame, now)))
+	if d.lastFrame = (time.Time{}); picture.Animating {
+		d.lastFrame = now
+	}
+	picture.List, picture.Quit = d.viewer.Draw(size), picture.Quit || d.err != nil
+	return picture
+}
+
+var unsafeInName = regexp.MustCompile(`[^\w-]+`)
+
+func (d *Debrief) report(ask view.WriteReport) {
+	stem, _, _ := strings.Cut(filepath.Base(d.input.path), ".")
+	name := unsafeInName.ReplaceAllString(fmt.Sprintf("%s-shot-%.20s", strings.TrimLeft(stem, "-"), ask.Shot.ID.String()), "_")
+	path, err := cli.Unused(filepath.Join(filepath.Dir(d.input.path), strings.TrimLeft(name, "-")), ".zip", func(path string) error {
+		return cli.WriteFile(path, false, func(out io.Writer) error {
+			r, err := d.input.open()
+			if err != nil {
+				return err
+			}
+			opts := report.Options{Name: filepath.Base(path), Build: cli.Build(), Notes: convert[edit.Note](ask.Notes)}
+			return cmp.Or(report.Write(out, r, ask.Shot, opts), r.Close())
+		})
+	})
+	d.change(func() {
+		if err != nil {
+			d.viewer.Say("No report: "+err.Error(), true)
+		} else {
+			d.viewer.Say("Wrote "+path, false)
+		}
+	})
+}

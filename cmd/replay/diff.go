@@ -1,0 +1,58 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/edit"
+)
+
+func diffCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "diff A B", Short: "Show the first difference between two recordings, and the verdicts that changed", Args: cli.Args(2, 2),
+		Example: "  replay diff before.hsr after.hsr",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withFiles(cmd, args, func(files []*record.Reader) error {
+				c, err := edit.Diff(files[0], files[1])
+				if err != nil {
+					return err
+				}
+				p := &printer{out: cmd.OutOrStdout()}
+				if asJSON {
+					p.json(c)
+				} else {
+					printComparison(p, c)
+				}
+				if c.Session != nil || c.First != nil {
+					return cmp.Or[error](p.err, cli.ErrFailed)
+				}
+				return p.err
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
+}
+
+func printComparison(p *printer, c *edit.Comparison) {
+	if c.Session != nil {
+		p.block("", "The sessions differ (-A +B):\n"+c.Session.Diff)
+	}
+	if c.First == nil {
+		p.line("The events are the same.")
+		return
+	}
+	p.block("", "The first event that differs (-A +B) is "+c.First.String())
+	p.line("%s changed.", plural(len(c.Verdicts), "verdict"))
+	rows := [][]string{{"CLIENT", "SHOT", "A", "B"}}
+	for _, v := range c.Verdicts {
+		rows = append(rows, []string{v.Client.String(), v.Shot.String(), v.A, v.B})
+	}
+	if len(c.Verdicts) > 0 {
+		p.table("", rows)
+	}
+}

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/debrief"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/report"
+)
+
+func mergeCommand() *cobra.Command {
+	var out output
+	cmd := &cobra.Command{
+		Use: "merge FILE... -o FILE", Short: "Put a server's and its clients' files on one timeline", Args: cli.Args(2, -1),
+		Example: "  replay merge server.hsr alice.hsr bob.jsonl -o match.hsr",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withFiles(cmd, args, func(files []*record.Reader) (err error) {
+				seekable := make([]*record.Reader, len(files))
+				for i, r := range files {
+					if seekable[i], err = edit.Seekable(r); err != nil {
+						return err
+					}
+				}
+				var clocks []edit.Alignment
+				if err := out.write(func(w io.Writer) (err error) {
+					clocks, err = edit.Merge(w, seekable)
+					return err
+				}); err != nil {
+					return err
+				}
+				p := &printer{out: out.results(cmd)}
+				printAlignments(p, clocks)
+				p.line("wrote %s, on the server's clock", out.path)
+				return p.err
+			})
+		},
+	}
+	out.add(cmd, "recording")
+	return cmd
+}
+
+func printAlignments(p *printer, clocks []edit.Alignment) {
+	rows := [][]string{{"FILE", "OFFSET", "SURE TO", "DRIFT", "FROM"}}
+	for _, c := range clocks {
+		sure := "early by the one-way delay, which only a judged shot can tell"
+		if c.Within.Set {
+			sure = fmt.Sprintf("±%.1f ms", 1000*c.Within.Value.Seconds())
+		}
+		rows = append(rows, []string{
+			c.Name, fmt.Sprintf("%+.4f s", c.Offset.Seconds()), sure, fmt.Sprintf("%+.0f ppm", 1e6*c.Drift),
+			plural(c.Snapshots, "snapshot") + ", " + plural(c.Shots, "shot"),
+		})
+	}
+	p.table("", rows)
+}
+
+func clipCommand() *cobra.Command {
+	var pick selection
+	var out output
+	cmd := &cobra.Command{
+		Use: "clip FILE (--shot N | --from TIME --to TIME) -o FILE", Args: cli.Args(1, 1),
+		Short:   "Cut out a shot or a range of time, with the history that it needs",
+		Example: "  replay clip match.hsr --shot 12 -o shot.hsr\n  replay clip match.hsr --from 1:00 --to 1:30 -o fight.hsr",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if pick.hasRange() && pick.shot+pick.client != "" {
+				return cli.Usage(cmd, errors.New("give either a shot or a range"))
+			}
+			return withNotes(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) (err error) {
+				var part record.Clip
+				var shot *explain.Shot
+				if pick.hasRange() {
+					part.From, part.To, err = pick.span(r)
+				} else if shot, err = pick.findIn(r); err == nil {
+					part = report.ClipOf(shot)
+				}
+				if err != nil {
+					return err
+				}
+				return edit.Clip(w, r, part, edit.ClipOptions{Notes: notes})
+			})
+		},
+	}
+	pick.addShot(cmd)
+	pick.addRange(cmd)
+	out.add(cmd, "recording")
+	return cmd
+}
+
+func reportCommand() *cobra.Command {
+	var pick selection
+	var out output
+	var anonymize bool
+	cmd := &cobra.Command{
+		Use: "report FILE --shot N -o X.zip", Short: "Write one shot as a zip for a bug report", Args: cli.Args(1, 1),
+		Long: `Report writes a zip with the shot's clip, a picture, a slow-motion GIF, and Markdown to paste.
+Network addresses and local paths are taken out. Every replay command opens the zip as it is.`,
+		Example: "  replay report match.hsr --shot 12 --anonymize -o bug.zip",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withNotes(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) error {
+				shot, err := pick.findIn(r)
+				if err != nil {
+					return err
+				}
+				return report.Write(w, r, shot, report.Options{Name: filepath.Base(out.path), Build: cli.Build(), Notes: notes, Anonymize: anonymize})
+			})
+		},
+	}
+	pick.addShot(cmd)
+	out.add(cmd, "zip")
+	cmd.Flags().BoolVar(&anonymize, "anonymize", false, "also replace players' names and IDs")
+	return cmd
+}
+
+// withNotes makes the output from a seekable recording and the notes kept beside it.
+func withNotes(cmd *cobra.Command, path string, out *output, write func(io.Writer, *record.Reader, []edit.Note) error) error {
+	return withSeekable(cmd, path, func(r *record.Reader) error {
+		notes, err := debrief.ReadNotes(path)
+		if err != nil {
+			return err
+		}
+		return out.writeAndSay(cmd, func(w io.Writer) error { return write(w, r, notes) })
+	})
+}

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+func catCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "cat FILE", Short: "Print every event as a JSON Lines trace", Args: cli.Args(1, 1),
+		Example: `  replay cat match.hsr | jq 'select(.type == "verdict")'`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withFile(cmd, args[0], func(r *record.Reader) error {
+				out := bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16)
+				write := func(e record.Event) error {
+					_, err := out.Write(append(record.AppendJSON(out.AvailableBuffer(), e), '\n'))
+					return err
+				}
+				err := write(r.Session())
+				for e := range r.Events() {
+					if err = write(e); err != nil {
+						break
+					}
+				}
+				return cmp.Or(err, out.Flush(), r.Err())
+			})
+		},
+	}
+}
+
+type contents struct {
+	File     string         `json:"file"`
+	Game     string         `json:"game,omitempty"`
+	Build    string         `json:"build,omitempty"`
+	Match    record.ID      `json:"match,omitzero"`
+	Side     string         `json:"side,omitempty"`
+	TickRate float64        `json:"tick_rate"`
+	Start    float64        `json:"start"`
+	End      float64        `json:"end"`
+	Clients  []record.ID    `json:"clients"`
+	Events   map[string]int `json:"events"`
+	Lost     int64          `json:"events_lost"`
+	Damaged  bool           `json:"damaged"`
+
+	start, end time.Duration
+}
+
+func contentsOf(r *record.Reader) *contents {
+	s, clients := r.Session(), map[record.ID]bool{}
+	c := &contents{File: r.Name(), Game: s.Game, Build: s.Build, Match: s.Match, Side: s.Side, TickRate: s.TickRate, Events: map[string]int{}}
+	for event := range r.Events() {
+		if len(c.Events) == 0 {
+			c.start, c.end = event.Time(), event.Time()
+		}
+		c.Events[event.Type()]++
+		c.start, c.end = min(c.start, event.Time()), max(c.end, event.Time())
+		switch e := event.(type) {
+		case record.Snapshot:
+			clients[e.Client] = true
+		case record.Frame:
+			clients[e.Client] = true
+		case record.Shot:
+			clients[e.Client] = true
+		case record.Verdict:
+			clients[e.Client] = true
+		case record.Gap:
+			c.Lost += e.Events
+		}
+	}
+	c.Start, c.End = c.start.Seconds(), c.end.Seconds()
+	c.Clients = append([]record.ID{}, slices.SortedFunc(maps.Keys(clients), record.ID.Compare)...)
+	c.Damaged = slices.ContainsFunc(r.Warnings(), func(w record.Warning) bool { return w.Damage })
+	return c
+}
+
+func infoCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "info FILE", Short: "Say what a file holds", Args: cli.Args(1, 1), Example: "  replay info match.hsr",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withFile(cmd, args[0], func(r *record.Reader) error {
+				c, p := contentsOf(r), printer{out: cmd.OutOrStdout()}
+				if r.Err() != nil {
+					return r.Err()
+				}
+				if asJSON {
+					p.json(c)
+				} else {
+					p.table("", c.rows(r.Session()))
+				}
+				return p.err
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
+}
+
+func (c *contents) rows(s record.Session) (rows [][]string) {
+	row := func(name, value string) {
+		if value != "" {
+			rows = append(rows, []string{name, value})
+		}
+	}
+	number := func(name string, o record.Opt[float64], unit string) {
+		if o.Set {
+			row(name, fmt.Sprint(o.Value, " ", unit))
+		}
+	}
+	row("file", c.File)
+	row("game", c.Game)
+	row("build", c.Build)
+	row("match", c.Match.String())
+	row("side", c.Side)
+	row("length", fmt.Sprintf("%s, from %s to %s", explain.Clock(c.end-c.start), explain.Clock(c.start), explain.Clock(c.end)))
+	if clip := s.Clip.Value; !clip.Shot.IsZero() {
+		row("clip", fmt.Sprintf("shot %v of client %v", clip.Shot, clip.Client))
+	} else if s.Clip.Set {
+		row("clip", explain.Clock(clip.From)+" to "+explain.Clock(clip.To))
+	}
+	number("tick rate", record.Some(c.TickRate), "Hz")
+	number("rewind limit", s.MaxRewindTicks, "ticks")
+	number("interpolation", s.InterpTicks, "ticks")
+	number("range", s.Range, s.Units)
+	var clients, events []string
+	for _, id := range c.Clients {
+		clients = append(clients, id.String())
+	}
+	for _, kind := range slices.Sorted(maps.Keys(c.Events)) {
+		events = append(events, fmt.Sprint(c.Events[kind], " ", kind))
+	}
+	row("clients", strings.Join(clients, ", "))
+	row("events", cmp.Or(strings.Join(events, ", "), "none"))
+	if c.Lost > 0 {
+		row("events lost", fmt.Sprint(c.Lost))
+	}
+	for name, value := range s.Extra.Fields {
+		row(name, value)
+	}
+	return rows
+}

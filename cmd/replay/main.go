@@ -1,0 +1,91 @@
+// Replay shows, explains and checks recordings of networked games.
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/debrief"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/view/ui"
+	"github.com/hindsight/hindsight/view/window"
+)
+
+func main() { window.Main(func() int { return cli.Run(rootCommand()) }) }
+
+func rootCommand() *cobra.Command {
+	var pick selection
+	var follow bool
+	root := &cobra.Command{
+		Use:   "replay [FILE]",
+		Short: "Show why each shot of a recorded game was judged hit, miss or refused",
+		Long: `Replay shows why each shot of a recorded game was judged hit, miss or refused.
+
+With no command it opens the viewer, and with no FILE on the newest recording in ./recordings.
+FILE is a recording, a JSON Lines trace or a report zip, told apart by content; - is stdin.
+The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unreadable input.`,
+		Example: `  replay match.hsr --shot 12
+  replay --follow recordings/live.hsr
+  replay shots match.hsr --disputed`,
+		Args:              cli.Args(0, 1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) == 0 {
+				args = make([]string, 1)
+				if args[0], err = newestRecording("recordings"); err != nil {
+					return err
+				}
+			}
+			return runViewer(cmd, args[0], &pick, follow)
+		},
+	}
+	pick.addShot(root)
+	pick.addAt(root)
+	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
+	root.AddCommand(
+		infoCommand(), catCommand(), shotsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
+		importCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(),
+	)
+	return root
+}
+
+func runViewer(cmd *cobra.Command, path string, pick *selection, follow bool) error {
+	if _, err := os.Stat(path); err != nil && path != "-" && filepath.Ext(path) == "" && filepath.Base(path) == path {
+		return cli.Usage(cmd, fmt.Errorf("%s is neither a command nor a file", path))
+	}
+	d, err := debrief.Open(path, debrief.Options{Follow: follow, Aim: pick.aim})
+	if err != nil {
+		return err
+	}
+	if err := window.Check(); err != nil {
+		return errors.Join(fmt.Errorf("cannot open the viewer: %w (replay shots, explain and render need none)", err), d.Close())
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	err = window.Run(ctx, window.Options{Title: "Hindsight: " + filepath.Base(path), Size: ui.Pt(1280, 720), Wake: d.Wake}, d)
+	return cmp.Or(d.Close(), err)
+}
+
+func newestRecording(dir string) (newest string, err error) {
+	entries, _ := os.ReadDir(dir) // no folder is no recording
+	var latest time.Time
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && record.LikelyFile(entry.Name()) && !info.ModTime().Before(latest) {
+			newest, latest = filepath.Join(dir, entry.Name()), info.ModTime()
+		}
+	}
+	if newest == "" {
+		return "", fmt.Errorf("there is no recording in ./%s: name a file, or run play to make one", dir)
+	}
+	return newest, nil
+}

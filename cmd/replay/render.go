@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/debrief"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/view"
+	"github.com/hindsight/hindsight/view/report"
+)
+
+// maxGIFPixels bounds the memory of a GIF, whose frames are all held until it is written.
+const maxGIFPixels = 600e6
+
+type renderer struct {
+	selection
+	output
+	sizeText, projection string
+	speed                float64
+	fitShot, split       bool
+
+	size image.Point
+	gif  bool
+}
+
+var projections = []string{"top", "side", "front", "ray"}
+
+func renderCommand() *cobra.Command {
+	var r renderer
+	cmd := &cobra.Command{
+		Use: "render FILE (--shot N | --at TIME | --from TIME --to TIME) -o X.png|X.gif", Args: cli.Args(1, 1),
+		Short:   "Draw the viewer's picture to a PNG, or a range of time to a GIF, with no display",
+		Example: "  replay render match.hsr --shot 12 -o shot.png\n  replay render match.hsr --from 8 --to 10 --speed 0.5 -o fight.gif",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := r.check(); err != nil {
+				return cli.Usage(cmd, err)
+			}
+			return withSeekable(cmd, args[0], func(file *record.Reader) error {
+				return r.writeAndSay(cmd, func(w io.Writer) error { return r.render(w, args[0], file) })
+			})
+		},
+	}
+	r.addShot(cmd)
+	r.addAt(cmd)
+	r.addRange(cmd)
+	r.add(cmd, "PNG or GIF")
+	flags := cmd.Flags()
+	flags.StringVar(&r.sizeText, "size", "1280x720", "in pixels")
+	flags.Float64Var(&r.speed, "speed", 0.25, "of a GIF, where 1 is real time")
+	flags.BoolVar(&r.fitShot, "fit", false, "frame the world and the timeline on the shot")
+	flags.BoolVar(&r.split, "split", false, "show shooter, server and victim side by side")
+	flags.StringVar(&r.projection, "projection", "top", "of a 3D game: top, side, front or ray")
+	cli.Choice(cmd, "projection", projections...)
+	return cmd
+}
+
+func (r *renderer) check() error {
+	_, err := fmt.Sscanf(r.sizeText+"\n", "%dx%d\n", &r.size.X, &r.size.Y)
+	ext := strings.ToLower(filepath.Ext(r.path))
+	switch r.gif = ext == ".gif" || r.path == "-" && r.hasRange(); {
+	case err != nil || !r.size.In(image.Rect(576, 324, 8193, 8193)):
+		return fmt.Errorf("--size must be WIDTHxHEIGHT, from 576x324 to 8192x8192, not %q", r.sizeText)
+	case !r.gif && ext != ".png" && r.path != "-":
+		return errors.New("the output's name must end in .png or .gif")
+	case !r.gif && r.hasRange():
+		return errors.New("a range of time needs a .gif")
+	case !(r.speed >= 0.01 && r.speed <= 100):
+		return errors.New("--speed must be from 0.01 to 100")
+	case !slices.Contains(projections, r.projection):
+		return fmt.Errorf("--projection must be one of %v", projections)
+	}
+	return nil
+}
+
+func (r *renderer) render(w io.Writer, path string, file *record.Reader) error {
+	v, err := view.Load(filepath.Base(path), file)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(debrief.ShowNotes(v, path), r.aim(v)); err != nil {
+		return err
+	}
+	v.Do(slices.Repeat([]string{"p"}, slices.Index(projections, r.projection))...)
+	if r.fitShot {
+		v.Do("f", "z")
+	}
+	if r.split {
+		v.Do("s")
+	}
+	if !r.gif {
+		return report.PNG(w, v, r.size)
+	}
+
+	from, to, err := r.span(file)
+	if !r.hasRange() {
+		shot, err := r.find(v.Shots())
+		if err != nil {
+			return fmt.Errorf("a GIF needs a range or a shot: %w", err)
+		}
+		from, to = report.Around(shot)
+	} else if err != nil {
+		return err
+	}
+	frames := float64(to-from) / r.speed / float64(report.GIFFrame)
+	if most := maxGIFPixels / float64(r.size.X*r.size.Y); frames > most {
+		return fmt.Errorf("that GIF would run for %v, and at this size %v is the most: shorten the range or raise --speed",
+			(time.Duration(frames) * report.GIFFrame).Round(time.Second), time.Duration(most)*report.GIFFrame)
+	}
+	return report.GIF(w, v, r.size, from, to, int(frames)+1)
+}

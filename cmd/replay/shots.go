@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+func explainCommand() *cobra.Command {
+	var pick selection
+	cmd := &cobra.Command{
+		Use: "explain FILE --shot N", Short: "Explain one shot, step by step", Args: cli.Args(1, 1),
+		Example: "  replay explain match.hsr --shot 12 --client 3",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withFile(cmd, args[0], func(r *record.Reader) error {
+				shot, err := pick.findIn(r)
+				if err != nil {
+					return err
+				}
+				p := printer{out: cmd.OutOrStdout()}
+				p.block("", shot.Account())
+				return p.err
+			})
+		},
+	}
+	pick.addShot(cmd)
+	return cmd
+}
+
+func shotsCommand() *cobra.Command {
+	var pick selection
+	var asJSON, asCSV, onlyDisputed bool
+	cmd := &cobra.Command{
+		Use: "shots FILE...", Short: "List every shot with its verdict and cause", Args: cli.Args(1, -1),
+		Example: "  replay shots match.hsr --disputed\n  replay shots recordings --csv > shots.csv",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			paths, err := expand(args)
+			if err != nil {
+				return err
+			}
+			out := bufio.NewWriter(cmd.OutOrStdout())
+			p, sheet := &printer{out: out}, csv.NewWriter(out)
+			if asCSV {
+				err = sheet.Write(csvHeader)
+			}
+			return cmp.Or(err, inParallel(cmd, paths, explain.Shots, func(path string, shots []*explain.Shot) error {
+				shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return !pick.wants(s.Client) || onlyDisputed && !s.Disputed.Value })
+				for _, s := range shots {
+					row := s.Row()
+					if row.File = path; asJSON {
+						p.json(row)
+					} else if asCSV {
+						p.err = cmp.Or(p.err, sheet.Write(csvRow(row)))
+					}
+				}
+				if !asJSON && !asCSV {
+					printShots(p, path, shots)
+				}
+				sheet.Flush()
+				return cmp.Or(p.err, sheet.Error(), out.Flush())
+			}))
+		},
+	}
+	pick.addClient(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a shot")
+	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
+	cmd.Flags().BoolVar(&onlyDisputed, "disputed", false, "only the shots on which screen and server disagree")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+	return cmd
+}
+
+func printShots(p *printer, path string, shots []*explain.Shot) {
+	rows, disputed := [][]string{{"CLIENT", "SHOT", "TIME", "SEEN", "VERDICT", "NO REWIND", "AGE", "MARGIN", "CAUSE", "WHY"}}, 0
+	for _, s := range shots {
+		age, margin, cause := "-", "-", string(s.Cause)
+		if s.Age.Set {
+			age = fmt.Sprintf("%.1f", s.Age.Value)
+		}
+		if s.Tested.Known() {
+			margin = explain.Distance(s.Tested.Margin, "")
+		}
+		if s.Disputed.Value {
+			cause, disputed = cause+" *", disputed+1
+		}
+		rows = append(rows, []string{
+			s.Client.String(), s.ID.String(), explain.Clock(s.Time()), orDash(string(s.OnScreen)), string(s.Verdict),
+			orDash(string(s.WithoutRewind)), age, margin, cause, s.Explanation,
+		})
+	}
+	if len(shots) > 0 {
+		p.table("", rows)
+	}
+	p.line("%s: %s, %d disputed (*)", path, plural(len(shots), "shot"), disputed)
+}
+
+var csvHeader = []string{
+	"file", "client", "shot", "t", "verdict", "reason", "on_screen", "without_rewind", "age_ticks", "target", "margin", "disputed", "cause", "explanation",
+}
+
+func csvRow(r explain.Row) []string {
+	// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+	text := func(s string) string {
+		if s = explain.Printable(s); strings.IndexAny(strings.TrimSpace(s), "=+-@＝＋－＠") == 0 {
+			return "'" + s
+		}
+		return s
+	}
+	id := func(id record.ID) string {
+		if id.IsText() {
+			return text(id.String())
+		}
+		return id.String()
+	}
+	number := func(x *float64) string {
+		if x == nil {
+			return ""
+		}
+		return strconv.FormatFloat(*x, 'f', -1, 64)
+	}
+	disputed := ""
+	if r.Disputed != nil {
+		disputed = strconv.FormatBool(*r.Disputed)
+	}
+	return []string{
+		text(r.File), id(r.Client), id(r.Shot), number(&r.T), text(string(r.Verdict)), text(r.Reason), string(r.OnScreen),
+		string(r.WithoutRewind), number(r.AgeTicks), id(r.Target), number(r.Margin), disputed, string(r.Cause), text(r.Explanation),
+	}
+}

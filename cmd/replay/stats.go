@@ -1,0 +1,106 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+func statsCommand() *cobra.Command {
+	var pick selection
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "stats FILE...", Short: "Sum up recordings by client, and find systematic faults", Args: cli.Args(1, -1),
+		Example: "  replay stats match.hsr\n  replay stats playtests/ --json",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			paths, err := expand(args)
+			if err != nil {
+				return err
+			}
+			p, total, units := &printer{out: cmd.OutOrStdout()}, explain.Sum(), map[string]bool{}
+			err = inParallel(cmd, paths, explain.Summarize, func(path string, s *explain.Stats) error {
+				s.Clients = slices.DeleteFunc(s.Clients, func(t *explain.Tally) bool { return !pick.wants(t.Client) })
+				s.Findings = slices.DeleteFunc(s.Findings, func(f explain.Finding) bool { return !pick.wants(f.Client) })
+				s.Total = explain.Sum(s.Clients...)
+				if total, units[s.Units] = explain.Sum(total, s.Total), true; asJSON {
+					p.json(struct {
+						File string `json:"file"`
+						*explain.Stats
+					}{path, s})
+				} else {
+					printStats(p, path, s)
+				}
+				return p.err
+			})
+			if len(paths) > 1 && !asJSON {
+				if len(units) > 1 { // pixels and metres do not add up
+					total.ViewError = nil
+				}
+				p.line("All %d files", len(paths))
+				printTallies(p, []*explain.Tally{total}, "")
+			}
+			return cmp.Or(p.err, err)
+		},
+	}
+	pick.addClient(cmd)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a file")
+	return cmd
+}
+
+func printStats(p *printer, path string, s *explain.Stats) {
+	p.line("%s", path)
+	tallies := s.Clients
+	if len(tallies) != 1 {
+		tallies = append(tallies, s.Total)
+	}
+	printTallies(p, tallies, s.Units)
+	if len(s.Findings) == 0 {
+		p.line("  No systematic fault found.")
+	}
+	for _, f := range s.Findings {
+		p.line("  Finding: client %v: %s.", f.Client, f.Text)
+	}
+	p.line("")
+}
+
+func printTallies(p *printer, tallies []*explain.Tally, units string) {
+	counts := [][]string{{"CLIENT", "SHOTS", "HIT", "MISS", "REFUSED", "NO VERDICT", "HIT WITHOUT REWIND", "DISPUTES"}}
+	spreads := [][]string{{"CLIENT", "AGE, ticks p50/p90/p99", strings.TrimSuffix("VIEW ERROR, "+units, ", ") + " p50/p90/p99", "BUFFER, ticks p1/p50/p99"}}
+	for _, t := range tallies {
+		var disputes []string
+		for _, cause := range explain.Causes() {
+			if n := t.Disputes[cause]; n > 0 {
+				disputes = append(disputes, fmt.Sprint(n, " ", cause))
+			}
+		}
+		row := []string{cmp.Or(t.Client.String(), "all")}
+		for _, n := range []int{t.Shots, t.Verdicts[record.Hit], t.Verdicts[record.Miss], t.Verdicts[record.Refused], t.Verdicts[explain.None], t.HitsWithoutRewind} {
+			row = append(row, fmt.Sprint(n))
+		}
+		counts = append(counts, append(row, cmp.Or(strings.Join(disputes, ", "), "none")))
+		spreads = append(spreads, []string{row[0], spread(t.Age, false), spread(t.ViewError, false), spread(t.Buffer, true)})
+	}
+	p.table("  ", counts)
+	p.line("")
+	p.table("  ", spreads)
+	p.line("")
+}
+
+// spread shows the end of a distribution that hurts: the high one, or for a buffer the low one.
+func spread(p *explain.Percentiles, low bool) string {
+	if p == nil {
+		return "-"
+	}
+	a, b := p.P50, p.P90
+	if low {
+		a, b = p.P1, p.P50
+	}
+	return explain.Distance(a, "") + " / " + explain.Distance(b, "") + " / " + explain.Distance(p.P99, "")
+}

@@ -1,0 +1,190 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/sim"
+)
+
+// ceiling is a flag for the most shots of a kind: a count, or a share such as 2%.
+type ceiling struct {
+	text  string
+	count int
+	share cli.Share
+}
+
+func (c *ceiling) Set(text string) (err error) {
+	if *c = (ceiling{text: text}); strings.HasSuffix(text, "%") {
+		return c.share.Set(text)
+	}
+	if c.count, err = strconv.Atoi(text); err != nil || c.count < 0 {
+		return errors.New("want a count such as 0, or a share such as 2%")
+	}
+	return nil
+}
+
+func (c *ceiling) String() string { return c.text }
+func (*ceiling) Type() string     { return "N|percent" }
+
+func (c *ceiling) exceeded(n, of int) bool {
+	return c.text != "" && n > c.count && float64(n) > float64(c.share)*float64(of)+1e-9
+}
+
+type thresholds struct {
+	disputed, refused ceiling
+	forbid            []string
+	minShots          int
+	noFindings        bool
+}
+
+// verification is the result for one file.
+type verification struct {
+	File         string     `json:"file"`
+	OK           bool       `json:"ok"`
+	Failures     []string   `json:"failures"`
+	Events       int        `json:"events"`
+	Gaps         int        `json:"gaps"`
+	Shots        int        `json:"shots"`
+	Rejudged     int        `json:"rejudged"`
+	Disputed     int        `json:"disputed"`
+	Refused      int        `json:"refused"`
+	Resimulation sim.Replay `json:"resimulation"`
+}
+
+func verifyCommand() *cobra.Command {
+	var limits thresholds
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
+		Example: "  replay verify recordings\n  replay verify nightly.jsonl --max-disputed 0 --min-shots 50 --json",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, cause := range limits.forbid {
+				if !slices.Contains(explain.Causes(), explain.Cause(cause)) {
+					return fmt.Errorf("--forbid: %q is none of the causes %v", cause, explain.Causes())
+				}
+			}
+			paths, err := expand(args)
+			if err != nil {
+				return err
+			}
+			var failed error
+			p := &printer{out: cmd.OutOrStdout()}
+			err = inParallel(cmd, paths, limits.verify, func(_ string, v *verification) error {
+				if !v.OK {
+					failed = cli.ErrFailed
+				}
+				if asJSON {
+					p.json(v)
+				} else {
+					v.print(p)
+				}
+				return p.err
+			})
+			return cmp.Or(err, failed)
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(&limits.disputed, "max-disputed", "fail with more disputed shots than this")
+	flags.Var(&limits.refused, "max-refused", "fail with more refused shots than this")
+	flags.StringSliceVar(&limits.forbid, "forbid", nil, "fail if a shot has one of these causes")
+	flags.IntVar(&limits.minShots, "min-shots", 0, "fail with fewer shots than this that have both a frame and a verdict")
+	flags.BoolVar(&limits.noFindings, "no-findings", false, "fail if replay stats would report a systematic fault")
+	flags.BoolVar(&asJSON, "json", false, "print one JSON object a file")
+	return cmd
+}
+
+func (t *thresholds) verify(r *record.Reader) (*verification, error) {
+	v := &verification{File: r.Name(), Failures: []string{}}
+	var measureFrames func(explain.FrameStats)
+	if t.noFindings {
+		measureFrames = func(explain.FrameStats) {}
+	}
+	analyzer, replayer := explain.NewAnalyzer(r.Session(), measureFrames), sim.NewReplayer(r.Session(), nil)
+	for e := range r.Events() {
+		analyzer.Add(e)
+		replayer.Add(e)
+		if v.Events++; e.Type() == "gap" {
+			v.Gaps++
+		}
+	}
+	for _, w := range r.Warnings() {
+		if w.Damage {
+			v.fail("%s", w.Text)
+		}
+	}
+	t.checkShots(v, analyzer.Shots())
+	if t.noFindings {
+		for _, f := range analyzer.Stats().Findings {
+			v.fail("client %v: %s", f.Client, f.Text)
+		}
+	}
+	if v.Resimulation = replayer.Result(); v.Resimulation.Divergence != nil {
+		v.fail("re-simulation diverges (-recorded +re-simulated) %v", v.Resimulation.Divergence)
+	}
+	v.OK = len(v.Failures) == 0
+	return v, r.Err()
+}
+
+func (v *verification) fail(format string, args ...any) {
+	v.Failures = append(v.Failures, fmt.Sprintf(format, args...))
+}
+
+func (t *thresholds) checkShots(v *verification, shots []*explain.Shot) {
+	count := func(counts func(*explain.Shot) bool) (n int) {
+		for _, s := range shots {
+			if counts(s) {
+				n++
+			}
+		}
+		return n
+	}
+	v.Shots, v.Rejudged = len(shots), count(func(s *explain.Shot) bool { return s.Consistent.Set })
+	v.Disputed = count(func(s *explain.Shot) bool { return s.Disputed.Value })
+	v.Refused = count(func(s *explain.Shot) bool { return s.Verdict == record.Refused })
+	complete := count(func(s *explain.Shot) bool { return s.OnScreen != "" && s.Judged.Set })
+	for _, s := range shots {
+		who := explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.ID))
+		if !s.Consistent.Or(true) {
+			v.fail("%s: the verdict, %v, does not follow from the server's own ray and poses", who, s.Judgement())
+		} else if slices.Contains(t.forbid, string(s.Cause)) {
+			v.fail("%s: the cause is %s. %s", who, s.Cause, s.Explanation)
+		}
+	}
+	if t.disputed.exceeded(v.Disputed, v.Shots) {
+		v.fail("%d of %d shots are disputed, more than %v", v.Disputed, v.Shots, &t.disputed)
+	}
+	if t.refused.exceeded(v.Refused, v.Shots) {
+		v.fail("%d of %d shots are refused, more than %v", v.Refused, v.Shots, &t.refused)
+	}
+	if complete < t.minShots {
+		v.fail("%d shots have both a frame and a verdict, fewer than %d", complete, t.minShots)
+	}
+}
+
+func (v *verification) print(p *printer) {
+	status, resimulated := "FAILED", fmt.Sprintf("%d frames re-simulated", v.Resimulation.Frames)
+	if v.OK {
+		status = "ok"
+	}
+	if why := v.Resimulation.Skipped; why != "" {
+		resimulated = "re-simulation skipped: " + why
+	}
+	events := plural(v.Events, "event")
+	if v.Gaps > 0 {
+		events += " with " + plural(v.Gaps, "gap")
+	}
+	p.line("%s: %s: %s, %d of %s re-judged, %d disputed; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), v.Disputed, resimulated)
+	for _, failure := range v.Failures {
+		p.block("  ", failure)
+	}
+}

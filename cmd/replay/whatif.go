@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+func whatIfCommand() *cobra.Command {
+	var policy explain.Policy
+	var refuse, asJSON bool
+	accept := cli.Share(0.99)
+	cmd := &cobra.Command{
+		Use: "whatif FILE", Short: "Judge the shots again under other rules, and list the verdicts that flip", Args: cli.Args(1, 1),
+		Example: "  replay whatif match.hsr --max-rewind 24\n  replay whatif match.hsr --clamp --hitbox-scale 1.1\n  replay whatif match.hsr --accept 95%",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			flags := cmd.Flags()
+			policy.MaxRewindTicks.Set, policy.HitboxScale.Set = flags.Changed("max-rewind"), flags.Changed("hitbox-scale")
+			policy.Clamp.Set = policy.Clamp.Value || refuse
+			if limit, scale := policy.MaxRewindTicks.Value, policy.HitboxScale.Value; !(limit >= 0 && limit < 1e9 && scale > 0 && scale < 1e9) {
+				return cli.Usage(cmd, errors.New("--max-rewind must be 0 or more, and --hitbox-scale above 0"))
+			}
+			return withFile(cmd, args[0], func(r *record.Reader) error {
+				if policy.Clamp.Set && !policy.MaxRewindTicks.Set && !r.Session().MaxRewindTicks.Set {
+					return fmt.Errorf("%s does not record its rewind limit: give one with --max-rewind", r.Name())
+				}
+				result, err := explain.WhatIf(r, policy)
+				if err != nil {
+					return err
+				}
+				p := &printer{out: cmd.OutOrStdout()}
+				if asJSON {
+					p.json(whatIfJSON(result, float64(accept)))
+				} else {
+					printWhatIf(p, result, accept, r.Session())
+				}
+				return p.err
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.Float64Var(&policy.MaxRewindTicks.Value, "max-rewind", 0, "the rewind limit, in ticks")
+	flags.BoolVar(&policy.Clamp.Value, "clamp", false, "rewind a shot past the limit to the limit")
+	flags.BoolVar(&refuse, "refuse", false, "refuse a shot past the limit")
+	flags.BoolVar(&policy.NoRewind, "no-rewind", false, "test every shot against the present")
+	flags.BoolVar(&policy.WholeTicks, "whole-ticks", false, "round the tick rewound to down")
+	flags.Float64Var(&policy.HitboxScale.Value, "hitbox-scale", 1, "multiply the size of every target")
+	flags.Var(&accept, "accept", "find the least limit that accepts this share of the shots")
+	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.MarkFlagsMutuallyExclusive("clamp", "refuse", "no-rewind")
+	cmd.MarkFlagsMutuallyExclusive("max-rewind", "no-rewind")
+	return cmd
+}
+
+func whatIfJSON(r *explain.Rejudged, accept float64) any {
+	type flip struct {
+		Client record.ID         `json:"client"`
+		Shot   record.ID         `json:"shot"`
+		Was    explain.Judgement `json:"was"`
+		Now    explain.Judgement `json:"now"`
+	}
+	flips := []flip{}
+	for _, f := range r.Flips {
+		flips = append(flips, flip{f.Shot.Client, f.Shot.ID, f.Was, f.Now})
+	}
+	result := map[string]any{"judged": r.Judged, "unknown": r.Unknown, "flips": flips, "accept": accept}
+	if limit := r.Limit(accept); limit.Set {
+		result["limit_ticks"] = limit.Value
+	}
+	return result
+}
+
+func printWhatIf(p *printer, r *explain.Rejudged, accept cli.Share, s record.Session) {
+	rows := [][]string{{"CLIENT", "SHOT", "TIME", "SEEN", "WAS", "WOULD BE"}}
+	for _, f := range r.Flips {
+		rows = append(rows, []string{
+			f.Shot.Client.String(), f.Shot.ID.String(), explain.Clock(f.Shot.Time()), orDash(string(f.Shot.OnScreen)), f.Was.String(), f.Now.String(),
+		})
+	}
+	if len(r.Flips) > 0 {
+		p.table("", rows)
+	}
+	p.line("%d of %s flip.", len(r.Flips), plural(r.Judged, "verdict"))
+	if r.Unknown > 0 {
+		p.line("%s could not be judged again: the verdict, the ray or the server's ticks are missing.", plural(r.Unknown, "shot"))
+	}
+	if limit := r.Limit(float64(accept)); limit.Set {
+		p.line("A limit of %g ticks (%.0f ms) would accept %v of these shots.", limit.Value, 1000*limit.Value/s.TickRate, &accept)
+	}
+}

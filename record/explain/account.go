@@ -1,0 +1,116 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"text/tabwriter"
+)
+
+// Fact is one labelled line about a shot.
+type Fact struct{ Label, Text string }
+
+// Facts lists the shot's moments, its age, and its outcome without rewind.
+func (s *Shot) Facts() []Fact {
+	var facts []Fact
+	add := func(known bool, label string, text func() string) {
+		if known {
+			facts = append(facts, Fact{label, text()})
+		}
+	}
+	add(s.Fired.Set, "Fired", func() string {
+		text := "at " + Clock(s.Fired.Value)
+		if s.DrawnTick.Set {
+			text += ", drawing tick " + ticks(s.DrawnTick.Value)
+		}
+		if s.ClaimedTick.Set {
+			text += ", claiming " + ticks(s.ClaimedTick.Value)
+		}
+		return text
+	})
+	add(s.Judged.Set, "Judged", func() string {
+		text := fmt.Sprintf("at %s, on tick %.0f", Clock(s.Judged.Value), s.JudgedTick.Value)
+		if s.UsedTick.Set {
+			text += ", rewinding to " + ticks(s.UsedTick.Value)
+		}
+		return text
+	})
+	add(s.Age.Set, "Age", s.ageText)
+	add(s.AgeParts != nil, "Made of", s.agePartsText)
+	add(s.WithoutRewind != "", "No rewind", func() string { return "it would have " + s.withoutRewind() })
+	return facts
+}
+
+// Walk returns the steps as a table with a heading and a row for the start:
+// what was swapped in, the margin, its change, and what the step means.
+func (s *Shot) Walk() [][4]string {
+	if s.Steps == nil {
+		return nil
+	}
+	signed := func(x float64) string {
+		if math.Abs(x) < 1e-6*size(s.Seen.Entity) {
+			return "0"
+		} else if x > 0 {
+			return "+" + Distance(x, "")
+		}
+		return Distance(x, "")
+	}
+	rows := [][4]string{{"step", "margin", "change", "stands for"}, {"pose drawn", signed(s.Seen.Margin), "", ""}}
+	for _, step := range s.Steps {
+		meaning := string(step.Cause)
+		if step.Undone {
+			meaning += ", undone"
+		} else if step.Note != "" {
+			meaning += ", " + step.Note
+		}
+		rows = append(rows, [4]string{step.To, signed(step.Margin), signed(step.Change), meaning})
+	}
+	return rows
+}
+
+// Account returns everything about the shot as plain text, safe to print.
+func (s *Shot) Account() string {
+	var b strings.Builder
+	standing := "cause: " + string(s.Cause)
+	if s.Disputed.Value {
+		standing = "disputed, " + standing
+	}
+	fmt.Fprintf(&b, "Shot %s of client %s: %s (%s)\n\n%s\n\n", short(s.ID.String()), short(s.Client.String()), short(string(s.Verdict)), standing, wrap(s.Explanation))
+
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, f := range s.Facts() {
+		fmt.Fprintf(table, "  %s\t%s\n", f.Label, f.Text)
+	}
+	if rows := s.Walk(); rows != nil {
+		fmt.Fprint(table, "\nFrom what was drawn to what was tested. The margin is from the ray to the hitbox, below zero inside.\n\n")
+		for i, row := range rows {
+			if step := i - 2; step >= 0 && s.Steps[step].Cause == s.Cause {
+				row[3] += "  <- the cause"
+			}
+			fmt.Fprintf(table, "  %s\t%7s\t%7s\t%s\n", row[0], row[1], row[2], row[3])
+		}
+	}
+	_ = table.Flush() // into memory
+	if advice := s.Cause.Advice(); advice != "" {
+		fmt.Fprintf(&b, "\n%s\n", wrap(advice))
+	}
+	return b.String()
+}
+
+func wrap(text string) string {
+	const width = 96
+	var b strings.Builder
+	column := 0
+	for word := range strings.FieldsSeq(text) {
+		if column > 0 && column+1+len(word) > width {
+			b.WriteByte('\n')
+			column = 0
+		} else if column > 0 {
+			b.WriteByte(' ')
+			column++
+		}
+		b.WriteString(word)
+		column += len(word)
+	}
+	return b.String()
+}

@@ -1,0 +1,214 @@
+package view
+
+import (
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// Source is a recording that can seek. A *record.Reader of one is a Source.
+type Source interface {
+	Session() record.Session
+	Span() (start, end time.Duration, err error)
+	Seek(time.Duration) error
+	Next() (record.Event, error)
+	Warnings() []record.Warning
+}
+
+const (
+	// recent is how far back the viewer looks from the cursor: for trails, and for something to show.
+	recent    = time.Second
+	readAhead = 400 * time.Millisecond
+	// excerptEntities bounds an excerpt's memory. In a crowded game it covers less time.
+	excerptEntities = 1 << 16
+)
+
+// excerpt is the events of a short stretch, for the server and at most two clients.
+type excerpt struct {
+	from, to      time.Duration
+	client, other record.ID
+	valid         bool
+
+	ticks          []record.Tick
+	frames, others []record.Frame
+	snapshots      []record.Snapshot
+	shots          []record.Shot
+	verdicts       []record.Verdict
+	entities       []record.Entity // holds the lists of all the above
+}
+
+func (e *excerpt) covers(from, to time.Duration, client, other record.ID) bool {
+	return e.valid && e.from <= from && to <= e.to && e.client == client && (other.IsZero() || e.other == other)
+}
+
+func (e *excerpt) clear() {
+	e.ticks, e.frames, e.others, e.snapshots = e.ticks[:0], e.frames[:0], e.others[:0], e.snapshots[:0]
+	e.shots, e.verdicts, e.entities = e.shots[:0], e.verdicts[:0], e.entities[:0]
+}
+
+func (e *excerpt) keep(entities []record.Entity) []record.Entity {
+	start := len(e.entities)
+	e.entities = append(e.entities, entities...)
+	return e.entities[start:]
+}
+
+// read fills the excerpt. If it must leave some out, it keeps what is nearest to the time needed.
+func (e *excerpt) read(src Source, from, needed, to time.Duration, client, other record.ID) error {
+	e.clear()
+	e.from, e.to, e.client, e.other, e.valid = from, to, client, other, true
+	if err := src.Seek(from); err != nil {
+		return err
+	}
+	for clock := from; ; {
+		event, err := src.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if clock = max(clock, event.Time()); clock > to {
+			return nil
+		}
+		if full := len(e.entities) > excerptEntities; full && clock > needed {
+			e.to = clock - 1
+			return nil
+		} else if full && clock < needed-recent/8 {
+			e.clear()
+		}
+		e.add(event, clock)
+	}
+}
+
+func (e *excerpt) add(event record.Event, clock time.Duration) {
+	switch ev := event.(type) {
+	case record.Tick:
+		ev.T, ev.Entities = clock, e.keep(ev.Entities)
+		e.ticks = append(e.ticks, ev)
+	case record.Frame:
+		if ev.T = clock; ev.Client == e.client {
+			ev.Entities = e.keep(ev.Entities)
+			e.frames = append(e.frames, ev)
+		} else if ev.Client == e.other {
+			ev.Entities = e.keep(ev.Entities)
+			e.others = append(e.others, ev)
+		}
+	case record.Snapshot:
+		if ev.Client == e.client && ev.Dropped == "" {
+			ev.T, ev.Entities = clock, e.keep(ev.Entities)
+			e.snapshots = append(e.snapshots, ev)
+		}
+	case record.Shot:
+		if ev.Client == e.client {
+			e.shots = append(e.shots, ev)
+		}
+	case record.Verdict:
+		if ev.Client == e.client {
+			ev.Rewound = e.keep(ev.Rewound)
+			e.verdicts = append(e.verdicts, ev)
+		}
+	}
+}
+
+// recentOf returns the events up to t and no older than recent, less the last skip of them.
+func recentOf[E record.Event](events []E, t time.Duration, skip int) []E {
+	end := sort.Search(len(events), func(i int) bool { return events[i].Time() > t })
+	events = events[:max(0, end-skip)]
+	return events[sort.Search(len(events), func(i int) bool { return events[i].Time() >= t-recent }):]
+}
+
+func last[E any](events []E) *E {
+	if len(events) == 0 {
+		return nil
+	}
+	return &events[len(events)-1]
+}
+
+// scene is what is on show at the cursor.
+type scene struct {
+	ticks     []record.Tick  // the last is the server's present
+	frames    []record.Frame // the last is on the client's screen
+	snapshots []record.Snapshot
+	shots     []record.Shot
+}
+
+func (s *scene) drawn() []record.Entity {
+	if f := last(s.frames); f != nil {
+		return f.Entities
+	}
+	return nil
+}
+
+func (s *scene) present() []record.Entity {
+	if t := last(s.ticks); t != nil {
+		return t.Entities
+	}
+	return nil
+}
+
+func (v *Viewer) scene() scene {
+	t, e := v.cursor.t, &v.excerpt
+	if v.index.gapAt(t) != nil {
+		return scene{}
+	}
+	if !e.covers(t-recent, t, v.client, v.victim) {
+		v.complain(e.read(v.source, t-recent-readAhead/2, t, t+readAhead, v.client, v.victim))
+	}
+	return scene{
+		recentOf(e.ticks, t, v.cursor.ticksAfter), recentOf(e.frames, t, v.cursor.framesAfter),
+		recentOf(e.snapshots, t, 0), recentOf(e.shots, t, 0),
+	}
+}
+
+// evidence is the recorded events behind one shot, copied out of an excerpt.
+type evidence struct {
+	shot          *explain.Shot
+	drawn, victim *record.Frame // when it was fired, and when it was judged
+	rewound       []record.Entity
+	present       []record.Entity
+	history       []record.Tick // the entries around the tick rewound to
+}
+
+// evidence returns that of the selected shot.
+func (v *Viewer) evidence() *evidence {
+	s := v.selected
+	if v.shown.shot == s {
+		return &v.shown
+	}
+	fired := v.firedAt(s)
+	judged := max(s.Judged.Or(fired.t), fired.t)
+	from := min(fired.t, judged-v.ticksToTime(min(max(0, s.JudgedTick.Value-s.UsedTick.Or(s.JudgedTick.Value)), 512)+4))
+	e := &v.excerpt
+	if to := judged + readAhead/4; !e.covers(from, to, s.Client, v.victim) {
+		e = new(excerpt)
+		v.complain(e.read(v.source, from, judged, to, s.Client, v.victim))
+	}
+
+	copyOf := func(f *record.Frame) *record.Frame {
+		if f == nil {
+			return nil
+		}
+		return new(record.Clone(*f).(record.Frame))
+	}
+	v.shown = evidence{shot: s, victim: copyOf(last(recentOf(e.others, judged, 0)))}
+	if s.OnScreen != "" {
+		v.shown.drawn = copyOf(last(recentOf(e.frames, fired.t, fired.framesAfter)))
+	}
+	if i := slices.IndexFunc(e.verdicts, func(verdict record.Verdict) bool { return verdict.Shot == s.ID }); i >= 0 {
+		v.shown.rewound = slices.Clone(e.verdicts[i].Rewound)
+	}
+	for _, tick := range e.ticks {
+		if s.JudgedTick == record.Some(float64(tick.Tick)) {
+			v.shown.present = slices.Clone(tick.Entities)
+		}
+		if s.UsedTick.Set && math.Abs(float64(tick.Tick)-s.UsedTick.Value) < 1 {
+			v.shown.history = append(v.shown.history, record.Clone(tick).(record.Tick))
+		}
+	}
+	return &v.shown
+}

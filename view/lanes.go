@@ -1,0 +1,301 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// markRoom is the width of a mark. Where marks would overlap, one stands for them all.
+const markRoom = 11
+
+func (v *Viewer) drawShotLane(a axis, _ ui.Rect) {
+	defer v.list.Clip(a.Rect)()
+	y := a.Y + 8
+	first := sort.Search(len(v.listed), func(i int) bool { return v.listed[i].Time() >= a.start })
+	for shots := v.listed[first:]; len(shots) > 0 && shots[0].Time() <= a.start+a.span; {
+		pick, n, end := shots[0], 1, a.time(a.x(shots[0].Time())+markRoom)
+		for ; n < len(shots) && shots[n].Time() < end; n++ {
+			if s := shots[n]; pick != v.selected && (s == v.selected || disputed(s) && !disputed(pick)) {
+				pick = s
+			}
+		}
+		at := ui.Pt(a.x(shots[0].Time()), y)
+		if pick == v.selected {
+			v.list.Fill(ui.Rect{X: at.X - 7, Y: a.Y, W: 14, H: 17}, chosen)
+		}
+		if verdictMark(&v.list, at, pick.Verdict); disputed(pick) {
+			disputeMark(&v.list, at)
+		}
+		v.on(region{Rect: ui.Rect{X: at.X - markRoom/2.0, Y: a.Y, W: markRoom, H: 17}, tip: func() string {
+			more := ""
+			if n > 1 {
+				more = fmt.Sprintf("\nand %d more here: zoom in to see them", n-1)
+			}
+			return fmt.Sprintf("#%v: %s, %s\n%s%s", pick.ID, pick.Verdict, pick.Cause, pick.Explanation, more)
+		}, press: func(ui.Event) func(ui.Point) {
+			v.selectShot(pick)
+			return nil
+		}})
+		shots = shots[n:]
+	}
+	if v.selected != nil {
+		v.drawBracket(a, a.Y+20)
+	}
+}
+
+// bracket is a shot's three moments on the timeline, and how far back the server would rewind.
+type bracket struct {
+	drawn, fired, judged time.Duration
+	limit                record.Opt[time.Duration]
+}
+
+func (v *Viewer) bracket(s *explain.Shot) bracket {
+	b := bracket{drawn: s.Time(), fired: s.Time(), judged: s.Judged.Or(s.Time())}
+	if tick := cmp.Or(s.DrawnTick, s.ClaimedTick); tick.Set && s.Judged.Set {
+		b.drawn = b.judged - v.ticksToTime(s.JudgedTick.Value-tick.Value)
+	}
+	if limit := v.session.MaxRewindTicks; limit.Set && s.Judged.Set {
+		b.limit = record.Some(b.judged - v.ticksToTime(limit.Value))
+	}
+	return b
+}
+
+func (v *Viewer) drawBracket(a axis, y float64) {
+	s, b := v.selected, v.bracket(v.selected)
+	drawn, fired, judged := a.x(b.drawn), a.x(b.fired), a.x(b.judged)
+	v.list.Fill(ui.Rect{X: drawn, Y: y, W: judged - drawn, H: 2}, ink)
+	left := drawn
+	if limit := a.x(b.limit.Value); b.limit.Set {
+		v.list.Fill(ui.Rect{X: drawn, Y: y - 1, W: limit - drawn, H: 4}, warning) // what is past the limit
+		v.list.Fill(ui.Rect{X: limit - 1, Y: y - 3, W: 2, H: 8}, warning)
+		left = min(left, limit)
+	}
+	for _, x := range []float64{drawn, fired, judged} {
+		v.list.Fill(ui.Rect{X: x, Y: y - 2, W: 1, H: 6}, ink)
+	}
+	if !s.Judged.Set || !s.Age.Set {
+		return
+	}
+
+	// Each moment gets its name if there is room, and otherwise they share one caption.
+	type tag struct {
+		x     float64
+		text  string
+		color color.NRGBA
+	}
+	tags := []tag{{drawn, "tick drawn", ink}, {judged, "judged", ink}}
+	if s.Fired.Set {
+		tags = append(tags, tag{fired, "fired", ink})
+	}
+	if b.limit.Set {
+		tags = append(tags, tag{a.x(b.limit.Value), "limit", warning})
+	}
+	sort.Slice(tags, func(i, j int) bool { return tags[i].x < tags[j].x })
+	if judged-left < 220 {
+		text := fmt.Sprintf("drawn › fired › judged: %.1f ticks", s.Age.Value)
+		if b.limit.Set {
+			text += fmt.Sprintf(", limit %g", v.session.MaxRewindTicks.Value)
+		}
+		if judged >= a.X && left <= a.Right() {
+			v.list.Text(max(a.X+2, min(left, a.Right()-small.Width(text)-2)), y+11, text, small, dim)
+		}
+		return
+	}
+	free := math.Inf(-1)
+	for _, t := range tags {
+		x := max(free, t.x-small.Width(t.text)/2)
+		free = x + v.list.Text(x, y+11, t.text, small, t.color) + 6
+	}
+}
+
+// fateStyles give each fate a height of its own in the lane, as well as a colour.
+var fateStyles = [fates]struct {
+	name        string
+	color       color.NRGBA
+	top, height float64
+}{{"used", sceneryInk, 12, 4}, {"late", rayYellow, 8, 8}, {"dropped", violet, 1, 5}, {"lost", serverRed, 1, 15}}
+
+func (v *Viewer) drawSnapshotLane(a axis, _ ui.Rect) {
+	c := v.lanes()
+	for fate, style := range fateStyles {
+		ts, run := c.snapshots[fate], ui.Rect{}
+		for ts = ts[ts.upTo(a.start-1):]; len(ts) > 0 && ts[0] <= a.start+a.span; {
+			x := math.Floor(a.x(ts[0]))
+			if x > run.Right() || run.Empty() {
+				v.list.Fill(run, style.color)
+				run = ui.Rect{X: x, Y: a.Y + style.top, H: style.height}
+			}
+			run.W = x + 1 - run.X
+			ts = ts[max(1, ts.upTo(a.time(x+1))):]
+		}
+		v.list.Fill(run, style.color)
+	}
+	v.on(region{Rect: a.Rect, tip: func() string {
+		from, to := a.time(v.pointer.X-3), a.time(v.pointer.X+3)
+		var counts []string
+		for fate, style := range fateStyles {
+			counts = append(counts, fmt.Sprintf("%d %s", c.snapshots[fate].upTo(to)-c.snapshots[fate].upTo(from), style.name))
+		}
+		losses := "Losses are derived from missing ticks."
+		if c.lossesTold {
+			losses = "Losses are recorded packets of any kind."
+		}
+		return fmt.Sprintf("%s to %s: %s\nLate ones came after their tick was drawn. %s", explain.Clock(from), explain.Clock(to), strings.Join(counts, ", "), losses)
+	}})
+}
+
+// graph returns a lane that draws a series: as a band from least to greatest where values crowd.
+func (v *Viewer) graph(ts times, s *series, unit, about string, c color.NRGBA) func(axis, ui.Rect) {
+	return func(a axis, label ui.Rect) {
+		ts := ts[:min(len(ts), len(s.values))]
+		first, end := max(0, ts.upTo(a.start)-1), min(ts.upTo(a.start+a.span)+1, len(ts))
+		shown := s.over(first, end)
+		if !shown.known() {
+			v.label(a.Inset(6, 0), "nothing recorded to measure it from", small, sceneryInk)
+			return
+		}
+		lo, hi := min(0, float64(shown.lo)), max(0, float64(shown.hi))
+		if hi-lo < 1e-6 {
+			lo, hi = 0, 0
+		}
+		v.labelRight(label, strings.TrimSpace(fmt.Sprintf("%s %s", brief(hi), unit)), small, c)
+		defer v.list.Clip(a.Rect)()
+		y := func(value float32) float64 { return a.Bottom() - 2 - (float64(value)-lo)/max(hi-lo, 1e-3)*(a.H-5) }
+		if lo < 0 {
+			v.list.Fill(ui.Rect{X: a.X, Y: y(0), W: a.W, H: 1}, rule)
+		}
+
+		var upper, lower []ui.Point
+		flush := func() {
+			if slices.Reverse(lower); len(upper) > 1 {
+				v.list.Polygon(c, append(upper, lower...)...)
+			}
+			upper, lower = upper[:0], lower[:0]
+		}
+		for i := first; i < end; {
+			x := a.x(ts[i])
+			next := i + max(1, ts[i:end].upTo(a.time(x+2)))
+			// Each value holds until the next, and the step to that is part of the band.
+			if e := s.over(i, next); e.known() {
+				right := x + 2
+				if next < len(ts) && ts[next]-ts[next-1] < recent {
+					right = max(right, a.x(ts[next]))
+				}
+				edge := e.with(s.over(max(0, i-1), i))
+				upper = append(upper, ui.Pt(x, y(edge.hi)-0.6), ui.Pt(x+1, y(edge.hi)-0.6), ui.Pt(x+1, y(e.hi)-0.6), ui.Pt(right, y(e.hi)-0.6))
+				lower = append(lower, ui.Pt(x, y(edge.lo)+0.6), ui.Pt(x+1, y(edge.lo)+0.6), ui.Pt(x+1, y(e.lo)+0.6), ui.Pt(right, y(e.lo)+0.6))
+				if next < len(ts) && right < a.x(ts[next]) {
+					flush()
+				}
+			} else {
+				flush()
+			}
+			i = next
+		}
+		flush()
+
+		v.on(region{Rect: a.Rect, tip: func() string {
+			i := ts.upTo(a.time(v.pointer.X)) - 1
+			e := s.over(max(i, 0), max(i+1, ts.upTo(a.time(v.pointer.X+1))))
+			if !e.known() {
+				return "No value here.\n" + about
+			}
+			value := brief(float64(e.hi))
+			if brief(float64(e.lo)) != value {
+				value = brief(float64(e.lo)) + " to " + value
+			}
+			return fmt.Sprintf("%s: %s %s\nDerived. %s", explain.Clock(ts[max(i, 0)]), value, unit, about)
+		}})
+	}
+}
+
+func brief(x float64) string {
+	if math.Abs(x) >= 100 && math.Abs(x) < 1e6 {
+		return fmt.Sprintf("%.0f", x)
+	}
+	return explain.Distance(x, "")
+}
+
+func markShape(l *ui.List, at ui.Point, kind string) {
+	switch kind {
+	case "join":
+		l.Polygon(hitGreen, at.Add(ui.Pt(-4, -5)), at.Add(ui.Pt(5, 0)), at.Add(ui.Pt(-4, 5)))
+	case "leave":
+		l.Polygon(serverRed, at.Add(ui.Pt(4, -5)), at.Add(ui.Pt(-5, 0)), at.Add(ui.Pt(4, 5)))
+	case "change":
+		diamond(l, at, 5, accent)
+	case "note":
+		l.Fill(ui.Rect{X: at.X - 4, Y: at.Y - 4, W: 8, H: 8}, teal)
+	default:
+		l.Polygon(ink, at.Add(ui.Pt(-5, -4)), at.Add(ui.Pt(5, -4)), at.Add(ui.Pt(0, 5)))
+	}
+}
+
+func (v *Viewer) drawMarkLane(a axis, _ ui.Rect) {
+	defer v.list.Clip(a.Inset(-6, 0))()
+	marks := v.index.marks
+	if len(v.notes) > 0 {
+		marks = slices.Clone(marks)
+		for _, n := range v.notes {
+			marks = append(marks, mark{n.T, "note", n.Text})
+		}
+		slices.SortStableFunc(marks, func(a, b mark) int { return cmp.Compare(a.t, b.t) })
+	}
+	marks = marks[sort.Search(len(marks), func(i int) bool { return marks[i].t >= a.start }):]
+	for len(marks) > 0 && marks[0].t <= a.start+a.span {
+		at := ui.Pt(a.x(marks[0].t), a.Center().Y)
+		n := max(1, sort.Search(len(marks), func(i int) bool { return marks[i].t >= a.time(at.X+markRoom) }))
+		here, room := marks[:n], a.Right()-at.X-10
+		if marks = marks[n:]; len(marks) > 0 {
+			room = min(room, a.x(marks[0].t)-at.X-20)
+		}
+		markShape(&v.list, at, here[0].kind)
+		if text := here[0].text; room > 50 && n == 1 {
+			v.label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, text, small, dim)
+		} else if room > 60 {
+			v.label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, fmt.Sprintf("%d marks", n), small, dim)
+		}
+		v.on(region{Rect: ui.Rect{X: at.X - 6, Y: a.Y, W: 12, H: a.H}, tip: func() (text string) {
+			for _, m := range here[:min(len(here), 12)] {
+				text += fmt.Sprintf("%s %s: %s\n", explain.Clock(m.t), m.kind, explain.Printable(m.text))
+			}
+			return text
+		}, press: func(ui.Event) func(ui.Point) {
+			v.moveTo(cursor{t: here[0].t})
+			return nil
+		}})
+	}
+}
+
+// drawKey says what the timeline's shapes and colours mean.
+func (v *Viewer) drawKey(bar ui.Rect) {
+	bar.CutLeft(gutter)
+	entry := func(name string, shape func(ui.Point)) {
+		shape(bar.CutLeft(14).Center())
+		bar.CutLeft(v.label(bar, name, small, dim) + 8)
+	}
+	for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused, explain.None} {
+		entry(strings.Replace(string(o), "none", "no verdict", 1), func(at ui.Point) { verdictMark(&v.list, at, o) })
+	}
+	entry("disputed", func(at ui.Point) { disputeMark(&v.list, at.Add(ui.Pt(-1, -4))) })
+	bar.CutLeft(16)
+	for _, style := range fateStyles {
+		entry(style.name, func(at ui.Point) {
+			v.list.Fill(ui.Rect{X: at.X, Y: at.Y - 8 + style.top, W: 2, H: style.height}, style.color)
+		})
+	}
+	bar.CutLeft(16)
+	for _, kind := range []string{"join", "leave", "change", "mark", "note"} {
+		entry(kind, func(at ui.Point) { markShape(&v.list, at, kind) })
+	}
+}

@@ -1,0 +1,170 @@
+package view
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// Note is a person's remark at a moment.
+type Note struct {
+	T    time.Duration `json:"t_ns"`
+	Text string        `json:"text"`
+}
+
+const maxPrompt = 2000 // characters
+
+// SetNotes replaces the notes, including any that the recording holds.
+func (v *Viewer) SetNotes(notes []Note) {
+	v.notes, v.ownNotes = slices.Clone(notes), true
+	slices.SortStableFunc(v.notes, func(a, b Note) int { return cmp.Compare(a.T, b.T) })
+}
+
+// Notes returns the notes, never nil.
+func (v *Viewer) Notes() []Note { return append([]Note{}, v.notes...) }
+
+// prompt is a line of text being typed.
+type prompt struct {
+	title, problem string
+	text           []rune
+	caret          int
+	accept         func(text string) error
+}
+
+func (v *Viewer) typeIn(e ui.Event) {
+	p := v.prompt
+	if e.Action == ui.Type {
+		typed := slices.DeleteFunc([]rune(e.Key), unicode.IsControl)
+		typed = typed[:max(0, min(len(typed), maxPrompt-len(p.text)))]
+		p.text, p.caret = slices.Insert(p.text, p.caret, typed...), p.caret+len(typed)
+	}
+	if e.Action != ui.KeyDown {
+		return
+	}
+	switch before, after := max(0, p.caret-1), min(len(p.text), p.caret+1); e.Key {
+	case "Left":
+		p.caret = before
+	case "Right":
+		p.caret = after
+	case "Home":
+		p.caret = 0
+	case "End":
+		p.caret = len(p.text)
+	case "Backspace":
+		p.text, p.caret = slices.Delete(p.text, before, p.caret), before
+	case "Delete":
+		p.text = slices.Delete(p.text, p.caret, after)
+	case "Escape":
+		v.prompt = nil
+	case "Enter":
+		if err := p.accept(strings.TrimSpace(string(p.text))); err != nil {
+			p.problem = err.Error()
+		} else {
+			v.prompt = nil
+		}
+	}
+}
+
+// askNote edits note i, or for -1 a new one at the cursor. An empty note is deleted.
+func (v *Viewer) askNote(i int) {
+	note := Note{T: v.cursor.t}
+	if i >= 0 {
+		note = v.notes[i]
+	}
+	v.playback.playing = false
+	v.prompt = &prompt{title: "Note at " + explain.Clock(note.T), text: []rune(note.Text), accept: func(text string) error {
+		v.replaceNote(i, Note{note.T, text})
+		return nil
+	}}
+	v.prompt.caret = len(v.prompt.text)
+}
+
+func (v *Viewer) replaceNote(i int, note Note) {
+	notes := v.Notes()
+	if i >= 0 {
+		notes = slices.Delete(notes, i, i+1)
+	}
+	if note.Text != "" {
+		notes = append(notes, note)
+	}
+	if i >= 0 || note.Text != "" {
+		v.SetNotes(notes)
+		v.sidebar.open(notesTab)
+		v.sidebar.row = slices.Index(v.notes, note)
+		v.effects = append(v.effects, SaveNotes{v.Notes()})
+	}
+}
+
+func (v *Viewer) changeNote(remove bool) {
+	i := slices.IndexFunc(v.notes, func(n Note) bool { return n.T == v.cursor.t })
+	if row := v.sidebar.row; v.sidebar.tab == notesTab && row >= 0 && row < len(v.notes) && v.notes[row].T == v.cursor.t {
+		i = row
+	}
+	switch {
+	case i < 0:
+		v.Say("There is no note at the cursor: choose one in the Notes list.", false)
+	case remove:
+		v.replaceNote(i, Note{})
+	default:
+		v.askNote(i)
+	}
+}
+
+func (v *Viewer) askWhere() {
+	v.prompt = &prompt{title: "Go to a time (8.3 or 1:02.5), a tick (t500) or a shot (#12)", accept: func(text string) error {
+		if id, ok := strings.CutPrefix(text, "#"); ok {
+			i := slices.IndexFunc(v.index.shots, func(s *explain.Shot) bool { return s.Client == v.client && s.ID.String() == id })
+			if i < 0 {
+				return fmt.Errorf("client %v has no shot %s", v.client, id)
+			}
+			v.selectShot(v.index.shots[i])
+			return nil
+		}
+		if number, ok := strings.CutPrefix(text, "t"); ok {
+			tick, err := strconv.ParseInt(strings.TrimLeft(number, "ick "), 10, 64)
+			i := slices.Index(v.index.ticks, tick)
+			if err != nil || i < 0 {
+				return errors.New("the recording has no such tick")
+			}
+			t, after := v.index.tickTimes.cursorAt(i)
+			v.moveTo(cursor{t: t, ticksAfter: after})
+			return nil
+		}
+		t, err := explain.ParseClock(text)
+		if err == nil {
+			v.moveTo(cursor{t: t})
+		}
+		return err
+	}}
+}
+
+func (v *Viewer) drawPrompt(screen ui.Rect) {
+	p := v.prompt
+	box := v.dialog(screen, 620, 112, func() {})
+	v.label(box.CutTop(20), p.title, bold, ink)
+	box.CutTop(4)
+	field := box.CutTop(28)
+	v.list.Fill(field, backdrop)
+	v.frame(field, accent)
+	field = field.Inset(8, 0)
+	caret := normal.Width(string(p.text[:p.caret]))
+	x := field.X + min(0, field.W-2-caret)
+	restore := v.list.Clip(field)
+	v.list.Text(x, field.Center().Y, string(p.text), normal, ink)
+	v.list.Fill(ui.Rect{X: x + caret, Y: field.Y + 6, W: 1, H: 16}, ink)
+	restore()
+
+	buttons := box.CutBottom(22)
+	for _, b := range [][2]string{{"Cancel", "Escape"}, {"OK", "Enter"}} {
+		v.button(buttons.CutRight(64).Inset(2, 0), b[0], b[1], false, func() { v.typeIn(ui.Event{Key: b[1]}) })
+	}
+	v.label(buttons, p.problem, small, warning)
+}

@@ -1,0 +1,216 @@
+package view
+
+import (
+	"cmp"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// pen is how a pose is drawn: filled, or with a width as an outline.
+type pen struct {
+	color  color.NRGBA
+	width  float64
+	dashed bool
+}
+
+var (
+	drawnPen   = pen{color: drawnBlue}
+	presentPen = pen{color: serverRed, width: 1.5}
+	judgedPen  = pen{color: serverRed, width: 1.5, dashed: true}
+	blendedPen = pen{color: teal, width: 1, dashed: true}
+	historyPen = pen{color: violet, width: 1, dashed: true}
+)
+
+func rewoundPen(o record.Outcome) pen { return pen{color: verdictColor(o), width: 2.5} }
+
+// stage draws the world through a lens.
+type stage struct {
+	*lens
+	list   *ui.List
+	labels []ui.Rect // the places that text has taken
+}
+
+// reach returns about how far an entity extends on the screen.
+func (s *stage) reach(e *record.Entity) float64 { return max(3, ballOf(e).radius*s.scale) }
+
+func (s *stage) entity(e *record.Entity, p pen) {
+	at := s.at(e.Pos)
+	shape, solid := e.Shape()
+	var outline []ui.Point
+	switch {
+	case !solid || s.reach(e) <= 3:
+		s.list.Circle(at, 3, p.width, p.color)
+		return
+	case shape.Box != geom.Vec{}:
+		for _, corner := range corners(shape.Box.Scale(-1), shape.Box) {
+			outline = append(outline, s.at(e.Pos.Add(shape.Rot.Rotate(corner.center))))
+		}
+		outline = hull(outline)
+	case shape.Capsule != geom.Vec{} || p.dashed:
+		outline = stadium(at, s.of(shape.Rot.Rotate(shape.Capsule)).Mul(s.scale), e.Radius*s.scale)
+	default:
+		s.list.Circle(at, e.Radius*s.scale, p.width, p.color)
+		return
+	}
+	if p.width == 0 && len(outline) > 2 {
+		s.list.Polygon(p.color, outline...)
+	} else {
+		s.path(p, append(outline, outline[0])...)
+	}
+}
+
+// path draws a line, in dashes if the pen has them and there would not be thousands.
+func (s *stage) path(p pen, points ...ui.Point) {
+	const dash = 5
+	length := 0.0
+	for i := range points[1:] {
+		length += points[i+1].Sub(points[i]).Len()
+	}
+	if !p.dashed || !(length < 600*dash) {
+		s.list.Line(max(p.width, 1), p.color, points...)
+		return
+	}
+	var run []ui.Point
+	left, inked := float64(dash), true
+	for i, from := range points[:len(points)-1] {
+		to := points[i+1]
+		for to.Sub(from).Len() >= left {
+			end := from.Add(to.Sub(from).Mul(left / to.Sub(from).Len()))
+			if inked {
+				s.list.Line(p.width, p.color, append(run, from, end)...)
+			}
+			run, from, left, inked = run[:0], end, dash, !inked
+		}
+		run, left = append(run, from), left-to.Sub(from).Len()
+	}
+}
+
+// drawn shows a frame's entities as solids, with the way that they face.
+func (s *stage) drawn(entities []record.Entity) {
+	for i := range entities {
+		e, p := &entities[i], drawnPen
+		switch {
+		case e.Predicted:
+			p.color = ownBlue
+		case e.Ignored:
+			p.color = faded(p.color, 0x70)
+		}
+		s.entity(e, p)
+		if at := s.at(e.Pos); e.Angle != 0 && e.Box == (geom.Vec{}) && s.reach(e) > 5 {
+			s.list.Line(1.5, backdrop, at, s.at(e.Pos.Add(geom.AboutZ(e.Angle).Rotate(geom.Vec{X: e.Radius}))))
+		}
+	}
+}
+
+func (s *stage) all(entities []record.Entity, p pen) {
+	for i := range entities {
+		s.entity(&entities[i], p)
+	}
+}
+
+// setting draws the bounds and the scenery.
+func (s *stage) setting(session *record.Session) {
+	if b := session.Bounds.Value; session.Bounds.Set {
+		s.entity(&record.Entity{Pos: b[0].Lerp(b[1], 0.5), Box: b[1].Sub(b[0]).Scale(0.5)}, pen{color: rule, width: 1})
+	}
+	s.all(session.Scenery, pen{color: sceneryInk})
+}
+
+func (s *stage) ray(r geom.Ray, p pen) {
+	if !r.Valid() {
+		return
+	}
+	from := s.at(r.Origin)
+	onScreen := s.of(r.Dir).Len() * s.scale
+	if onScreen < 1e-6*s.scale { // seen end on
+		s.list.Line(p.width, p.color, from.Add(ui.Pt(-7, 0)), from.Add(ui.Pt(7, 0)))
+		s.list.Line(p.width, p.color, from.Add(ui.Pt(0, -7)), from.Add(ui.Pt(0, 7)))
+		return
+	}
+	// Only the part that can be in view, so that dashes stay few at any zoom.
+	middle := s.rect.Center().Sub(from)
+	dir, half := s.of(r.Dir).Mul(s.scale/onScreen), (s.rect.W+s.rect.H)/2
+	along := middle.X*dir.X + middle.Y*dir.Y
+	if start, end := max(0, along-half), min(r.Range*onScreen, along+half); start < end {
+		s.path(p, from.Add(dir.Mul(start)), from.Add(dir.Mul(end)))
+	}
+	s.list.Circle(from, 3, 0, p.color)
+}
+
+// callout labels a point, at the first free place around it.
+func (s *stage) callout(at ui.Point, clearance float64, text string, c color.NRGBA) {
+	if !s.rect.Contains(at) {
+		return
+	}
+	text = small.Elide(text, s.rect.W-16)
+	w, h := small.Width(text)+8, 15.0
+	for ring := range 6 {
+		gap := min(clearance, s.rect.H/3) + 6 + float64(ring)*(h+2)
+		for _, offset := range []ui.Point{{X: -w / 2, Y: -gap - h}, {X: -w / 2, Y: gap}, {X: gap, Y: -h / 2}, {X: -gap - w, Y: -h / 2}} {
+			box := ui.Rect{X: max(s.rect.X+2, min(at.X+offset.X, s.rect.Right()-w-2)), Y: at.Y + offset.Y, W: w, H: h}
+			taken := func(other ui.Rect) bool { return !other.Inset(-1, -1).Intersect(box).Empty() }
+			if box.Y < s.rect.Y || box.Bottom() > s.rect.Bottom() || slices.ContainsFunc(s.labels, taken) {
+				continue
+			}
+			edge := ui.Pt(max(box.X, min(at.X, box.Right())), max(box.Y, min(at.Y, box.Bottom())))
+			if d := edge.Sub(at).Len(); d > clearance {
+				s.list.Line(1, faded(c, 0xa0), at.Add(edge.Sub(at).Mul(clearance/d)), edge)
+			}
+			s.list.Fill(box, faded(backdrop, 0xe0))
+			s.list.Text(box.X+4, box.Center().Y, text, small, c)
+			s.labels = append(s.labels, box)
+			return
+		}
+	}
+}
+
+// reserve keeps labels off an entity.
+func (s *stage) reserve(e *record.Entity) {
+	if e != nil && s.reach(e) < s.rect.H/4 {
+		at, r := s.at(e.Pos), s.reach(e)
+		s.labels = append(s.labels, ui.Rect{X: at.X - r, Y: at.Y - r, W: 2 * r, H: 2 * r})
+	}
+}
+
+func (s *stage) name(e *record.Entity, text string, c color.NRGBA) {
+	if e != nil {
+		s.callout(s.at(e.Pos), s.reach(e), text, c)
+	}
+}
+
+func stadium(center, half ui.Point, radius float64) (outline []ui.Point) {
+	const steps = 24
+	start := math.Atan2(half.Y, half.X) - math.Pi/2
+	for side, end := range []ui.Point{center.Add(half), center.Sub(half)} {
+		for i := range steps + 1 {
+			sin, cos := math.Sincos(start + math.Pi*(float64(side)+float64(i)/steps))
+			outline = append(outline, end.Add(ui.Pt(cos, sin).Mul(radius)))
+		}
+	}
+	return outline
+}
+
+// hull returns the convex outline of some points (Andrew's monotone chain).
+func hull(points []ui.Point) (outline []ui.Point) {
+	slices.SortFunc(points, func(a, b ui.Point) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
+	for range 2 {
+		start := len(outline)
+		for _, p := range points {
+			for n := len(outline); n >= start+2; n-- {
+				if a, b := outline[n-1].Sub(outline[n-2]), p.Sub(outline[n-2]); a.X*b.Y > a.Y*b.X {
+					break
+				}
+				outline = outline[:n-1]
+			}
+			outline = append(outline, p)
+		}
+		outline = outline[:len(outline)-1]
+		slices.Reverse(points)
+	}
+	return outline
+}

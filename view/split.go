@@ -1,0 +1,126 @@
+package view
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// drawSplit shows one shot from three seats, all framed alike.
+func (v *Viewer) drawSplit(r ui.Rect) {
+	shot, ev := v.selected, v.evidence()
+	var own *record.Entity
+	balls := shotBalls(shot)
+	if ev.victim != nil {
+		if own = record.Find(ev.victim.Entities, shot.Target); own != nil {
+			balls = append(balls, ballOf(own))
+		}
+	}
+
+	width := r.W / 3
+	pane := func(title, moment string, draw func(*stage) (caption string)) {
+		area := r.CutLeft(width)
+		v.list.Fill(area.CutRight(1), rule)
+		defer v.list.Clip(area)()
+		head, foot := area.CutTop(38), area.CutBottom(4*lineHeight(small)+8)
+		s := &stage{lens: &lens{plane: v.plane(), rect: area}, list: &v.list}
+		s.fit(balls, 30)
+		restore := v.list.Clip(area)
+		s.setting(&v.session)
+		caption := draw(s)
+		restore()
+
+		v.list.Fill(head, raised)
+		v.list.Fill(foot, panel)
+		head, foot = head.Inset(8, 3), foot.Inset(8, 4)
+		v.label(head.CutTop(17), title, bold, ink)
+		v.label(head, moment, small, dim)
+		v.paragraph(&foot, caption, small, ink)
+	}
+
+	fired, judged := "when it fired", "when the shot was judged"
+	if shot.Fired.Set {
+		fired += ", " + explain.Clock(shot.Fired.Value)
+	}
+	if shot.Judged.Set {
+		judged += ", " + explain.Clock(shot.Judged.Value)
+	}
+	pane("Shooter: client "+shot.Client.String(), fired, func(s *stage) string { return v.shooterPane(s, ev) })
+	pane("Server", judged, func(s *stage) string { return v.serverPane(s, ev) })
+	title := "Victim"
+	if ev.victim != nil {
+		title += ": client " + ev.victim.Client.String()
+	}
+	pane(title, judged, func(s *stage) string { return v.victimPane(s, ev, own) })
+}
+
+func (v *Viewer) shooterPane(s *stage, ev *evidence) string {
+	if ev.drawn == nil {
+		return "What the shooter drew is not in the recording."
+	}
+	s.drawn(ev.drawn.Entities)
+	s.ray(ev.shot.Seen.Ray, pen{color: rayYellow, width: 1.5})
+	if e := ev.shot.Seen.Entity; e != nil {
+		s.name(e, explain.Name(e), accent)
+	}
+	return fmt.Sprintf("It drew tick %.1f, where the shot is a %s.", ev.shot.DrawnTick.Value, ev.shot.OnScreen)
+}
+
+func (v *Viewer) serverPane(s *stage, ev *evidence) string {
+	shot := ev.shot
+	if !shot.Judged.Set {
+		return "The recording has no verdict for this shot."
+	}
+	s.all(ev.present, judgedPen)
+	s.all(ev.rewound, rewoundPen(shot.Verdict))
+	s.ray(shot.Tested.Ray, pen{color: rayYellow, width: 1.5})
+	s.reserve(shot.Tested.Entity)
+	s.reserve(shot.Present.Entity)
+	s.name(shot.Tested.Entity, "rewound", verdictColor(shot.Verdict))
+	s.name(shot.Present.Entity, fmt.Sprintf("tick %.0f", shot.JudgedTick.Value), serverRed)
+	if !shot.UsedTick.Set {
+		return fmt.Sprintf("On tick %.0f its verdict was: %s.", shot.JudgedTick.Value, shot.Verdict)
+	}
+	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %s.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Verdict)
+}
+
+func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
+	shot := ev.shot
+	if own == nil {
+		return "No recorded client was playing the target."
+	}
+	s.drawn(ev.victim.Entities)
+	s.ray(shotRay(shot), pen{color: rayYellow, width: 1.5, dashed: true})
+	s.reserve(own)
+	tested := shot.Tested.Entity
+	if tested == nil {
+		s.name(own, "itself", ownBlue)
+		return "The server tested no pose of it."
+	}
+	s.entity(tested, rewoundPen(shot.Verdict))
+	s.reserve(tested)
+	s.name(own, "itself", ownBlue)
+	s.name(tested, "rewound", verdictColor(shot.Verdict))
+	caption := fmt.Sprintf("On its own screen it was %s from the pose tested", v.dist(own.Pos.Dist(tested.Pos)))
+	if cover := v.coverOf(own, shot, ev.victim.Entities); cover != nil {
+		return caption + ", and already behind " + explain.Name(cover) + " (derived)."
+	}
+	return caption + "."
+}
+
+// coverOf returns a blocker on the line from the shooter to an entity's centre, or nil.
+func (v *Viewer) coverOf(e *record.Entity, shot *explain.Shot, around []record.Entity) *record.Entity {
+	from := shotRay(shot).Origin
+	sight := geom.Aim(from, e.Pos, from.Dist(e.Pos))
+	for _, list := range [][]record.Entity{v.session.Scenery, around} {
+		for i := range list {
+			if shape, solid := list[i].Shape(); solid && list[i].Blocks && sight.Test(shape).Hit() {
+				return &list[i]
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+package ui
+
+import "time"
+
+// Action is the kind of an Event.
+type Action uint8
+
+// The actions.
+const (
+	KeyDown Action = iota
+	KeyUp
+	Type // text, as the keyboard's layout gives it
+	Press
+	Release
+	Move
+	Scroll
+	Blur // the window lost the keyboard, so no key is held
+)
+
+// Event is one input.
+type Event struct {
+	Action Action
+	// Key is a capital letter or a sign, or one of Left, Right, Up, Down, Home, End,
+	// PageUp, PageDown, Space, Tab, Enter, Escape, Backspace and Delete. For Type it is the text.
+	Key         string
+	Shift, Ctrl bool
+	Pos         Point   // in points
+	Notches     float64 // of a Scroll; above zero is toward the user
+}
+
+// Program is something that can be shown.
+type Program interface {
+	// Frame takes the input since the last frame and returns the picture for a size in points.
+	Frame(now time.Time, size Point, events []Event) Picture
+}
+
+// Picture is the result of a frame.
+type Picture struct {
+	List      *List
+	Animating bool // draw again without waiting for input
+	Quit      bool
+}

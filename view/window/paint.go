@@ -1,0 +1,79 @@
+//go:build cgo || windows
+
+package window
+
+import (
+	"image"
+	"math"
+
+	"gioui.org/f32"
+	"gioui.org/font"
+	"gioui.org/font/opentype"
+	"gioui.org/op"
+	"gioui.org/op/clip"
+	"gioui.org/op/paint"
+	"gioui.org/text"
+	"golang.org/x/image/math/fixed"
+
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+type painter struct {
+	shaper *text.Shaper
+	glyphs []text.Glyph
+}
+
+func gioFont(f ui.Font) font.Font {
+	if f.Bold {
+		return font.Font{Typeface: "Go", Weight: font.Bold}
+	}
+	return font.Font{Typeface: "Go"}
+}
+
+func newPainter() *painter {
+	var faces []font.FontFace
+	for _, f := range []ui.Font{{}, {Bold: true}} {
+		face, err := opentype.Parse(f.TTF())
+		if err != nil {
+			panic(err) // the font is compiled in
+		}
+		faces = append(faces, font.FontFace{Font: gioFont(f), Face: face})
+	}
+	return &painter{shaper: text.NewShaper(text.NoSystemFonts(), text.WithCollection(faces))}
+}
+
+// paint draws in the screen's own pixels, so the picture is sharp at any density.
+func (p *painter) paint(ops *op.Ops, list *ui.List, density float64) {
+	scale := list.Scale * density
+	for i := range list.Ops {
+		switch o := &list.Ops[i]; o.Kind {
+		case ui.Box:
+			paint.FillShape(ops, o.Color, clip.Rect(o.Pixels(scale)).Op())
+		case ui.Text:
+			p.text(ops, o, scale)
+		default:
+			var path clip.Path
+			path.Begin(ops)
+			o.Outline(scale, func(contour []ui.Point) {
+				path.MoveTo(f32.Pt(float32(contour[0].X), float32(contour[0].Y)))
+				for _, q := range contour[1:] {
+					path.LineTo(f32.Pt(float32(q.X), float32(q.Y)))
+				}
+				path.Close()
+			})
+			paint.FillShape(ops, o.Color, clip.Outline{Path: path.End()}.Op())
+		}
+	}
+}
+
+func (p *painter) text(ops *op.Ops, o *ui.Op, scale float64) {
+	p.shaper.LayoutString(text.Parameters{Font: gioFont(o.Font), PxPerEm: fixed.Int26_6(o.Font.Size * scale * 64), MaxWidth: 1 << 20}, o.Text)
+	p.glyphs = p.glyphs[:0]
+	for g, ok := p.shaper.NextGlyph(); ok; g, ok = p.shaper.NextGlyph() {
+		p.glyphs = append(p.glyphs, g)
+	}
+	at := o.Points[0].Mul(scale)
+	defer clip.Rect(o.Clip.Pixels(scale)).Push(ops).Pop()
+	defer op.Offset(image.Pt(int(math.Round(at.X)), int(math.Round(at.Y)))).Push(ops).Pop()
+	paint.FillShape(ops, o.Color, clip.Outline{Path: p.shaper.Shape(p.glyphs)}.Op())
+}
