@@ -93,7 +93,11 @@ func shotRay(s *explain.Shot) geom.Ray {
 func shotBalls(s *explain.Shot) []ball {
 	balls := targetBalls(&s.Seen, &s.Tested, &s.Present)
 	if ray := shotRay(s); ray.Valid() {
-		balls = append(balls, ball{center: ray.Origin})
+		around := 0.0 // enough to show the shooter too
+		if len(balls) > 0 {
+			around = 2 * balls[0].radius
+		}
+		balls = append(balls, ball{ray.Origin, around})
 	}
 	return balls
 }

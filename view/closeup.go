@@ -10,12 +10,12 @@ import (
 )
 
 // closeUpRect picks the corner that hides least of the shot. It is empty if there is no margin to show.
-func (v *Viewer) closeUpRect(s *stage, avoid ui.Rect) (best ui.Rect) {
+func (v *Viewer) closeUpRect(s *stage, free, avoid ui.Rect) (best ui.Rect) {
 	if !v.selected.Seen.Known() && !v.selected.Tested.Known() {
 		return best
 	}
-	w, h := min(230, s.rect.W*0.3), min(170, s.rect.H*0.45)
-	inner, least := s.rect.Inset(8, 8), math.Inf(1)
+	w, h := min(230, s.rect.W*0.3), min(170, free.H*0.5)
+	inner, least := free.Inset(8, 8), math.Inf(1)
 	for _, at := range []ui.Point{{X: inner.Right() - w, Y: inner.Bottom() - h}, {X: inner.X, Y: inner.Bottom() - h - 18}, {X: inner.Right() - w, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
 		r, cost := ui.Rect{X: at.X, Y: at.Y, W: w, H: h}, 0.0
 		for _, b := range shotBalls(v.selected) {
@@ -78,7 +78,8 @@ func (v *Viewer) drawCloseUp(r ui.Rect) {
 	if t.Hit() {
 		side = " inside"
 	}
-	s.callout(a.Add(b).Mul(0.5), min(b.Sub(a).Len()/2, 24)+6, v.dist(math.Abs(t.Margin))+side, ink)
+	s.lines = append(s.lines, [2]ui.Point{a, b})
+	s.callout(a.Add(b).Mul(0.5), 0, v.dist(math.Abs(t.Margin))+side, ink)
 }
 
 // nearestOnSurface follows the slope of the distance to the hitbox from the ray's nearest point.

@@ -121,19 +121,17 @@ func (v *Viewer) inspectorRect(world ui.Rect, now *scene) ui.Rect {
 	if v.is3D() {
 		column = 160
 	}
-	height := min(52+float64(len(table(sides)))*lineHeight(small), world.H-60)
-	return ui.Rect{X: world.X + 8, Y: world.Y + 30, W: min(max(240, fieldWidth+24+column*float64(len(sides))), world.W-16), H: height}
+	height := min(52+float64(len(table(sides)))*lineHeight(small), world.H-36)
+	return ui.Rect{X: world.X + 8, Y: world.Y + 8, W: min(max(240, fieldWidth+24+column*float64(len(sides))), world.W-16), H: height}
 }
 
-func (v *Viewer) drawInspector(r ui.Rect, s *stage, now *scene) {
+func (v *Viewer) drawInspector(r ui.Rect, now *scene) {
 	if r.Empty() {
 		return
 	}
 	sides, title := v.sides(now), "entity "+v.inspected.String()
 	if len(sides) > 0 {
-		e := sides[0].entity
-		title = explain.Name(e)
-		v.list.Circle(s.at(e.Pos), s.reach(e)+5, 1, ink)
+		title = explain.Name(sides[0].entity)
 	}
 	v.card(r)
 	r = r.Inset(8, 5)

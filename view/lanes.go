@@ -106,8 +106,12 @@ func (v *Viewer) drawBracket(a axis, y float64) {
 		if b.limit.Set {
 			text += fmt.Sprintf(", limit %g", v.session.MaxRewindTicks.Value)
 		}
+		x := judged + 6 // clear of the cursor, which is mostly at the shot
+		if x+small.Width(text) > a.Right() {
+			x = left - 6 - small.Width(text)
+		}
 		if judged >= a.X && left <= a.Right() {
-			v.list.Text(max(a.X+2, min(left, a.Right()-small.Width(text)-2)), y+11, text, small, dim)
+			v.list.Text(x, y+8, text, small, dim)
 		}
 		return
 	}
@@ -152,78 +156,6 @@ func (v *Viewer) drawSnapshotLane(a axis, _ ui.Rect) {
 		}
 		return fmt.Sprintf("%s to %s: %s\nLate ones came after their tick was drawn. %s", explain.Clock(from), explain.Clock(to), strings.Join(counts, ", "), losses)
 	}})
-}
-
-// graph returns a lane that draws a series: as a band from least to greatest where values crowd.
-func (v *Viewer) graph(ts times, s *series, unit, about string, c color.NRGBA) func(axis, ui.Rect) {
-	return func(a axis, label ui.Rect) {
-		ts := ts[:min(len(ts), len(s.values))]
-		first, end := max(0, ts.upTo(a.start)-1), min(ts.upTo(a.start+a.span)+1, len(ts))
-		shown := s.over(first, end)
-		if !shown.known() {
-			v.label(a.Inset(6, 0), "nothing recorded to measure it from", small, sceneryInk)
-			return
-		}
-		lo, hi := min(0, float64(shown.lo)), max(0, float64(shown.hi))
-		if hi-lo < 1e-6 {
-			lo, hi = 0, 0
-		}
-		v.labelRight(label, strings.TrimSpace(fmt.Sprintf("%s %s", brief(hi), unit)), small, c)
-		defer v.list.Clip(a.Rect)()
-		y := func(value float32) float64 { return a.Bottom() - 2 - (float64(value)-lo)/max(hi-lo, 1e-3)*(a.H-5) }
-		if lo < 0 {
-			v.list.Fill(ui.Rect{X: a.X, Y: y(0), W: a.W, H: 1}, rule)
-		}
-
-		var upper, lower []ui.Point
-		flush := func() {
-			if slices.Reverse(lower); len(upper) > 1 {
-				v.list.Polygon(c, append(upper, lower...)...)
-			}
-			upper, lower = upper[:0], lower[:0]
-		}
-		for i := first; i < end; {
-			x := a.x(ts[i])
-			next := i + max(1, ts[i:end].upTo(a.time(x+2)))
-			// Each value holds until the next, and the step to that is part of the band.
-			if e := s.over(i, next); e.known() {
-				right := x + 2
-				if next < len(ts) && ts[next]-ts[next-1] < recent {
-					right = max(right, a.x(ts[next]))
-				}
-				edge := e.with(s.over(max(0, i-1), i))
-				upper = append(upper, ui.Pt(x, y(edge.hi)-0.6), ui.Pt(x+1, y(edge.hi)-0.6), ui.Pt(x+1, y(e.hi)-0.6), ui.Pt(right, y(e.hi)-0.6))
-				lower = append(lower, ui.Pt(x, y(edge.lo)+0.6), ui.Pt(x+1, y(edge.lo)+0.6), ui.Pt(x+1, y(e.lo)+0.6), ui.Pt(right, y(e.lo)+0.6))
-				if next < len(ts) && right < a.x(ts[next]) {
-					flush()
-				}
-			} else {
-				flush()
-			}
-			i = next
-		}
-		flush()
-
-		v.on(region{Rect: a.Rect, tip: func() string {
-			i := ts.upTo(a.time(v.pointer.X)) - 1
-			e := s.over(max(i, 0), max(i+1, ts.upTo(a.time(v.pointer.X+1))))
-			if !e.known() {
-				return "No value here.\n" + about
-			}
-			value := brief(float64(e.hi))
-			if brief(float64(e.lo)) != value {
-				value = brief(float64(e.lo)) + " to " + value
-			}
-			return fmt.Sprintf("%s: %s %s\nDerived. %s", explain.Clock(ts[max(i, 0)]), value, unit, about)
-		}})
-	}
-}
-
-func brief(x float64) string {
-	if math.Abs(x) >= 100 && math.Abs(x) < 1e6 {
-		return fmt.Sprintf("%.0f", x)
-	}
-	return explain.Distance(x, "")
 }
 
 func markShape(l *ui.List, at ui.Point, kind string) {

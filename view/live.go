@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -129,7 +128,7 @@ func (l *Live) drawGame(s *stage, gun record.Opt[geom.Vec]) {
 	}
 	l.shots = slices.DeleteFunc(l.shots, func(shot record.Shot) bool { return l.now-shot.T > tracerTime })
 	for _, shot := range l.shots {
-		s.ray(geom.Aim(shot.Origin, shot.Aim, l.session.Range.Or(math.Inf(1))), pen{color: rayYellow, width: 1.5})
+		s.ray(tracer(&l.session, &shot), pen{color: rayYellow, width: 1.5})
 	}
 	if gun.Set {
 		diamond(s.list, s.at(gun.Value), 9, ownBlue)

@@ -35,17 +35,14 @@ func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 	}
 }
 
-// drawPassingNotices lays those that come and go over the world, so that it does not move.
-func (v *Viewer) drawPassingNotices(r ui.Rect, now *scene) {
+// drawPassingNotices lays those that come and go over the world, so that it does not move, and returns what they leave free.
+func (v *Viewer) drawPassingNotices(r ui.Rect, now *scene) ui.Rect {
 	if m := v.message; m.problem {
 		v.notice(&r, m.text, warning)
 	} else if m.text != "" {
 		v.notice(&r, m.text, ink)
 	}
-	if v.split {
-		return
-	}
-	if text := v.missing(now); text != "" {
+	if text := v.missing(now); text != "" && !v.split {
 		v.notice(&r, text, warning)
 	}
 	for _, n := range v.notes {
@@ -53,6 +50,7 @@ func (v *Viewer) drawPassingNotices(r ui.Rect, now *scene) {
 			v.notice(&r, "Note: "+n.Text, teal)
 		}
 	}
+	return r
 }
 
 // missing says what the picture lacks at the cursor.

@@ -32,7 +32,9 @@ func rewoundPen(o record.Outcome) pen { return pen{color: verdictColor(o), width
 type stage struct {
 	*lens
 	list   *ui.List
-	labels []ui.Rect // the places that text has taken
+	labels []ui.Rect     // the places that text has taken, or must not
+	bodies []ui.Rect     // drawn entities, which text avoids if it can
+	lines  [][2]ui.Point // rays and leaders, which text avoids if it can
 }
 
 // reach returns about how far an entity extends on the screen.
@@ -101,6 +103,9 @@ func (s *stage) drawn(entities []record.Entity) {
 			p.color = faded(p.color, 0x70)
 		}
 		s.entity(e, p)
+		if len(s.bodies) < 64 {
+			s.bodies = append(s.bodies, s.square(e))
+		}
 		if at := s.at(e.Pos); e.Angle != 0 && e.Box == (geom.Vec{}) && s.reach(e) > 5 {
 			s.list.Line(1.5, backdrop, at, s.at(e.Pos.Add(geom.AboutZ(e.Angle).Rotate(geom.Vec{X: e.Radius}))))
 		}
@@ -138,49 +143,9 @@ func (s *stage) ray(r geom.Ray, p pen) {
 	along := middle.X*dir.X + middle.Y*dir.Y
 	if start, end := max(0, along-half), min(r.Range*onScreen, along+half); start < end {
 		s.path(p, from.Add(dir.Mul(start)), from.Add(dir.Mul(end)))
+		s.lines = append(s.lines, [2]ui.Point{from.Add(dir.Mul(start)), from.Add(dir.Mul(end))})
 	}
 	s.list.Circle(from, 3, 0, p.color)
-}
-
-// callout labels a point, at the first free place around it.
-func (s *stage) callout(at ui.Point, clearance float64, text string, c color.NRGBA) {
-	if !s.rect.Contains(at) {
-		return
-	}
-	text = small.Elide(text, s.rect.W-16)
-	w, h := small.Width(text)+8, 15.0
-	for ring := range 6 {
-		gap := min(clearance, s.rect.H/3) + 6 + float64(ring)*(h+2)
-		for _, offset := range []ui.Point{{X: -w / 2, Y: -gap - h}, {X: -w / 2, Y: gap}, {X: gap, Y: -h / 2}, {X: -gap - w, Y: -h / 2}} {
-			box := ui.Rect{X: max(s.rect.X+2, min(at.X+offset.X, s.rect.Right()-w-2)), Y: at.Y + offset.Y, W: w, H: h}
-			taken := func(other ui.Rect) bool { return !other.Inset(-1, -1).Intersect(box).Empty() }
-			if box.Y < s.rect.Y || box.Bottom() > s.rect.Bottom() || slices.ContainsFunc(s.labels, taken) {
-				continue
-			}
-			edge := ui.Pt(max(box.X, min(at.X, box.Right())), max(box.Y, min(at.Y, box.Bottom())))
-			if d := edge.Sub(at).Len(); d > clearance {
-				s.list.Line(1, faded(c, 0xa0), at.Add(edge.Sub(at).Mul(clearance/d)), edge)
-			}
-			s.list.Fill(box, faded(backdrop, 0xe0))
-			s.list.Text(box.X+4, box.Center().Y, text, small, c)
-			s.labels = append(s.labels, box)
-			return
-		}
-	}
-}
-
-// reserve keeps labels off an entity.
-func (s *stage) reserve(e *record.Entity) {
-	if e != nil && s.reach(e) < s.rect.H/4 {
-		at, r := s.at(e.Pos), s.reach(e)
-		s.labels = append(s.labels, ui.Rect{X: at.X - r, Y: at.Y - r, W: 2 * r, H: 2 * r})
-	}
-}
-
-func (s *stage) name(e *record.Entity, text string, c color.NRGBA) {
-	if e != nil {
-		s.callout(s.at(e.Pos), s.reach(e), text, c)
-	}
 }
 
 func stadium(center, half ui.Point, radius float64) (outline []ui.Point) {

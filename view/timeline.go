@@ -11,7 +11,7 @@ import (
 
 const (
 	timelineHeight = 190
-	gutter         = 118
+	gutter         = 140
 	minSpan        = 40 * time.Millisecond // a few frames
 )
 

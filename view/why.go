@@ -97,22 +97,20 @@ func (v *Viewer) drawAge(r *ui.Rect, s *explain.Shot) {
 		parts = []explain.AgePart{{Name: "age", Ticks: s.Age.Value}}
 	}
 	r.CutTop(4)
-	above, bar := r.CutTop(15), r.CutTop(15)
+	above, bar := r.CutTop(17), r.CutTop(11)
 	x := func(ticks float64) float64 { return bar.X + bar.W*ticks/(1.04*max(longest, limit.Value)) }
 	v.list.Fill(bar, backdrop)
-	legend := r.CutTop(17)
+	legend := r.CutTop(19)
 	for i, p := range parts {
 		c, piece := ageColors[i%len(ageColors)], ui.Rect{X: x(sum), Y: bar.Y, W: x(sum+p.Ticks) - x(sum) - 1, H: bar.H}
 		v.list.Fill(piece, c)
-		if text := fmt.Sprintf("%.1f", math.Abs(p.Ticks)); small.Width(text) < piece.W-4 {
-			v.labelCentered(piece, text, small, ink)
-		}
-		if small.Width(p.Name)+12 > legend.W {
+		name := fmt.Sprintf("%s %.1f", p.Name, math.Abs(p.Ticks))
+		if small.Width(name)+12 > legend.W {
 			legend = r.CutTop(15)
 		}
 		v.list.Fill(ui.Rect{X: legend.X, Y: legend.Center().Y - 4, W: 8, H: 8}, c)
 		legend.CutLeft(12)
-		legend.CutLeft(v.label(legend, p.Name, small, dim) + 10)
+		legend.CutLeft(v.label(legend, name, small, dim) + 10)
 		sum += p.Ticks
 	}
 

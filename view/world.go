@@ -30,14 +30,14 @@ func (v *Viewer) drawWorld(r ui.Rect, now *scene) {
 	v.drawLegend(r.CutTop(28))
 	v.drawStandingNotices(&r)
 	v.list.Fill(r, backdrop)
-	defer v.drawPassingNotices(r, now)
+	free := v.drawPassingNotices(r, now)
 	if v.split && v.selected != nil {
-		v.drawSplit(r)
+		v.drawSplit(free)
 		return
 	}
 
-	defer v.list.Clip(r)()
-	s := &stage{lens: v.aim(r, now), list: &v.list}
+	defer v.list.Clip(free)()
+	s := &stage{lens: v.aim(r, now), list: &v.list, labels: []ui.Rect{{X: r.X, Y: r.Y, W: r.W, H: free.Y - r.Y}}}
 	v.on(region{Rect: r, scroll: func(e ui.Event) { v.camera.zoom(e.Pos, math.Pow(1.25, -e.Notches)) }, press: func(e ui.Event) func(ui.Point) {
 		if id := v.entityAt(e.Pos); !id.IsZero() {
 			v.inspected = id
@@ -52,21 +52,21 @@ func (v *Viewer) drawWorld(r ui.Rect, now *scene) {
 	v.drawMoment(s, now)
 	v.drawScale(s)
 
-	inspector := v.inspectorRect(r, now)
+	inspector := v.inspectorRect(free, now)
 	s.labels = append(s.labels, inspector)
 	if v.shotOnShow() {
-		closeUp := v.closeUpRect(s, inspector)
+		closeUp := v.closeUpRect(s, free, inspector)
 		s.labels = append(s.labels, closeUp)
 		v.drawShot(s, now)
 		v.drawCloseUp(closeUp)
 	}
-	v.drawInspector(inspector, s, now)
+	v.drawInspector(inspector, now)
 }
 
 func (v *Viewer) drawMoment(s *stage, now *scene) {
 	if !v.hidden[layerTrails] {
 		drawTrails(s, now.ticks, func(t *record.Tick) []record.Entity { return t.Entities }, faded(serverRed, 0x90))
-		drawTrails(s, now.frames, func(f *record.Frame) []record.Entity { return f.Entities }, faded(drawnBlue, 0xc0))
+		drawTrails(s, now.frames, func(f *record.Frame) []record.Entity { return f.Entities }, drawnBlue)
 	}
 	if !v.hidden[layerDrawn] {
 		s.drawn(now.drawn())
@@ -79,11 +79,27 @@ func (v *Viewer) drawMoment(s *stage, now *scene) {
 			s.all(snapshot.Entities, blendedPen)
 		}
 	}
+	if sides := v.sides(now); len(sides) > 0 {
+		v.list.Circle(s.at(sides[0].entity.Pos), s.reach(sides[0].entity)+5, 1, ink)
+	}
 	for _, shot := range now.shots {
 		if v.cursor.t-shot.T <= tracerTime && (!v.shotOnShow() || shot.Shot != v.selected.ID) {
-			s.ray(geom.Aim(shot.Origin, shot.Aim, shot.Range.Or(v.session.Range.Or(math.Inf(1)))), pen{color: faded(rayYellow, 0x70), width: 1})
+			s.ray(tracer(&v.session, &shot), pen{color: faded(rayYellow, 0x70), width: 1})
 		}
 	}
+}
+
+// tracer returns a shot's ray as far as the first wall.
+func tracer(s *record.Session, shot *record.Shot) geom.Ray {
+	ray := geom.Aim(shot.Origin, shot.Aim, shot.Range.Or(s.Range.Or(math.Inf(1))))
+	for i := range s.Scenery {
+		if shape, solid := s.Scenery[i].Shape(); solid && s.Scenery[i].Blocks {
+			if a := ray.Test(shape); a.Hit() {
+				ray.Range = a.Entry
+			}
+		}
+	}
+	return ray
 }
 
 // blendedSnapshots returns those that the client held on either side of the tick that it drew.
@@ -185,9 +201,12 @@ func (v *Viewer) drawScale(s *stage) {
 		axis := func(dir geom.Vec) byte { return "xyz"[int(math.Abs(dir.Y+2*dir.Z))] }
 		text += fmt.Sprintf("    %c →   %c ↑", axis(s.right), axis(s.down))
 	}
+	text = small.Elide(text, 200)
+	box := ui.Rect{X: bar.X - 4, Y: bar.Y - 8, W: bar.W + 14 + small.Width(text), H: 16}
+	v.list.Fill(box, backdrop)
 	v.list.Fill(bar, dim)
-	width := v.list.Text(bar.Right()+6, bar.Y, small.Elide(text, 200), small, dim)
-	s.labels = append(s.labels, ui.Rect{X: bar.X, Y: bar.Y - 8, W: bar.W + 6 + width, H: 16})
+	v.list.Text(bar.Right()+6, bar.Y, text, small, dim)
+	s.labels = append(s.labels, box)
 }
 
 // drawLegend names each layer beside a sample of it. A click switches the layer.

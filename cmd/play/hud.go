@@ -53,7 +53,7 @@ func changeSetting(key string, s *sim.Settings, in *sim.Input) {
 	case "C":
 		net.Bandwidth = next(net.Bandwidth, 12000)
 	}
-	if net != s.Network {
+	if s.Draw, s.Order = cmp.Or(in.Draw, s.Draw), cmp.Or(in.Order, s.Order); net != s.Network {
 		s.Network, in.Network = net, &net
 	}
 }

@@ -19,6 +19,10 @@ import (
 	"github.com/hindsight/hindsight/view/window"
 )
 
+// warmUpFrames are drawn before the game starts. A window's first frames are slow,
+// and the range's clock would keep the lag of its first snapshot for good.
+const warmUpFrames = 8
+
 // player is a game in a window.
 type player struct {
 	game     *sim.Game
@@ -28,6 +32,7 @@ type player struct {
 	duration time.Duration
 
 	lastFrame time.Time
+	frames    int
 	held      map[string]bool
 
 	saving      sync.WaitGroup
@@ -66,12 +71,14 @@ func inWindow(cmd *cobra.Command, o *options, game *sim.Game, step func(sim.Inpu
 func (p *player) Frame(now time.Time, size ui.Point, events []ui.Event) ui.Picture {
 	status := p.game.Status()
 	in, quit := p.read(events, &status)
-	if in.DT, p.lastFrame = now.Sub(cmp.Or(p.lastFrame, now)), now; status.Ended == nil {
+	in.DT, p.lastFrame = now.Sub(cmp.Or(p.lastFrame, now)), now
+	switch p.frames++; {
+	case status.Ended != nil:
+		_ = p.rec.finish() // inWindow reports it
+	case p.frames > warmUpFrames:
 		p.screen.Show(status.Client)
 		p.step(in)
 		status = p.game.Status()
-	} else {
-		_ = p.rec.finish() // inWindow reports it
 	}
 
 	select {

@@ -205,7 +205,7 @@ func (q *inquiry) splitAge() {
 	part := func(name string, ticks float64) { q.AgeParts = append(q.AgeParts, AgePart{name, ticks}) }
 	switch newest := q.drawnOn.Value; {
 	case !q.drawnOn.Set:
-		part("delay down and interpolation", fired-claimed)
+		part("delay down plus interpolation", fired-claimed)
 	case newest < claimed:
 		part("delay down", fired-newest)
 		part("extrapolation", newest-claimed)
@@ -327,18 +327,27 @@ func (q *inquiry) targetState() string {
 	if drawn == rewound {
 		return ""
 	}
-	return "It was " + drawn + " on screen but " + rewound + " on the server."
+	why := "It was " + drawn + " on screen but " + rewound + " on the server"
+	if was, now := q.Seen.Entity, q.Present.Entity; was != nil && now != nil && was.Life.Set && now.Life.Set && was.Life != now.Life {
+		why += ", where that life had already ended"
+	}
+	return why + "."
 }
 
 func (q *inquiry) blocked() string {
 	onScreen, onServer := q.seen.obstacle(&q.Seen), q.tested.obstacle(&q.Tested)
-	switch {
-	case (onScreen == nil) == (onServer == nil):
-		return ""
-	case onScreen != nil:
-		return q.whyBlocked(onScreen, q.server, "on screen", "on the server")
+	// A wall that both rays meet did not get in the way of a target that moved off the ray and behind it.
+	matters := func(obstacle *record.Entity, target *Test, other world, otherRay geom.Ray) bool {
+		twin := test(otherRay, other.find(obstacle.ID))
+		return target.Hit() || !twin.Known() || !twin.Hit() || twin.Entity.Ignored
 	}
-	return q.whyBlocked(onServer, q.screen, "on the server", "on screen")
+	switch {
+	case onScreen != nil && onServer == nil && matters(onScreen, &q.Seen, q.server.Value, q.Tested.Ray):
+		return q.whyBlocked(onScreen, q.server, "on screen", "on the server")
+	case onServer != nil && onScreen == nil && matters(onServer, &q.Tested, q.screen.Value, q.Seen.Ray):
+		return q.whyBlocked(onServer, q.screen, "on the server", "on screen")
+	}
+	return ""
 }
 
 // teleport looks for a change of life between the poses compared, or under a blended one.

@@ -119,6 +119,10 @@ var faults = map[string]struct {
 		s.frame.Entities = append(s.frame.Entities, record.Entity{ID: record.Int(8), Pos: s.at(0, 50), Box: s.at(30, 2), Blocks: true})
 		s.judge(record.Hit, 1)
 	}, explain.Blocked, "on the server it was absent"},
+	"a wall behind the target is not in the way": {func(s *stage) {
+		s.session.Scenery = []record.Entity{{ID: record.Int(8), Pos: s.at(0, 400), Box: s.at(30, 2), Blocks: true}}
+		s.verdict.Rewound[0].Pos = s.at(90, 450)
+	}, explain.History, "on the server it missed by"},
 	"hit on what was never drawn": {func(s *stage) {
 		s.frame.Entities = s.frame.Entities[1:]
 		s.judge(record.Hit, 1)

@@ -67,6 +67,9 @@ func findings(client record.ID, shots []*Shot, starved []stretch) (found []Findi
 		if aged := filter(faulty, func(s *Shot) bool { return s.Age.Set }); rule.cause == TooOld && aged != nil {
 			text += ", typically " + middle(aged, func(s *Shot) float64 { return s.Age.Value }).ageText()
 		}
+		if rule.cause == Rule {
+			text += `, most often for the reason "` + short(commonestReason(faulty)) + `"`
+		}
 		add(rule.cause, faulty, text)
 	}
 
@@ -123,6 +126,16 @@ func describe(cause Cause, faulty []*Shot) (text string, count int) {
 		return subject + " is " + aheadOrBehind(offset), len(alike)
 	}
 	return subject + " is off, typically " + aheadOrBehind(offset) + ",", len(faulty)
+}
+
+func commonestReason(shots []*Shot) (reason string) {
+	counts := map[string]int{}
+	for _, s := range shots {
+		if counts[s.Reason]++; counts[s.Reason] > counts[reason] {
+			reason = s.Reason
+		}
+	}
+	return reason
 }
 
 func filter(shots []*Shot, keep func(*Shot) bool) (kept []*Shot) {

@@ -15,7 +15,8 @@ type FrameStats struct {
 	RenderTick float64
 	// Buffer is the newest snapshot's tick less the render tick.
 	Buffer record.Opt[float64]
-	// ViewError is the furthest that an entity was drawn from the truth at the tick that it stands for.
+	// ViewError is the furthest that an entity was drawn from the truth at the tick that it
+	// stands for. A pose of another life is left out: the length of a teleport says nothing of the drawing.
 	ViewError record.Opt[float64]
 	// Buffered is false if the frame's "mode" says that it does not draw from a buffer.
 	Buffered bool
@@ -43,6 +44,7 @@ type drawnPose struct {
 	id   record.ID
 	pos  geom.Vec
 	tick float64
+	life record.Opt[int64]
 }
 
 func (a *Analyzer) measure(c *client) {
@@ -57,7 +59,7 @@ func (a *Analyzer) measure(c *client) {
 	}
 	for i := range f.Entities {
 		if e := &f.Entities[i]; !e.Predicted && a.lastTick.Set {
-			held.poses = append(held.poses, drawnPose{e.ID, e.Pos, e.Tick.Or(f.RenderTick)})
+			held.poses = append(held.poses, drawnPose{e.ID, e.Pos, e.Tick.Or(f.RenderTick), e.Life})
 		}
 	}
 	c.held, c.spare = append(c.held, held), nil
@@ -77,7 +79,7 @@ func (a *Analyzer) release(c *client, all bool) {
 			if p.tick != tick {
 				m, tick = a.truth.at(p.tick), p.tick
 			}
-			if pos, ok := m.pos(p.id); ok && p.pos.Finite() {
+			if pos, life, ok := m.pos(p.id); ok && p.pos.Finite() && (life == p.life || !p.life.Set || !life.Set) {
 				off := pos.Dist(p.pos)
 				c.viewErrors.add(off)
 				f.ViewError = finite(max(off, f.ViewError.Value))

@@ -66,7 +66,7 @@ func (q *inquiry) onServer(named bool) string {
 	case named:
 		name = ""
 	}
-	if e := q.tested.obstacle(&q.Tested); e != nil && e.Blocks && q.Verdict == record.Miss {
+	if e := q.tested.obstacle(&q.Tested); e != nil && e.Blocks && q.Verdict == record.Miss && (q.Tested.Hit() || q.OnScreen != record.Hit || q.Cause == Blocked) {
 		return "was stopped by " + Name(e)
 	}
 	return q.outcomeText(q.Verdict, &q.Tested, name)

@@ -69,7 +69,7 @@ func (q *inquiry) walk() {
 
 func (q *inquiry) truePos(tick record.Opt[float64]) (geom.Vec, bool) {
 	m := q.truth.at(tick.Or(math.NaN()))
-	if pos, ok := m.pos(q.Target); ok {
+	if pos, _, ok := m.pos(q.Target); ok {
 		return pos, true
 	}
 	if e := record.Find(q.session.Scenery, q.Target); e != nil {

@@ -107,16 +107,16 @@ func findFrom(entities []record.Entity, id record.ID, hint *int) *record.Entity 
 	return nil
 }
 
-func (m *moment) pos(id record.ID) (geom.Vec, bool) {
+func (m *moment) pos(id record.ID) (pos geom.Vec, life record.Opt[int64], ok bool) {
 	a, b := m.around(id)
 	switch {
 	case a == nil:
-		return geom.Vec{}, false
+		return pos, life, false
 	case a == b || a.Life != b.Life:
-		return a.Pos, a.Pos.Finite()
+		return a.Pos, a.Life, a.Pos.Finite()
 	}
-	pos := a.Pos.Lerp(b.Pos, m.fraction)
-	return pos, pos.Finite()
+	pos = a.Pos.Lerp(b.Pos, m.fraction)
+	return pos, a.Life, pos.Finite()
 }
 
 // entities returns the whole world at the moment. The caller must not change it.

@@ -139,7 +139,7 @@ func (l *List) add(op Op, reach Point, points ...Point) {
 		lo, hi = Pt(min(lo.X, p.X), min(lo.Y, p.Y)), Pt(max(hi.X, p.X), max(hi.Y, p.Y))
 	}
 	lo, hi = lo.Sub(reach), hi.Add(reach)
-	if !reach.drawable() || l.Visible(Rect{lo.X, lo.Y, hi.X - lo.X, hi.Y - lo.Y}).Empty() {
+	if len(points) == 0 || !reach.drawable() || l.Visible(Rect{lo.X, lo.Y, hi.X - lo.X, hi.Y - lo.Y}).Empty() {
 		return
 	}
 	start := len(l.points)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 
 	"gioui.org/app"
@@ -40,6 +41,10 @@ func Run(ctx context.Context, opts Options, p ui.Program) error {
 	select {
 	case onMain <- struct{}{}:
 	default:
+	}
+	if runtime.GOOS == "linux" && os.Getenv("XDG_RUNTIME_DIR") == "" {
+		// Gio tries Wayland first, whose library otherwise complains on stderr before X11 gets its turn.
+		_ = os.Setenv("XDG_RUNTIME_DIR", os.DevNull)
 	}
 	w := new(app.Window)
 	w.Option(app.Title(opts.Title), app.Size(unit.Dp(opts.Size.X), unit.Dp(opts.Size.Y)))

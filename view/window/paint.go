@@ -3,7 +3,6 @@
 package window
 
 import (
-	"image"
 	"math"
 
 	"gioui.org/f32"
@@ -17,6 +16,10 @@ import (
 
 	"github.com/hindsight/hindsight/view/ui"
 )
+
+// shapeSize is the size at which text is laid out, before it is scaled. The
+// shaper rounds sizes up, which would make small text wider than it was measured.
+const shapeSize = 128
 
 type painter struct {
 	shaper *text.Shaper
@@ -67,13 +70,14 @@ func (p *painter) paint(ops *op.Ops, list *ui.List, density float64) {
 }
 
 func (p *painter) text(ops *op.Ops, o *ui.Op, scale float64) {
-	p.shaper.LayoutString(text.Parameters{Font: gioFont(o.Font), PxPerEm: fixed.Int26_6(o.Font.Size * scale * 64), MaxWidth: 1 << 20}, o.Text)
+	p.shaper.LayoutString(text.Parameters{Font: gioFont(o.Font), PxPerEm: fixed.I(shapeSize), MaxWidth: 1 << 20}, o.Text)
 	p.glyphs = p.glyphs[:0]
 	for g, ok := p.shaper.NextGlyph(); ok; g, ok = p.shaper.NextGlyph() {
 		p.glyphs = append(p.glyphs, g)
 	}
 	at := o.Points[0].Mul(scale)
 	defer clip.Rect(o.Clip.Pixels(scale)).Push(ops).Pop()
-	defer op.Offset(image.Pt(int(math.Round(at.X)), int(math.Round(at.Y)))).Push(ops).Pop()
+	k := float32(o.Font.Size * scale / shapeSize)
+	defer op.Affine(f32.NewAffine2D(k, 0, float32(math.Round(at.X)), 0, k, float32(math.Round(at.Y)))).Push(ops).Pop()
 	paint.FillShape(ops, o.Color, clip.Outline{Path: p.shaper.Shape(p.glyphs)}.Op())
 }

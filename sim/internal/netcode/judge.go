@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -21,13 +22,14 @@ const (
 	tooOld
 	tooSlow
 	notLive
+	respawned
 	badOrigin
 	tooSoon
 	results
 )
 
 func (r Result) String() string {
-	names := [...]string{"", "hit", "miss", "invalid", "future", "too_old", "latency", "not_live", "origin", "cooldown", "unknown"}
+	names := [...]string{"", "hit", "miss", "invalid", "future", "too_old", "latency", "not_live", "respawned", "origin", "cooldown", "unknown"}
 	return names[min(r, results)]
 }
 
@@ -96,11 +98,11 @@ func (s *Server) checkGun(c *Conn, origin geom.Vec) Result {
 		return noResult
 	}
 	cooldown := int64(math.Floor(toTicks(rules.Cooldown(), s.Policy.TickRate)))
-	switch {
+	switch wrongPlace := s.checkOrigin(s.World.Find(c.Ship), origin); {
 	case !rules.Live(s.World.Match):
 		return notLive
-	case !s.nearPath(s.World.Find(c.Ship), origin):
-		return badOrigin
+	case wrongPlace != noResult:
+		return wrongPlace
 	case s.World.Tick < c.ReadyAt:
 		return tooSoon
 	}
@@ -109,23 +111,25 @@ func (s *Server) checkGun(c *Conn, origin geom.Vec) Result {
 	return noResult
 }
 
-// nearPath reports whether a point is where a ship, in its present life, has
-// lately been or is about to be. Its client draws it a little ahead.
-func (s *Server) nearPath(ship *wire.Object, point geom.Vec) bool {
+// checkOrigin accepts a point where a ship, in its present life, has lately been
+// or is about to be, since its client draws it a little ahead.
+func (s *Server) checkOrigin(ship *wire.Object, point geom.Vec) Result {
 	slack := float64(2 * s.env.Rules.Entity(ship.Placed).Radius)
 	for _, seconds := range [...]float64{0, 0.05, 0.1} {
 		if Position(ship.Pose.Plus(ship.Rates[0], seconds)).Dist(point) <= slack {
-			return true
+			return noResult
 		}
 	}
-	for _, past := range s.History[max(0, len(s.History)-int(s.Policy.MaxRewindTicks)):] {
-		for _, p := range past.Objects {
-			if p.ID == ship.ID && p.Life == ship.Life && Position(p.Pose).Dist(point) <= slack {
-				return true
-			}
+	for _, past := range slices.Backward(s.History[max(0, len(s.History)-int(s.Policy.MaxRewindTicks)-1):]) {
+		switch i := slices.IndexFunc(past.Objects, func(p wire.Placed) bool { return p.ID == ship.ID }); {
+		case i < 0:
+		case past.Objects[i].Life != ship.Life: // it was hit first, and its client had yet to hear
+			return respawned
+		case Position(past.Objects[i].Pose).Dist(point) <= slack:
+			return noResult
 		}
 	}
-	return false
+	return badOrigin
 }
 
 // describe returns the objects, but for the shooter, as entities. They are valid until the next call.
