@@ -66,6 +66,8 @@ type network struct {
 	server   *Game
 	clients  []*remote
 	toServer []Datagram
+
+	serverTimes []time.Duration // of each step
 }
 
 type remote struct {
@@ -91,7 +93,10 @@ func (n *network) join(s Settings) *remote {
 
 func (n *network) run(length time.Duration) {
 	for range length / frameTime {
-		for _, d := range n.server.Step(Input{DT: frameTime, Arrivals: n.toServer}) {
+		start := time.Now()
+		sent := n.server.Step(Input{DT: frameTime, Arrivals: n.toServer})
+		n.serverTimes = append(n.serverTimes, time.Since(start))
+		for _, d := range sent {
 			if d.Peer < uint64(len(n.clients)) {
 				n.clients[d.Peer].inbox = append(n.clients[d.Peer].inbox, d)
 			}

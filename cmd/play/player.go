@@ -177,7 +177,7 @@ func openViewer(path string, client record.ID, shot int) string {
 			program = sibling
 		}
 	}
-	viewer := exec.Command(program, "--follow", "--client", client.String(), "--shot", fmt.Sprint(shot), "--", path) //nolint:noctx // it outlives the game
+	viewer := exec.Command(program, "--follow", "--client", client.String(), "--shot", fmt.Sprint(shot), "--", path) // with no context: it outlives the game
 	viewer.Stderr = os.Stderr
 	if err := viewer.Start(); err != nil {
 		return "Cannot start replay, which must be beside play or on the PATH: " + err.Error()

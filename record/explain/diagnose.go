@@ -14,8 +14,8 @@ type inquiry struct {
 	*evidence
 	truth *truth
 
-	screen, server record.Opt[world] // as drawn, and as rewound
-	seen, tested   flight
+	screen, server        record.Opt[world] // as drawn, and as rewound
+	seen, tested, present flight
 }
 
 func (a *Analyzer) diagnose(ev *evidence) *Shot {
@@ -105,8 +105,8 @@ func (q *inquiry) readVerdict() {
 		}
 	}
 	if now := q.truth.at(float64(v.Tick)); now.known() && q.knowsShooter(now.entities()) {
-		f := q.world(now.entities()).shoot(q.Tested.Ray)
-		q.WithoutRewind = f.outcome()
+		q.present = q.world(now.entities()).shoot(q.Tested.Ray)
+		q.WithoutRewind = q.present.outcome()
 	}
 }
 
@@ -185,6 +185,11 @@ func (q *inquiry) chooseTarget() {
 	}
 	if now := q.truth.at(q.JudgedTick.Value); now.known() {
 		q.Present = keep(q.Tested.Ray, q.world(now.entities()).find(q.Target))
+	}
+	if e := q.present.first.Entity; e != nil && e.ID != q.Target && !e.Blocks {
+		q.instead = "hit " + Name(e)
+	} else if q.present.obstacle(&q.Present) != nil {
+		q.instead = "been stopped by " + Name(e)
 	}
 }
 

@@ -27,10 +27,8 @@ func (s *Shot) outcomeText(outcome record.Outcome, t *Test, name string) string 
 		verb = "hit"
 	}
 	switch {
-	case !t.Known() || t.Hit() && outcome != record.Hit:
+	case !t.Known() || t.Hit() != (outcome == record.Hit):
 		return verb
-	case !t.Hit() && outcome == record.Hit:
-		return "hit something other than " + s.targetName()
 	case !t.Hit() && t.Along == 0:
 		return fmt.Sprintf("missed%s by %s (it was behind the shooter)", name, s.dist(t.Margin))
 	case !t.Hit() && t.Along == t.Ray.Range:
@@ -72,7 +70,9 @@ func (q *inquiry) onServer(named bool) string {
 	return q.outcomeText(q.Verdict, &q.Tested, name)
 }
 
-func (s *Shot) withoutRewind() string { return s.outcomeText(s.WithoutRewind, &s.Present, "") }
+func (s *Shot) withoutRewind() string {
+	return cmp.Or(s.instead, s.outcomeText(s.WithoutRewind, &s.Present, ""))
+}
 
 // conclude gives the shot a cause, and an explanation of what each side made of it followed by why.
 func (q *inquiry) conclude(cause Cause, why string) {
@@ -91,8 +91,9 @@ func (q *inquiry) conclude(cause Cause, why string) {
 
 func (q *inquiry) agreement() string {
 	text := fmt.Sprintf("On screen it %s, and the server agreed", q.onScreen())
-	if q.Seen.Known() && q.Tested.Known() && q.dist(q.Seen.Margin) != q.dist(q.Tested.Margin) && q.Seen.Hit() == q.Tested.Hit() {
-		text += ", by " + q.dist(q.Tested.Margin)
+	if q.Seen.Known() && q.Tested.Known() && q.seen.obstacle(&q.Seen) == nil && q.Seen.Hit() == q.Tested.Hit() &&
+		math.Abs(q.Seen.Margin-q.Tested.Margin) > noticeable*size(q.Seen.Entity) {
+		text += ", though by " + q.dist(q.Tested.Margin)
 	}
 	if q.UsedTick.Set {
 		text += ", rewinding " + ticks(q.JudgedTick.Value-q.UsedTick.Value) + " ticks"

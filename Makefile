@@ -1,0 +1,66 @@
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+LDFLAGS := -X github.com/hindsight/hindsight/cmd/internal/cli.version=$(VERSION)
+LINT    := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+PYTHON  := docs/emitters/hindsight.py docs/examples/ducks.py
+
+FUZZTIME ?= 2m
+MATCHES  ?= 2000
+
+.PHONY: build demo install dist test lint race portable bench soak fuzz gallery
+
+build:
+	@.ci/packages build
+	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+
+# At this latency shots arrive close to the rewind limit, so some are refused.
+demo: build
+	bin/play --headless --duration 15s --latency 70ms --jitter 25ms --out recordings/demo.hsr --force
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
+		bin/replay recordings/demo.hsr; \
+	else \
+		echo "There is no display, so here are the shots and a picture."; \
+		bin/replay shots recordings/demo.hsr && bin/replay render recordings/demo.hsr -o recordings/demo.png --force; \
+	fi
+
+install:
+	@.ci/packages build
+	go install -ldflags '$(LDFLAGS)' ./cmd/...
+	@echo "Installed play and replay in $$(go env GOBIN | grep . || echo "$$(go env GOPATH)/bin")"
+
+dist:
+	@.ci/packages build
+	@.ci/dist '$(VERSION)' '$(LDFLAGS)'
+
+test:
+	@.ci/packages build test
+	go test ./...
+
+lint:
+	@.ci/packages build ci
+	go vet ./...
+	go run $(LINT) run ./...
+	flake8 --max-line-length 120 docs
+	MYPYPATH=docs/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
+	shellcheck .ci/* recordings/generate
+
+race:
+	@.ci/packages build test
+	go test -race -short ./record ./cmd/...
+
+portable:
+	@.ci/packages ci
+	.ci/portable
+
+bench:
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./sim
+
+soak:
+	go test ./sim -run Sweep -timeout 0 -matches $(MATCHES)
+
+fuzz:
+	for target in Reader Codec Trace; do go test ./record -run '^$$' -fuzz Fuzz$$target -fuzztime $(FUZZTIME) || exit; done
+	go test ./sim/internal/wire -run '^$$' -fuzz . -fuzztime $(FUZZTIME)
+
+gallery: build
+	recordings/generate
+	go test ./recordings -run Gallery -update

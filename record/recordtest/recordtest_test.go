@@ -1,0 +1,92 @@
+package recordtest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// spy is a test that keeps its failures.
+type spy struct {
+	testing.TB
+	said string
+}
+
+func (s *spy) Errorf(format string, args ...any) { s.said += fmt.Sprintf(format, args...) }
+func (s *spy) Fatal(args ...any)                 { s.Fatalf("%s", fmt.Sprint(args...)) }
+func (s *spy) Fatalf(format string, args ...any) {
+	s.Errorf(format, args...)
+	runtime.Goexit()
+}
+
+// always is a judge with one answer, which checks that it is asked at the right tick.
+type always struct {
+	outcome record.Outcome
+	tick    int64
+}
+
+func (a *always) Tick(t record.Tick) { a.tick = t.Tick }
+
+func (a *always) Judge(record.Shot) record.Verdict {
+	if a.tick != 2 {
+		return record.Verdict{Outcome: record.Refused}
+	}
+	return record.Verdict{Outcome: a.outcome}
+}
+
+const (
+	session = `{"type":"session","version":1,"tick_rate":60}` + "\n"
+	trace   = session + `{"type":"tick","t":0,"tick":1,"entities":[]}
+{"type":"frame","t":0,"client":"al","render_tick":1,"entities":[{"id":1,"pos":[5,0],"radius":1}]}
+{"type":"shot","t":0,"client":"al","shot":1,"origin":[0,0],"aim":[1,0],"render_tick":1}
+{"type":"verdict","t":1,"client":"al","shot":1,"tick":2,"verdict":"miss","rewound":[]}
+{"type":"tick","t":1,"tick":2,"entities":[]}
+`
+)
+
+func TestAssertionsFailWhenTheyShould(t *testing.T) {
+	for name, c := range map[string]struct {
+		text   string
+		assert func(*Recording)
+		want   string
+	}{
+		"as recorded":     {trace, func(r *Recording) { r.Verdict("al", 1, record.Miss).Cause("al", 1, explain.TargetState) }, ""},
+		"the same judge":  {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Miss}).SameVerdicts() }, ""},
+		"a fixed judge":   {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, ""},
+		"a changed judge": {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).SameVerdicts() }, "was miss, and is now hit"},
+		"a dispute":       {trace, func(r *Recording) { r.NoDisputes() }, "disputed, by target_state"},
+		"another verdict": {trace, func(r *Recording) { r.Verdict("al", 1, record.Hit) }, "the verdict is miss, want hit"},
+		"another cause":   {trace, func(r *Recording) { r.Cause("al", 1, explain.Agreed) }, "want agreed"},
+		"no such shot":    {trace, func(r *Recording) { r.Shot("al", 2) }, "has no shot 2"},
+		"no shots":        {session, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
+		"no verdicts":     {session, func(r *Recording) { r.SameVerdicts() }, "no verdict to compare"},
+		"no golden file":  {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
+		"a damaged file":  {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
+		"a foreign file":  {"hello", func(*Recording) {}, "not a recording"},
+		"a changed golden": {trace, func(r *Recording) {
+			*update = true
+			r.Golden()
+			*update = false
+			r.Golden().Rejudged(&always{outcome: record.Hit}).Golden()
+		}, "the explanations have changed"},
+	} {
+		path := filepath.Join(t.TempDir(), "shot.jsonl")
+		if err := os.WriteFile(path, []byte(c.text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s, done := &spy{TB: t}, make(chan struct{})
+		go func() {
+			defer close(done)
+			c.assert(Open(s, path))
+		}()
+		if <-done; !strings.Contains(s.said, c.want) || (s.said == "") != (c.want == "") {
+			t.Errorf("%s: it said %q, want %q", name, s.said, c.want)
+		}
+	}
+}

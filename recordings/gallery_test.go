@@ -1,0 +1,74 @@
+package recordings
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/recordtest"
+	"github.com/hindsight/hindsight/sim/simtest"
+)
+
+func TestGallery(t *testing.T) {
+	described, err := os.ReadFile("README.md")
+	files, _ := filepath.Glob("*.hsr")
+	if err != nil || len(files) == 0 {
+		t.Fatal("no gallery: ", err)
+	}
+	for _, name := range files {
+		if strings.HasPrefix(name, "play-") || strings.HasPrefix(name, "demo") { // someone's own, which git ignores
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			if !strings.Contains(string(described), "`"+name+"`") {
+				t.Error("README.md does not describe it")
+			}
+			if r := recordtest.Open(t, name).Golden(); name != "duel-3d.hsr" { // which its own game re-judges
+				simtest.Same(t, r)
+			}
+		})
+	}
+}
+
+func TestGalleryShowsWhatItSays(t *testing.T) {
+	today := func(name string) *recordtest.Recording { return simtest.Replayed(t, recordtest.Open(t, name)) }
+	if s := today("hit-thanks-to-rewind.hsr").NoDisputes().Verdict(1, 1, record.Hit).Shot(1, 1); s.WithoutRewind != record.Miss {
+		t.Errorf("without rewind it is a %s", s.WithoutRewind)
+	}
+	if s := today("near-miss.hsr").Verdict(1, 1, record.Miss).Verdict(1, 2, record.Miss).Shot(1, 1); s.Tested.Margin > 3 {
+		t.Errorf("it misses by %v", s.Tested.Margin)
+	}
+	today("too-old.hsr").Cause(1, 1, explain.TooOld).SameVerdicts()
+	today("drained-buffer.hsr").NoDisputes()
+}
+
+// TestPlantedBugsAreCaught builds the gallery's test with one line of the game changed, and expects it to fail.
+func TestPlantedBugsAreCaught(t *testing.T) {
+	for name, bug := range map[string]struct{ file, sound, planted, field string }{
+		"an off-by-one rewind": {"sim/internal/netcode/judge.go", "s.History.at(tick)", "s.History.at(tick + 1)", "in the verdict, field"},
+		"aliased history":      {"sim/internal/netcode/history.go", "(*h)[0].Objects[:0]", "(*h)[len(*h)-1].Objects[:0]", "in the verdict, field"},
+		"an unclamped ray":     {"record/geom/ray.go", "clamp(p.Sub(r.Origin).Dot(r.Dir), 0, r.Range)", "p.Sub(r.Origin).Dot(r.Dir)", "field Outcome"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path, _ := filepath.Abs("../" + bug.file)
+			source, err := os.ReadFile(path)
+			if err != nil || strings.Count(string(source), bug.sound) != 1 {
+				t.Fatalf("%s must have %q exactly once: %v", bug.file, bug.sound, err)
+			}
+			changed, overlay := filepath.Join(t.TempDir(), "changed.go"), filepath.Join(t.TempDir(), "overlay.json")
+			mapping, _ := json.Marshal(map[string]any{"Replace": map[string]string{path: changed}})
+			if os.WriteFile(changed, []byte(strings.Replace(string(source), bug.sound, bug.planted, 1)), 0o600) != nil || os.WriteFile(overlay, mapping, 0o600) != nil {
+				t.Fatal("cannot write the overlay")
+			}
+			out, err := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-overlay", overlay, "-run", "^TestGallery$").CombinedOutput()
+			if err == nil || !strings.Contains(string(out), "the simulation diverges") || !strings.Contains(string(out), bug.field) {
+				t.Errorf("the gallery did not catch it (%v):\n%s", err, out)
+			}
+		})
+	}
+}
