@@ -24,6 +24,9 @@ const maxInMemory = 128 << 20
 // ErrNotSeekable is returned by Seek and Span for a trace, which can only be read in order.
 var ErrNotSeekable = errors.New("a trace cannot seek: import it first")
 
+// ErrForeign is the cause of failing to open a file of some other kind.
+var ErrForeign = errors.New("not a recording, a report zip or a trace")
+
 // Reader reads a recording, a trace or a report zip, told apart by content.
 // It is not safe for concurrent use.
 type Reader struct {
@@ -161,7 +164,7 @@ func unzip(file io.ReaderAt, size int64) (io.ReaderAt, int64, error) {
 		}
 		return file, size, errors.Join(err, entry.Close())
 	}
-	return nil, 0, errors.New("the zip holds no .hsr recording")
+	return nil, 0, fmt.Errorf("%w: the zip holds no .hsr recording", ErrForeign)
 }
 
 // Name returns the name that the input was opened with.

@@ -51,7 +51,7 @@ func openTrace(in *bufio.Reader) (*trace, Session, error) {
 	t := &trace{text: text}
 	first, err := t.event()
 	if errors.Is(err, io.EOF) {
-		return nil, Session{}, errors.New(`not a recording, a report zip or a trace: it has no whole "session" event`)
+		return nil, Session{}, fmt.Errorf(`%w: it has no whole "session" event`, ErrForeign)
 	} else if err != nil {
 		return nil, Session{}, err
 	}

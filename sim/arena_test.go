@@ -129,9 +129,10 @@ func TestJoinLeaveRejoinAndMerge(t *testing.T) {
 	}
 	byClient := map[record.ID]int{}
 	for _, shot := range must(explain.Shots(must(record.NewReader(bytes.NewReader(merged.Bytes()), "merged")))) {
-		if shot.Cause == explain.Agreed {
+		switch shot.Cause {
+		case explain.Agreed:
 			byClient[shot.Client]++
-		} else if shot.Cause == explain.Unexplained || shot.Cause == explain.Duplicate {
+		case explain.Unexplained, explain.Duplicate:
 			t.Errorf("client %v, shot %v: %s", shot.Client, shot.ID, shot.Explanation)
 		}
 	}

@@ -149,7 +149,8 @@ func (g *Game) settings() Settings {
 
 // Session describes the game for a recording. A client knows it only once it is connected.
 func (g *Game) Session() record.Session {
-	s, side, match := g.settings(), "", uint64(0)
+	var match uint64
+	s, side := g.settings(), ""
 	if g.state.Server == nil {
 		side, match = "client", g.state.Seats[0].Client.Welcome.Match
 	} else if match = g.state.Server.MatchID(); len(g.state.Seats) == 0 {

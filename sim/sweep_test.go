@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -22,6 +23,7 @@ import (
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of the sweep")
 	matches   = flag.Uint64("matches", 12, "how many matches the sweep plays")
+	clipDir   = os.TempDir() // not the test's own, since a failure's clip must outlive it
 )
 
 func randomMatch(seed uint64) (s Settings, frame time.Duration) {
@@ -51,7 +53,7 @@ func TestSweep(t *testing.T) {
 			if err == nil {
 				return
 			}
-			clip := must(os.CreateTemp("", fmt.Sprintf("sweep-%d-*.hsr", seed)))
+			clip := must(os.Create(filepath.Join(clipDir, fmt.Sprintf("hindsight-sweep-%d.hsr", seed))))
 			whole := must(record.NewReader(bytes.NewReader(file.Bytes()), "sweep"))
 			saving := errors.Join(edit.Clip(clip, whole, record.Clip{From: at - time.Second, To: at + time.Second}, edit.ClipOptions{}), clip.Close())
 			t.Errorf("at %v: %v\n%+v\nclip: %s (%v)\nagain: go test ./sim -run Sweep -seed %d -matches 1", at, err, s, clip.Name(), saving, seed)

@@ -61,7 +61,8 @@ func (v *Viewer) band(a axis, ts times, s *series, first int, y func(float32) fl
 		v.list.Polygon(c, append(upper, lower...)...)
 		upper, lower = upper[:0], lower[:0]
 	}
-	for i, next := first, 0; i < len(ts); i = next {
+	var next int
+	for i := first; i < len(ts); i = next {
 		x := a.x(ts[i])
 		next = i + max(1, ts[i:].upTo(a.time(x+column)))
 		if !s.over(i, next).known() {

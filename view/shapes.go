@@ -38,7 +38,10 @@ type stage struct {
 }
 
 // reach returns about how far an entity extends on the screen.
-func (s *stage) reach(e *record.Entity) float64 { return max(3, ballOf(e).radius*s.scale) }
+func (s *stage) reach(e *record.Entity) float64 {
+	shape, _ := e.Shape()
+	return max(3, s.scale*(e.Radius+s.of(shape.Rot.Rotate(e.Capsule)).Len()+s.of(shape.Rot.Rotate(e.Box)).Len()))
+}
 
 func (s *stage) entity(e *record.Entity, p pen) {
 	at := s.at(e.Pos)

@@ -122,11 +122,10 @@ func (w *widgets) button(r ui.Rect, text, tip string, on bool, click func()) {
 	w.onClick(r, tip, click)
 }
 
-// keyButton cuts a button for a command off a bar, by cut, and returns where it is.
-func (v *Viewer) keyButton(cut func(float64) ui.Rect, text, key, tip string, on bool) ui.Rect {
+// keyButton cuts a button for a command off a bar, by cut.
+func (v *Viewer) keyButton(cut func(float64) ui.Rect, text, key, tip string, on bool) {
 	r := cut(max(small.Width(text)+18, 28)).Inset(2, 0)
 	v.button(r, text, tip+"  ["+key+"]", on, func() { v.run(key) })
-	return r
 }
 
 // dialog dims the screen, and returns the inside of a card in its middle.

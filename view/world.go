@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
@@ -177,6 +178,16 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 	drawRays(s, shot)
 	for _, name := range names {
 		name()
+	}
+	if ev.drawn != nil && !v.hidden[layerDrawn] {
+		if e := record.Find(ev.drawn.Entities, shot.Obstacle); e != nil {
+			s.entity(e, seen)
+			s.name(e, explain.Name(e)+" as drawn", seen.color)
+		}
+	}
+	if e := cmp.Or(record.Find(ev.rewound, shot.Obstacle), record.Find(v.session.Scenery, shot.Obstacle)); e != nil && !v.hidden[layerRewound] {
+		s.entity(e, rewound)
+		s.name(e, explain.Name(e)+" as tested", rewound.color)
 	}
 	if ray := shotRay(shot); ray.Valid() {
 		s.callout(s.at(ray.Origin), 8, "shot "+shot.ID.String(), rayYellow)

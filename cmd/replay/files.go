@@ -70,15 +70,19 @@ func withSeekable(cmd *cobra.Command, path string, use func(*record.Reader) erro
 }
 
 // expand replaces each folder with the recordings, reports and traces under it.
-func expand(args []string) (paths []string, err error) {
+func expand(cmd *cobra.Command, args []string) (paths []string, err error) {
 	for _, arg := range args {
 		if info, err := os.Stat(arg); err != nil || !info.IsDir() {
 			paths = append(paths, arg)
 			continue
 		}
-		before := len(paths)
+		before, foreign := len(paths), 0
 		err := filepath.WalkDir(arg+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && record.LikelyFile(entry.Name()) {
+			switch {
+			case err != nil || entry.IsDir() || !record.LikelyFile(entry.Name()):
+			case isForeign(path):
+				foreign++
+			default:
 				paths = append(paths, path)
 			}
 			return err
@@ -89,8 +93,20 @@ func expand(args []string) (paths []string, err error) {
 		if err != nil {
 			return nil, err
 		}
+		if foreign > 0 {
+			cli.Say(cmd, "warning: %s: passed over %s of another kind", arg, plural(foreign, "file"))
+		}
 	}
 	return paths, nil
+}
+
+// isForeign reports whether a file is some other JSON Lines or zip. A .hsr is always meant to be a recording.
+func isForeign(path string) bool {
+	r, err := record.Open(path)
+	if err == nil {
+		_ = r.Close() // only read
+	}
+	return errors.Is(err, record.ErrForeign) && filepath.Ext(path) != ".hsr"
 }
 
 // inParallel runs work on files, several at once, and gives the results to use

@@ -44,7 +44,7 @@ func shotsCommand() *cobra.Command {
 		Use: "shots FILE...", Short: "List every shot with its verdict and cause", Args: cli.Args(1, -1),
 		Example: "  replay shots match.hsr --disputed\n  replay shots recordings --csv > shots.csv",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := expand(args)
+			paths, err := expand(cmd, args)
 			if err != nil {
 				return err
 			}

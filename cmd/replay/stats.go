@@ -20,7 +20,7 @@ func statsCommand() *cobra.Command {
 		Use: "stats FILE...", Short: "Sum up recordings by client, and find systematic faults", Args: cli.Args(1, -1),
 		Example: "  replay stats match.hsr\n  replay stats playtests/ --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := expand(args)
+			paths, err := expand(cmd, args)
 			if err != nil {
 				return err
 			}

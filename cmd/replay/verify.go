@@ -73,7 +73,7 @@ func verifyCommand() *cobra.Command {
 					return fmt.Errorf("--forbid: %q is none of the causes %v", cause, explain.Causes())
 				}
 			}
-			paths, err := expand(args)
+			paths, err := expand(cmd, args)
 			if err != nil {
 				return err
 			}

@@ -289,7 +289,7 @@ func (q *inquiry) dispute() (Cause, string) {
 		return NoEvidence, `The verdict has no "rewound" list, and the server's ticks do not account for it.`
 	case step != nil:
 		return step.Cause, q.whyStep(step)
-	case q.Seen.Entity != nil && q.Tested.Entity != nil && !(q.Seen.Known() && q.Tested.Known()):
+	case q.Seen.Entity != nil && q.Tested.Entity != nil && (!q.Seen.Known() || !q.Tested.Known()):
 		return q.brokenValue()
 	}
 	return Unexplained, "Nothing that was recorded accounts for the difference."
@@ -348,8 +348,10 @@ func (q *inquiry) blocked() string {
 	}
 	switch {
 	case onScreen != nil && onServer == nil && matters(onScreen, &q.Seen, q.server.Value, q.Tested.Ray):
+		q.Obstacle = onScreen.ID
 		return q.whyBlocked(onScreen, q.server, "on screen", "on the server")
 	case onServer != nil && onScreen == nil && matters(onServer, &q.Tested, q.screen.Value, q.Seen.Ray):
+		q.Obstacle = onServer.ID
 		return q.whyBlocked(onServer, q.screen, "on the server", "on screen")
 	}
 	return ""

@@ -30,10 +30,8 @@ func (s *stage) rewindTo(tick float64) {
 	s.verdict.RewindTick, s.verdict.Rewound = record.Some(tick), s.truth(tick)
 }
 
-func (s *stage) judge(outcome record.Outcome, target int) {
-	if s.verdict.Outcome, s.verdict.Target = outcome, (record.ID{}); outcome == record.Hit {
-		s.verdict.Target = record.Int(target)
-	}
+func (s *stage) judgeHit(target int) {
+	s.verdict.Outcome, s.verdict.Target = record.Hit, record.Int(target)
 }
 
 func (s *stage) without(kind string) {
@@ -92,7 +90,7 @@ var faults = map[string]struct {
 	cause explain.Cause
 	says  string
 }{
-	"healthy": {func(s *stage) { s.judge(record.Hit, 1) }, explain.Agreed, "rewinding 12.0 ticks. Without rewind it would have missed by"},
+	"healthy": {func(s *stage) { s.judgeHit(1) }, explain.Agreed, "rewinding 12.0 ticks. Without rewind it would have missed by"},
 	"behind the shooter": {func(s *stage) {
 		s.shot.Aim = s.at(0, -1)
 	}, explain.Agreed, "behind the shooter"},
@@ -100,7 +98,7 @@ var faults = map[string]struct {
 	"own ship is never hit": {func(s *stage) {
 		me := record.Entity{ID: record.Int(9), Radius: 20 * s.unit, Predicted: true}
 		s.frame.Entities = append(s.frame.Entities, me)
-		s.judge(record.Hit, 1)
+		s.judgeHit(1)
 	}, explain.Agreed, "hit entity 1"},
 	"scenery stops it on both sides": {func(s *stage) {
 		s.session.Scenery = []record.Entity{{ID: record.Int(8), Kind: "wall", Pos: s.at(0, 50), Box: s.at(30, 2), Blocks: true}}
@@ -108,16 +106,16 @@ var faults = map[string]struct {
 
 	"another target stepped in front": {func(s *stage) {
 		s.verdict.Rewound[1].Pos = s.at(-10, 150)
-		s.judge(record.Hit, 2)
+		s.judgeHit(2)
 	}, explain.Blocked, "Only on the server was entity 2 in the way"},
 	"the one behind was hit instead": {func(s *stage) {
 		s.rewindTo(102)
 		s.verdict.Rewound[2].Ignored, s.frame.Entities[2].Ignored = false, false
-		s.judge(record.Hit, 3)
+		s.judgeHit(3)
 	}, explain.RewindTime, "on the server it hit entity 3"},
 	"a door only on screen": {func(s *stage) {
 		s.frame.Entities = append(s.frame.Entities, record.Entity{ID: record.Int(8), Pos: s.at(0, 50), Box: s.at(30, 2), Blocks: true})
-		s.judge(record.Hit, 1)
+		s.judgeHit(1)
 	}, explain.Blocked, "on the server it was absent"},
 	"a wall behind the target is not in the way": {func(s *stage) {
 		s.session.Scenery = []record.Entity{{ID: record.Int(8), Pos: s.at(0, 400), Box: s.at(30, 2), Blocks: true}}
@@ -125,11 +123,11 @@ var faults = map[string]struct {
 	}, explain.History, "on the server it missed by"},
 	"hit on what was never drawn": {func(s *stage) {
 		s.frame.Entities = s.frame.Entities[1:]
-		s.judge(record.Hit, 1)
+		s.judgeHit(1)
 	}, explain.TargetState, "absent on screen"},
 	"the further target was picked": {func(s *stage) {
 		s.verdict.Rewound[2].Ignored = false
-		s.judge(record.Hit, 3)
+		s.judgeHit(3)
 	}, explain.HitTest, "which hit entity 1"},
 	"touching judged a miss": {func(s *stage) {
 		s.frame.Entities[0].Pos, s.verdict.Rewound[0].Pos = s.at(20, 300), s.at(20, 300)
@@ -138,7 +136,7 @@ var faults = map[string]struct {
 
 	"seen miss, judged hit": {func(s *stage) {
 		s.frame.Entities[0].Pos = s.at(27, 300)
-		s.judge(record.Hit, 1)
+		s.judgeHit(1)
 	}, explain.ClientView, "2.0 ticks ahead"},
 	"history is the present": {func(s *stage) { s.verdict.Rewound = s.truth(112) }, explain.History, "in the present"},
 	"an entity drawn at its own tick": {func(s *stage) {

@@ -78,8 +78,8 @@ type Shot struct {
 
 	// Target is the entity hit on screen, else the verdict's, else the nearest miss.
 	Target record.ID
-	// Shooter is the entity that fired.
-	Shooter record.ID
+	// Shooter is the entity that fired, and Obstacle, for Blocked, the one in the way.
+	Shooter, Obstacle record.ID
 	// Seen, Tested and Present are the target as drawn, as rewound, and at the verdict's tick.
 	Seen, Tested, Present Test
 

@@ -44,13 +44,13 @@ func (op *Op) Outline(scale float64, contour func([]Point)) {
 		emit()
 	}
 
-	switch {
-	case op.Kind == Circle:
+	switch op.Kind {
+	case Circle:
 		circle(max(0, op.Radius+op.Width/2), 2*math.Pi)
 		if op.Width > 0 && op.Radius > op.Width/2 {
 			circle(op.Radius-op.Width/2, -2*math.Pi)
 		}
-	case op.Kind == Line:
+	case Line:
 		for i, b := range op.Points[1:] {
 			a := op.Points[i]
 			if length := b.Sub(a).Len(); length > 0 {

@@ -40,7 +40,7 @@ var ErrFailed = Exit{Code: 1}
 func Run(root *cobra.Command) int {
 	root.Version, root.SilenceErrors, root.SilenceUsage = Build(), true, true
 	root.SetVersionTemplate("{{.Name}}: {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return Usage(cmd, err) })
+	root.SetFlagErrorFunc(Usage)
 	err := root.Execute()
 	if err == nil {
 		return 0

@@ -39,7 +39,8 @@ func (track) Cooldown() time.Duration              { return 300 * ms }
 func (track) Seats() int                           { return 1 }
 
 // polynomial moves, turns and grows with constant velocity, acceleration and jerk.
-func polynomial(v, a, j float64) track {
+func polynomial(a, j float64) track {
+	const v = 260
 	return func(t float64) wire.Object {
 		pose := func(x float64) wire.Pose { return wire.Pose{X: x, Y: -x, Rot: x / 50, Scale: x / 900} }
 		return wire.Object{
@@ -95,7 +96,7 @@ func apart(a, b wire.Pose) float64 {
 }
 
 func TestDeadReckoningIsExactToItsOrder(t *testing.T) {
-	paths := []track{polynomial(260, 0, 0), polynomial(260, -90, 0), polynomial(260, -90, 40)}
+	paths := []track{polynomial(0, 0), polynomial(-90, 0), polynomial(-90, 40)}
 	for _, latency := range []time.Duration{150 * ms, 400 * ms} {
 		for order := 1; order <= 3; order++ {
 			for degree, path := range paths {
@@ -151,7 +152,7 @@ func TestATeleportIsNeverBlended(t *testing.T) {
 }
 
 func TestOldUpdatesAreDroppedAndRecorded(t *testing.T) {
-	r := newRig(polynomial(260, 0, 0), 30*ms, Drawing{Snap, 1}).warmUp()
+	r := newRig(polynomial(0, 0), 30*ms, Drawing{Snap, 1}).warmUp()
 	r.faults.Duplicate, r.faults.Reorder = 0.3, 0.3
 	for last := 0.0; r.clock < 10*time.Second; {
 		x := r.frame(7 * ms).Pose.X

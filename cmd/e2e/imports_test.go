@@ -1,0 +1,35 @@
+package e2e
+
+import (
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestImportsRunOneWay(t *testing.T) {
+	const module = "github.com/hindsight/hindsight/"
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", "{{.ImportPath}} {{join .Imports \" \"}}", module+"...").Output()
+	if err != nil || !strings.Contains(string(out), "gioui.org/app") {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
+		imports := strings.Fields(line)
+		for _, rule := range [][2]string{ // these packages must not import those
+			{`^\./record`, `^\./(sim|view|cmd)`},
+			{`^\./record/geom`, `^\./`},
+			{`^\./record/internal/(codec|container|loosejson)`, `^\./`},
+			{`^\./view`, `^\./(sim|cmd)`},
+			{`^\./view(/ui|/raster)?$`, `^(os|net)\b`},
+			{`^\./sim`, `^\./(view|cmd)`},
+			{`^\./sim(/internal/.*)?$`, `^(os|net|context|crypto/rand|math/rand)\b`},
+			{`^\./(record|sim|cmd|view$|view/(ui|raster|report))`, `^gioui`},
+		} {
+			for _, imported := range imports[1:] {
+				if regexp.MustCompile(rule[0]).MatchString(imports[0]) && regexp.MustCompile(rule[1]).MatchString(imported) {
+					t.Errorf("%s imports %s", imports[0], imported)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// withDisplay starts a virtual display for the shell's programs.
+func (s *shell) withDisplay() *shell {
+	s.Helper()
+	if runtime.GOOS != "linux" {
+		s.Skip("the windows are driven through Xvfb")
+	}
+	x := s.command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-noreset", "-nolisten", "tcp")
+	x.Stderr, x.Cancel = nil, func() error { return x.Process.Signal(os.Interrupt) }
+	if err := x.Start(); err != nil {
+		s.Fatal(err)
+	}
+	s.Cleanup(func() { _ = x.Wait() })
+	s.eventually(x.said, "\n")
+	s.env = append(s.env, "DISPLAY=:"+strings.TrimSpace(x.said()), "WAYLAND_DISPLAY=")
+	return s
+}
+
+// insist repeats some input until it has had an effect: a window takes none until it has drawn.
+func (s *shell) insist(input []string, want string, program string, args ...string) {
+	s.Helper()
+	s.eventually(func() string {
+		s.run("xdotool", append(input, "sleep", "0.4")...)
+		p := s.command(program, args...)
+		_ = p.Run() // it may fail until then
+		return p.said()
+	}, want)
+}
+
+func TestPlayAndDebriefInRealWindows(t *testing.T) {
+	s := newShell(t).withDisplay()
+	game := s.start("play", "--latency", "10ms", "--max-rewind", "60", "-o", "game.hsr")
+	s.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "Hindsight range", "mousemove", "--window", "%1", "480", "600")
+	s.insist([]string{"key", "space"}, `"verdict":"hit"`, "replay", "shots", "--json", "game.hsr")
+	s.insist([]string{"click", "1"}, "behind the shooter", "replay", "shots", "game.hsr")
+	s.run("xdotool", "key", "m", "l", "sleep", "0.3", "key", "Escape")
+	s.wants(s.wait(game, 0), "hits with rewind", "recording: game.hsr")
+	s.wants(s.run("replay", "verify", "game.hsr", "--max-disputed", "0"), "frames re-simulated")
+	s.wants(s.run("replay", "info", "game.hsr"), "1 change", "1 mark")
+
+	viewer := s.start("replay", "game.hsr", "--shot", "1")
+	s.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "Hindsight: game.hsr", "windowsize", "%1", "1100", "800", "mousemove", "--window", "%1", "300", "300")
+	s.insist([]string{"key", "b"}, "game-shot-1.zip", "ls")
+	s.run("xdotool", "key", "Down", "Right", "Left", "n")
+	s.run("xdotool", "type", "Why? Look!")
+	s.run("xdotool", "key", "Return")
+	s.until("Why? Look!", "cat", "game.hsr.notes.json")
+	s.run("xdotool", "key", "b")
+	s.until("game-shot-2.zip", "ls")
+	s.run("xdotool", "key", "q")
+	if said := s.wait(viewer, 0); said != "" {
+		t.Errorf("the viewer said %q", said)
+	}
+	s.wants(s.run("replay", "cat", "game-shot-2.zip"), `"text":"Why? Look!"`)
+
+	s.wants(s.wait(s.start("replay", "game.hsr", "--shot", "999"), 2), "there is no shot 999")
+	s.env = append(s.env, "DISPLAY=:4999")
+	s.wants(s.wait(s.start("play"), 2), "cannot open a window")
+	if litter, _ := filepath.Glob(filepath.Join(s.dir, "recordings", "*")); len(litter) > 0 {
+		t.Errorf("a game that never started left %v", litter)
+	}
+}
