@@ -39,7 +39,7 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 		return nil, err
 	}
 	p.nonFinite = false
-	kind := strings.ToLower(name)
+	kind := strings.ToLower(strings.TrimSpace(name))
 	e, err := p.builtIn(kind, v)
 	if e != nil && err == nil {
 		return e, nil

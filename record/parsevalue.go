@@ -159,14 +159,15 @@ func parseText(v loosejson.Value) (string, error) {
 // parseWord puts an identifier in snake_case, and leaves a sentence as it is.
 func parseWord(v loosejson.Value) (word, error) {
 	text, err := parseText(v)
-	if sameKey([]byte(text), "too_old") {
+	bare := []byte(strings.TrimSpace(text))
+	if sameKey(bare, "too_old") {
 		return "too_old", nil
 	}
 	var snake []byte
-	for i, c := range []byte(text) {
+	for i, c := range bare {
 		switch {
 		case 'A' <= c && c <= 'Z':
-			if i > 0 && 'a' <= text[i-1] && text[i-1] <= 'z' {
+			if i > 0 && 'a' <= bare[i-1] && bare[i-1] <= 'z' {
 				snake = append(snake, '_')
 			}
 			snake = append(snake, c|0x20)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/internal/loosejson"
@@ -27,8 +28,8 @@ type trace struct {
 	rest   []byte // of the line being read
 	now    time.Duration
 
-	logLines, prefixed, nonFinite tally
-	cutAt                         int // the line that was cut short
+	logLines, prefixed, nonFinite, misspelt tally
+	cutAt                                   int // the line that was cut short
 }
 
 // tally counts the lines with one oddity.
@@ -72,6 +73,9 @@ func (t *trace) next() (Event, error) {
 	case Session:
 		return nil, &lineError{t.text.line, errors.New(`a second "session": give each run a file of its own`)}
 	case Custom:
+		if strings.Contains(string(e.Extra), `"entities":[`) {
+			t.misspelt.add(t.text.line)
+		}
 		if e.Untimed {
 			e.T = t.now
 			event = e
@@ -168,6 +172,7 @@ func (t *trace) warnings() []Warning {
 		{t.logLines, "skipped text that is no event"},
 		{t.prefixed, "skipped a prefix before the event"},
 		{t.nonFinite, "read NaN or Infinity"},
+		{t.misspelt, `kept, but cannot use, "entities" in an event that is no tick, snapshot or frame`},
 	} {
 		switch {
 		case odd.count == 1:

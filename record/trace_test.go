@@ -68,6 +68,7 @@ func TestTracesAsGamesWriteThem(t *testing.T) {
 		"PascalCase":       {trace: with("type", "Type", "tick_rate", "TickRate", "tick", "Tick", "id", "ID", "refused", "Refused", "too_old", "TooOld")},
 		"object vectors":   {trace: with("[1,2]", `{"Y":2,"x":1}`)},
 		"7.0":              {trace: with(":7,", ":7.0,", `"shot":2`, `"shot":0.2e1`)},
+		"padded values":    {trace: with(`"tick",`, `" tick ",`, `"refused"`, `"refused "`)},
 		"escapes":          {trace: with("ë", `\u00eb`, `"radius"`, `"r\u0061dius"`)},
 		"array":            {trace: array},
 		"indented array":   {trace: strings.NewReplacer("[", "[\n  ", "{", "{\n  ", ",", ",\n  ", "]", "\n]").Replace(array)},
@@ -87,6 +88,13 @@ func TestTracesAsGamesWriteThem(t *testing.T) {
 				t.Errorf("warnings %q, want %q", warnings, c.warning)
 			}
 		})
+	}
+}
+
+func TestAMisspeltTypeIsKeptWithAWarning(t *testing.T) {
+	trace := sessionLine + `{"type":"tik","t":1,"tick":1,"entities":[]}` + "\n"
+	if got, warnings := reprint(t, trace); got != trace || !strings.Contains(warnings, "no tick, snapshot or frame on 1 line, line 2") {
+		t.Errorf("got %s with warnings %q", got, warnings)
 	}
 }
 

@@ -43,6 +43,17 @@ func randomMatch(seed uint64) (s Settings, frame time.Duration) {
 	return s, time.Second / time.Duration([]int{30, 60, 144}[r.IntN(3)])
 }
 
+// The first two have snapshots of two datagrams, and a cap that lets about one
+// through. The third loses over twenty packets of a handshake in a row.
+func TestHardSeeds(t *testing.T) {
+	for _, seed := range []uint64{167, 1301, 365} {
+		s, frame := randomMatch(seed)
+		if at, err := checkMatch(s, frame, new(bytes.Buffer)); err != nil {
+			t.Errorf("seed %d, at %v: %v", seed, at, err)
+		}
+	}
+}
+
 func TestSweep(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*matches; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -17,7 +17,7 @@ func TestGoldenImages(t *testing.T) {
 	for name, u := range map[string]*user{
 		"refused":      look(t, trace("clean-120ms")),
 		"door-in-3d":   look(t, gallery("duel-3d")).press("f", "z"),
-		"side-by-side": look(t, gallery("lossy-arena")).press("g").write("#7").press("Enter", "s"),
+		"side-by-side": look(t, gallery("lossy-arena")).press("g").write("#3").press("Enter", "s"),
 	} {
 		var now bytes.Buffer
 		path := "testdata/" + name + ".png"

@@ -102,8 +102,8 @@ func TestListsAndFilters(t *testing.T) {
 	u.click("#3").sees("Why #3:").click("Next dispute").sees("disputed: history")
 	u.click("Findings").sees("Client 1: the rewound pose is 2.0 ticks ahead")
 
-	u = look(t, gallery("lossy-arena")).sees("client 1 (of 4)", "Shots 9")
-	u.press("c").sees("client 2 (of 4)", "Shots 11").click("this client").sees("Shots 42")
+	u = look(t, gallery("lossy-arena")).sees("client 1 (of 4)", "Shots 11")
+	u.press("c").sees("client 2 (of 4)", "Shots 13").click("this client").sees("Shots 45")
 }
 
 func TestWorld(t *testing.T) {
@@ -127,7 +127,7 @@ func TestWorld(t *testing.T) {
 }
 
 func TestSideBySideAndProjections(t *testing.T) {
-	u := look(t, gallery("lossy-arena")).press("g").write("#7").press("Enter", "s")
+	u := look(t, gallery("lossy-arena")).press("g").write("#3").press("Enter", "s")
 	u.sees("Shooter: client 1", "Server", "Victim: client 2", "On its own screen it was")
 	look(t, trace("clean")).press("s").sees("No recorded client was playing").press("s", "p").sees("is 2D")
 	look(t, gallery("duel-3d")).sees("x →   z ↑").press("p").sees("z →   y ↑").press("p").sees("x →   y ↑").press("p").sees("no: ↑")
@@ -166,9 +166,9 @@ func TestLoadingShowsProgress(t *testing.T) {
 		u.Add(e)
 	}
 	u.Update(view.Progress{End: 12 * time.Second})
-	u.sees("reading 50%", "Shots 2")
+	u.sees("reading 50%", "Shots 4")
 	u.Update(view.Progress{End: 6 * time.Second, Done: true, Following: true})
-	u.sees("following", "0:06.000", "Why #2")
+	u.sees("following", "0:06.000", "Why #4")
 }
 
 func oddFiles() map[string][]byte {

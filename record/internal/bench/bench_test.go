@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -37,25 +38,32 @@ func (g Game) events(length time.Duration) (all []record.Event) {
 }
 
 // cost is what a format takes for one game.
-type cost struct{ size, write, read float64 }
+type cost struct {
+	size, write, read float64 // MB and ms
+	entities          int
+}
 
-// measure runs on one core, so that time is CPU time, and keeps the best of three.
-func (f format) measure(s record.Session, events []record.Event) (c cost, entities int) {
+// measure runs on one core, so that time is CPU time. The formats take turns,
+// so that a busy spell of the machine falls on all, and each keeps its best.
+func measure(s record.Session, events []record.Event, formats ...format) []cost {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	c.write, c.read = math.Inf(1), math.Inf(1)
-	for range 3 {
-		var file bytes.Buffer
-		var fetching time.Duration
-		runtime.GC()
-		start := time.Now()
-		f.write(&file, replayed(s, events, &fetching), 0)
-		c.write = min(c.write, 1000*(time.Since(start)-fetching).Seconds())
+	costs := slices.Repeat([]cost{{write: math.Inf(1), read: math.Inf(1)}}, len(formats))
+	var file bytes.Buffer
+	for range 10 {
+		for i, f := range formats {
+			c, fetching := &costs[i], time.Duration(0)
+			file.Reset()
+			runtime.GC()
+			start := time.Now()
+			f.write(&file, replayed(s, events, &fetching), 0)
+			c.write = min(c.write, 1000*(time.Since(start)-fetching).Seconds())
 
-		start = time.Now()
-		entities = f.read(file.Bytes())
-		c.read, c.size = min(c.read, 1000*time.Since(start).Seconds()), float64(file.Len())/1e6
+			start = time.Now()
+			c.entities = f.read(file.Bytes())
+			c.read, c.size = min(c.read, 1000*time.Since(start).Seconds()), float64(file.Len())/1e6
+		}
 	}
-	return c, entities
+	return costs
 }
 
 var touched float64
@@ -86,25 +94,13 @@ func BenchmarkFormats(b *testing.B) {
 	for _, w := range []struct {
 		Game
 		length time.Duration
-	}{{arena(), 30 * time.Second}, {Shooter, 2 * time.Minute}, {Steered, 4 * time.Minute}} {
-		var events []record.Event
-		var base cost
-		var want int
-		for _, f := range []struct {
-			name string
-			format
-		}{{"jsonl", jsonLines}, {"binary", plainBinary}, {"hindsight", hindsight}} {
-			b.Run(w.Session.Game+"/"+f.name, func(b *testing.B) {
-				if events == nil {
-					events = w.events(w.length)
-					base, want = jsonLines.measure(w.Session, events)
-				}
-				c, entities := base, want
-				if f.name != "jsonl" {
-					c, entities = f.measure(w.Session, events)
-				}
-				if entities != want {
-					b.Fatalf("read %d entities, want %d", entities, want)
+	}{{arena(), 20 * time.Second}, {Shooter, time.Minute}, {Steered, 2 * time.Minute}} {
+		costs := sync.OnceValue(func() []cost { return measure(w.Session, w.events(w.length), jsonLines, plainBinary, hindsight) })
+		for i, name := range []string{"jsonl", "binary", "hindsight"} {
+			b.Run(w.Session.Game+"/"+name, func(b *testing.B) {
+				c, base := costs()[i], costs()[0]
+				if c.entities != base.entities {
+					b.Fatalf("read %d entities, want %d", c.entities, base.entities)
 				}
 				for unit, value := range map[string]float64{
 					"ns/op": 0, "MB": c.size, "write-ms": c.write, "read-ms": c.read,
@@ -150,7 +146,6 @@ func BenchmarkGameThread(b *testing.B) {
 	events := Steered.events(2 * time.Second)
 	w := must(record.NewWriter(io.Discard, Steered.Session))
 	var spent time.Duration
-	b.ReportAllocs()
 	for b.Loop() {
 		start := time.Now()
 		for _, e := range events {

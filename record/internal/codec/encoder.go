@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"unsafe"
 )
 
 // Encoder turns records into blocks. Call Restart first.
@@ -140,7 +141,7 @@ func (e *Encoder) row(s *stream, link **track, tick float64, r *Row) *track {
 
 	e.begin(t, tick)
 	coded := t.active
-	if more := changed(e.last, &r.Values) &^ coded; more != 0 {
+	if more := stirred(e.last, &r.Values, coded); more != 0 {
 		flags |= rowChannels
 		out.uvarint(colShape, uint64(more))
 		if coded |= more; t.count > 0 {
@@ -183,15 +184,17 @@ func (e *Encoder) row(s *stream, link **track, tick float64, r *Row) *track {
 // differ is !=, without a call for the empty strings that most rows have.
 func differ(a, b string) bool { return len(a)|len(b) != 0 && a != b }
 
-// changed returns the channels in which a and b differ. It goes four at a time,
-// since most games leave most channels alone.
-func changed(a, b *Values) (mask uint32) {
-	for c := 0; c < Channels; c += 4 {
-		x, y := (*[4]float64)(a[c:]), (*[4]float64)(b[c:])
-		d0, d1 := math.Float64bits(x[0])^math.Float64bits(y[0]), math.Float64bits(x[1])^math.Float64bits(y[1])
-		d2, d3 := math.Float64bits(x[2])^math.Float64bits(y[2]), math.Float64bits(x[3])^math.Float64bits(y[3])
-		if d0|d1|d2|d3 != 0 {
-			mask |= uint32((d0|-d0)>>63|(d1|-d1)>>63<<1|(d2|-d2)>>63<<2|(d3|-d3)>>63<<3) << c
+// stirred returns the channels, other than the active ones, in which a and b differ.
+// Most games never touch the last dozen, so those are first compared as one run of bytes.
+func stirred(a, b *Values, active uint32) (mask uint32) {
+	quiet, idle := min(bits.Len32(active), Channels-1), uint32(1<<Channels-1)&^active
+	tail := func(v *Values) string { return unsafe.String((*byte)(unsafe.Pointer(&v[quiet])), 8*(Channels-quiet)) }
+	if tail(a) == tail(b) {
+		idle &= 1<<quiet - 1
+	}
+	for ; idle != 0; idle &= idle - 1 {
+		if c := bits.TrailingZeros32(idle); !same(a[c], b[c]) {
+			mask |= 1 << c
 		}
 	}
 	return mask
@@ -215,9 +218,9 @@ func (e *Encoder) attrs(have, want *Attrs) {
 
 // How eagerly the encoder looks for a better way to code a channel. None of this is format.
 const (
-	surpriseBits  = 4  // a residual this much longer than usual starts a search
+	surpriseBits  = 7  // a residual this much longer than usual starts a search
 	switchBits    = 4  // what a new predictor must save to be worth its symbol
-	searchEvery   = 16 // samples between searches when nothing is surprising
+	searchEvery   = 32 // samples between searches when nothing is surprising
 	narrowEvery   = 64 // samples between looks for a sparser domain
 	warmUpSamples = 5  // until which each sample allows a new predictor
 )

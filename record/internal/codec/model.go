@@ -46,10 +46,12 @@ type track struct {
 	active   uint32 // channels that have changed since the first sample
 	channels [Channels]channel
 
-	count  int // samples so far
-	mask   int // the ring's size less one
-	ticks  []float64
-	values []Values
+	count    int  // samples so far
+	unsorted bool // some sample's tick is before that of the one before it
+	lastTick float64
+	mask     int // the ring's size less one
+	ticks    []float64
+	values   []Values
 }
 
 type channel struct {
@@ -123,6 +125,7 @@ func (t *track) past(n int) *Values {
 func (t *track) pastTick(n int) float64 { return t.ticks[(t.count-1-n)&t.mask] }
 
 func (t *track) push(tick float64, v *Values) {
+	t.unsorted, t.lastTick = t.unsorted || t.count > 0 && !(tick >= t.lastTick), tick
 	if i := t.count & t.mask; i < len(t.values) {
 		t.ticks[i], t.values[i] = tick, *v
 	} else {

@@ -26,6 +26,7 @@ type context struct {
 	// What fromSource blends. after is nil if before is taken as it is.
 	before, after *Values
 	fraction      float64
+	depth         int // how far back in its source the last row found before
 
 	// Extrapolation weights by order, kept while rows have the same spacing in time.
 	spacing [4]float64
@@ -89,8 +90,12 @@ func (m *model) bracket() {
 	if source == nil {
 		return
 	}
-	ticks, i, later := source.ticks, 0, -1
-	for n := range ticks {
+	// Rows of one record mostly find it equally far back, and in a sorted ring the samples between need no look.
+	ticks, i, later, n := source.ticks, 0, -1, 0
+	if d := m.depth; d > 0 && d < len(ticks) && !source.unsorted && source.pastTick(d-1) > m.tick {
+		later, n = (source.count-d)&source.mask, d
+	}
+	for ; n < len(ticks); n++ {
 		if i = (source.count - 1 - n) & source.mask; ticks[i] <= m.tick {
 			if later >= 0 && ticks[i] != m.tick {
 				m.after, m.fraction = &source.values[later], (m.tick-ticks[i])/(ticks[later]-ticks[i])
@@ -99,7 +104,7 @@ func (m *model) bracket() {
 		}
 		later = i
 	}
-	if i < len(ticks) {
+	if m.depth = n; i < len(ticks) {
 		m.before = &source.values[i]
 	}
 }

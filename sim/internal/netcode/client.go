@@ -27,6 +27,8 @@ const (
 
 const (
 	pingEvery = 100 * time.Millisecond
+	// hailEvery is shorter, so that even a long burst of losses is over before the timeout.
+	hailEvery = 30 * time.Millisecond
 	// resendAfter is longer than any round trip of the range. Its uplink keeps
 	// order, so a needless repeat could hold up the next shot.
 	resendAfter = 500 * time.Millisecond
@@ -110,12 +112,13 @@ func (c *Client) Act(now, dt time.Duration, held Controls, aim record.Opt[geom.V
 }
 
 func (c *Client) keepInTouch() {
-	switch c.NextPing = c.Now + pingEvery; c.Stage {
+	switch c.NextPing = c.Now + hailEvery; c.Stage {
 	case Hailing:
 		c.say(&wire.Hello{Nonce: c.Join.Nonce})
 	case Joining:
 		c.say(&c.Join)
 	default:
+		c.NextPing = c.Now + pingEvery
 		c.say(&wire.Ping{Sent: uint64(c.Now)})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/sim/internal/random"
 	"github.com/hindsight/hindsight/sim/internal/wire"
 )
 
@@ -194,7 +195,11 @@ func (s *Server) broadcast() {
 	if w.Tick*rate/w.TickRate == (w.Tick-1)*rate/w.TickRate {
 		return
 	}
+	// A congested link drops the last of a burst, so no object may always be last.
+	luck := random.New(uint64(w.Tick), 0)
 	parts := wire.Split(w.Objects)
+	first := luck.Uint64() % uint64(len(parts))
+	parts = slices.Concat(parts[first:], parts[:first])
 	for _, c := range s.Conns {
 		for _, part := range parts {
 			s.reply(c, &wire.Snapshot{Tick: uint32(w.Tick), Partial: len(parts) > 1, Match: w.Match, Tally: c.Tally, Objects: part})
