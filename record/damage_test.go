@@ -147,14 +147,16 @@ func TestHostileFilesAreRefusedInLittleMemory(t *testing.T) {
 	binary.LittleEndian.PutUint32(newer[20:], 2)
 	binary.LittleEndian.PutUint32(newer[24:], crc32.Checksum(newer[:24], crc32.MakeTable(crc32.Castagnoli)))
 	for want, file := range map[string][]byte{
-		"past the limit of 67108864": forge(t, []byte("x"), func(h *container.Header) { h.Size = 1 << 31 }),
-		"does not unpack to the 99":  forge(t, zeros[:60<<20], func(h *container.Header) { h.Size = 99 }),
-		"a column ends too soon":     forge(t, []byte("not a block at all"), func(*container.Header) {}),
-		"version 2 is newer":         newer,
-		"past the limit of 128 MiB":  zipped(t, "clip.hsr", bytes.NewReader(zeros)),
-		"holds no .hsr recording":    zipped(t, "notes.txt", strings.NewReader("hello")),
-		"the file is empty":          nil,
-		"not a recording":            []byte("\x89PNG\r\n\x1a\n and so on"),
+		"past the limit of 67108864":  forge(t, []byte("x"), func(h *container.Header) { h.Size = 1 << 31 }),
+		"does not unpack to the 99":   forge(t, zeros[:60<<20], func(h *container.Header) { h.Size = 99 }),
+		"a column ends too soon":      forge(t, []byte("not a block at all"), func(*container.Header) {}),
+		"no record uses":              forge(t, zeros[:1<<20], func(*container.Header) {}),
+		"as many events as it claims": forge(t, zeros[:8+120], func(h *container.Header) { h.Events = 1 << 31 }),
+		"version 2 is newer":          newer,
+		"past the limit of 128 MiB":   zipped(t, "clip.hsr", bytes.NewReader(zeros)),
+		"holds no .hsr recording":     zipped(t, "notes.txt", strings.NewReader("hello")),
+		"the file is empty":           nil,
+		"not a recording":             []byte("\x89PNG\r\n\x1a\n and so on"),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

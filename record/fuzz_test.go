@@ -62,7 +62,7 @@ func FuzzCodec(f *testing.F) {
 		f.Add(contents)
 	}
 	f.Fuzz(func(t *testing.T, contents []byte) {
-		_, decoded := drain(forge(t, contents, func(*container.Header) {}))
+		_, decoded := drain(forge(t, contents, func(h *container.Header) { h.Events = 200 }))
 		var events []Event
 		for _, e := range decoded {
 			if c, ok := e.(Custom); !ok || !coreType(c.Name) {

@@ -20,6 +20,7 @@ type recording struct {
 
 	offset  int64  // of the next block
 	block   int64  // offset of the block in the decoder
+	left    int64  // events that it claims still to hold
 	loaded  bool   // the decoder holds a block, and the next may continue its chunk
 	due     uint64 // the number of the next block's first event, if counted
 	counted bool
@@ -98,8 +99,11 @@ func (r *recording) next() (Event, error) {
 func (r *recording) decode() (Event, error) {
 	for {
 		rec, rows := r.decoder.Next()
-		if rec == nil {
-			return nil, r.decoder.Err()
+		if err := r.decoder.Err(); err != nil || rec == nil && r.left == 0 {
+			return nil, err
+		}
+		if r.left--; rec == nil || r.left < 0 {
+			return nil, errors.New("a block does not hold as many events as it claims")
 		}
 		if r.clock = max(r.clock, rec.T); r.clock < r.from {
 			continue
@@ -136,7 +140,7 @@ func (r *recording) load() (Gap, error) {
 		}
 		r.offset = b.End()
 
-		contents, err := r.file.Load(b)
+		err = r.file.Check(b)
 		if errors.Is(err, container.ErrChecksum) || r.counted && b.First < r.due {
 			r.damaged(b.Offset)
 			r.loaded = false
@@ -153,8 +157,12 @@ func (r *recording) load() (Gap, error) {
 		gap := r.missingBefore(b)
 		r.due, r.counted = b.First+uint64(b.Events), true
 		if r.loaded = b.HoldsEvents(); r.loaded {
+			contents, err := r.file.Unpack(b)
+			if err != nil {
+				return Gap{}, err
+			}
 			r.decoder.Load(contents, b.Kind == container.ChunkStart)
-			r.block = b.Offset
+			r.block, r.left = b.Offset, int64(b.Events)
 		}
 		if r.loaded || gap.Events > 0 {
 			return gap, nil

@@ -58,6 +58,9 @@ func shotsCommand() *cobra.Command {
 				for _, s := range shots {
 					row := s.Row()
 					if row.File = path; asJSON {
+						if len(args) == 1 && path == args[0] { // so that a trace, its import and its clips give equal rows
+							row.File = ""
+						}
 						p.json(row)
 					} else if asCSV {
 						p.err = cmp.Or(p.err, sheet.Write(csvRow(row)))

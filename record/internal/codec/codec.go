@@ -35,12 +35,13 @@ const (
 
 // Limits. A decoder refuses input past them, so they bound its memory.
 const (
-	MaxRows      = 1 << 14 // in a record
-	maxChunkRows = 1 << 18
-	maxTracks    = 1 << 16
-	maxStreams   = 1 << 16
-	maxChunkText = 64 << 20
-	maxRepeated  = 256 // the longest body that may be given as "same as before"
+	MaxRows         = 1 << 14 // in a record
+	maxChunkRows    = 1 << 18
+	maxChunkRecords = 1 << 20
+	maxTracks       = 1 << 16
+	maxStreams      = 1 << 16
+	maxChunkText    = 64 << 20
+	maxRepeated     = 256 // the longest body that may be given as "same as before"
 )
 
 // Key identifies a client or an entity.

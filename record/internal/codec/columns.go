@@ -87,7 +87,10 @@ func (w *columnWriter) finish(b []byte) (block []byte, cuts [2]int) {
 	return b, cuts
 }
 
-var errShort = errors.New("a column ends too soon")
+var (
+	errShort   = errors.New("a column ends too soon")
+	errPadding = errors.New("a block has bytes that no record uses")
+)
 
 // columnReader reads one block. After an error it returns zeros.
 type columnReader struct {
@@ -120,6 +123,23 @@ func (r *columnReader) start(block []byte) {
 		}
 		r.cols[i], block = block[:size], block[size:]
 	}
+	if len(block) > 0 {
+		r.fail(errPadding)
+	}
+}
+
+// ended reports whether the last record has been read. By then every column
+// must be used up, or a tiny file could make a reader unpack gigabytes for nothing.
+func (r *columnReader) ended() bool {
+	if r.used[colRecords] < len(r.cols[colRecords]) {
+		return false
+	}
+	for i, col := range &r.cols {
+		if used := r.used[i]; used < len(col) && i != colBits || (used+7)/8 < len(col) && i == colBits {
+			r.fail(errPadding)
+		}
+	}
+	return true
 }
 
 func (r *columnReader) byte(col int) byte {

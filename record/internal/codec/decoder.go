@@ -46,7 +46,11 @@ func (d *Decoder) Next() (r *Record, rows int) {
 		for d.left > 0 && d.in.err == nil {
 			d.Row()
 		}
-		if d.in.err != nil || d.in.used[colRecords] == len(d.in.cols[colRecords]) {
+		if d.in.err != nil || d.in.ended() {
+			return nil, 0
+		}
+		if d.records++; d.records > maxChunkRecords {
+			d.in.fail(errLimit)
 			return nil, 0
 		}
 		if flags := d.decode(); flags&recordPrimer == 0 && d.in.err == nil {

@@ -42,7 +42,7 @@ func (e *Encoder) Remember(r *Record) {
 // Full reports whether another record could take the chunk past a limit.
 func (e *Encoder) Full() bool {
 	return e.rows > maxChunkRows-MaxRows || e.tracks.n > maxTracks-MaxRows ||
-		e.streams.n == maxStreams || e.text > maxChunkText/2
+		e.streams.n == maxStreams || e.records == maxChunkRecords || e.text > maxChunkText/2
 }
 
 // Size returns the length of the block so far.
@@ -98,7 +98,7 @@ func (e *Encoder) encode(r *Record, flags byte) {
 		out.residual(colAt, 0, zigzag(s.atCoder.index(tick)-s.atCoder.index(e.expectedAt(s, r.T))))
 	}
 	e.now, s.t, s.ints, s.at = r.T, r.T, r.Ints, tick
-	e.rows += len(r.Rows)
+	e.records, e.rows = e.records+1, e.rows+len(r.Rows)
 
 	link := &s.first
 	for i := range r.Rows {

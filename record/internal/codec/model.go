@@ -3,14 +3,14 @@ package codec
 // model is what the encoder and the decoder both know of the chunk so far.
 // Streams and tracks are reused from chunk to chunk, so steady state allocates nothing.
 type model struct {
-	tickRate float64
-	now      int64
-	streams  pool[stream]
-	tracks   pool[track]
-	streamOf map[streamKey]*stream
-	trackOf  map[trackKey]*track
-	rows     int
-	text     int
+	tickRate      float64
+	now           int64
+	streams       pool[stream]
+	tracks        pool[track]
+	streamOf      map[streamKey]*stream
+	trackOf       map[trackKey]*track
+	records, rows int
+	text          int
 	context
 }
 
@@ -70,7 +70,7 @@ func (m *model) restart(tickRate float64) {
 	clear(m.trackOf)
 	m.streams.reset()
 	m.tracks.reset()
-	m.tickRate, m.now, m.rows, m.text = tickRate, 0, 0, 0
+	m.tickRate, m.now, m.records, m.rows, m.text = tickRate, 0, 0, 0, 0
 }
 
 func (m *model) addStream(key streamKey) *stream {

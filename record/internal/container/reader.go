@@ -11,7 +11,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// ErrChecksum is returned by Load for a block that was damaged after it was written.
+// ErrChecksum is returned for a block that was damaged after it was written.
 var ErrChecksum = errors.New("a block fails its checksum")
 
 // Block is a block found in a file.
@@ -170,22 +170,31 @@ func (f *File) search(offset int64) (int64, error) {
 	}
 }
 
-// Load returns a block's contents, valid until the next Load.
-func (f *File) Load(b Block) ([]byte, error) {
+// Check reads a block and compares its checksum, without unpacking it.
+func (f *File) Check(b Block) (err error) {
 	f.stored = slices.Grow(f.stored[:0], int(b.Stored))
-	stored, err := f.read(f.stored[:b.Stored], b.Offset+int64(blockHeaderSize))
-	if err != nil {
-		return nil, err
+	if f.stored, err = f.read(f.stored[:b.Stored], b.Offset+int64(blockHeaderSize)); err == nil && checksum(f.stored) != b.Sum {
+		return ErrChecksum
 	}
-	if checksum(stored) != b.Sum {
-		return nil, ErrChecksum
-	}
+	return err
+}
+
+// Unpack returns the contents of the block just checked, valid until the next Unpack.
+func (f *File) Unpack(b Block) ([]byte, error) {
 	f.contents = slices.Grow(f.contents[:0], int(b.Size))
-	contents, err := f.zstd.DecodeAll(stored, f.contents[:0:b.Size])
+	contents, err := f.zstd.DecodeAll(f.stored, f.contents[:0:b.Size])
 	if err != nil || len(contents) != int(b.Size) {
 		return nil, fmt.Errorf("byte %d: a block does not unpack to the %d bytes that it claims", b.Offset, b.Size)
 	}
 	return contents, nil
+}
+
+// Load is Check and then Unpack.
+func (f *File) Load(b Block) ([]byte, error) {
+	if err := f.Check(b); err != nil {
+		return nil, err
+	}
+	return f.Unpack(b)
 }
 
 // Clock returns the latest time in the file, or NoClock.
