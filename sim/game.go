@@ -241,14 +241,6 @@ func (g *Game) change(in *Input) {
 	}
 }
 
-// Drawing names the drawing mode, with its order if it has one.
-func (s *Settings) Drawing() string {
-	if s.Draw == Extrapolate {
-		return fmt.Sprintf("%s, order %d", s.Draw, s.Order)
-	}
-	return s.Draw
-}
-
 func (g *Game) act(index int, in *Input) {
 	c := g.state.Seats[index].Client
 	c.Scene.Drawing = netcode.Drawing{Mode: g.state.Settings.Draw, Order: g.state.Settings.Order}
@@ -266,31 +258,4 @@ func (g *Game) act(index int, in *Input) {
 	if c.Act(g.state.Now, in.DT, held, aim, origin); in.Leave && index == 0 {
 		c.Leave()
 	}
-}
-
-func (in *Input) controls() (held netcode.Controls) {
-	if in.Turn < 0 {
-		held = netcode.Left
-	} else if in.Turn > 0 {
-		held = netcode.Right
-	}
-	if in.Thrust {
-		held |= netcode.Thrust
-	}
-	return held
-}
-
-// Bot plays in the player's place. It is outside the game: what it does is recorded as input.
-type Bot struct{ bot games.Bot }
-
-// NewBot returns a bot whose play is decided by a seed.
-func NewBot(seed uint64) *Bot { return &Bot{games.Bot{Random: random.New(seed, streamPlayer)}} }
-
-// Play returns the bot's input for the next frame of a game.
-func (b *Bot) Play(g *Game, dt time.Duration) Input {
-	if len(g.state.Seats) == 0 {
-		return Input{DT: dt}
-	}
-	held, aim := b.bot.Play(g.rules, g.state.Seats[0].Client)
-	return Input{DT: dt, Aim: aim, Thrust: held&netcode.Thrust != 0, Turn: int(held&netcode.Right)/2 - int(held&netcode.Left)}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/sim/internal/netcode"
 )
 
 // Input is everything that reaches a game in one frame.
@@ -101,6 +102,18 @@ func parseInput(text []byte) (Input, error) {
 		in.Aim = record.Some(geom.Vec{X: at[0], Y: at[1]})
 	}
 	return in, nil
+}
+
+func (in *Input) controls() (held netcode.Controls) {
+	if in.Turn < 0 {
+		held = netcode.Left
+	} else if in.Turn > 0 {
+		held = netcode.Right
+	}
+	if in.Thrust {
+		held |= netcode.Thrust
+	}
+	return held
 }
 
 // applyTo returns the settings as the input leaves them.

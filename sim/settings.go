@@ -122,6 +122,14 @@ func (f Faults) String() string {
 	return strings.Join(parts, ", ")
 }
 
+// Drawing names the drawing mode, with its order if it has one.
+func (s *Settings) Drawing() string {
+	if s.Draw == Extrapolate {
+		return fmt.Sprintf("%s, order %d", s.Draw, s.Order)
+	}
+	return s.Draw
+}
+
 // nextLatency returns the preset after a delay, wrapping round.
 func nextLatency(delay time.Duration) time.Duration {
 	for _, preset := range [...]time.Duration{30, 50, 120} {

@@ -79,7 +79,7 @@ func (v *Viewer) drawCloseUp(r ui.Rect) {
 		side = " inside"
 	}
 	s.lines = append(s.lines, [2]ui.Point{a, b})
-	s.callout(a.Add(b).Mul(0.5), 0, v.dist(math.Abs(t.Margin))+side, ink)
+	s.callout(a.Add(b).Mul(0.5), nil, v.dist(math.Abs(t.Margin))+side, ink)
 }
 
 // nearestOnSurface follows the slope of the distance to the hitbox from the ray's nearest point.

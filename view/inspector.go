@@ -68,7 +68,7 @@ func values(e *record.Entity) (fields [][2]string) {
 		}
 	}
 	vec := func(name string, v geom.Vec) {
-		if has := v != (geom.Vec{}) || name == "pos"; v.Z == 0 {
+		if has := v != (geom.Vec{}) || name == "pos"; v.Z == 0 && e.Pos.Z == 0 {
 			add(has, name, v.X, v.Y)
 		} else {
 			add(has, name, v.X, v.Y, v.Z)

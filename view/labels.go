@@ -9,18 +9,20 @@ import (
 )
 
 // callout labels a point, at the nearest place around it where the label and its leader hide least.
-func (s *stage) callout(at ui.Point, clearance float64, text string, c color.NRGBA) {
+// The leader starts where it leaves the outline, if there is one.
+func (s *stage) callout(at ui.Point, outline []ui.Point, text string, c color.NRGBA) {
 	if !s.rect.Contains(at) {
 		return
 	}
-	text, clearance = small.Elide(text, s.rect.W-16), min(clearance, s.rect.H/3)
+	text = small.Elide(text, s.rect.W-16)
 	w, h := small.Width(text)+8, 15.0
 	var best ui.Rect
 	var leader [2]ui.Point
 	least := math.Inf(1)
-	for ring := range 6 {
-		for _, dir := range [...]ui.Point{{Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 0.7, Y: -0.7}, {X: -0.7, Y: -0.7}, {X: 0.7, Y: 0.7}, {X: -0.7, Y: 0.7}} {
-			line := [2]ui.Point{at.Add(dir.Mul(clearance)), at.Add(dir.Mul(clearance + 8 + 14*float64(ring)))}
+	for _, dir := range [...]ui.Point{{Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 0.7, Y: -0.7}, {X: -0.7, Y: -0.7}, {X: 0.7, Y: 0.7}, {X: -0.7, Y: 0.7}} {
+		clearance := exit(at, dir, outline)
+		for ring := range 6 {
+			line := [2]ui.Point{at.Add(dir.Mul(clearance)), at.Add(dir.Mul(clearance + 14*float64(ring+1)))}
 			box := ui.Rect{X: line[1].X + w*(math.Round(dir.X)-1)/2, Y: line[1].Y + h*(math.Round(dir.Y)-1)/2, W: w, H: h}
 			box.X = max(s.rect.X+2, min(box.X, s.rect.Right()-w-2))
 			if cost := float64(ring) + s.cost(box, line); cost < least {
@@ -31,10 +33,22 @@ func (s *stage) callout(at ui.Point, clearance float64, text string, c color.NRG
 	if best.Empty() {
 		return
 	}
-	s.list.Line(1, faded(c, 0xa0), leader[:]...)
+	s.list.Line(1, c, leader[:]...)
 	s.list.Fill(best, faded(backdrop, 0xe8))
 	s.list.Text(best.X+4, best.Center().Y, text, small, c)
 	s.labels, s.lines = append(s.labels, best), append(s.lines, leader)
+}
+
+// exit returns how far it is from inside a convex outline to its edge, in a direction.
+func exit(from, dir ui.Point, outline []ui.Point) (far float64) {
+	cross := func(a, b ui.Point) float64 { return a.X*b.Y - a.Y*b.X }
+	for i := 1; i < len(outline); i++ {
+		a, side := outline[i-1].Sub(from), outline[i].Sub(outline[i-1])
+		if along := cross(a, dir) / cross(dir, side); along >= -1e-9 && along <= 1+1e-9 {
+			far = max(far, cross(a, side)/cross(dir, side))
+		}
+	}
+	return far
 }
 
 // cost is infinite for a label that would overlap another or leave the stage.
@@ -84,6 +98,6 @@ func (s *stage) square(e *record.Entity) ui.Rect {
 
 func (s *stage) name(e *record.Entity, text string, c color.NRGBA) {
 	if e != nil {
-		s.callout(s.at(e.Pos), s.reach(e), text, c)
+		s.callout(s.at(e.Pos), s.silhouette(e), text, c)
 	}
 }

@@ -43,29 +43,34 @@ func (s *stage) reach(e *record.Entity) float64 {
 	return max(3, s.scale*(e.Radius+s.of(shape.Rot.Rotate(e.Capsule)).Len()+s.of(shape.Rot.Rotate(e.Box)).Len()))
 }
 
-func (s *stage) entity(e *record.Entity, p pen) {
-	at := s.at(e.Pos)
-	shape, solid := e.Shape()
-	var outline []ui.Point
-	switch {
+// silhouette returns the closed outline of an entity's hitbox on the screen, or nil if a dot must stand for it.
+func (s *stage) silhouette(e *record.Entity) (outline []ui.Point) {
+	switch shape, solid := e.Shape(); {
 	case !solid || s.reach(e) <= 3:
-		s.list.Circle(at, 3, p.width, p.color)
-		return
+		return nil
 	case shape.Box != geom.Vec{}:
 		for _, corner := range corners(shape.Box.Scale(-1), shape.Box) {
 			outline = append(outline, s.at(e.Pos.Add(shape.Rot.Rotate(corner.center))))
 		}
 		outline = hull(outline)
-	case shape.Capsule != geom.Vec{} || p.dashed:
-		outline = stadium(at, s.of(shape.Rot.Rotate(shape.Capsule)).Mul(s.scale), e.Radius*s.scale)
 	default:
-		s.list.Circle(at, e.Radius*s.scale, p.width, p.color)
-		return
+		outline = stadium(s.at(e.Pos), s.of(shape.Rot.Rotate(shape.Capsule)).Mul(s.scale), e.Radius*s.scale)
 	}
-	if p.width == 0 && len(outline) > 2 {
+	return append(outline, outline[0])
+}
+
+func (s *stage) entity(e *record.Entity, p pen) {
+	var outline []ui.Point
+	if p.dashed || e.Box != (geom.Vec{}) || e.Capsule != (geom.Vec{}) {
+		outline = s.silhouette(e)
+	}
+	switch {
+	case outline == nil:
+		s.list.Circle(s.at(e.Pos), s.reach(e), p.width, p.color)
+	case p.width == 0 && len(outline) > 3:
 		s.list.Polygon(p.color, outline...)
-	} else {
-		s.path(p, append(outline, outline[0])...)
+	default:
+		s.path(p, outline...)
 	}
 }
 
@@ -105,7 +110,9 @@ func (s *stage) drawn(entities []record.Entity) {
 		case e.Ignored:
 			p.color = faded(p.color, 0x70)
 		}
-		s.entity(e, p)
+		if s.entity(e, p); s.reach(e) > 12 { // so that one in front of another can be told from it
+			s.entity(e, pen{color: backdrop, width: 1})
+		}
 		if len(s.bodies) < 64 {
 			s.bodies = append(s.bodies, s.square(e))
 		}

@@ -81,10 +81,11 @@ func (v *Viewer) drawMoment(s *stage, now *scene) {
 		}
 	}
 	if sides := v.sides(now); len(sides) > 0 {
-		v.list.Circle(s.at(sides[0].entity.Pos), s.reach(sides[0].entity)+5, 1, ink)
+		s.entity(sides[0].entity, pen{color: ink, width: 3})
 	}
 	for _, shot := range now.shots {
-		if v.cursor.t-shot.T <= tracerTime && (!v.shotOnShow() || shot.Shot != v.selected.ID) {
+		// A paused picture of one shot has only that shot's ray.
+		if v.cursor.t-shot.T <= tracerTime && (!v.shotOnShow() || v.playback.playing && shot.Shot != v.selected.ID) {
 			s.ray(tracer(&v.session, &shot), pen{color: faded(rayYellow, 0x70), width: 1})
 		}
 	}
@@ -190,10 +191,10 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 		s.name(e, explain.Name(e)+" as tested", rewound.color)
 	}
 	if ray := shotRay(shot); ray.Valid() {
-		s.callout(s.at(ray.Origin), 8, "shot "+shot.ID.String(), rayYellow)
+		s.callout(s.at(ray.Origin), nil, "shot "+shot.ID.String(), rayYellow)
 	}
 	if ray := shot.Tested.Ray; ray.Valid() && shot.Seen.Ray.Valid() && ray != shot.Seen.Ray {
-		s.callout(s.at(ray.At(shot.Tested.Along/2)), 2, "ray tested", warning)
+		s.callout(s.at(ray.At(shot.Tested.Along/2)), nil, "ray tested", warning)
 	}
 }
 

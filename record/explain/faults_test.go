@@ -138,7 +138,7 @@ var faults = map[string]struct {
 		s.frame.Entities[0].Pos = s.at(27, 300)
 		s.judgeHit(1)
 	}, explain.ClientView, "2.0 ticks ahead"},
-	"history is the present": {func(s *stage) { s.verdict.Rewound = s.truth(112) }, explain.History, "in the present"},
+	"history is the present": {func(s *stage) { s.verdict.Rewound = s.truth(112) }, explain.History, "matches the present"},
 	"an entity drawn at its own tick": {func(s *stage) {
 		s.frame.RenderTick, s.shot.RenderTick, s.frame.Entities[0].Tick = 103, 103, record.Some(100.0)
 		s.rewindTo(103)
@@ -222,7 +222,7 @@ var faults = map[string]struct {
 	}, explain.Hitbox, "tested as radius"},
 	"no rewind_tick": {func(s *stage) {
 		s.verdict.Rewound, s.verdict.RewindTick = s.truth(103), record.Opt[float64]{}
-	}, explain.NoEvidence, `3.0 ticks ahead, but the verdict has no "rewind_tick"`},
+	}, explain.NoEvidence, `3.0 ticks ahead), but the verdict has no "rewind_tick"`},
 	"no rewound, but the tick tells": {func(s *stage) {
 		s.verdict.Rewound, s.verdict.RewindTick = nil, record.Some(103.0)
 	}, explain.RewindTime, "tested tick 103.0"},

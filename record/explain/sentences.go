@@ -221,9 +221,9 @@ func (q *inquiry) whyStep(s *Step) string {
 	drawn, claimed, used := ticks(q.DrawnTick.Value), ticks(q.ClaimedTick.Value), ticks(q.UsedTick.Value)
 	apart, matching := q.dist(s.moved), ""
 	if s.Note == thePresent {
-		matching = ", exactly where it is in the present"
+		matching = " (it matches the present)"
 	} else if s.Note != "" {
-		matching = ", where it is " + s.Note
+		matching = " (it matches the truth " + s.Note + ")"
 	}
 	switch s.Cause {
 	case ClientView:
