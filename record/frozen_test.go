@@ -13,11 +13,12 @@ import (
 // These files are version 1 of the format, each with the events that it holds.
 // Every later release must read them. They are never made again: the sums see to that.
 var frozen = map[string]string{
-	"arena":      "cbd57a68f2142769",
-	"chaos":      "1872c0775a20b66d",
-	"float32":    "1101d09801ee9d39",
-	"imported":   "884757d104105129",
-	"unfinished": "9ff7cf6753fa3197",
+	"arena":       "cbd57a68f2142769",
+	"chaos":       "1872c0775a20b66d",
+	"float32":     "1101d09801ee9d39",
+	"imported":    "884757d104105129",
+	"spelled-out": "9366f9ccf0e4e3b3",
+	"unfinished":  "9ff7cf6753fa3197",
 }
 
 func TestFrozenVersion1(t *testing.T) {
