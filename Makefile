@@ -12,9 +12,9 @@ build:
 	@.ci/packages build
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
 
-# At this latency shots arrive close to the rewind limit, so some are refused.
+# The script changes the latency as it plays, which gives hits, misses and refusals.
 demo: build
-	bin/play --headless --duration 15s --latency 70ms --jitter 25ms --out recordings/demo.hsr --force
+	bin/play --headless --script sim/testdata/clean-clock-jumps.script.jsonl --out recordings/demo.hsr --force
 	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ] || [ "$$(uname)" = Darwin ]; then \
 		bin/replay recordings/demo.hsr; \
 	else \

@@ -49,7 +49,7 @@ func (e *Entity) Shape() (geom.Shape, bool) {
 	if !round && e.Angle != 0 && e.Quat == (geom.Quat{}) {
 		s.Rot = geom.AboutZ(e.Angle)
 	}
-	return s, !round || e.Radius != 0
+	return s, e.Box != geom.Vec{} || e.Radius > 0 || math.IsNaN(e.Radius)
 }
 
 // Blend returns e at fraction f of the way to next. Across a change of Life,

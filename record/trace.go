@@ -29,6 +29,7 @@ type trace struct {
 	now    time.Duration
 
 	logLines, prefixed, nonFinite, misspelt tally
+	ids                                     idCheck
 	cutAt                                   int // the line that was cut short
 }
 
@@ -82,6 +83,7 @@ func (t *trace) next() (Event, error) {
 		}
 	}
 	t.now = event.Time()
+	t.ids.check(event, t.text.line)
 	return event, nil
 }
 
@@ -172,6 +174,8 @@ func (t *trace) warnings() []Warning {
 		{t.logLines, "skipped text that is no event"},
 		{t.prefixed, "skipped a prefix before the event"},
 		{t.nonFinite, "read NaN or Infinity"},
+		{t.ids.mixed, `read an ID both as a number and in quotes, which are two IDs,`},
+		{t.ids.repeated, "read two entities with one ID"},
 		{t.misspelt, `kept, but cannot use, "entities" in an event that is no tick, snapshot or frame`},
 	} {
 		switch {
@@ -182,7 +186,7 @@ func (t *trace) warnings() []Warning {
 		}
 	}
 	if t.cutAt > 0 {
-		all = append(all, Warning{Text: fmt.Sprintf("1 last line is cut short: the trace breaks off at line %d", t.cutAt), Damage: true})
+		all = append(all, Warning{Text: fmt.Sprintf("the last line is cut short: the trace breaks off at line %d", t.cutAt), Damage: true})
 	}
 	return all
 }

@@ -91,10 +91,16 @@ func TestTracesAsGamesWriteThem(t *testing.T) {
 	}
 }
 
-func TestAMisspeltTypeIsKeptWithAWarning(t *testing.T) {
-	trace := sessionLine + `{"type":"tik","t":1,"tick":1,"entities":[]}` + "\n"
-	if got, warnings := reprint(t, trace); got != trace || !strings.Contains(warnings, "no tick, snapshot or frame on 1 line, line 2") {
-		t.Errorf("got %s with warnings %q", got, warnings)
+func TestLikelyMistakesAreKeptWithAWarning(t *testing.T) {
+	for want, line := range map[string]string{
+		"no tick, snapshot or frame": `{"type":"tik","t":1,"tick":1,"entities":[]}`,
+		"which are two IDs,":         `{"type":"verdict","t":1,"client":1,"shot":3,"tick":7,"verdict":"hit","target":"7"}`,
+		"two entities with one ID":   `{"type":"tick","t":1,"tick":8,"entities":[{"id":7,"pos":[1,2]},{"id":7,"pos":[3,4]}]}`,
+	} {
+		trace := cleanTrace + line + "\n"
+		if got, warnings := reprint(t, trace); got != trace || !strings.HasSuffix(warnings, want+" on 1 line, line 4") {
+			t.Errorf("got %s with warnings %q", got, warnings)
+		}
 	}
 }
 

@@ -119,7 +119,7 @@ func (v *Viewer) changeNote(remove bool) {
 }
 
 func (v *Viewer) askWhere() {
-	v.prompt = &prompt{title: "Go to a time (8.3 or 1:02.5), a tick (t500) or a shot (#12)", accept: func(text string) error {
+	v.prompt = &prompt{title: "Go to a time (8.3, 1:02.5, or +5 from the start), a tick (t500) or a shot (#12)", accept: func(text string) error {
 		if id, ok := strings.CutPrefix(text, "#"); ok {
 			i := slices.IndexFunc(v.index.shots, func(s *explain.Shot) bool { return s.Client == v.client && s.ID.String() == id })
 			if i < 0 {
@@ -138,7 +138,11 @@ func (v *Viewer) askWhere() {
 			v.moveTo(cursor{t: t, ticksAfter: after})
 			return nil
 		}
+		text, relative := strings.CutPrefix(text, "+")
 		t, err := explain.ParseClock(text)
+		if relative {
+			t += v.load.Start
+		}
 		if err == nil {
 			v.moveTo(cursor{t: t})
 		}

@@ -79,12 +79,14 @@ func (v *Viewer) serverPane(s *stage, ev *evidence) string {
 	s.ray(shot.Tested.Ray, pen{color: rayYellow, width: 1.5})
 	s.reserve(shot.Tested.Entity)
 	s.reserve(shot.Present.Entity)
-	s.name(shot.Tested.Entity, "rewound", verdictColor(shot.Verdict))
+	if s.nameOtherHit(ev); shot.Tested.Entity != nil {
+		s.name(shot.Tested.Entity, explain.Name(shot.Tested.Entity)+" rewound", verdictColor(shot.Verdict))
+	}
 	s.name(shot.Present.Entity, fmt.Sprintf("tick %.0f", shot.JudgedTick.Value), serverRed)
 	if !shot.UsedTick.Set {
 		return fmt.Sprintf("On tick %.0f its verdict was: %s.", shot.JudgedTick.Value, shot.Verdict)
 	}
-	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %s.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Verdict)
+	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Judgement())
 }
 
 func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"image/color"
 	"math"
 	"strings"
 	"time"
@@ -123,21 +124,19 @@ func (v *Viewer) grabTimeline(a axis, e ui.Event) func(ui.Point) {
 
 // shade marks the gaps, the loop, and what a clip holds only as evidence.
 func (v *Viewer) shade(a axis) {
-	tall := a.H > 20
-	cover := func(r ui.Rect, text string) {
-		if v.list.Fill(r, faded(panel, 0xb0)); tall && r.W > small.Width(text)+8 {
-			v.labelCentered(r, text, small, dim)
+	cover := func(r ui.Rect, tint color.NRGBA, text string) {
+		if v.list.Fill(r, tint); a.H > 20 && r.W > small.Width(text)+12 {
+			plate := r.Inset((r.W-small.Width(text))/2-5, r.H/2-9)
+			v.list.Fill(plate, raised)
+			v.labelCentered(plate, text, small, ink)
 		}
 	}
 	if clip := v.session.Clip; clip.Set {
-		cover(a.between(v.load.Start, clip.Value.From), "before the clip: kept as evidence")
-		cover(a.between(clip.Value.To, v.load.End), "after the clip")
+		cover(a.between(v.load.Start, clip.Value.From), faded(panel, 0xb0), "before the clip: kept as evidence")
+		cover(a.between(clip.Value.To, v.load.End), faded(panel, 0xb0), "after the clip")
 	}
 	for _, gap := range v.index.gaps {
-		r := a.between(gap.T, gap.End)
-		if v.list.Fill(r, faded(serverRed, 0x38)); tall && r.W > 70 {
-			v.labelCentered(r, "events lost", small, ink)
-		}
+		cover(a.between(gap.T, gap.End), faded(serverRed, 0x38), "events lost")
 	}
 	if p := &v.playback; p.loopFrom.Set || p.loopTo.Set {
 		r := a.between(p.loop(v.load))

@@ -116,7 +116,7 @@ func (v *Viewer) drawAge(r *ui.Rect, s *explain.Shot) {
 
 	text, c := fmt.Sprintf("age %.1f ticks", s.Age.Value), ink
 	if limit.Set && s.Age.Value > limit.Value {
-		text, c = fmt.Sprintf("%s, %.1f over the limit", text, s.Age.Value-limit.Value), warning
+		text, c = text+", "+explain.Distance(s.Age.Value-limit.Value, "")+" over the limit", warning
 	}
 	taken := v.label(above, text, small, c)
 	if limit.Set {

@@ -180,6 +180,9 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 	for _, name := range names {
 		name()
 	}
+	if !v.hidden[layerRewound] {
+		s.nameOtherHit(ev)
+	}
 	if ev.drawn != nil && !v.hidden[layerDrawn] {
 		if e := record.Find(ev.drawn.Entities, shot.Obstacle); e != nil {
 			s.entity(e, seen)
@@ -195,6 +198,14 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 	}
 	if ray := shot.Tested.Ray; ray.Valid() && shot.Seen.Ray.Valid() && ray != shot.Seen.Ray {
 		s.callout(s.at(ray.At(shot.Tested.Along/2)), nil, "ray tested", warning)
+	}
+}
+
+// nameOtherHit labels the entity that the server hit in place of the shot's target.
+func (s *stage) nameOtherHit(ev *evidence) {
+	if e := record.Find(ev.rewound, ev.shot.Judgement().Target); e != nil && e.ID != ev.shot.Target {
+		s.entity(e, rewoundPen(record.Hit))
+		s.name(e, explain.Name(e)+" was hit instead", hitGreen)
 	}
 }
 

@@ -36,6 +36,11 @@ func mergeCommand() *cobra.Command {
 				}); err != nil {
 					return err
 				}
+				for _, c := range clocks {
+					if c.OtherScenery {
+						cli.Say(cmd, "warning: %s has other scenery than the server, whose scenery now stands for both sides", c.Name)
+					}
+				}
 				p := &printer{out: out.results(cmd)}
 				printAlignments(p, clocks)
 				p.line("wrote %s, on the server's clock", out.path)

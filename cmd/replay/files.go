@@ -162,9 +162,15 @@ type output struct {
 func (o *output) add(cmd *cobra.Command, what string) {
 	cmd.Flags().StringVarP(&o.path, "out", "o", "", "the "+what+" to write, or - for stdout (required)")
 	cmd.Flags().BoolVar(&o.force, "force", false, "replace it if it exists")
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+	cmd.PreRunE = func(cmd *cobra.Command, inputs []string) error {
 		if o.path == "" {
 			return cli.Usage(cmd, errors.New("say where to write, with -o"))
+		}
+		existing, _ := os.Stat(o.path)
+		for _, path := range inputs {
+			if input, err := os.Stat(path); err == nil && os.SameFile(input, existing) {
+				return fmt.Errorf("cannot write %s: it is also the input", o.path)
+			}
 		}
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -37,16 +38,16 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 		Example: `  replay match.hsr --shot 12
   replay --follow recordings/live.hsr
   replay shots match.hsr --disputed`,
-		Args:              cli.Args(0, 1),
+		Args:              fileOrNothing,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
+		RunE: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) == 0 {
 				args = make([]string, 1)
 				if args[0], err = newestRecording("recordings"); err != nil {
 					return err
 				}
 			}
-			return runViewer(cmd, args[0], &pick, follow)
+			return runViewer(args[0], &pick, follow)
 		},
 	}
 	pick.addShot(root)
@@ -59,10 +60,21 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 	return root
 }
 
-func runViewer(cmd *cobra.Command, path string, pick *selection, follow bool) error {
-	if _, err := os.Stat(path); err != nil && path != "-" && filepath.Ext(path) == "" && filepath.Base(path) == path {
-		return cli.Usage(cmd, fmt.Errorf("%s is neither a command nor a file", path))
+// fileOrNothing tells a mistyped command from a missing file.
+func fileOrNothing(cmd *cobra.Command, args []string) error {
+	if len(args) > 0 && !strings.ContainsAny(args[0], `.-/\`) {
+		if _, err := os.Stat(args[0]); err != nil {
+			problem := args[0] + " is neither a command nor a file"
+			if cmd.SuggestionsMinimumDistance = 2; cmd.SuggestionsFor(args[0]) != nil {
+				problem += ": did you mean " + strings.Join(cmd.SuggestionsFor(args[0]), " or ") + "?"
+			}
+			return cli.Usage(cmd, errors.New(problem))
+		}
 	}
+	return cli.Args(0, 1)(cmd, args)
+}
+
+func runViewer(path string, pick *selection, follow bool) error {
 	d, err := debrief.Open(path, debrief.Options{Follow: follow, Aim: pick.aim})
 	if err != nil {
 		return err

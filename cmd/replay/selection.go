@@ -10,18 +10,35 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view"
 )
 
-// moment is a flag for a time on the recording's clock.
-type moment struct{ record.Opt[time.Duration] }
+// moment is a flag for a time on the recording's clock or, after a plus, from its start.
+type moment struct {
+	t               time.Duration
+	given, relative bool
+}
 
-func (m *moment) Set(text string) error {
-	t, err := explain.ParseClock(text)
-	m.Opt = record.Some(t)
+func (m *moment) Set(text string) (err error) {
+	text, m.relative = strings.CutPrefix(text, "+")
+	m.t, err = explain.ParseClock(text)
+	m.given = true
 	return err
+}
+
+// in returns the time in a recording that starts at start.
+func (m *moment) in(start time.Duration) record.Opt[time.Duration] {
+	if m.relative {
+		return record.Some(start + m.t)
+	}
+	return record.Opt[time.Duration]{Value: m.t, Set: m.given}
+}
+
+func runsFrom(start, end time.Duration) string {
+	return fmt.Sprintf("the recording runs from %s to %s (a time such as +5 counts from its start)", explain.Clock(start), explain.Clock(end))
 }
 
 func (*moment) String() string { return "" }
@@ -43,7 +60,7 @@ func (s *selection) addShot(cmd *cobra.Command) {
 }
 
 func (s *selection) addAt(cmd *cobra.Command) {
-	cmd.Flags().Var(&s.at, "at", "the moment to show, such as 8.3 or 1:02.5")
+	cmd.Flags().Var(&s.at, "at", "the moment to show, such as 8.3 or 1:02.5, or +5 from the start")
 }
 
 func (s *selection) addRange(cmd *cobra.Command) {
@@ -51,19 +68,26 @@ func (s *selection) addRange(cmd *cobra.Command) {
 	cmd.Flags().Var(&s.to, "to", "the end of a range of time")
 }
 
-func (s *selection) hasRange() bool { return s.from.Opt.Set || s.to.Opt.Set }
+func (s *selection) hasRange() bool { return s.from.given || s.to.given }
 
 // span returns the range asked for, within a recording.
 func (s *selection) span(r *record.Reader) (from, to time.Duration, err error) {
 	start, end, err := r.Span()
-	if from, to = max(start, s.from.Or(start)), min(end, s.to.Or(end)); err == nil && from >= to {
-		err = fmt.Errorf("the range is empty: %s runs from %s to %s", r.Name(), explain.Clock(start), explain.Clock(end))
+	if from, to = max(start, s.from.in(start).Or(start)), min(end, s.to.in(start).Or(end)); err == nil && from >= to {
+		err = errors.New("the range is empty: " + runsFrom(start, end))
 	}
 	return from, to, err
 }
 
 func (s *selection) wants(client record.ID) bool {
 	return s.client == "" || client.String() == s.client
+}
+
+// warnIfNone keeps a mistyped client from looking like a clean result.
+func (s *selection) warnIfNone(cmd *cobra.Command, path string, found int, what string) {
+	if s.client != "" && found == 0 {
+		cli.Say(cmd, "warning: %s has %s client %s", path, what, s.client)
+	}
 }
 
 // find returns the one shot that is meant.
@@ -78,6 +102,8 @@ func (s *selection) find(shots []*explain.Shot) (*explain.Shot, error) {
 	}
 	slices.Sort(clients)
 	switch clients = slices.Compact(clients); {
+	case len(found) > 1 && len(clients) == 1:
+		return nil, fmt.Errorf("client %s gave %d shots the number %s: clip the one you want by its time, with --from and --to", clients[0], len(found), s.shot)
 	case len(clients) == 1:
 		return found[0], nil
 	case len(clients) > 1:
@@ -117,9 +143,10 @@ func (s *selection) aim(v *view.Viewer) error {
 		}
 		v.Select(shot)
 	}
-	if at := cmp.Or(s.at.Opt, s.from.Opt); at.Set {
-		if start, end := v.Span(); s.at.Opt.Set && (at.Value < min(start, 0) || at.Value > end) {
-			return fmt.Errorf("--at %s is outside the recording, which runs from %s to %s", explain.Clock(at.Value), explain.Clock(start), explain.Clock(end))
+	start, end := v.Span()
+	if at := cmp.Or(s.at.in(start), s.from.in(start)); at.Set {
+		if s.at.given && (at.Value < start-time.Second || at.Value > end) {
+			return fmt.Errorf("there is nothing at %s: %s", explain.Clock(at.Value), runsFrom(start, end))
 		}
 		v.GoTo(at.Value)
 	}

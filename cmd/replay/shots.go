@@ -54,7 +54,9 @@ func shotsCommand() *cobra.Command {
 				err = sheet.Write(csvHeader)
 			}
 			return cmp.Or(err, inParallel(cmd, paths, explain.Shots, func(path string, shots []*explain.Shot) error {
-				shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return !pick.wants(s.Client) || onlyDisputed && !s.Disputed.Value })
+				shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return !pick.wants(s.Client) })
+				pick.warnIfNone(cmd, path, len(shots), "no shot of")
+				shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return onlyDisputed && !s.Disputed.Value })
 				for _, s := range shots {
 					row := s.Row()
 					if row.File = path; asJSON {

@@ -29,6 +29,7 @@ func statsCommand() *cobra.Command {
 				s.Clients = slices.DeleteFunc(s.Clients, func(t *explain.Tally) bool { return !pick.wants(t.Client) })
 				s.Findings = slices.DeleteFunc(s.Findings, func(f explain.Finding) bool { return !pick.wants(f.Client) })
 				s.Total = explain.Sum(s.Clients...)
+				pick.warnIfNone(cmd, path, len(s.Clients), "no")
 				if total, units[s.Units] = explain.Sum(total, s.Total), true; asJSON {
 					p.json(struct {
 						File string `json:"file"`
@@ -61,7 +62,9 @@ func printStats(p *printer, path string, s *explain.Stats) {
 		tallies = append(tallies, s.Total)
 	}
 	printTallies(p, tallies, s.Units)
-	if len(s.Findings) == 0 {
+	if s.Total.Compared == 0 {
+		p.line("  No shot has both a frame and a verdict, so screen and server could not be compared.")
+	} else if len(s.Findings) == 0 {
 		p.line("  No systematic fault found.")
 	}
 	for _, f := range s.Findings {

@@ -87,7 +87,7 @@ func printWhatIf(p *printer, r *explain.Rejudged, accept cli.Share, s record.Ses
 	}
 	p.line("%d of %s flip.", len(r.Flips), plural(r.Judged, "verdict"))
 	if r.Unknown > 0 {
-		p.line("%s could not be judged again: the verdict, the ray or the server's ticks are missing.", plural(r.Unknown, "shot"))
+		p.line("%s could not be judged again: the verdict, the ray or the poses are missing, or contradict each other.", plural(r.Unknown, "shot"))
 	}
 	if limit := r.Limit(float64(accept)); limit.Set {
 		p.line("A limit of %g ticks (%.0f ms) would accept %v of these shots.", limit.Value, 1000*limit.Value/s.TickRate, &accept)

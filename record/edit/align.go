@@ -21,6 +21,8 @@ type Alignment struct {
 	// absent: the client's events may then be early by the whole one-way delay.
 	Within           record.Opt[time.Duration]
 	Snapshots, Shots int
+	// OtherScenery is set if the client's session has scenery unlike the server's, which is what the merged file uses.
+	OtherScenery bool
 }
 
 func (a *Alignment) apply(t time.Duration) time.Duration {

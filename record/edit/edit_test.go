@@ -178,6 +178,18 @@ func TestMergeRefuses(t *testing.T) {
 	}
 }
 
+func TestMergeKeepsWhatOnlyTheClientsSessionSays(t *testing.T) {
+	const session = `{"type":"session","version":1,"tick_rate":60`
+	server := open([]byte(session + `}{"type":"tick","t":0,"tick":5,"entities":[]}`))
+	client := open([]byte(session + `,"range":9,"scenery":[{"id":1,"pos":[0,0]}],"gpu":"old"}{"type":"snapshot","t":7,"client":1,"tick":5,"entities":[]}`))
+	var merged bytes.Buffer
+	a := must(edit.Merge(&merged, []*record.Reader{server, client}))[0]
+	r := open(merged.Bytes())
+	if got := text(r); !a.OtherScenery || a.Within.Set || r.Session().Range.Value != 9 || !strings.Contains(got, `"gpu":"old"`) {
+		t.Errorf("%+v\n%s", a, got)
+	}
+}
+
 func TestDiff(t *testing.T) {
 	was := text(open(trace("server-a-tick-ahead")))
 	if c := must(edit.Diff(open([]byte(was)), open([]byte(was)))); c.First != nil || c.Session != nil || len(c.Verdicts) > 0 {

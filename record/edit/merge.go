@@ -53,8 +53,11 @@ func Merge(out io.Writer, files []*record.Reader) ([]Alignment, error) {
 
 	session := server.Session()
 	session.Side, session.Rules, session.Clip = "", "", record.Opt[record.Clip]{} // no one process made it
-	for _, client := range clients {
-		session.InterpTicks = cmp.Or(session.InterpTicks, client.Session().InterpTicks)
+	for i, client := range clients {
+		s := client.Session()
+		session.InterpTicks, session.MaxRewindTicks = cmp.Or(session.InterpTicks, s.InterpTicks), cmp.Or(session.MaxRewindTicks, s.MaxRewindTicks)
+		session.Range, session.Bounds, session.Units = cmp.Or(session.Range, s.Range), cmp.Or(session.Bounds, s.Bounds), cmp.Or(session.Units, s.Units)
+		alignments[i].OtherScenery = len(s.Scenery) > 0 && !record.Equal(record.Tick{Entities: s.Scenery}, record.Tick{Entities: session.Scenery})
 	}
 	w, err := record.NewWriter(out, session, record.Lossless())
 	if err != nil {
@@ -169,6 +172,7 @@ type source struct {
 	*record.Reader
 	clock Alignment
 	head  record.Event
+	begun bool
 }
 
 func (s *source) advance() error {
@@ -196,6 +200,11 @@ func interleave(w *record.Writer, sources []*source) error {
 		if first == nil {
 			return nil
 		}
+		if !first.begun && first != sources[0] { // there is room for only one session, but nothing is to be lost
+			session := `{"session":` + string(record.AppendJSON(nil, first.Session())) + `}`
+			w.Write(record.Custom{T: first.head.Time(), Name: "merged", Extra: record.Extra(session)})
+		}
+		first.begun = true
 		w.Write(first.head)
 		if err := first.advance(); err != nil {
 			return err

@@ -51,6 +51,9 @@ func (q *inquiry) dispute() (Cause, string) {
 	if q.Consistent.Set && !q.Consistent.Value {
 		return HitTest, q.whyHitTest()
 	}
+	if e := q.Tested.Entity; e != nil && !q.server.Set {
+		return NoEvidence, `The entity tested has no hitbox: record "radius" or "box" in "rewound".`
+	}
 	if why := q.targetState(); why != "" {
 		return TargetState, why
 	}

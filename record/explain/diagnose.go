@@ -56,7 +56,7 @@ func (q *inquiry) readShot() {
 	q.Client, q.ID, q.Shooter, q.Fired = shot.Client, shot.Shot, shot.Shooter, record.Some(shot.T)
 	q.ClaimedTick = finite(shot.RenderTick)
 	q.Seen.Ray = geom.Aim(shot.Origin, shot.Aim, q.reach())
-	if q.frame == nil {
+	if q.frame == nil || !hasHitboxes(q.frame.Entities) {
 		return
 	}
 	for i := range q.frame.Entities { // a game that names no shooter still does not shoot itself
@@ -97,14 +97,15 @@ func (q *inquiry) readVerdict() {
 	default:
 		return
 	}
-	if v.Rewound != nil && v.Outcome != record.Refused {
+	if struck := record.Find(v.Rewound, q.struck); v.Rewound != nil && v.Outcome != record.Refused &&
+		hasHitboxes(v.Rewound) && (struck == nil || solid(struck)) {
 		q.server = record.Some(q.world(v.Rewound))
 		q.tested = q.server.Value.shoot(q.Tested.Ray)
 		if consistent := q.tested.judgement().Same(q.Judgement()) || q.closeCall(); consistent || !q.mayHitItself(&q.tested) {
 			q.Consistent = record.Some(consistent)
 		}
 	}
-	if now := q.truth.at(float64(v.Tick)); now.known() && q.knowsShooter(now.entities()) {
+	if now := q.truth.at(float64(v.Tick)); now.known() && hasHitboxes(now.entities()) && q.knowsShooter(now.entities()) {
 		q.present = q.world(now.entities()).shoot(q.Tested.Ray)
 		q.WithoutRewind = q.present.outcome()
 	}
@@ -218,8 +219,9 @@ func (q *inquiry) splitAge() {
 		part("delay down", fired-newest)
 		part("interpolation", newest-claimed)
 	}
-	if received := q.verdict.Received; received.Set {
-		wait := float64((q.verdict.T - received.Value).Seconds() * q.session.TickRate)
+	// A time of arrival outside the shot's flight is on some other clock.
+	wait := float64((q.verdict.T - q.verdict.Received.Value).Seconds() * q.session.TickRate)
+	if q.verdict.Received.Set && wait >= 0 && wait <= judged-fired+1 {
 		part("delay up", judged-fired-wait)
 		part("waiting for a tick", wait)
 	} else {

@@ -226,6 +226,22 @@ var faults = map[string]struct {
 	"no rewound, but the tick tells": {func(s *stage) {
 		s.verdict.Rewound, s.verdict.RewindTick = nil, record.Some(103.0)
 	}, explain.RewindTime, "tested tick 103.0"},
+	"a corpse with no hitbox": {func(s *stage) {
+		s.verdict.Rewound = []record.Entity{{ID: record.Int(1), Pos: s.at(17, 300), Ignored: true}}
+	}, explain.TargetState, "ignored on the server"},
+	"no hitboxes at all": {func(s *stage) {
+		for i := range 3 {
+			s.frame.Entities[i].Radius, s.verdict.Rewound[i].Radius = 0, -1
+		}
+		s.judgeHit(1)
+	}, explain.NoEvidence, "has a hitbox"},
+	"no hitbox in rewound": {func(s *stage) {
+		s.verdict.Rewound = []record.Entity{{ID: record.Int(1), Pos: s.at(17, 300)}}
+	}, explain.NoEvidence, "has no hitbox"},
+	"a hair too old, received on another clock": {func(s *stage) {
+		s.shot.RenderTick, s.verdict.Received = 93.999997, record.Some(time.Hour)
+		s.verdict.Outcome, s.verdict.Reason = record.Refused, "too_old"
+	}, explain.TooOld, "18.000003 ticks (300 ms) old, against a limit of 18 (3.0 delay down, 12.0 interpolation and 3.0 delay up)"},
 	"no rewound": {func(s *stage) { s.verdict.Rewound = nil }, explain.NoEvidence, `no "rewound"`},
 }
 
@@ -245,6 +261,21 @@ func TestPlantedFaults(t *testing.T) {
 				checkSums(t, got)
 			})
 		}
+	}
+}
+
+func TestAnyCauseCanBeSystematic(t *testing.T) {
+	s := newStage(1)
+	s.verdict.Rewound = []record.Entity{}
+	a := explain.NewAnalyzer(s.session, nil)
+	for n := range 4 {
+		s.shot.Shot, s.verdict.Shot = record.Int(n), record.Int(n)
+		a.Add(s.frame)
+		a.Add(s.shot)
+		a.Add(s.verdict)
+	}
+	if got := a.Stats().Findings; len(got) != 1 || got[0].Text != "the target was absent or ignored on one side in 4 of 4 shots" {
+		t.Errorf("findings: %v", got)
 	}
 }
 

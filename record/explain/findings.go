@@ -44,6 +44,7 @@ func findings(client record.ID, shots []*Shot, starved []stretch) (found []Findi
 		}
 	}
 
+	mostly := max(minShots, int(math.Ceil(minShare*float64(len(shots)))))
 	often := max(minShots, int(math.Ceil(refusedBar*float64(len(shots)))))
 	for _, rule := range []struct {
 		cause Cause
@@ -53,6 +54,9 @@ func findings(client record.ID, shots []*Shot, starved []stretch) (found []Findi
 		{HitTest, 1, "the verdict contradicts the server's own ray and poses"},
 		{Duplicate, 1, "the server gave more than one verdict"},
 		{Unanswered, minShots, "the server gave no verdict"},
+		{TargetState, mostly, "the target was absent or ignored on one side"},
+		{Blocked, mostly, "something was in the way on one side"},
+		{Teleport, mostly, "the poses straddled a respawn or teleport"},
 		{TooOld, often, "the claim was too old"},
 		{Future, often, "the claim was from the future"},
 		{Rule, often, "the server refused by a rule of the game"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strconv"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -106,8 +107,14 @@ func (q *inquiry) agreement() string {
 
 // ageText is like "22.2 ticks (370 ms) old, against a limit of 18".
 func (s *Shot) ageText() string {
-	text := fmt.Sprintf("%s ticks (%.0f ms) old", ticks(s.Age.Value), 1000*s.Age.Value/s.session.TickRate)
-	if limit := s.session.MaxRewindTicks; limit.Set {
+	age, limit := ticks(s.Age.Value), s.session.MaxRewindTicks
+	for digits := 2; limit.Set && s.Age.Value > limit.Value && digits < 15; digits++ { // enough to show that it is over
+		if shown, _ := strconv.ParseFloat(age, 64); shown <= limit.Value {
+			age = strconv.FormatFloat(s.Age.Value, 'f', digits, 64)
+		}
+	}
+	text := fmt.Sprintf("%s ticks (%.0f ms) old", age, 1000*s.Age.Value/s.session.TickRate)
+	if limit.Set {
 		return fmt.Sprintf("%s, against a limit of %g", text, limit.Value)
 	}
 	return text
@@ -164,6 +171,9 @@ func (q *inquiry) whyNoVerdict() string {
 func (q *inquiry) whyNoScreen() string {
 	if q.shot == nil {
 		return "What the client drew and fired is not in the recording: merge it with that client's."
+	}
+	if q.frame != nil {
+		return `No entity in its frame has a hitbox: record "radius" or "box".`
 	}
 	return "The frame on screen when it was fired is not in the recording."
 }
@@ -248,7 +258,10 @@ func (q *inquiry) whyStep(s *Step) string {
 	if !q.UsedTick.Set {
 		return why + `the verdict has no "rewind_tick" to tell a wrong tick from a wrong history.`
 	}
-	return why + fmt.Sprintf("the server's own record of it at ticks %s (drawn) to %s (used) is missing.", drawn, used)
+	if len(q.truth.ticks) > 0 && q.truth.ticks[0].tick > q.JudgedTick.Value {
+		return why + "the shot was written long after its verdict: join separate files with replay merge."
+	}
+	return why + fmt.Sprintf("the server's own record of it at ticks %s (drawn) to %s (used) is missing from the %d ticks written before the verdict.", drawn, used, truthTicks)
 }
 
 func relative(s *Step) string {

@@ -19,6 +19,7 @@ type Stats struct {
 type Tally struct {
 	Client            record.ID              `json:"client,omitzero"`
 	Shots             int                    `json:"shots"`
+	Compared          int                    `json:"compared"` // the shots with both a frame and a verdict
 	Verdicts          map[record.Outcome]int `json:"verdicts"`
 	Disputes          map[Cause]int          `json:"disputes"`
 	HitsWithoutRewind int                    `json:"hits_without_rewind"`
@@ -65,6 +66,9 @@ func count(shots []*Shot) *Tally {
 	t := &Tally{Shots: len(shots), Verdicts: map[record.Outcome]int{}, Disputes: map[Cause]int{}}
 	for _, s := range shots {
 		t.Verdicts[s.Verdict]++
+		if s.OnScreen != "" && s.Judged.Set {
+			t.Compared++
+		}
 		if s.Disputed.Value {
 			t.Disputes[s.Cause]++
 		}
@@ -83,6 +87,7 @@ func Sum(tallies ...*Tally) *Tally {
 	sum := count(nil)
 	for _, t := range tallies {
 		sum.Shots += t.Shots
+		sum.Compared += t.Compared
 		sum.HitsWithoutRewind += t.HitsWithoutRewind
 		for verdict, n := range t.Verdicts {
 			sum.Verdicts[verdict] += n

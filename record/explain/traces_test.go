@@ -116,7 +116,7 @@ func TestStatsCountAndMeasure(t *testing.T) {
 
 func TestWhatIf(t *testing.T) {
 	whatIf := func(name string, p explain.Policy) *explain.Rejudged { return must(explain.WhatIf(openTrace(name), p)) }
-	for _, name := range []string{"clean", "clean-120ms", "clean-clock-jumps", "clamped-at-the-limit"} {
+	for _, name := range []string{"clean", "clean-120ms", "clean-clock-jumps", "clamped-at-the-limit", "endless-line"} {
 		for _, same := range []explain.Policy{{}, {MaxRewindTicks: record.Some(18.0), HitboxScale: record.Some(1.0)}} {
 			if got := whatIf(name, same); len(got.Flips) > 0 || got.Unknown > 0 {
 				t.Errorf("%s under %+v: %d flips, %d unknown", name, same, len(got.Flips), got.Unknown)
@@ -151,6 +151,9 @@ func TestWhatIf(t *testing.T) {
 		}
 	}
 
+	if got := whatIf("endless-line", explain.Policy{HitboxScale: record.Some(1.001)}); len(got.Flips) > 0 || got.Unknown != 12 {
+		t.Errorf("a faulty ray test was put down to the hitbox: %d flips, %d unknown", len(got.Flips), got.Unknown)
+	}
 	if got := whatIf("clean-120ms", explain.Policy{Clamp: record.Some(true)}); len(got.Flips) != 30 {
 		t.Errorf("clamping changed %d of 30 refusals", len(got.Flips))
 	}

@@ -27,7 +27,8 @@ type Flip struct {
 // Rejudged is the result of WhatIf.
 type Rejudged struct {
 	Flips []Flip
-	// Judged counts the shots that were judged again, and Unknown those whose ray or poses are missing.
+	// Judged counts the shots that were judged again, and Unknown those whose ray or
+	// poses are missing, or whose verdict does not follow from them.
 	Judged, Unknown int
 
 	ages []float64
@@ -74,15 +75,20 @@ func (q *inquiry) rejudge(p *Policy) Judgement {
 	if refused {
 		return Judgement{Outcome: record.Refused}
 	}
-	entities := q.verdict.Rewound
-	if tick != q.UsedTick || !q.server.Set {
+	entities, unmoved := q.verdict.Rewound, tick == q.UsedTick && q.Verdict != record.Refused
+	switch {
+	case unmoved && p.HitboxScale.Or(1) == 1:
+		return q.Judgement()
+	case !q.Consistent.Or(true): // this server's ray test is not ours, so there is no telling
+		return Judgement{}
+	case !unmoved || !q.server.Set:
 		m := q.truth.at(tick.Or(math.NaN()))
 		if !m.known() || q.shot == nil && (!q.Tested.Ray.Valid() || !q.knowsShooter(m.entities())) {
 			return Judgement{}
 		}
-		entities = m.entities()
-	} else if !p.HitboxScale.Set && q.Consistent.Or(true) {
-		return q.Judgement() // the same geometry, and the verdict follows from it
+		if entities = m.entities(); !hasHitboxes(entities) {
+			return Judgement{}
+		}
 	}
 
 	w := q.world(entities)
@@ -122,7 +128,7 @@ func (q *inquiry) tickUnder(p *Policy) (tick record.Opt[float64], refused bool) 
 	default:
 		return tick, true
 	}
-	if !tick.Set && (p.WholeTicks || !q.server.Set) {
+	if !tick.Set && (p.WholeTicks || p.HitboxScale.Set && !q.server.Set) {
 		tick = q.ClaimedTick
 	}
 	if p.WholeTicks {

@@ -29,6 +29,23 @@ func (w world) find(id record.ID) *record.Entity {
 	return record.Find(w.scenery, id)
 }
 
+// hasHitboxes is false of a game that records only positions, where no ray test means anything.
+func hasHitboxes(entities []record.Entity) bool {
+	needed := false
+	for i := range entities {
+		if solid(&entities[i]) {
+			return true
+		}
+		needed = needed || !entities[i].Ignored
+	}
+	return !needed
+}
+
+func solid(e *record.Entity) bool {
+	_, ok := e.Shape()
+	return ok
+}
+
 // flight is what a ray meets in a world.
 type flight struct {
 	first   Test // the first thing that it touches: a target or a blocker
