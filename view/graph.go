@@ -51,25 +51,28 @@ func (v *Viewer) graph(ts times, s *series, unit, about string, c color.NRGBA) f
 // band draws the values from index first on. Each holds until the next, unless that is long in coming.
 func (v *Viewer) band(a axis, ts times, s *series, first int, y func(float32) float64, c color.NRGBA) {
 	const column = 2
-	var upper, lower []ui.Point
+	upper, lower := v.outlines[0][:0], v.outlines[1][:0]
+	defer func() { v.outlines = [2][]ui.Point{upper, lower} }()
 	span := func(from, to float64, e extremes) {
 		upper = append(upper, ui.Pt(from, y(e.hi)-0.6), ui.Pt(to, y(e.hi)-0.6))
 		lower = append(lower, ui.Pt(from, y(e.lo)+0.6), ui.Pt(to, y(e.lo)+0.6))
 	}
 	flush := func() {
 		slices.Reverse(lower)
-		v.list.Polygon(c, append(upper, lower...)...)
+		upper = append(upper, lower...)
+		v.list.Polygon(c, upper...)
 		upper, lower = upper[:0], lower[:0]
 	}
 	var next int
 	for i := first; i < len(ts); i = next {
 		x := a.x(ts[i])
-		next = i + max(1, ts[i:].upTo(a.time(x+column)))
-		if !s.over(i, next).known() {
+		next = i + max(1, ts[i:].upToNear(a.time(x+column)))
+		here := s.over(i, next)
+		if !here.known() {
 			flush()
 			continue
 		}
-		span(x, x+column, s.over(max(first, i-1), next)) // with the step from the value before
+		span(x, x+column, here.with(s.over(max(first, i-1), i))) // with the step from the value before
 		if next == len(ts) {
 			break
 		}

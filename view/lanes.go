@@ -21,15 +21,13 @@ const markRoom = 11
 func (v *Viewer) drawShotLane(a axis, _ ui.Rect) {
 	defer v.list.Clip(a.Rect)()
 	y := a.Y + 8
-	first := sort.Search(len(v.listed), func(i int) bool { return v.listed[i].Time() >= a.start })
-	for shots := v.listed[first:]; len(shots) > 0 && shots[0].Time() <= a.start+a.span; {
-		pick, n, end := shots[0], 1, a.time(a.x(shots[0].Time())+markRoom)
-		for ; n < len(shots) && shots[n].Time() < end; n++ {
-			if s := shots[n]; pick != v.selected && (s == v.selected || disputed(s) && !disputed(pick)) {
-				pick = s
-			}
+	first := v.listedAt.upTo(a.start - 1)
+	for shots, ts := v.listed[first:], v.listedAt[first:]; len(ts) > 0 && ts[0] <= a.start+a.span; {
+		at := ui.Pt(a.x(ts[0]), y)
+		n, pick := max(1, ts.upToNear(a.time(at.X+markRoom))), v.selected
+		if !slices.Contains(shots[:n], pick) {
+			pick = shots[max(0, slices.IndexFunc(shots[:n], disputed))]
 		}
-		at := ui.Pt(a.x(shots[0].Time()), y)
 		if pick == v.selected {
 			v.list.Fill(ui.Rect{X: at.X - 7, Y: a.Y, W: 14, H: 17}, chosen)
 		}
@@ -46,7 +44,7 @@ func (v *Viewer) drawShotLane(a axis, _ ui.Rect) {
 			v.selectShot(pick)
 			return nil
 		}})
-		shots = shots[n:]
+		shots, ts = shots[n:], ts[n:]
 	}
 	if v.selected != nil {
 		v.drawBracket(a, a.Y+20)
@@ -140,7 +138,7 @@ func (v *Viewer) drawSnapshotLane(a axis, _ ui.Rect) {
 				run = ui.Rect{X: x, Y: a.Y + style.top, H: style.height}
 			}
 			run.W = x + 1 - run.X
-			ts = ts[max(1, ts.upTo(a.time(x+1))):]
+			ts = ts[max(1, ts.upToNear(a.time(x+1))):]
 		}
 		v.list.Fill(run, style.color)
 	}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -181,11 +182,15 @@ var verdictFilters = []string{"", "disputed", "hit", "miss", "refused", "none"}
 
 func (v *Viewer) refilter() {
 	f := v.filter
-	v.listed, v.sidebar.reveal = v.listed[:0], true
+	v.listed, v.listedAt, v.disputedAt, v.sidebar.reveal = v.listed[:0], v.listedAt[:0], v.disputedAt[:0], true
+	clock := time.Duration(math.MinInt64)
 	for _, s := range v.index.shots {
 		if (f.everyone || s.Client == v.client) && (f.cause == "" || f.cause == s.Cause) &&
 			(f.verdict == "" || f.verdict == string(s.Verdict) || f.verdict == "disputed" && disputed(s)) {
-			v.listed = append(v.listed, s)
+			clock = max(clock, s.Time())
+			if v.listed, v.listedAt = append(v.listed, s), append(v.listedAt, clock); disputed(s) {
+				v.disputedAt = append(v.disputedAt, clock)
+			}
 		}
 	}
 }

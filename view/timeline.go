@@ -149,12 +149,10 @@ func (v *Viewer) drawOverview(a axis) {
 	v.list.Fill(a.Rect, backdrop)
 	shown := v.timeline.within(v.load)
 	v.list.Fill(a.between(shown.start, shown.start+shown.span), raised)
-	next := a.X
-	for _, s := range v.listed {
-		if x := a.x(s.Time()); x >= next && disputed(s) {
-			v.list.Fill(ui.Rect{X: x, Y: a.Y + 2, W: 2, H: a.H - 4}, rayYellow)
-			next = x + 3
-		}
+	for ts := v.disputedAt; len(ts) > 0; {
+		x := a.x(ts[0])
+		v.list.Fill(ui.Rect{X: x, Y: a.Y + 2, W: 2, H: a.H - 4}, rayYellow)
+		ts = ts[max(1, ts.upToNear(a.time(x+3))):]
 	}
 	v.shade(a)
 	v.frame(a.between(shown.start, shown.start+shown.span), dim)

@@ -27,15 +27,16 @@ type Viewer struct {
 	excerpt excerpt
 	shown   evidence
 
-	client, victim record.ID
-	cursor         cursor
-	playback       playback
-	selected       *explain.Shot
-	filter         filter
-	listed         []*explain.Shot // those that pass the filter
-	notes          []Note
-	ownNotes       bool // they came from SetNotes, not from the recording
-	touched        bool // someone has chosen what to look at
+	client, victim       record.ID
+	cursor               cursor
+	playback             playback
+	selected             *explain.Shot
+	filter               filter
+	listed               []*explain.Shot // those that pass the filter
+	listedAt, disputedAt times           // of the listed shots, and of the disputed ones among them
+	notes                []Note
+	ownNotes             bool // they came from SetNotes, not from the recording
+	touched              bool // someone has chosen what to look at
 
 	timeline        viewport
 	camera          camera
@@ -86,6 +87,9 @@ func New(name string, source Source, p Progress) *Viewer {
 	v := &Viewer{name: name, session: s, source: source, index: newIndex(s), load: p, textZoom: 1}
 	v.cursor.t, v.playback.speed = p.Start, 1
 	v.hidden[layerBlended], v.hidden[layerTrails] = true, true
+	if !s.Bounds.Set { // all that the entities ever reached may be far larger than any fight
+		v.camera.framing = fitShot
+	}
 	if s.Clip.Set {
 		v.cursor.t = s.Clip.Value.From
 	}

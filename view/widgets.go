@@ -14,7 +14,8 @@ type widgets struct {
 	regions    []region
 	pointer    ui.Point
 	dragging   func(ui.Point)
-	roomToGrow float64 // how much larger the text could be
+	outlines   [2][]ui.Point // reused from graph to graph
+	roomToGrow float64       // how much larger the text could be
 }
 
 // region is a part of the screen that answers the pointer. The last one drawn is on top.

@@ -189,7 +189,8 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 			s.name(e, explain.Name(e)+" as drawn", seen.color)
 		}
 	}
-	if e := cmp.Or(record.Find(ev.rewound, shot.Obstacle), record.Find(v.session.Scenery, shot.Obstacle)); e != nil && !v.hidden[layerRewound] {
+	e := cmp.Or(record.Find(ev.rewound, shot.Obstacle), record.Find(v.session.Scenery, shot.Obstacle))
+	if e != nil && !v.hidden[layerRewound] && e.ID != shot.Judgement().Target {
 		s.entity(e, rewound)
 		s.name(e, explain.Name(e)+" as tested", rewound.color)
 	}

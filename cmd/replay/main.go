@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -75,6 +76,7 @@ func fileOrNothing(cmd *cobra.Command, args []string) error {
 }
 
 func runViewer(path string, pick *selection, follow bool) error {
+	debug.SetGCPercent(25) // the heap is mostly the index, which stays, so letting it double would only waste memory
 	d, err := debrief.Open(path, debrief.Options{Follow: follow, Aim: pick.aim})
 	if err != nil {
 		return err

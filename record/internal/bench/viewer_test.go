@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -32,16 +33,19 @@ func BenchmarkViewer(b *testing.B) {
 		}
 	})
 	before := heapMB()
-	var v *view.Viewer
+	load := func() *view.Viewer { return must(view.Load("hour", must(record.Open(file.Name())))) }
+	v := load()
+	held := heapMB() - before
 	b.Run("read-all", func(b *testing.B) {
 		for b.Loop() {
-			v = must(view.Load("hour", must(record.Open(file.Name()))))
+			load()
 		}
-		b.ReportMetric(heapMB()-before, "heap-MB")
+		b.ReportMetric(held, "heap-MB")
 	})
 	each := func(name string, change func()) {
 		b.Run(name, func(b *testing.B) {
 			var times []time.Duration
+			runtime.GC()
 			for b.Loop() {
 				start := time.Now()
 				change()
