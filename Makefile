@@ -45,7 +45,7 @@ lint:
 
 race:
 	@.ci/packages build test
-	go test -race -short ./record ./cmd/...
+	go test -race -short -p 1 ./record ./cmd/...
 
 portable:
 	@.ci/packages ci

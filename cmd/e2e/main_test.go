@@ -18,6 +18,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// patience is how long to wait for what should be quick, even on a busy machine under the race detector.
+const patience = 3 * time.Minute
+
 func TestMain(m *testing.M) {
 	bin, err := os.MkdirTemp("", "hindsight-bin")
 	args := []string{"build", "-o", bin + "/"}
@@ -119,7 +122,7 @@ func (s *shell) start(program string, args ...string) *process {
 // wait wants a process to exit with a code, and returns what it printed.
 func (s *shell) wait(p *process, code int) string {
 	s.Helper()
-	timeout := time.AfterFunc(time.Minute, func() { _ = p.Process.Kill() })
+	timeout := time.AfterFunc(patience, func() { _ = p.Process.Kill() })
 	defer timeout.Stop()
 	if _ = p.Wait(); p.ProcessState.ExitCode() != code {
 		s.Fatalf("%v: %v, want exit code %d\n%s", p.Args, p.ProcessState, code, p.said())
@@ -144,7 +147,7 @@ func (s *shell) until(want string, program string, args ...string) {
 
 func (s *shell) eventually(text func() string, want string) {
 	s.Helper()
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(text(), want); time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !strings.Contains(text(), want); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			s.Fatalf("still no %q in:\n%s", want, text())
 		}

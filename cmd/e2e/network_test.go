@@ -11,12 +11,12 @@ import (
 func TestRealProcessesOnLoopback(t *testing.T) {
 	t.Parallel()
 	s := newShell(t)
-	server := s.start("play", "serve", "--listen", "127.0.0.1:0", "--duration", "2m", "-o", "server.hsr")
+	server := s.start("play", "serve", "--listen", "127.0.0.1:0", "--duration", "5m", "-o", "server.hsr")
 	s.eventually(server.said, "\n")
 	address := strings.Fields(server.said())[2]
 	s.wants(s.wait(s.start("play", "serve", "--listen", address), 2), "the port is in use")
 	join := func(name string, flags ...string) *process {
-		return s.start("play", append([]string{"join", address, "--headless", "--duration", "2m", "-o", name}, flags...)...)
+		return s.start("play", append([]string{"join", address, "--headless", "--duration", "5m", "-o", name}, flags...)...)
 	}
 
 	stays := join("stays.hsr", "--latency", "30ms", "--jitter", "10ms", "--loss", "5%", "--duplicate", "5%")

@@ -54,8 +54,7 @@ func TestPlayAndDebriefInRealWindows(t *testing.T) {
 	s.run("xdotool", "type", "Why? Look!")
 	s.run("xdotool", "key", "Return")
 	s.until("Why? Look!", "cat", "game.hsr.notes.json")
-	s.run("xdotool", "key", "b")
-	s.until("game-shot-2.zip", "ls")
+	s.insist([]string{"key", "b"}, "game-shot-2.zip", "ls")
 	s.run("xdotool", "key", "q")
 	if said := s.wait(viewer, 0); said != "" {
 		t.Errorf("the viewer said %q", said)

@@ -43,6 +43,7 @@ type Debrief struct {
 	mu        sync.Mutex
 	viewer    *view.Viewer
 	lastFrame time.Time // zero unless it was playing
+	reporting bool
 	err       error
 }
 
@@ -181,6 +182,11 @@ func (d *Debrief) Frame(now time.Time, size ui.Point, events []ui.Event) (pictur
 					d.viewer.Say("The notes are not saved, and will last only until you quit: "+err.Error(), true)
 				}
 			case view.WriteReport:
+				if d.reporting {
+					d.viewer.Say("Still writing the last report…", false)
+					continue
+				}
+				d.reporting = true
 				d.viewer.Say("Writing the report…", false)
 				d.working.Go(func() { d.report(effect) })
 			}
@@ -210,7 +216,7 @@ func (d *Debrief) report(ask view.WriteReport) {
 		})
 	})
 	d.change(func() {
-		if err != nil {
+		if d.reporting = false; err != nil {
 			d.viewer.Say("No report: "+err.Error(), true)
 		} else {
 			d.viewer.Say("Wrote "+path, false)
