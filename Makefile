@@ -59,7 +59,7 @@ soak:
 
 fuzz:
 	for target in Reader Codec Trace; do go test ./record -run '^$$' -fuzz Fuzz$$target -fuzztime $(FUZZTIME) || exit; done
-	go test ./sim/internal/wire -run '^$$' -fuzz . -fuzztime $(FUZZTIME)
+	for package in record/internal/codec sim/internal/wire; do go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; done
 
 gallery: build
 	recordings/generate

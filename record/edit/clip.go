@@ -158,8 +158,7 @@ func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) 
 			break
 		}
 		_, isCheckpoint := e.(record.Checkpoint)
-		_, isNote := NoteIn(e)
-		if atCheckpoint = atCheckpoint && !isCheckpoint; atCheckpoint || isNote && notes != nil {
+		if atCheckpoint = atCheckpoint && !isCheckpoint; atCheckpoint || notes != nil && e.Type() == "note" {
 			continue
 		}
 		for ; len(pending) > 0 && pending[0].T < e.Time(); pending = pending[1:] {

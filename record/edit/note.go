@@ -13,15 +13,6 @@ type Note struct {
 	Text string        `json:"text"`
 }
 
-// NoteIn returns the note that an event of a clip holds, if it is one.
-func NoteIn(e record.Event) (Note, bool) {
-	c, ok := e.(record.Custom)
-	if !ok || c.Name != "note" {
-		return Note{}, false
-	}
-	return Note{c.T, c.Extra.Get("text")}, true
-}
-
 func (n Note) event() record.Event {
 	return record.Custom{T: n.T, Name: "note", Extra: record.Extra(`{"text":` + quote(n.Text) + `}`)}
 }
