@@ -151,7 +151,7 @@ func (t *thresholds) checkShots(v *verification, shots []*explain.Shot) {
 	v.Shots, v.Rejudged = len(shots), count(func(s *explain.Shot) bool { return s.Consistent.Set })
 	v.Disputed = count(func(s *explain.Shot) bool { return s.Disputed.Value })
 	v.Refused = count(func(s *explain.Shot) bool { return s.Verdict == record.Refused })
-	complete := count(func(s *explain.Shot) bool { return s.OnScreen != "" && s.Judged.Set })
+	complete := count((*explain.Shot).Compared)
 	for _, s := range shots {
 		who := explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.ID))
 		if !s.Consistent.Or(true) {

@@ -123,6 +123,9 @@ type AgePart struct {
 // Time returns when the shot was fired or, failing that, judged.
 func (s *Shot) Time() time.Duration { return s.Fired.Or(s.Judged.Value) }
 
+// Compared reports whether the shot has both a frame and a verdict.
+func (s *Shot) Compared() bool { return s.OnScreen != "" && s.Judged.Set }
+
 // Row is a Shot as a row of a table, and as its JSON.
 type Row struct {
 	File          string         `json:"file,omitempty"`

@@ -66,7 +66,7 @@ func count(shots []*Shot) *Tally {
 	t := &Tally{Shots: len(shots), Verdicts: map[record.Outcome]int{}, Disputes: map[Cause]int{}}
 	for _, s := range shots {
 		t.Verdicts[s.Verdict]++
-		if s.OnScreen != "" && s.Judged.Set {
+		if s.Compared() {
 			t.Compared++
 		}
 		if s.Disputed.Value {

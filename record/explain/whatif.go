@@ -83,10 +83,11 @@ func (q *inquiry) rejudge(p *Policy) Judgement {
 		return Judgement{}
 	case !unmoved || !q.server.Set:
 		m := q.truth.at(tick.Or(math.NaN()))
-		if !m.known() || q.shot == nil && (!q.Tested.Ray.Valid() || !q.knowsShooter(m.entities())) {
+		if !m.known() {
 			return Judgement{}
 		}
-		if entities = m.entities(); !hasHitboxes(entities) {
+		entities = m.entities()
+		if !hasHitboxes(entities) || q.shot == nil && (!q.Tested.Ray.Valid() || !q.knowsShooter(entities)) {
 			return Judgement{}
 		}
 	}
