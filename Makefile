@@ -6,7 +6,7 @@ PYTHON  := docs/emitters/hindsight.py docs/examples/ducks.py
 FUZZTIME ?= 2m
 MATCHES  ?= 2000
 
-.PHONY: build demo install dist test lint race portable bench soak fuzz gallery
+.PHONY: build demo install dist test lint api race portable bench soak fuzz gallery
 
 build:
 	@.ci/packages build
@@ -42,6 +42,10 @@ lint:
 	flake8 --max-line-length 120 docs
 	MYPYPATH=docs/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
 	shellcheck .ci/* recordings/generate
+
+api:
+	@.ci/packages build
+	.ci/api
 
 race:
 	@.ci/packages build test
