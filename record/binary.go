@@ -1,12 +1,9 @@
 package record
 
 import (
-	"encoding/binary"
-	"errors"
-	"math"
-	"time"
+	"slices"
+	"strings"
 
-	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/codec"
 )
 
@@ -75,126 +72,92 @@ func (e *Entity) fromRow(id *codec.Key, a *codec.Attrs, v *codec.Values) {
 	e.Box.X, e.Box.Y, e.Box.Z = v[17], v[18], v[19]
 }
 
-// toRecord fills a zero record from an event, appends its body to b, and returns
+// toRecord fills b's zero record from an event, appends to its data, and returns
 // its entities. ok is false for what cannot be an event of a recording.
-func toRecord(event Event, r *codec.Record, b *body) (entities []Entity, ok bool) {
-	head := func(kind codec.Kind, t time.Duration, client ID) {
-		r.Kind, r.T, r.Client.Text, r.Client.Num, r.Client.Kind = kind, int64(t), client.text, client.num, uint8(client.kind)
-	}
+//
+// This is the only switch over every type. A call through the interface would
+// move each event to the heap, and Write promises to allocate nothing.
+func toRecord(event Event, b *body) (entities []Entity, ok bool) {
+	b.entities = nil
 	switch e := event.(type) {
 	case Tick:
-		head(kindTick, e.T, ID{})
-		entities = e.Entities
-		r.Ints[0] = e.Tick
-		b.extra(&e.Extra)
+		e.layout(b)
 	case Snapshot:
-		head(kindSnapshot, e.T, e.Client)
-		entities = e.Entities
-		if r.Ints[0], r.At = e.Tick, float64(e.Tick); e.Dropped != "" {
-			r.Kind = kindDropped
-		}
-		e.body(b)
+		e.layout(b)
 	case Frame:
-		head(kindFrame, e.T, e.Client)
-		entities = e.Entities
-		r.At = e.RenderTick
-		b.extra(&e.Extra)
+		e.layout(b)
 	case Shot:
-		head(kindShot, e.T, e.Client)
-		e.body(b)
+		e.layout(b)
 	case Verdict:
-		head(kindVerdict, e.T, e.Client)
-		entities = e.Rewound
-		r.Ints, r.At = [2]int64{e.Tick, int64(flag(e.Rewound != nil, 1))}, e.RewindTick.Value
-		e.body(b)
+		e.layout(b)
 	case Mark:
-		head(kindMark, e.T, ID{})
-		b.string(&e.Text)
-		b.extra(&e.Extra)
+		e.layout(b)
 	case Packet:
-		head(kindPacketDown+codec.Kind(flag(e.Up, 1)), e.T, e.Client)
-		r.Ints = [2]int64{e.Size, int64(e.Delay)}
-		b.string(&e.Fate)
-		b.bytes(&e.Data)
+		e.layout(b)
 	case Checkpoint:
-		head(kindCheckpoint, e.T, ID{})
-		b.bytes(&e.Data)
+		e.layout(b)
 	case Gap:
-		head(kindGap, e.T, ID{})
-		r.Ints = [2]int64{int64(e.End), e.Events}
-		b.string(&e.Reason)
+		e.layout(b)
 	case Custom:
-		head(kindCustom, e.T, e.Client)
-		e.body(b)
+		e.layout(b)
 		return nil, !coreType(e.Name)
 	default:
 		return nil, false
 	}
-	return entities, true
+	return b.entities, true
 }
 
 // fromRecord is the reverse of toRecord. It returns nil for a kind that it does not know.
-func fromRecord(r *codec.Record, entities []Entity) (Event, error) {
-	b := &body{data: r.Body, reading: true}
-	t, client := time.Duration(r.T), keyID(&r.Client)
-	switch r.Kind {
-	case kindTick:
-		e := Tick{T: t, Tick: r.Ints[0], Entities: entities}
-		b.extra(&e.Extra)
-		return e, b.err
-	case kindSnapshot, kindDropped:
-		e := Snapshot{T: t, Client: client, Tick: r.Ints[0], Entities: entities}
-		e.body(b)
-		return e, b.err
-	case kindFrame:
-		e := Frame{T: t, Client: client, RenderTick: r.At, Entities: entities}
-		b.extra(&e.Extra)
-		return e, b.err
-	case kindShot:
-		e := Shot{T: t, Client: client}
-		e.body(b)
-		return e, b.err
-	case kindVerdict:
-		e := Verdict{T: t, Client: client, Tick: r.Ints[0], Rewound: entities}
-		if r.Ints[1] != 0 && entities == nil {
-			e.Rewound = []Entity{}
-		}
-		e.body(b)
-		return e, b.err
-	case kindMark:
-		e := Mark{T: t}
-		b.string(&e.Text)
-		b.extra(&e.Extra)
-		return e, b.err
-	case kindPacketDown, kindPacketUp:
-		e := Packet{T: t, Client: client, Up: r.Kind == kindPacketUp, Size: r.Ints[0], Delay: time.Duration(r.Ints[1])}
-		b.string(&e.Fate)
-		b.bytes(&e.Data)
-		return e, b.err
-	case kindCheckpoint:
-		e := Checkpoint{T: t}
-		b.bytes(&e.Data)
-		return e, b.err
-	case kindGap:
-		e := Gap{T: t, End: time.Duration(r.Ints[0]), Events: r.Ints[1]}
-		b.string(&e.Reason)
-		return e, b.err
-	case kindCustom:
-		e := Custom{T: t, Client: client}
-		e.body(b)
-		return e, b.err
+func fromRecord(r *codec.Record, entities []Entity, b *body) (Event, error) {
+	zero := zeroOfKind[r.Kind]
+	if zero == nil {
+		return nil, nil
 	}
-	return nil, nil
+	*b = body{record: r, entities: entities, data: r.Body, reading: true}
+	event := zero.describe()
+	event.layout(b)
+	return event.value(), b.err
 }
 
-func (e *Snapshot) body(b *body) {
+// coreType reports whether a "type" is one of those that a trace must get right.
+func coreType(name string) bool {
+	return slices.ContainsFunc(eventTypes, func(t eventType) bool { return t.core && strings.EqualFold(name, t.zero.Type()) })
+}
+
+// A session is stored as its line of a trace, in a block of its own.
+func (*Session) layout(*body) {}
+
+func (e *Tick) layout(b *body) {
+	b.head(kindTick, &e.T, new(ID))
+	b.integer(0, &e.Tick)
+	b.rows(&e.Entities)
+	b.extra(&e.Extra)
+}
+
+func (e *Snapshot) layout(b *body) {
+	kind := kindSnapshot
+	if e.Dropped != "" {
+		kind = kindDropped
+	}
+	b.head(kind, &e.T, &e.Client)
+	b.integer(0, &e.Tick)
+	b.at(new(float64(e.Tick)))
+	b.rows(&e.Entities)
 	b.string(&e.Dropped)
 	b.bool(&e.Partial)
 	b.zeros(&e.Zeros)
 	b.extra(&e.Extra)
 }
 
-func (e *Shot) body(b *body) {
+func (e *Frame) layout(b *body) {
+	b.head(kindFrame, &e.T, &e.Client)
+	b.at(&e.RenderTick)
+	b.rows(&e.Entities)
+	b.extra(&e.Extra)
+}
+
+func (e *Shot) layout(b *body) {
+	b.head(kindShot, &e.T, &e.Client)
 	b.id(&e.Shot)
 	b.vec(&e.Origin)
 	b.vec(&e.Aim)
@@ -205,7 +168,16 @@ func (e *Shot) body(b *body) {
 	b.extra(&e.Extra)
 }
 
-func (e *Verdict) body(b *body) {
+func (e *Verdict) layout(b *body) {
+	b.head(kindVerdict, &e.T, &e.Client)
+	b.integer(0, &e.Tick)
+	hasRewound := int64(flag(e.Rewound != nil, 1))
+	b.integer(1, &hasRewound)
+	b.at(new(e.RewindTick.Value))
+	b.rows(&e.Rewound)
+	if hasRewound != 0 && e.Rewound == nil {
+		e.Rewound = []Entity{}
+	}
 	b.id(&e.Shot)
 	b.string((*string)(&e.Outcome))
 	b.string(&e.Reason)
@@ -225,102 +197,40 @@ func (e *Verdict) body(b *body) {
 	b.extra(&e.Extra)
 }
 
-func (e *Custom) body(b *body) {
-	b.string(&e.Name)
-	b.bool(&e.Untimed)
+func (e *Mark) layout(b *body) {
+	b.head(kindMark, &e.T, new(ID))
+	b.string(&e.Text)
 	b.extra(&e.Extra)
 }
 
-// body writes or reads an event's remaining fields, so that one list of calls
-// describes both directions. A reader ignores bytes after the fields it knows.
-type body struct {
-	data    []byte
-	reading bool
-	err     error
-}
-
-var errBody = errors.New("an event is shorter than its fields")
-
-func (b *body) take(n int64) []byte {
-	if n < 0 || n > int64(len(b.data)) {
-		b.err = errBody
-		return nil
+func (e *Packet) layout(b *body) {
+	kind := kindPacketDown
+	if e.Up {
+		kind = kindPacketUp
 	}
-	taken := b.data[:n:n]
-	b.data = b.data[n:]
-	return taken
+	b.head(kind, &e.T, &e.Client)
+	e.Up = b.record.Kind == kindPacketUp
+	b.integer(0, &e.Size)
+	b.integer(1, (*int64)(&e.Delay))
+	b.string(&e.Fate)
+	b.bytes(&e.Data)
 }
 
-func (b *body) int(n *int64) {
-	if !b.reading {
-		b.data = binary.AppendVarint(b.data, *n)
-		return
-	}
-	value, size := binary.Varint(b.data)
-	if size <= 0 {
-		b.err = errBody
-		return
-	}
-	*n, b.data = value, b.data[size:]
+func (e *Checkpoint) layout(b *body) {
+	b.head(kindCheckpoint, &e.T, new(ID))
+	b.bytes(&e.Data)
 }
 
-func (b *body) bool(v *bool) bool {
-	n := int64(flag(*v, 1))
-	b.int(&n)
-	*v = n != 0
-	return *v
+func (e *Gap) layout(b *body) {
+	b.head(kindGap, &e.T, new(ID))
+	b.integer(0, (*int64)(&e.End))
+	b.integer(1, &e.Events)
+	b.string(&e.Reason)
 }
 
-func (b *body) zeros(z *Zeros) {
-	n := int64(*z)
-	b.int(&n)
-	*z = Zeros(n)
-}
-
-func (b *body) float(x *float64) {
-	if !b.reading {
-		b.data = binary.LittleEndian.AppendUint64(b.data, math.Float64bits(*x))
-	} else if taken := b.take(8); taken != nil {
-		*x = math.Float64frombits(binary.LittleEndian.Uint64(taken))
-	}
-}
-
-func (b *body) optFloat(o *Opt[float64]) {
-	if b.bool(&o.Set) {
-		b.float(&o.Value)
-	}
-}
-
-func (b *body) vec(v *geom.Vec) {
-	b.float(&v.X)
-	b.float(&v.Y)
-	b.float(&v.Z)
-}
-
-func (b *body) bytes(p *[]byte) {
-	n := int64(len(*p))
-	if b.int(&n); !b.reading {
-		b.data = append(b.data, *p...)
-	} else if n != 0 {
-		*p = b.take(n)
-	}
-}
-
-func (b *body) string(s *string) {
-	n := int64(len(*s))
-	if b.int(&n); !b.reading {
-		b.data = append(b.data, *s...)
-	} else if n != 0 {
-		*s = string(b.take(n))
-	}
-}
-
-func (b *body) extra(e *Extra) { b.string((*string)(e)) }
-
-func (b *body) id(id *ID) {
-	kind := int64(id.kind)
-	b.int(&kind)
-	id.kind = idKind(kind)
-	b.int(&id.num)
-	b.string(&id.text)
+func (e *Custom) layout(b *body) {
+	b.head(kindCustom, &e.T, &e.Client)
+	b.string(&e.Name)
+	b.bool(&e.Untimed)
+	b.extra(&e.Extra)
 }

@@ -10,10 +10,10 @@ import (
 
 // Equal reports whether two events are the same to the bit: NaN equals itself, and 0 is not -0.
 func Equal(a, b Event) bool {
-	var bodyA, bodyB body
 	var recordA, recordB codec.Record
-	entitiesA, okA := toRecord(a, &recordA, &bodyA)
-	entitiesB, okB := toRecord(b, &recordB, &bodyB)
+	bodyA, bodyB := body{record: &recordA}, body{record: &recordB}
+	entitiesA, okA := toRecord(a, &bodyA)
+	entitiesB, okB := toRecord(b, &bodyB)
 	if !okA || !okB {
 		return bytes.Equal(AppendJSON(nil, a), AppendJSON(nil, b))
 	}

@@ -8,7 +8,6 @@
 package record
 
 import (
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record/geom"
@@ -21,7 +20,8 @@ type Event interface {
 	Type() string
 	// Time returns the event's T.
 	Time() time.Duration
-	event()
+	// describe returns a shallow copy that can be changed through its description.
+	describe() description
 }
 
 // Session describes a recording. Only TickRate is required.
@@ -227,43 +227,3 @@ func (e Gap) Time() time.Duration { return e.T }
 
 // Time returns e.T.
 func (e Custom) Time() time.Duration { return e.T }
-
-func (Session) event()    {}
-func (Tick) event()       {}
-func (Snapshot) event()   {}
-func (Frame) event()      {}
-func (Shot) event()       {}
-func (Verdict) event()    {}
-func (Mark) event()       {}
-func (Packet) event()     {}
-func (Checkpoint) event() {}
-func (Gap) event()        {}
-func (Custom) event()     {}
-
-// Clone returns a copy of an event that shares no memory with it.
-func Clone(e Event) Event {
-	switch e := e.(type) {
-	case Session:
-		e.Scenery = slices.Clone(e.Scenery)
-		return e
-	case Tick:
-		e.Entities = slices.Clone(e.Entities)
-		return e
-	case Snapshot:
-		e.Entities = slices.Clone(e.Entities)
-		return e
-	case Frame:
-		e.Entities = slices.Clone(e.Entities)
-		return e
-	case Verdict:
-		e.Rewound = slices.Clone(e.Rewound)
-		return e
-	case Packet:
-		e.Data = slices.Clone(e.Data)
-		return e
-	case Checkpoint:
-		e.Data = slices.Clone(e.Data)
-		return e
-	}
-	return e
-}

@@ -15,31 +15,7 @@ import (
 // AppendJSON appends an event to b as a line of a trace, without the newline.
 // Numbers that JSON lacks are written as NaN, Infinity and -Infinity.
 func AppendJSON(b []byte, event Event) []byte {
-	var s schema
-	switch e := event.(type) {
-	case Session:
-		s = e.schema()
-	case Tick:
-		s = e.schema()
-	case Snapshot:
-		s = e.schema()
-	case Frame:
-		s = e.schema()
-	case Shot:
-		s = e.schema()
-	case Verdict:
-		s = e.schema()
-	case Mark:
-		s = e.schema()
-	case Packet:
-		s = e.schema()
-	case Checkpoint:
-		s = e.schema()
-	case Gap:
-		s = e.schema()
-	case Custom:
-		s = e.schema()
-	}
+	s := event.describe().schema()
 	return s.appendFields(appendString(append(b, `{"type":`...), event.Type()))
 }
 
@@ -137,6 +113,8 @@ func isZero(value any) bool {
 		return *v == 0
 	case *time.Duration:
 		return *v == 0
+	case *span:
+		return *v == 0
 	case *bool:
 		return !*v
 	case *string:
@@ -183,6 +161,8 @@ func appendValue(b []byte, value any, spellZ bool) []byte {
 		return strconv.AppendInt(b, *v, 10)
 	case *time.Duration:
 		return appendSeconds(b, *v)
+	case *span:
+		return appendSeconds(b, time.Duration(*v))
 	case *customTime:
 		return appendSeconds(b, v.T)
 	case *bool:

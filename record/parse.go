@@ -40,16 +40,16 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 	}
 	p.nonFinite = false
 	kind := strings.ToLower(strings.TrimSpace(name))
-	e, err := p.builtIn(kind, v)
-	if e != nil && err == nil {
-		return e, nil
+	if builtIn, known := typesByName[kind]; known {
+		e, err := p.parseAs(builtIn.zero, v)
+		if err == nil {
+			return e, nil
+		}
+		if builtIn.core {
+			return nil, fmt.Errorf("%s: %w", kind, err)
+		}
 	}
-	if coreType(kind) {
-		return nil, fmt.Errorf("%s: %w", kind, err)
-	}
-	// That includes a game's own "packet", "checkpoint" or "gap" of another form.
-	custom := Custom{Name: name, Untimed: true}
-	return parseAs(p, v, &custom)
+	return p.parseAs(Custom{Name: name, Untimed: true}, v)
 }
 
 func typeOf(v loosejson.Value) (string, error) {
@@ -65,44 +65,21 @@ func typeOf(v loosejson.Value) (string, error) {
 	return "", errNoType
 }
 
-func (p *parser) builtIn(kind string, v loosejson.Value) (Event, error) {
-	switch kind {
-	case "session":
-		var s Session
-		_, err := parseAs(p, v, &s)
-		if err == nil && (s.TickRate <= 0 || !geom.Finite(s.TickRate)) {
-			err = fmt.Errorf(`"tick_rate" must be a number above 0, not %v`, s.TickRate)
-		}
-		return Clone(s), err
-	case "tick":
-		return parseAs(p, v, new(Tick))
-	case "snapshot":
-		return parseAs(p, v, new(Snapshot))
-	case "frame":
-		return parseAs(p, v, new(Frame))
-	case "shot":
-		return parseAs(p, v, new(Shot))
-	case "verdict":
-		return parseAs(p, v, new(Verdict))
-	case "mark":
-		return parseAs(p, v, new(Mark))
-	case "packet":
-		return parseAs(p, v, new(Packet))
-	case "checkpoint":
-		return parseAs(p, v, new(Checkpoint))
-	case "gap":
-		return parseAs(p, v, new(Gap))
+// parseAs reads v over a copy of start.
+func (p *parser) parseAs(start Event, v loosejson.Value) (Event, error) {
+	event := start.describe()
+	fields := event.schema()
+	if err := p.object(v, &fields, true); err != nil {
+		return event.value(), err
 	}
-	return nil, nil
-}
-
-func parseAs[E Event, P interface {
-	*E
-	schema() schema
-}](p *parser, v loosejson.Value, e P) (Event, error) {
-	s := e.schema()
-	err := p.object(v, &s, true)
-	return *e, err
+	session, ok := event.(*Session)
+	if !ok {
+		return event.value(), nil
+	}
+	if session.TickRate <= 0 || !geom.Finite(session.TickRate) {
+		return nil, fmt.Errorf(`"tick_rate" must be a number above 0, not %v`, session.TickRate)
+	}
+	return Clone(*session), nil // it outlives the parser's list of entities
 }
 
 // sameKey reports whether got is want in any case, with or without separators.
@@ -236,6 +213,8 @@ func (p *parser) value(target any, v loosejson.Value) (spelledZ bool, err error)
 		*t, err = parseInt(v)
 	case *time.Duration:
 		*t, err = parseSeconds(v)
+	case *span:
+		return p.value((*time.Duration)(t), v)
 	case *customTime:
 		t.T, err = parseSeconds(v)
 		t.Untimed = err != nil

@@ -31,7 +31,8 @@ func (b *batch) add(e Event) (problem string) {
 	bodyStart, rowStart := len(b.bodies.data), len(b.rows)
 	b.records = append(b.records, codec.Record{})
 	r := &b.records[len(b.records)-1]
-	entities, ok := toRecord(e, r, &b.bodies)
+	b.bodies.record = r
+	entities, ok := toRecord(e, &b.bodies)
 	size := len(b.bodies.data) - bodyStart + len(r.Client.Text)
 	for i := range entities {
 		e := &entities[i]

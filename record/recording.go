@@ -16,6 +16,7 @@ type recording struct {
 	file     *container.File
 	decoder  codec.Decoder
 	entities []Entity
+	body     body
 	start    int64 // the time of the first event
 
 	offset  int64  // of the next block
@@ -119,7 +120,7 @@ func (r *recording) decode() (Event, error) {
 		if err := r.decoder.Err(); err != nil {
 			return nil, err
 		}
-		if e, err := fromRecord(rec, entities); e != nil || err != nil {
+		if e, err := fromRecord(rec, entities, &r.body); e != nil || err != nil {
 			return e, err
 		}
 	}

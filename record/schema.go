@@ -1,6 +1,6 @@
 package record
 
-import "strings"
+import "time"
 
 // This file lists the JSON fields of each event, once, for reading and writing.
 // The order is format: field i owns bit 2i of Zeros, for a zero value that was
@@ -33,6 +33,8 @@ type (
 	word string
 	// rotation is an entity's Angle or Quat.
 	rotation Entity
+	// span is a length of time. Every other time.Duration is a moment.
+	span time.Duration
 	// version is the trace format's, which is always 1.
 	version struct{}
 	// optionalList is a list for which nil and empty differ.
@@ -110,7 +112,7 @@ func (e *Mark) schema() schema {
 func (e *Packet) schema() schema {
 	return schema{fields: []field{
 		{"t", &e.T, required}, {"client", &e.Client, optional}, {"up", &e.Up, required}, {"fate", &e.Fate, required},
-		{"size", &e.Size, required}, {"delay", &e.Delay, optional}, {"data", &e.Data, optional},
+		{"size", &e.Size, required}, {"delay", (*span)(&e.Delay), optional}, {"data", &e.Data, optional},
 	}}
 }
 
@@ -129,14 +131,4 @@ type customTime Custom
 
 func (e *Custom) schema() schema {
 	return schema{[]field{{"t", (*customTime)(e), loose}, {"client", &e.Client, loose}}, nil, &e.Extra}
-}
-
-// coreType reports whether a "type" is one of those that a trace must get right.
-func coreType(name string) bool {
-	for _, core := range [...]string{"session", "tick", "snapshot", "frame", "shot", "verdict", "mark"} {
-		if strings.EqualFold(name, core) {
-			return true
-		}
-	}
-	return false
 }

@@ -153,7 +153,7 @@ func (w *Writer) Write(e Event) {
 func (w *Writer) drop(e Event, reason string) {
 	// Not e.Time(): a call through the interface would move every event to the heap.
 	var r codec.Record
-	toRecord(e, &r, new(body))
+	toRecord(e, &body{record: &r})
 	t := time.Duration(r.T)
 	if w.gap.Events == 0 {
 		w.gap = Gap{T: t, End: t, Reason: reason}

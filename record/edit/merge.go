@@ -178,7 +178,7 @@ type source struct {
 func (s *source) advance() error {
 	e, err := s.Next()
 	if s.head = nil; err == nil {
-		s.head = retime(e, s.clock.apply)
+		s.head = record.Mapping{Time: s.clock.apply}.Apply(e)
 	}
 	return s.Err()
 }
@@ -210,37 +210,4 @@ func interleave(w *record.Writer, sources []*source) error {
 			return err
 		}
 	}
-}
-
-func retime(event record.Event, at func(time.Duration) time.Duration) record.Event {
-	switch e := event.(type) {
-	case record.Snapshot:
-		e.T = at(e.T)
-		return e
-	case record.Frame:
-		e.T = at(e.T)
-		return e
-	case record.Shot:
-		e.T = at(e.T)
-		return e
-	case record.Verdict:
-		e.T = at(e.T)
-		return e
-	case record.Mark:
-		e.T = at(e.T)
-		return e
-	case record.Packet:
-		e.T = at(e.T)
-		return e
-	case record.Checkpoint:
-		e.T = at(e.T)
-		return e
-	case record.Gap:
-		e.T, e.End = at(e.T), at(e.End)
-		return e
-	case record.Custom:
-		e.T = at(e.T)
-		return e
-	}
-	return event // a tick, which only the server's file has
 }

@@ -178,71 +178,39 @@ func (s *Scrubber) cleanKey(quoted string) string {
 	return quoted
 }
 
-func (s *Scrubber) entities(entities []record.Entity, clean func(string) string) []record.Entity {
-	entities = slices.Clone(entities)
-	for i := range entities {
-		e := &entities[i]
-		if e.ID, e.Kind = s.id(e.ID), withoutLocations(e.Kind); s.Anonymize && e.Name != "" {
-			e.Name = s.alias(e.Name)
-		} else {
-			e.Name = clean(e.Name)
-		}
-		s.extra(&e.Extra, clean)
-	}
-	return entities
-}
-
 func (s *Scrubber) rewrite(event record.Event, clean func(string) string) record.Event {
 	switch e := event.(type) {
-	case record.Session:
-		e.Game, e.Units, e.Side, e.Rules = withoutLocations(e.Game), withoutLocations(e.Units), withoutLocations(e.Side), withoutLocations(e.Rules)
-		e.Match, e.Scenery = s.id(e.Match), s.entities(e.Scenery, clean)
-		if strings.ContainsAny(e.Build, `/\:`) { // else 1.2.3.4 is a version
-			e.Build = withoutLocations(e.Build)
+	case record.Checkpoint:
+		if !s.KeepOpaque {
+			return nil
 		}
-		e.Clip.Value.Client, e.Clip.Value.Shot = s.id(e.Clip.Value.Client), s.id(e.Clip.Value.Shot)
-		s.extra(&e.Extra, clean)
-		return e
-	case record.Tick:
-		e.Entities = s.entities(e.Entities, clean)
-		s.extra(&e.Extra, clean)
-		return e
-	case record.Snapshot:
-		e.Client, e.Entities, e.Dropped = s.id(e.Client), s.entities(e.Entities, clean), clean(e.Dropped)
-		s.extra(&e.Extra, clean)
-		return e
-	case record.Frame:
-		e.Client, e.Entities = s.id(e.Client), s.entities(e.Entities, clean)
-		s.extra(&e.Extra, clean)
-		return e
-	case record.Shot:
-		e.Client, e.Shot, e.Shooter = s.id(e.Client), s.id(e.Shot), s.id(e.Shooter)
-		s.extra(&e.Extra, clean)
-		return e
-	case record.Verdict:
-		e.Client, e.Shot, e.Target = s.id(e.Client), s.id(e.Shot), s.id(e.Target)
-		e.Reason, e.Rewound = clean(e.Reason), s.entities(e.Rewound, clean)
-		s.extra(&e.Extra, clean)
-		return e
-	case record.Mark:
-		e.Text = clean(e.Text)
-		s.extra(&e.Extra, clean)
-		return e
 	case record.Packet:
-		if e.Client, e.Fate = s.id(e.Client), withoutLocations(e.Fate); !s.KeepOpaque {
+		if !s.KeepOpaque {
 			e.Data = nil
 		}
-		return e
-	case record.Gap:
-		e.Reason = clean(e.Reason)
-		return e
+		event = e
 	case record.Custom:
-		e.Client, e.Name = s.id(e.Client), withoutLocations(e.Name)
-		s.extra(&e.Extra, clean)
-		return e
+		e.Name = withoutLocations(e.Name)
+		event = e
 	}
-	if s.KeepOpaque {
-		return event
+	return record.Mapping{
+		ID:   func(_ string, id record.ID) record.ID { return s.id(id) },
+		Text: func(field, text string) string { return s.field(field, text, clean) },
+		Extra: func(_ string, extra record.Extra) record.Extra {
+			s.extra(&extra, clean)
+			return extra
+		},
+	}.Apply(event)
+}
+
+func (s *Scrubber) field(name, text string, clean func(string) string) string {
+	switch {
+	case name == "name" && s.Anonymize:
+		return s.alias(text)
+	case name == "build" && !strings.ContainsAny(text, `/\:`): // 1.2.3.4 is a version
+		return text
+	case slices.Contains([]string{"game", "units", "side", "rules", "build", "kind", "fate"}, name):
+		return withoutLocations(text)
 	}
-	return nil
+	return clean(text)
 }

@@ -1,0 +1,87 @@
+package record
+
+import (
+	"slices"
+	"time"
+)
+
+// Mapping changes the values of an event by what they are, whatever its type.
+// A function that is nil leaves its values alone. field is the name in a trace.
+type Mapping struct {
+	// Time gets every moment, but no length of time such as a packet's delay.
+	Time func(time.Duration) time.Duration
+	ID   func(field string, id ID) ID
+	// Text gets every string but a Custom's name and a verdict's outcome.
+	Text func(field, text string) string
+	// Extra gets the game's own fields. of is the event's type, or "entity".
+	Extra func(of string, extra Extra) Extra
+}
+
+// Apply returns a changed copy of an event, which shares no memory with it.
+func (m Mapping) Apply(e Event) Event {
+	event := e.describe()
+	fields := event.schema()
+	m.object(e.Type(), &fields)
+	return event.value()
+}
+
+// Clone returns a copy of an event that shares no memory with it.
+func Clone(e Event) Event { return Mapping{}.Apply(e) }
+
+func (m Mapping) object(of string, s *schema) {
+	for _, f := range s.fields {
+		m.value(f.key, f.value)
+	}
+	if m.Extra != nil && s.extra != nil {
+		*s.extra = m.Extra(of, *s.extra)
+	}
+}
+
+func (m Mapping) value(field string, value any) {
+	switch v := value.(type) {
+	case *time.Duration:
+		if m.Time != nil {
+			*v = m.Time(*v)
+		}
+	case *customTime:
+		m.value(field, &v.T)
+	case *ID:
+		if m.ID != nil && !v.IsZero() {
+			*v = m.ID(field, *v)
+		}
+	case *string:
+		if m.Text != nil && *v != "" {
+			*v = m.Text(field, *v)
+		}
+	case *word:
+		m.value(field, (*string)(v))
+	case *[]byte:
+		*v = slices.Clone(*v)
+	case *[]Entity:
+		*v = m.entities(*v)
+	case *optionalList:
+		*v = m.entities(*v)
+	case *Clip:
+		fields := v.schema()
+		m.object(field, &fields)
+	case interface{ inner() (any, *bool) }:
+		if inner, set := v.inner(); *set {
+			m.value(field, inner)
+		}
+	}
+}
+
+func (m Mapping) entities(entities []Entity) []Entity {
+	entities = slices.Clone(entities)
+	if m.ID == nil && m.Text == nil && m.Extra == nil {
+		return entities
+	}
+	var e Entity
+	fields := e.schema()
+	for i := range entities {
+		e = entities[i]
+		m.object("entity", &fields)
+		entities[i] = e
+	}
+	return entities
+}
