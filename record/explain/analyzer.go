@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/truth"
 )
 
 const (
@@ -19,7 +20,7 @@ const (
 // memory grows only with the number of shots.
 type Analyzer struct {
 	session record.Session
-	truth   truth
+	truth   truth.History
 	clients map[record.ID]*client
 	cases   map[shotKey]*evidence
 	all     []*evidence // in firing order, but for verdicts written before their shots
@@ -83,13 +84,13 @@ func (a *Analyzer) Add(event record.Event) {
 	a.events++
 	switch e := event.(type) {
 	case record.Tick:
-		a.truth.add(&e)
+		a.truth.Add(&e)
 		a.lastTick = record.Some(e.T)
 		a.settle(e.T)
 	case record.Snapshot:
 		if c := a.client(e.Client); e.Dropped == "" {
 			tick := float64(e.Tick)
-			if newest := c.newest.Or(tick); tick >= newest || tick < newest-truthTicks {
+			if newest := c.newest.Or(tick); tick >= newest || tick < newest-truth.Ticks {
 				c.newest = record.Some(tick)
 			}
 		}
@@ -133,7 +134,7 @@ func (a *Analyzer) addShot(shot record.Shot) {
 	} else if !slices.Contains(a.waiting, ev) {
 		a.waiting = append(a.waiting, ev)
 	}
-	ev.shot, ev.stale, ev.order, ev.serverTick = &shot, true, a.events, a.truth.newest()
+	ev.shot, ev.stale, ev.order, ev.serverTick = &shot, true, a.events, a.truth.Newest()
 	if c := a.client(shot.Client); c.hasFrame {
 		ev.frame, ev.drawnOn = new(c.frame), c.drawnOn
 		ev.frame.Entities = slices.Clone(c.frame.Entities)
@@ -160,7 +161,7 @@ func (a *Analyzer) addVerdict(v record.Verdict) {
 }
 
 func (a *Analyzer) addGap(gap record.Gap) {
-	a.truth.broken = true
+	a.truth.Break()
 	for _, c := range a.clients {
 		c.hasFrame, c.newest = false, record.Opt[float64]{}
 	}
@@ -179,10 +180,10 @@ func (a *Analyzer) addGap(gap record.Gap) {
 func (a *Analyzer) settle(now time.Duration) {
 	a.waiting = slices.DeleteFunc(a.waiting, func(ev *evidence) bool {
 		needed := float64(ev.verdict.Tick) + 2
-		if ev.frame != nil && ev.frame.RenderTick < needed+searchTicks {
+		if ev.frame != nil && ev.frame.RenderTick < needed+truth.SearchTicks {
 			needed = math.Max(needed, ev.frame.RenderTick)
 		}
-		if a.truth.newest() < needed && (now-ev.verdict.T).Abs() < settleTime {
+		if a.truth.Newest() < needed && (now-ev.verdict.T).Abs() < settleTime {
 			return false
 		}
 		if ev.result, ev.stale = a.diagnose(ev), false; ev.shot != nil {

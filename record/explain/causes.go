@@ -9,7 +9,7 @@ import (
 )
 
 // decide gives the shot the first cause that applies.
-func (q *inquiry) decide(unanswered bool) {
+func (q *diagnosis) decide(unanswered bool) {
 	seenHit := q.OnScreen == record.Hit
 	switch {
 	case q.verdict == nil && !unanswered:
@@ -34,7 +34,7 @@ func (q *inquiry) decide(unanswered bool) {
 	}
 }
 
-func (q *inquiry) refusal() {
+func (q *diagnosis) refusal() {
 	q.Cause = Rule
 	unstated, limit := q.Reason == "" && q.Age.Set, q.session.MaxRewindTicks
 	switch {
@@ -47,7 +47,7 @@ func (q *inquiry) refusal() {
 }
 
 // dispute finds the cause of a hit or a miss that the screen did not show.
-func (q *inquiry) dispute() (Cause, string) {
+func (q *diagnosis) dispute() (Cause, string) {
 	if q.Consistent.Set && !q.Consistent.Value {
 		return HitTest, q.whyHitTest()
 	}
@@ -80,7 +80,7 @@ func (q *inquiry) dispute() (Cause, string) {
 }
 
 // brokenValue finds the cause when one side has no margin at all.
-func (q *inquiry) brokenValue() (Cause, string) {
+func (q *diagnosis) brokenValue() (Cause, string) {
 	switch {
 	case !q.Seen.Ray.Valid() || !q.Tested.Ray.Valid():
 		return Ray, "On one side the ray has no direction or is not finite."
@@ -92,7 +92,7 @@ func (q *inquiry) brokenValue() (Cause, string) {
 	return Hitbox, "On one side the target has no hitbox, or one that is not finite."
 }
 
-func (q *inquiry) targetState() string {
+func (q *diagnosis) targetState() string {
 	if q.Target.IsZero() {
 		return ""
 	}
@@ -123,7 +123,7 @@ func (q *inquiry) targetState() string {
 	return why + "."
 }
 
-func (q *inquiry) blocked() string {
+func (q *diagnosis) blocked() string {
 	onScreen, onServer := q.seen.obstacle(&q.Seen), q.tested.obstacle(&q.Tested)
 	// A wall that both rays meet did not get in the way of a target that moved off the ray and behind it.
 	matters := func(obstacle *record.Entity, target *Test, other world, otherRay geom.Ray) bool {
@@ -142,7 +142,7 @@ func (q *inquiry) blocked() string {
 }
 
 // teleport looks for a change of life between the poses compared, or under a blended one.
-func (q *inquiry) teleport() string {
+func (q *diagnosis) teleport() string {
 	drawn, tested := q.Seen.Entity, q.Tested.Entity
 	if drawn == nil {
 		return ""
@@ -153,8 +153,8 @@ func (q *inquiry) teleport() string {
 		pose *record.Entity
 		tick record.Opt[float64]
 	}{{"client", drawn, q.DrawnTick}, {"server", tested, cmp.Or(q.UsedTick, q.ClaimedTick)}} {
-		m := q.truth.at(side.tick.Or(math.NaN()))
-		before, after := m.around(q.Target)
+		m := q.truth.At(side.tick.Or(math.NaN()))
+		before, after := m.Around(q.Target)
 		if before == nil {
 			continue
 		}

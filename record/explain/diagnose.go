@@ -6,20 +6,21 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/truth"
 )
 
-// inquiry is the diagnosis of one shot in progress.
-type inquiry struct {
+// diagnosis is the diagnosis of one shot in progress.
+type diagnosis struct {
 	*Shot
 	*evidence
-	truth *truth
+	truth *truth.History
 
 	screen, server        record.Opt[world] // as drawn, and as rewound
-	seen, tested, present flight
+	seen, tested, present result
 }
 
 func (a *Analyzer) diagnose(ev *evidence) *Shot {
-	q := inquiry{Shot: &Shot{Verdict: None, session: &a.session, order: ev.order}, evidence: ev, truth: &a.truth}
+	q := diagnosis{Shot: &Shot{Verdict: None, session: &a.session, order: ev.order}, evidence: ev, truth: &a.truth}
 	if ev.shot != nil {
 		q.readShot()
 	}
@@ -39,7 +40,7 @@ func (a *Analyzer) diagnose(ev *evidence) *Shot {
 	return q.Shot
 }
 
-func (q *inquiry) reach() float64 {
+func (q *diagnosis) reach() float64 {
 	reach := q.session.Range.Or(math.Inf(1))
 	if q.shot != nil {
 		return q.shot.Range.Or(reach)
@@ -47,11 +48,11 @@ func (q *inquiry) reach() float64 {
 	return reach
 }
 
-func (q *inquiry) world(entities []record.Entity) world {
+func (q *diagnosis) world(entities []record.Entity) world {
 	return world{entities, q.session.Scenery, q.Shooter}
 }
 
-func (q *inquiry) readShot() {
+func (q *diagnosis) readShot() {
 	shot := q.shot
 	q.Client, q.ID, q.Shooter, q.Fired = shot.Client, shot.Shot, shot.Shooter, record.Some(shot.T)
 	q.ClaimedTick = finite(shot.RenderTick)
@@ -72,7 +73,7 @@ func (q *inquiry) readShot() {
 	q.OnScreen = q.seen.outcome()
 }
 
-func (q *inquiry) readVerdict() {
+func (q *diagnosis) readVerdict() {
 	v := q.verdict
 	q.Client, q.ID, q.Verdict, q.Reason = v.Client, v.Shot, v.Outcome, v.Reason
 	q.Judged, q.JudgedTick = record.Some(v.T), record.Some(float64(v.Tick))
@@ -105,21 +106,21 @@ func (q *inquiry) readVerdict() {
 			q.Consistent = record.Some(consistent)
 		}
 	}
-	if now := q.truth.at(float64(v.Tick)); now.known() && hasHitboxes(now.entities()) && q.knowsShooter(now.entities()) {
-		q.present = q.world(now.entities()).shoot(q.Tested.Ray)
+	if now := q.truth.At(float64(v.Tick)); now.Known() && hasHitboxes(now.Entities()) && q.knowsShooter(now.Entities()) {
+		q.present = q.world(now.Entities()).shoot(q.Tested.Ray)
 		q.WithoutRewind = q.present.outcome()
 	}
 }
 
 // mayHitItself reports a ray that starts inside what it hit, when the shot that
 // would name the shooter is not in the recording.
-func (q *inquiry) mayHitItself(f *flight) bool {
+func (q *diagnosis) mayHitItself(f *result) bool {
 	return q.shot == nil && f.first.Entity != nil && f.first.Entry == 0
 }
 
 // knowsShooter reports whether the shooter can be told from the targets among
 // entities. Without the shot, it is the one entity that the server left untested.
-func (q *inquiry) knowsShooter(entities []record.Entity) bool {
+func (q *diagnosis) knowsShooter(entities []record.Entity) bool {
 	if q.shot != nil {
 		return true
 	}
@@ -138,7 +139,7 @@ func (q *inquiry) knowsShooter(entities []record.Entity) bool {
 }
 
 // closeCall reports whether rounding could turn the server's geometry into its verdict.
-func (q *inquiry) closeCall() bool {
+func (q *diagnosis) closeCall() bool {
 	first := &q.tested.first
 	if first.grazes() {
 		return true
@@ -156,7 +157,7 @@ func (q *inquiry) closeCall() bool {
 	return first.Entity == nil || claimed.Entry-first.Entry <= rounding*size(claimed.Entity)
 }
 
-func (q *inquiry) chooseTarget() {
+func (q *diagnosis) chooseTarget() {
 	id := func(t Test) record.ID {
 		if t.Entity == nil {
 			return record.ID{}
@@ -174,7 +175,7 @@ func (q *inquiry) chooseTarget() {
 		return
 	}
 	if q.screen.Set {
-		if q.Seen = keep(q.Seen.Ray, q.screen.Value.find(q.Target)); q.Seen.Entity != nil && q.Seen.Entity.Tick.Set {
+		if q.Seen = testCopy(q.Seen.Ray, q.screen.Value.find(q.Target)); q.Seen.Entity != nil && q.Seen.Entity.Tick.Set {
 			q.DrawnTick = finite(q.Seen.Entity.Tick.Value)
 		}
 	}
@@ -182,21 +183,21 @@ func (q *inquiry) chooseTarget() {
 		return
 	}
 	if q.verdict.Rewound != nil && q.Verdict != record.Refused {
-		q.Tested = keep(q.Tested.Ray, q.world(q.verdict.Rewound).find(q.Target))
+		q.Tested = testCopy(q.Tested.Ray, q.world(q.verdict.Rewound).find(q.Target))
 	}
-	if now := q.truth.at(q.JudgedTick.Value); now.known() {
-		q.Present = keep(q.Tested.Ray, q.world(now.entities()).find(q.Target))
+	if now := q.truth.At(q.JudgedTick.Value); now.Known() {
+		q.Present = testCopy(q.Tested.Ray, q.world(now.Entities()).find(q.Target))
 	}
 	if e := q.present.first.Entity; e != nil && e.ID != q.Target && !e.Blocks {
-		q.instead = "hit " + Name(e)
+		q.detour = "hit " + Name(e)
 	} else if q.present.obstacle(&q.Present) != nil {
-		q.instead = "been stopped by " + Name(e)
+		q.detour = "been stopped by " + Name(e)
 	}
 }
 
 // splitAge divides the age at the newest snapshot that the client held, the
 // server's tick when the shot was fired, and its arrival.
-func (q *inquiry) splitAge() {
+func (q *diagnosis) splitAge() {
 	if !q.Age.Set || q.shot == nil {
 		return
 	}

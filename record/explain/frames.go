@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/truth"
 )
 
 // FrameStats is what can be measured of one drawn frame.
@@ -71,15 +72,15 @@ func (a *Analyzer) release(c *client, all bool) {
 	done := 0
 	for ; done < len(c.held); done++ {
 		f := &c.held[done]
-		if !all && len(f.poses) > 0 && f.RenderTick > a.truth.newest() && len(c.held)-done <= maxHeldFrames {
+		if !all && len(f.poses) > 0 && f.RenderTick > a.truth.Newest() && len(c.held)-done <= maxHeldFrames {
 			break
 		}
-		m, tick := moment{}, math.NaN()
+		m, tick := truth.Moment{}, math.NaN()
 		for _, p := range f.poses {
 			if p.tick != tick {
-				m, tick = a.truth.at(p.tick), p.tick
+				m, tick = a.truth.At(p.tick), p.tick
 			}
-			if pos, life, ok := m.pos(p.id); ok && p.pos.Finite() && (life == p.life || !p.life.Set || !life.Set) {
+			if pos, life, ok := m.Pos(p.id); ok && p.pos.Finite() && (life == p.life || !p.life.Set || !life.Set) {
 				off := pos.Dist(p.pos)
 				c.viewErrors.add(off)
 				f.ViewError = finite(max(off, f.ViewError.Value))

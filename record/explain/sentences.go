@@ -8,6 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/truth"
 )
 
 // The explanation of a shot is a sentence on what happened and one on why.
@@ -38,7 +39,7 @@ func (s *Shot) outcomeText(outcome record.Outcome, t *Test, name string) string 
 	return fmt.Sprintf("%s%s by %s", verb, name, s.dist(t.Margin))
 }
 
-func (q *inquiry) onScreen() string {
+func (q *diagnosis) onScreen() string {
 	if e := q.seen.obstacle(&q.Seen); e != nil && e.Blocks {
 		return "was stopped by " + Name(e)
 	}
@@ -49,7 +50,7 @@ func (q *inquiry) onScreen() string {
 }
 
 // onServer names the target unless the sentence already has.
-func (q *inquiry) onServer(named bool) string {
+func (q *diagnosis) onServer(named bool) string {
 	name := " " + q.targetName()
 	switch {
 	case !q.struck.IsZero() && q.struck != q.Target:
@@ -72,11 +73,11 @@ func (q *inquiry) onServer(named bool) string {
 }
 
 func (s *Shot) withoutRewind() string {
-	return cmp.Or(s.instead, s.outcomeText(s.WithoutRewind, &s.Present, ""))
+	return cmp.Or(s.detour, s.outcomeText(s.WithoutRewind, &s.Present, ""))
 }
 
 // conclude gives the shot a cause, and an explanation of what each side made of it followed by why.
-func (q *inquiry) conclude(cause Cause, why string) {
+func (q *diagnosis) conclude(cause Cause, why string) {
 	switch q.Cause = cause; {
 	case q.screen.Set && q.verdict != nil:
 		named := q.Seen.Known() && q.seen.obstacle(&q.Seen) == nil
@@ -90,7 +91,7 @@ func (q *inquiry) conclude(cause Cause, why string) {
 	}
 }
 
-func (q *inquiry) agreement() string {
+func (q *diagnosis) agreement() string {
 	text := fmt.Sprintf("On screen it %s, and the server agreed", q.onScreen())
 	if q.Seen.Known() && q.Tested.Known() && q.seen.obstacle(&q.Seen) == nil && q.Seen.Hit() == q.Tested.Hit() &&
 		math.Abs(q.Seen.Margin-q.Tested.Margin) > noticeable*size(q.Seen.Entity) {
@@ -128,7 +129,7 @@ func (s *Shot) agePartsText() string {
 	return list(parts)
 }
 
-func (q *inquiry) whyRefused() string {
+func (q *diagnosis) whyRefused() string {
 	var why string
 	switch {
 	case q.Cause == TooOld && q.Age.Set:
@@ -158,17 +159,17 @@ func (q *inquiry) whyRefused() string {
 	return "Refused " + why + "." + other
 }
 
-func (q *inquiry) whyNoVerdict() string {
+func (q *diagnosis) whyNoVerdict() string {
 	switch {
 	case q.gap:
 		return "Its verdict may be among the events that the recording lost just after."
-	case len(q.truth.ticks) == 0:
+	case math.IsInf(q.truth.Oldest(), -1):
 		return "The recording has no ticks or verdicts: merge it with the server's to see how it was judged."
 	}
 	return "The server's ticks end less than a second later, so its verdict may just not have been recorded."
 }
 
-func (q *inquiry) whyNoScreen() string {
+func (q *diagnosis) whyNoScreen() string {
 	if q.shot == nil {
 		return "What the client drew and fired is not in the recording: merge it with that client's."
 	}
@@ -184,7 +185,7 @@ func (s *Shot) duplicated(ev *evidence) {
 		ev.verdicts, short(string(s.Verdict)), s.JudgedTick.Value, short(string(ev.again)))
 }
 
-func (q *inquiry) whyHitTest() string {
+func (q *diagnosis) whyHitTest() string {
 	own := "miss"
 	switch first := &q.tested.first; {
 	case first.Entity != nil && first.Entity.Blocks:
@@ -200,7 +201,7 @@ func (q *inquiry) whyHitTest() string {
 	return "That contradicts the server's own ray and poses, which " + own + "."
 }
 
-func (q *inquiry) whyBlocked(obstacle *record.Entity, other record.Opt[world], here, there string) string {
+func (q *diagnosis) whyBlocked(obstacle *record.Entity, other record.Opt[world], here, there string) string {
 	why := fmt.Sprintf("Only %s was %s in the way", here, Name(obstacle))
 	switch twin := other.Value.find(obstacle.ID); {
 	case !other.Set:
@@ -218,16 +219,17 @@ func (q *inquiry) whyBlocked(obstacle *record.Entity, other record.Opt[world], h
 	return why + "."
 }
 
-func (q *inquiry) whyBlended(who string, m *moment, off float64) string {
+func (q *diagnosis) whyBlended(who string, m *truth.Moment, off float64) string {
+	before, after := m.Between()
 	return fmt.Sprintf("It respawned or teleported between ticks %.0f and %.0f, and the %s did not hold the earlier pose but put it %s away.",
-		m.before.tick, m.after.tick, who, q.dist(off))
+		before, after, who, q.dist(off))
 }
 
-func (q *inquiry) whyLives(drawn, tested int64) string {
+func (q *diagnosis) whyLives(drawn, tested int64) string {
 	return fmt.Sprintf("It respawned or teleported in between: the poses compared are from its lives %d and %d.", drawn, tested)
 }
 
-func (q *inquiry) whyStep(s *Step) string {
+func (q *diagnosis) whyStep(s *Step) string {
 	drawn, claimed, used := ticks(q.DrawnTick.Value), ticks(q.ClaimedTick.Value), ticks(q.UsedTick.Value)
 	apart, matching := q.dist(s.moved), ""
 	if s.Note == thePresent {
@@ -258,10 +260,10 @@ func (q *inquiry) whyStep(s *Step) string {
 	if !q.UsedTick.Set {
 		return why + `the verdict has no "rewind_tick" to tell a wrong tick from a wrong history.`
 	}
-	if len(q.truth.ticks) > 0 && q.truth.ticks[0].tick > q.JudgedTick.Value {
+	if q.truth.Oldest() > q.JudgedTick.Value {
 		return why + "the shot was written long after its verdict: join separate files with replay merge."
 	}
-	return why + fmt.Sprintf("the server's own record of it at ticks %s (drawn) to %s (used) is missing from the %d ticks written before the verdict.", drawn, used, truthTicks)
+	return why + fmt.Sprintf("the server's own record of it at ticks %s (drawn) to %s (used) is missing from the %d ticks written before the verdict.", drawn, used, truth.Ticks)
 }
 
 func relative(s *Step) string {

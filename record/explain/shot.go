@@ -87,7 +87,7 @@ type Shot struct {
 	order   int
 	whatIf  Judgement
 	struck  record.ID // whom the verdict says it hit
-	instead string    // without rewind, what became of it if it never got to the target
+	detour  string    // without rewind, what became of it if it never got to the target
 }
 
 // Test is one ray against one pose of the target.

@@ -9,11 +9,11 @@ import (
 	"github.com/hindsight/hindsight/record/geom"
 )
 
-// undoing is the share of a step that may be left over when another is said to reverse it.
-const undoing = 0.02
+// leftover is the share of a step that may be left over when another is said to reverse it.
+const leftover = 0.02
 
 // walk starts from the client's test and swaps in one of the server's values at a time.
-func (q *inquiry) walk() {
+func (q *diagnosis) walk() {
 	if !q.Seen.Known() || q.verdict == nil || q.Verdict == record.Refused || q.server.Set && !q.Tested.Known() {
 		return
 	}
@@ -67,9 +67,9 @@ func (q *inquiry) walk() {
 	q.cancel()
 }
 
-func (q *inquiry) truePos(tick record.Opt[float64]) (geom.Vec, bool) {
-	m := q.truth.at(tick.Or(math.NaN()))
-	if pos, _, ok := m.pos(q.Target); ok {
+func (q *diagnosis) truePos(tick record.Opt[float64]) (geom.Vec, bool) {
+	m := q.truth.At(tick.Or(math.NaN()))
+	if pos, _, ok := m.Pos(q.Target); ok {
 		return pos, true
 	}
 	if e := record.Find(q.session.Scenery, q.Target); e != nil {
@@ -98,11 +98,11 @@ func reshaped(a, b *record.Entity) float64 {
 }
 
 // annotate finds the difference in time that a step amounts to.
-func (q *inquiry) annotate(s *Step) {
+func (q *diagnosis) annotate(s *Step) {
 	scale := size(q.Seen.Entity)
 	lookUp := func(pose *record.Entity, tick float64) {
 		if s.moved > rounding*scale {
-			s.offsets = q.truth.visits(q.Target, pose.Pos, tick, min(noticeable*scale, s.moved/4))
+			s.offsets = q.truth.Visits(q.Target, pose.Pos, tick, min(noticeable*scale, s.moved/4))
 		}
 	}
 	base := q.UsedTick.Value
@@ -152,7 +152,7 @@ func (s *Shot) step(causes ...Cause) *Step {
 }
 
 // cancel marks the steps that undo each other.
-func (q *inquiry) cancel() {
+func (q *diagnosis) cancel() {
 	// A game may claim its newest tick and have the server subtract the
 	// interpolation delay. What is left over belongs to whichever went further.
 	stamp, rewind := q.step(ShotStamp), q.step(RewindTime, Clamped)
@@ -184,7 +184,7 @@ func (q *inquiry) cancel() {
 	}
 }
 
-func (q *inquiry) cancelShifts(set uint, least float64) {
+func (q *diagnosis) cancelShifts(set uint, least float64) {
 	var sum geom.Vec
 	longest := 0.0
 	for rest := set; rest != 0; rest &= rest - 1 {
@@ -195,7 +195,7 @@ func (q *inquiry) cancelShifts(set uint, least float64) {
 		}
 		sum, longest = sum.Add(s.shift), max(longest, length)
 	}
-	if sum.Len() <= undoing*longest {
+	if sum.Len() <= leftover*longest {
 		for rest := set; rest != 0; rest &= rest - 1 {
 			q.Steps[bits.TrailingZeros(rest)].Undone = true
 		}
@@ -204,7 +204,7 @@ func (q *inquiry) cancelShifts(set uint, least float64) {
 
 // decisiveStep returns the step that moved the margin furthest toward the
 // verdict, and how far, once the steps that undo each other are left out.
-func (q *inquiry) decisiveStep() (best *Step, furthest float64) {
+func (q *diagnosis) decisiveStep() (best *Step, furthest float64) {
 	if len(q.Steps) == 0 {
 		return nil, 0
 	}

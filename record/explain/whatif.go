@@ -70,7 +70,7 @@ func (r *Rejudged) Limit(share float64) record.Opt[float64] {
 }
 
 // rejudge returns the zero Judgement if the evidence is missing.
-func (q *inquiry) rejudge(p *Policy) Judgement {
+func (q *diagnosis) rejudge(p *Policy) Judgement {
 	tick, refused := q.tickUnder(p)
 	if refused {
 		return Judgement{Outcome: record.Refused}
@@ -82,11 +82,11 @@ func (q *inquiry) rejudge(p *Policy) Judgement {
 	case !q.Consistent.Or(true): // this server's ray test is not ours, so there is no telling
 		return Judgement{}
 	case !unmoved || !q.server.Set:
-		m := q.truth.at(tick.Or(math.NaN()))
-		if !m.known() {
+		m := q.truth.At(tick.Or(math.NaN()))
+		if !m.Known() {
 			return Judgement{}
 		}
-		entities = m.entities()
+		entities = m.Entities()
 		if !hasHitboxes(entities) || q.shot == nil && (!q.Tested.Ray.Valid() || !q.knowsShooter(entities)) {
 			return Judgement{}
 		}
@@ -101,7 +101,7 @@ func (q *inquiry) rejudge(p *Policy) Judgement {
 }
 
 // tickUnder returns the tick that a policy rewinds to, or that it refuses the shot.
-func (q *inquiry) tickUnder(p *Policy) (tick record.Opt[float64], refused bool) {
+func (q *diagnosis) tickUnder(p *Policy) (tick record.Opt[float64], refused bool) {
 	refused = q.Verdict == record.Refused
 	switch {
 	case refused && q.Cause != TooOld && (q.Cause != Future || !p.NoRewind):

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/probe"
 )
 
 // Tolerances, as shares of the hitbox's size, since units may be pixels or metres.
@@ -46,21 +47,21 @@ func solid(e *record.Entity) bool {
 	return ok
 }
 
-// flight is what a ray meets in a world.
-type flight struct {
+// result is what a ray meets in a world.
+type result struct {
 	first   Test // the first thing that it touches: a target or a blocker
 	nearest Test // the target with the least margin, whether or not the ray gets there
 }
 
 // hit returns the target that was hit, if any.
-func (f *flight) hit() record.ID {
+func (f *result) hit() record.ID {
 	if f.first.Entity == nil || f.first.Entity.Blocks {
 		return record.ID{}
 	}
 	return f.first.Entity.ID
 }
 
-func (f *flight) outcome() record.Outcome {
+func (f *result) outcome() record.Outcome {
 	if f.hit().IsZero() {
 		return record.Miss
 	}
@@ -68,32 +69,18 @@ func (f *flight) outcome() record.Outcome {
 }
 
 // obstacle returns what the ray touched on its way to target, or nil.
-func (f *flight) obstacle(target *Test) *record.Entity {
+func (f *result) obstacle(target *Test) *record.Entity {
 	if e := f.first.Entity; e != nil && target.Known() && e.ID != target.Entity.ID && f.first.Entry <= target.Entry {
 		return e
 	}
 	return nil
 }
 
-func (w world) shoot(ray geom.Ray) flight {
-	var f flight
-	for _, list := range [...][]record.Entity{w.entities, w.scenery} {
-		for i := range list {
-			e := &list[i]
-			if e.Ignored || e.ID == w.shooter {
-				continue
-			}
-			t := test(ray, e)
-			if !t.Known() {
-				continue
-			}
-			if t.Hit() && (f.first.Entity == nil || t.Entry < f.first.Entry) {
-				f.first = t
-			}
-			if !e.Blocks && (f.nearest.Entity == nil || t.Margin < f.nearest.Margin) {
-				f.nearest = t
-			}
-		}
+func (w world) shoot(ray geom.Ray) result {
+	touched, nearest := probe.Contacts(ray, w.shooter, w.entities, w.scenery)
+	f := result{nearest: Test{ray, nearest.Entity, nearest.Approach}}
+	if len(touched) > 0 {
+		f.first = Test{ray, touched[0].Entity, touched[0].Approach}
 	}
 	return f
 }
@@ -108,8 +95,8 @@ func test(ray geom.Ray, e *record.Entity) Test {
 	return t
 }
 
-// keep is test on a copy of the entity, for a result that outlives its list.
-func keep(ray geom.Ray, e *record.Entity) Test {
+// testCopy is test on a copy of the entity, for a result that outlives its list.
+func testCopy(ray geom.Ray, e *record.Entity) Test {
 	if e != nil {
 		e = new(*e)
 	}
@@ -141,7 +128,7 @@ func (j Judgement) String() string {
 	return string(j.Outcome) + " on " + short(j.Target.String())
 }
 
-func (f *flight) judgement() Judgement { return Judgement{f.outcome(), f.hit()} }
+func (f *result) judgement() Judgement { return Judgement{f.outcome(), f.hit()} }
 
 // Judgement returns the recorded verdict.
 func (s *Shot) Judgement() Judgement { return Judgement{s.Verdict, s.struck} }

@@ -1,4 +1,5 @@
-package explain
+// Package truth holds the server's recent ticks, for the diagnosis of shots and of corrections.
+package truth
 
 import (
 	"cmp"
@@ -12,13 +13,13 @@ import (
 
 // How much of the server's past is held. It bounds memory on any length of recording.
 const (
-	truthTicks    = 512
-	truthEntities = 1 << 18
-	searchTicks   = 90 // how far from a tick to look for a matching pose
+	Ticks       = 512
+	maxEntities = 1 << 18
+	SearchTicks = 90 // how far from a tick to look for a matching pose
 )
 
-// truth is the server's recent ticks, in order.
-type truth struct {
+// History is the server's recent ticks, in order.
+type History struct {
 	ticks    []*tickEntry
 	entities int
 	spare    *tickEntry
@@ -31,9 +32,9 @@ type tickEntry struct {
 	afterGap bool
 }
 
-func (h *truth) add(e *record.Tick) {
+func (h *History) Add(e *record.Tick) {
 	tick := float64(e.Tick)
-	if tick < h.newest()-truthTicks { // a new map, not a late line
+	if tick < h.Newest()-Ticks { // a new map, not a late line
 		h.ticks, h.entities = nil, 0
 	}
 	entry := cmp.Or(h.spare, new(tickEntry))
@@ -41,13 +42,13 @@ func (h *truth) add(e *record.Tick) {
 	h.ticks = slices.Insert(h.ticks, h.after(tick), entry)
 	h.entities += len(e.Entities)
 	h.spare, h.broken = nil, false
-	for len(h.ticks) > truthTicks || h.entities > truthEntities {
+	for len(h.ticks) > Ticks || h.entities > maxEntities {
 		h.spare, h.ticks = h.ticks[0], h.ticks[1:]
 		h.entities -= len(h.spare.entities)
 	}
 }
 
-func (h *truth) newest() float64 {
+func (h *History) Newest() float64 {
 	if len(h.ticks) == 0 {
 		return math.Inf(-1)
 	}
@@ -55,33 +56,33 @@ func (h *truth) newest() float64 {
 }
 
 // after returns the index of the first entry later than tick.
-func (h *truth) after(tick float64) int {
+func (h *History) after(tick float64) int {
 	return sort.Search(len(h.ticks), func(i int) bool { return h.ticks[i].tick > tick })
 }
 
-// moment is the truth at a fractional tick.
-type moment struct {
+// Moment is the truth at a fractional tick.
+type Moment struct {
 	before, after *tickEntry // before is nil if it is not known; after is nil at a recorded tick
 	fraction      float64
 	hint          int // where the last entity was found
 }
 
-func (h *truth) at(tick float64) moment {
+func (h *History) At(tick float64) Moment {
 	i := h.after(tick)
 	switch {
 	case i > 0 && h.ticks[i-1].tick == tick:
-		return moment{before: h.ticks[i-1]}
+		return Moment{before: h.ticks[i-1]}
 	case i == 0 || i == len(h.ticks) || h.ticks[i].afterGap:
-		return moment{}
+		return Moment{}
 	}
 	a, b := h.ticks[i-1], h.ticks[i]
-	return moment{before: a, after: b, fraction: (tick - a.tick) / (b.tick - a.tick)}
+	return Moment{before: a, after: b, fraction: (tick - a.tick) / (b.tick - a.tick)}
 }
 
-func (m *moment) known() bool { return m.before != nil }
+func (m *Moment) Known() bool { return m.before != nil }
 
-// around returns an entity's poses on both sides of the moment. b is a unless there are two.
-func (m *moment) around(id record.ID) (a, b *record.Entity) {
+// Around returns an entity's poses on both sides of the moment. b is a unless there are two.
+func (m *Moment) Around(id record.ID) (a, b *record.Entity) {
 	if m.before == nil {
 		return nil, nil
 	}
@@ -107,8 +108,8 @@ func findFrom(entities []record.Entity, id record.ID, hint *int) *record.Entity 
 	return nil
 }
 
-func (m *moment) pos(id record.ID) (pos geom.Vec, life record.Opt[int64], ok bool) {
-	a, b := m.around(id)
+func (m *Moment) Pos(id record.ID) (pos geom.Vec, life record.Opt[int64], ok bool) {
+	a, b := m.Around(id)
 	switch {
 	case a == nil:
 		return pos, life, false
@@ -119,22 +120,22 @@ func (m *moment) pos(id record.ID) (pos geom.Vec, life record.Opt[int64], ok boo
 	return pos, a.Life, pos.Finite()
 }
 
-// entities returns the whole world at the moment. The caller must not change it.
-func (m *moment) entities() []record.Entity {
+// Entities returns the whole world at the moment. The caller must not change it.
+func (m *Moment) Entities() []record.Entity {
 	if m.after == nil {
 		return m.before.entities
 	}
 	all := make([]record.Entity, len(m.before.entities))
 	for i := range all {
-		a, b := m.around(m.before.entities[i].ID)
+		a, b := m.Around(m.before.entities[i].ID)
 		all[i] = a.Blend(b, m.fraction)
 	}
 	return all
 }
 
-// visits returns the ticks at which an entity passed within reach of pos, as
+// Visits returns the ticks at which an entity passed within reach of pos, as
 // offsets from near, the nearest first.
-func (h *truth) visits(id record.ID, pos geom.Vec, near, reach float64) []float64 {
+func (h *History) Visits(id record.ID, pos geom.Vec, near, reach float64) []float64 {
 	var offsets []float64
 	hint, best, least := 0, 0.0, math.Inf(1)
 	endPass := func() {
@@ -143,7 +144,7 @@ func (h *truth) visits(id record.ID, pos geom.Vec, near, reach float64) []float6
 		}
 		least = math.Inf(1)
 	}
-	for i := max(1, h.after(near-searchTicks)); i < h.after(near+searchTicks); i++ {
+	for i := max(1, h.after(near-SearchTicks)); i < h.after(near+SearchTicks); i++ {
 		from, to := h.ticks[i-1], h.ticks[i]
 		a, b := findFrom(from.entities, id, &hint), findFrom(to.entities, id, &hint)
 		if a == nil || b == nil || a.Life != b.Life || to.afterGap {
@@ -155,7 +156,7 @@ func (h *truth) visits(id record.ID, pos geom.Vec, near, reach float64) []float6
 			f = max(0, min(1, pos.Sub(a.Pos).Dot(path)/length2))
 		}
 		tick, dist := from.tick+float64(f*(to.tick-from.tick)), a.Pos.Lerp(b.Pos, f).Dist(pos)
-		if !(dist <= reach) || dist <= reach*rounding && least <= reach*rounding && tick-best > sameTick && path != (geom.Vec{}) {
+		if !(dist <= reach) || dist <= reach*1e-3 && least <= reach*1e-3 && tick-best > 0.01 && path != (geom.Vec{}) {
 			endPass() // out of reach, or a second exact visit, on the way back from a turn
 		}
 		if dist < least || dist == least && math.Abs(tick-near) < math.Abs(best-near) {
@@ -166,3 +167,17 @@ func (h *truth) visits(id record.ID, pos geom.Vec, near, reach float64) []float6
 	slices.SortFunc(offsets, func(a, b float64) int { return cmp.Compare(math.Abs(a), math.Abs(b)) })
 	return offsets
 }
+
+// Break says that events were lost after the last tick.
+func (h *History) Break() { h.broken = true }
+
+// Oldest returns the first tick held, or -Inf.
+func (h *History) Oldest() float64 {
+	if len(h.ticks) == 0 {
+		return math.Inf(-1)
+	}
+	return h.ticks[0].tick
+}
+
+// Between returns the recorded ticks on both sides of a fractional one.
+func (m *Moment) Between() (before, after float64) { return m.before.tick, m.after.tick }
