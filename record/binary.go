@@ -48,6 +48,10 @@ func flag(set bool, bit uint64) uint64 {
 func (e *Entity) toRow(r *codec.Row) {
 	r.ID.Text, r.ID.Num, r.ID.Kind = e.ID.text, e.ID.num, uint8(e.ID.kind)
 	r.Kind, r.Name, r.Extra, r.Life = e.Kind, e.Name, string(e.Extra), e.Life.Value
+	r.Part = ""
+	if e.Extra != "" {
+		r.Part = e.Part()
+	}
 	r.Flags = flag(e.Blocks, flagBlocks) | flag(e.Ignored, flagIgnored) | flag(e.Predicted, flagPredicted) |
 		flag(e.Life.Set, flagLife) | flag(e.Tick.Set, flagTick) | uint64(e.Zeros)<<8
 	v := &r.Values

@@ -72,12 +72,17 @@ func (e *Entity) Blend(next *Entity, f float64) Entity {
 	return out
 }
 
-// Find returns the entity with an ID, or nil.
+// Find returns the entity with an ID, or nil. Of a character it returns the root or, if it has none, the first part.
 func Find(entities []Entity, id ID) *Entity {
+	var part *Entity
 	for i := range entities {
-		if entities[i].ID == id {
-			return &entities[i]
+		switch e := &entities[i]; {
+		case e.ID != id:
+		case e.Part() == "":
+			return e
+		case part == nil:
+			part = e
 		}
 	}
-	return nil
+	return part
 }

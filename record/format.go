@@ -127,17 +127,16 @@ func isZero(value any) bool {
 		return len(*v) == 0
 	case *optionalList:
 		return *v == nil
+	case *[]Struck:
+		return *v == nil
 	case *customTime:
 		return v.Untimed
-	case interface{ inner() (any, *bool) }:
+	case option:
 		_, set := v.inner()
 		return !*set
 	}
 	return false
 }
-
-// inner opens an Opt of any type to the reader and the writer.
-func (o *Opt[T]) inner() (value any, set *bool) { return &o.Value, &o.Set }
 
 func appendValue(b []byte, value any, spellZ bool) []byte {
 	switch v := value.(type) {
@@ -183,10 +182,18 @@ func appendValue(b []byte, value any, spellZ bool) []byte {
 		return appendEntities(b, *v)
 	case *version:
 		return append(b, '1')
-	case *Clip:
+	case *[]float64:
+		return appendFloats(b, *v...)
+	case *[]Struck:
+		b = append(b, '[')
+		for i := range *v {
+			b = appendValue(comma(b), &(*v)[i], false)
+		}
+		return append(b, ']')
+	case nested:
 		s := v.schema()
 		return s.appendFields(append(b, '{'))
-	case interface{ inner() (any, *bool) }:
+	case option:
 		inner, _ := v.inner()
 		return appendValue(b, inner, spellZ)
 	}

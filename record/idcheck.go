@@ -6,7 +6,13 @@ type idCheck struct {
 	mixed, repeated tally
 
 	isText map[spelling]bool
-	listed map[ID]bool
+	listed map[rowName]bool
+}
+
+// rowName tells the rows of a list apart.
+type rowName struct {
+	id   ID
+	part string
 }
 
 // spelling is an ID as it prints, among the IDs of one sort of thing.
@@ -17,7 +23,7 @@ const maxSpellings = 1 << 12
 
 func (c *idCheck) check(event Event, line int) {
 	if c.isText == nil {
-		c.isText, c.listed = map[spelling]bool{}, map[ID]bool{}
+		c.isText, c.listed = map[spelling]bool{}, map[rowName]bool{}
 	}
 	see := func(of string, id ID) {
 		key := spelling{of, id.String()}
@@ -46,10 +52,13 @@ func (c *idCheck) check(event Event, line int) {
 	}
 	clear(c.listed)
 	for i := range entities {
-		id := entities[i].ID
-		if see("entity", id); c.listed[id] {
+		name := rowName{entities[i].ID, entities[i].Part()}
+		if name.part == "" {
+			see("entity", name.id)
+		}
+		if c.listed[name] {
 			c.repeated.add(line)
 		}
-		c.listed[id] = true
+		c.listed[name] = true
 	}
 }

@@ -61,10 +61,10 @@ func (m Mapping) value(field string, value any) {
 		*v = m.entities(*v)
 	case *optionalList:
 		*v = m.entities(*v)
-	case *Clip:
+	case nested:
 		fields := v.schema()
 		m.object(field, &fields)
-	case interface{ inner() (any, *bool) }:
+	case option:
 		if inner, set := v.inner(); *set {
 			m.value(field, inner)
 		}

@@ -241,14 +241,46 @@ func (p *parser) value(target any, v loosejson.Value) (spelledZ bool, err error)
 		*t, err = p.list(v)
 	case *version:
 		err = checkVersion(v)
-	case *Clip:
-		if s := t.schema(); !v.IsObject() || p.object(v, &s, false) != nil {
-			*t, err = Clip{}, mustBe("a clip", v)
-		}
-	case interface{ inner() (any, *bool) }:
+	case *[]float64:
+		*t, err = p.floats(v)
+	case *[]Struck:
+		*t, err = parseList[Struck](p, v)
+	case nested:
+		err = p.nested(t, v)
+	case option:
 		inner, set := t.inner()
 		spelledZ, err = p.value(inner, v)
 		*set = err == nil
+		if err != nil {
+			t.clear()
+		}
 	}
 	return spelledZ, err
+}
+
+func (p *parser) nested(to nested, v loosejson.Value) error {
+	if !v.IsObject() {
+		return mustBe("an object", v)
+	}
+	fields := to.schema()
+	return p.object(v, &fields, false)
+}
+
+// parseList reads a list of objects. It returns nil only with an error.
+func parseList[T any, P interface {
+	*T
+	nested
+}](p *parser, v loosejson.Value) ([]T, error) {
+	if !v.IsArray() {
+		return nil, mustBe("a list", v)
+	}
+	list := []T{}
+	for text := range v.Items() {
+		var item T
+		if err := p.nested(P(&item), text); err != nil {
+			return nil, err
+		}
+		list = append(list, item)
+	}
+	return list, nil
 }

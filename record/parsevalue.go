@@ -36,6 +36,22 @@ func (p *parser) float(v loosejson.Value) (float64, error) {
 	return x, nil
 }
 
+// floats reads a list of numbers. It returns nil only with an error.
+func (p *parser) floats(v loosejson.Value) ([]float64, error) {
+	if !v.IsArray() {
+		return nil, mustBe("a list of numbers", v)
+	}
+	xs := []float64{}
+	for item := range v.Items() {
+		x, err := p.float(item)
+		if err != nil {
+			return nil, err
+		}
+		xs = append(xs, x)
+	}
+	return xs, nil
+}
+
 // numbers reads up to four numbers, as a list or as an object of x, y, z and w.
 // It returns how many, or 0 for anything else.
 func (p *parser) numbers(v loosejson.Value) (xs [4]float64, n int) {

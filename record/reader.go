@@ -36,6 +36,7 @@ type Reader struct {
 	trace     *trace
 	file      *os.File
 	err       error
+	level     addedLevel
 }
 
 // Warning is something wrong with the input that did not stop reading.
@@ -177,7 +178,18 @@ func (r *Reader) Session() Session { return r.session }
 // are valid until the next call: use [Clone] to keep one. Where a recording is
 // damaged, Next returns a [Gap] and goes on. On a recording that is still being
 // written, calling Next again after io.EOF returns what has been added.
-func (r *Reader) Next() (e Event, err error) {
+func (r *Reader) Next() (Event, error) {
+	if e := r.level.next(); e != nil {
+		return e, nil
+	}
+	e, err := r.read()
+	if err == nil && r.level.due {
+		return r.level.before(e), nil
+	}
+	return e, err
+}
+
+func (r *Reader) read() (e Event, err error) {
 	switch {
 	case r.err != nil:
 		return nil, r.err
@@ -212,6 +224,7 @@ func (r *Reader) Seek(t time.Duration) error {
 	if r.recording == nil {
 		return named(r.name, ErrNotSeekable)
 	}
+	r.level.seek(int64(t) <= r.recording.start)
 	if r.err = r.recording.seek(t); r.err != nil {
 		r.err = named(r.name, r.err)
 	}

@@ -28,6 +28,18 @@ type schema struct {
 	extra  *Extra
 }
 
+// nested is a value that is a JSON object of its own.
+type nested interface{ schema() schema }
+
+// option opens an Opt of any type to the reader and the writer.
+type option interface {
+	inner() (value any, set *bool)
+	clear()
+}
+
+func (o *Opt[T]) inner() (value any, set *bool) { return &o.Value, &o.Set }
+func (o *Opt[T]) clear()                        { *o = Opt[T]{} }
+
 type (
 	// word is a string that is read in snake_case: "TooOld" is "too_old".
 	word string

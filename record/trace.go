@@ -3,6 +3,7 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +30,8 @@ type trace struct {
 	now    time.Duration
 
 	logLines, prefixed, nonFinite, misspelt tally
+	badMeshes                               tally
+	meshFault                               error // the first
 	ids                                     idCheck
 	cutAt                                   int // the line that was cut short
 }
@@ -76,6 +79,10 @@ func (t *trace) next() (Event, error) {
 	case Custom:
 		if strings.Contains(string(e.Extra), `"entities":[`) {
 			t.misspelt.add(t.text.line)
+		}
+		if _, err := e.Mesh(); err != nil {
+			t.badMeshes.add(t.text.line)
+			t.meshFault = cmp.Or(t.meshFault, err)
 		}
 		if e.Untimed {
 			e.T = t.now
@@ -176,6 +183,7 @@ func (t *trace) warnings() []Warning {
 		{t.nonFinite, "read NaN or Infinity"},
 		{t.ids.mixed, `read an ID both as a number and in quotes, which are two IDs,`},
 		{t.ids.repeated, "read two entities with one ID"},
+		{t.badMeshes, fmt.Sprintf("kept, but cannot use, a mesh (%v)", t.meshFault)},
 		{t.misspelt, `kept, but cannot use, "entities" in an event that is no tick, snapshot or frame`},
 	} {
 		switch {

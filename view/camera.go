@@ -83,12 +83,15 @@ func targetBalls(tests ...*explain.Test) (balls []ball) {
 	return balls
 }
 
-func shotRay(s *explain.Shot) geom.Ray {
+// shotTest returns the client's test or, if that has no ray, the server's.
+func shotTest(s *explain.Shot) *explain.Test {
 	if s.Seen.Ray.Valid() {
-		return s.Seen.Ray
+		return &s.Seen
 	}
-	return s.Tested.Ray
+	return &s.Tested
 }
+
+func shotRay(s *explain.Shot) geom.Ray { return shotTest(s).Ray }
 
 func shotBalls(s *explain.Shot) []ball {
 	balls := targetBalls(&s.Seen, &s.Tested, &s.Present)
@@ -98,6 +101,17 @@ func shotBalls(s *explain.Shot) []ball {
 			around = 2 * balls[0].radius
 		}
 		balls = append(balls, ball{ray.Origin, around})
+	}
+	return balls
+}
+
+// balls is shotBalls with every part of the target.
+func (ev *evidence) balls() []ball {
+	balls := shotBalls(ev.shot)
+	for _, rows := range [][]record.Entity{ev.drawnRows(), ev.rewound} {
+		for _, hitbox := range bodyOf(rows, ev.shot.Target) {
+			balls = append(balls, ballOf(hitbox))
+		}
 	}
 	return balls
 }
@@ -174,7 +188,7 @@ func (v *Viewer) aim(r ui.Rect, now *scene) *lens {
 	switch bounds := v.session.Bounds; {
 	case c.framing == byHand:
 	case c.framing == fitShot && v.selected != nil && len(shotBalls(v.selected)) > 0:
-		c.lens.fit(shotBalls(v.selected), min(r.H, r.W)/6)
+		c.lens.fit(v.evidence().balls(), min(r.H, r.W)/6)
 	case bounds.Set:
 		c.lens.fit(corners(bounds.Value[0], bounds.Value[1]), 10)
 	default:

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
@@ -43,6 +44,9 @@ func (v *Viewer) drawCloseUp(r ui.Rect) {
 	if !t.Known() {
 		t, title = &shot.Seen, "Close-up: as drawn"
 	}
+	if t.Part != "" {
+		title = strings.Replace(title, "Close-up:", "The "+small.Elide(t.Part, 60), 1)
+	}
 	v.card(r)
 	r = r.Inset(1, 1)
 	projection := flat
@@ -53,12 +57,17 @@ func (v *Viewer) drawCloseUp(r ui.Rect) {
 	v.list.Fill(r, backdrop)
 	defer v.list.Clip(r)()
 
-	onRay := t.Ray.At(t.Along)
-	onShape := nearestOnSurface(t, projection)
+	onRay, onShape := nearestPoints(t, projection)
 	shape, _ := t.Entity.Shape()
 	s := &stage{lens: &lens{plane: projection, rect: r}, list: &v.list}
 	// Near enough to see a small margin, yet with enough of the hitbox to tell what it is.
 	s.fit([]ball{{onRay.Lerp(onShape, 0.5), max(math.Abs(t.Margin)*0.8, min(shape.Size()*1.3, math.Abs(t.Margin)*6), shape.Size()/4)}}, 6)
+	for _, hitbox := range bodyOf(v.evidence().drawnRows(), shot.Target) {
+		if hitbox.Part() != shot.Seen.Part {
+			s.entity(hitbox, pen{color: faded(drawnBlue, 0x40)})
+		}
+	}
+	s.body(v.evidence().rewound, shot.Target, rewoundPen(shot.Verdict))
 	if e := shot.Seen.Entity; e != nil {
 		s.entity(e, pen{color: faded(drawnBlue, 0x90)})
 	}
@@ -82,8 +91,8 @@ func (v *Viewer) drawCloseUp(r ui.Rect) {
 	s.callout(a.Add(b).Mul(0.5), nil, v.dist(math.Abs(t.Margin))+side, ink)
 }
 
-// nearestOnSurface follows the slope of the distance to the hitbox from the ray's nearest point.
-func nearestOnSurface(t *explain.Test, fallback plane) geom.Vec {
+// nearestPoints returns the two ends of the margin. It follows the slope of the distance to the hitbox from the ray's nearest point.
+func nearestPoints(t *explain.Test, fallback plane) (onRay, onShape geom.Vec) {
 	shape, _ := t.Entity.Shape()
 	p, h := t.Ray.At(t.Along), 1e-4*shape.Size()
 	distance := func(q geom.Vec) float64 { return geom.Ray{Origin: q, Dir: geom.Vec{X: 1}}.Test(shape).Margin }
@@ -92,5 +101,5 @@ func nearestOnSurface(t *explain.Test, fallback plane) geom.Vec {
 	if out.Len() < h/100 { // dead centre
 		out = cmp.Or(t.Ray.Dir.Cross(fallback.right.Cross(fallback.down)).Unit(), fallback.right)
 	}
-	return p.Sub(out.Unit().Scale(t.Margin))
+	return p.Sub(out.Unit().Scale(t.Radius)), p.Sub(out.Unit().Scale(t.Radius + t.Margin))
 }

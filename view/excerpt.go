@@ -168,10 +168,18 @@ func (v *Viewer) scene() scene {
 // evidence is the recorded events behind one shot, copied out of an excerpt.
 type evidence struct {
 	shot          *explain.Shot
+	pellets       explain.Pull
 	drawn, victim *record.Frame // when it was fired, and when it was judged
 	rewound       []record.Entity
 	present       []record.Entity
 	history       []record.Tick // the entries around the tick rewound to
+}
+
+func (ev *evidence) drawnRows() []record.Entity {
+	if ev.drawn == nil {
+		return nil
+	}
+	return ev.drawn.Entities
 }
 
 // evidence returns that of the selected shot.
@@ -182,7 +190,7 @@ func (v *Viewer) evidence() *evidence {
 	}
 	fired := v.firedAt(s)
 	judged := max(s.Judged.Or(fired.t), fired.t)
-	from := min(fired.t, judged-v.ticksToTime(min(max(0, s.JudgedTick.Value-s.UsedTick.Or(s.JudgedTick.Value)), 512)+4))
+	from := min(fired.t, judged-v.ticksToTime(min(max(0, s.UsedAge.Value), 512)+4))
 	e := &v.excerpt
 	if to := judged + readAhead/4; !e.covers(from, to, s.Client, v.victim) {
 		e = new(excerpt)
@@ -195,11 +203,14 @@ func (v *Viewer) evidence() *evidence {
 		}
 		return new(record.Clone(*f).(record.Frame))
 	}
-	v.shown = evidence{shot: s, victim: copyOf(last(recentOf(e.others, judged, 0)))}
+	v.shown = evidence{shot: s, pellets: explain.PullOf(v.index.shots, s), victim: copyOf(last(recentOf(e.others, judged, 0)))}
 	if s.OnScreen != "" {
 		v.shown.drawn = copyOf(last(recentOf(e.frames, fired.t, fired.framesAfter)))
 	}
-	if i := slices.IndexFunc(e.verdicts, func(verdict record.Verdict) bool { return verdict.Shot == s.ID }); i >= 0 {
+	judges := func(verdict record.Verdict) bool {
+		return verdict.Shot == s.ID && verdict.T == s.Judged.Value && verdict.Details().Pellet == s.Pellet
+	}
+	if i := slices.IndexFunc(e.verdicts, judges); i >= 0 {
 		v.shown.rewound = slices.Clone(e.verdicts[i].Rewound)
 	}
 	for _, tick := range e.ticks {

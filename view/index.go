@@ -19,7 +19,8 @@ type index struct {
 	clock    time.Duration // the latest time so far, which is what events are filed under
 
 	tickTimes times
-	ticks     []int64
+	ticks     []int64 // as the game numbers them
+	unwrapped []int64
 	clients   map[record.ID]*lanes
 	order     []record.ID
 	marks     []mark
@@ -48,14 +49,19 @@ type lanes struct {
 	buffer, viewError series // by frame
 	snapshots         [fates]times
 	arrivals          times
-	delay             series            // by arrival, in ms
-	firedOn           map[record.ID]int // each shot's frame
-	ship              record.ID         // the client's own entity
+	delay             series         // by arrival, in ms
+	firedOn           map[firing]int // each shot's frame
+	ship              record.ID      // the client's own entity
 
 	drawn      record.Opt[float64] // the last render tick, if drawn from a buffer
 	newest     record.Opt[int64]
 	step       int64 // the usual ticks between snapshots
 	lossesTold bool  // the recording has the fates of packets, so losses need not be inferred
+}
+
+type firing struct {
+	shot record.ID
+	t    time.Duration
 }
 
 type mark struct {
@@ -69,9 +75,9 @@ func newIndex(s record.Session) *index {
 		c := x.client(f.Client)
 		c.buffer.add(f.Buffer.Or(math.NaN()))
 		c.viewError.add(f.ViewError.Or(math.NaN()))
-		c.drawn = record.Opt[float64]{Value: f.RenderTick, Set: f.Buffered}
+		c.drawn = record.Opt[float64]{Value: x.analyzer.Unwrap(f.RenderTick), Set: f.Buffered}
 	})
-	if s.Extra.Get("up") == "z" {
+	if s.Details().Up == "z" {
 		x.up = geom.Vec{Z: 1}
 	}
 	x.survey(s.Scenery)
@@ -81,7 +87,7 @@ func newIndex(s record.Session) *index {
 func (x *index) client(id record.ID) *lanes {
 	c := x.clients[id]
 	if c == nil {
-		c = &lanes{firedOn: map[record.ID]int{}}
+		c = &lanes{firedOn: map[firing]int{}}
 		x.clients[id] = c
 		at, _ := slices.BinarySearchFunc(x.order, id, record.ID.Compare)
 		x.order = slices.Insert(x.order, at, id)
@@ -91,19 +97,21 @@ func (x *index) client(id record.ID) *lanes {
 
 func (x *index) add(event record.Event) {
 	x.clock = max(x.clock, event.Time())
+	x.analyzer.Add(event)
 	switch e := event.(type) {
 	case record.Tick:
 		if len(x.ticks)%16 == 0 {
 			x.survey(e.Entities)
 		}
 		x.tickTimes, x.ticks = append(x.tickTimes, x.clock), append(x.ticks, e.Tick)
+		x.unwrapped = append(x.unwrapped, x.unwrap(e.Tick))
 	case record.Snapshot:
 		x.addSnapshot(x.client(e.Client), &e)
 	case record.Frame:
 		x.addFrame(x.client(e.Client), &e)
 	case record.Shot:
 		c := x.client(e.Client)
-		c.firedOn[e.Shot], c.ship = len(c.frames)-1, cmp.Or(e.Shooter, c.ship)
+		c.firedOn[firing{e.Shot, e.T}], c.ship = len(c.frames)-1, cmp.Or(e.Shooter, c.ship)
 		x.extent.add(e.Origin, 0)
 	case record.Verdict:
 		x.client(e.Client)
@@ -120,13 +128,12 @@ func (x *index) add(event record.Event) {
 			c.newest.Set = false
 		}
 	case record.Custom:
-		if text := e.Extra.Get("text"); e.Name == "change" {
-			x.marks = append(x.marks, mark{x.clock, e.Name, text})
+		if e.Name == "change" {
+			x.marks = append(x.marks, mark{x.clock, e.Name, e.Extra.Get("text")})
 		} else if e.Name == "join" || e.Name == "leave" {
-			x.marks = append(x.marks, mark{x.clock, e.Name, fmt.Sprintf("client %v %s", e.Client, text)})
+			x.marks = append(x.marks, mark{x.clock, e.Name, fmt.Sprintf("client %v %s", e.Client, e.Extra.Get("text"))})
 		}
 	}
-	x.analyzer.Add(event)
 }
 
 func (x *index) addFrame(c *lanes, f *record.Frame) {
@@ -142,21 +149,21 @@ func (x *index) addFrame(c *lanes, f *record.Frame) {
 }
 
 func (x *index) addSnapshot(c *lanes, s *record.Snapshot) {
-	state := used
+	state, tick := used, x.unwrap(s.Tick)
 	if s.Dropped != "" {
 		state = dropped
-	} else if c.drawn.Set && float64(s.Tick) <= c.drawn.Value {
+	} else if c.drawn.Set && float64(tick) <= c.drawn.Value {
 		state = late
 	}
 	c.snapshots[state] = append(c.snapshots[state], x.clock)
 	if state == dropped {
 		return
 	}
-	if sent, ok := x.timeOfTick(s.Tick); ok {
+	if sent, ok := x.timeOfTick(tick); ok {
 		c.arrivals = append(c.arrivals, x.clock)
 		c.delay.add(1000 * (s.T - sent).Seconds())
 	}
-	if skip := s.Tick - c.newest.Value; c.newest.Set && skip > 0 {
+	if skip := tick - c.newest.Value; c.newest.Set && skip > 0 {
 		if c.step == 0 || skip < c.step {
 			c.step = skip
 		}
@@ -164,19 +171,30 @@ func (x *index) addSnapshot(c *lanes, s *record.Snapshot) {
 			c.snapshots[lost] = append(c.snapshots[lost], x.clock)
 		}
 	}
-	c.newest = record.Some(max(s.Tick, c.newest.Or(s.Tick)))
+	c.newest = record.Some(max(tick, c.newest.Or(tick)))
 }
 
+func (x *index) unwrap(tick int64) int64 {
+	return tick + int64(x.analyzer.Unwrap(float64(tick))-float64(tick))
+}
+
+// timeOfTick takes an unwrapped one.
 func (x *index) timeOfTick(tick int64) (time.Duration, bool) {
-	if n := int64(len(x.ticks)); n > 0 { // mostly, no tick is missing
-		if i := n - 1 - (x.ticks[n-1] - tick); i >= 0 && i < n && x.ticks[i] == tick {
+	ticks := x.unwrapped
+	if n := int64(len(ticks)); n > 0 { // mostly, no tick is missing
+		if i := n - 1 - (ticks[n-1] - tick); i >= 0 && i < n && ticks[i] == tick {
 			return x.tickTimes[i], true
 		}
 	}
-	if i, ok := slices.BinarySearch(x.ticks, tick); ok {
+	if i, ok := slices.BinarySearch(ticks, tick); ok {
 		return x.tickTimes[i], true
 	}
 	return 0, false
+}
+
+// firstPlayer returns the first client that drew a frame or, if none did, the first of all.
+func (x *index) firstPlayer() record.ID {
+	return x.order[max(0, slices.IndexFunc(x.order, func(id record.ID) bool { return len(x.clients[id].frames) > 0 }))]
 }
 
 // survey learns how large the world is, whether it is 3D, and which way is up.

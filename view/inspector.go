@@ -39,12 +39,13 @@ func (v *Viewer) entityAt(p ui.Point) (id record.ID) {
 type side struct {
 	name   string
 	entity *record.Entity
+	rows   []record.Entity // the list that it is in
 }
 
 func (v *Viewer) sides(now *scene) (all []side) {
 	add := func(name string, list []record.Entity) {
 		if e := record.Find(list, v.inspected); e != nil {
-			all = append(all, side{name, e})
+			all = append(all, side{name, e, list})
 		}
 	}
 	add("drawn", now.drawn())
@@ -97,10 +98,16 @@ func values(e *record.Entity) (fields [][2]string) {
 	return fields
 }
 
-// table returns a row for each field, with its name and its value on each side.
+// table returns a row for each field and for the position of each part, with its name and its value on each side.
 func table(sides []side) (rows [][]string) {
 	for column, s := range sides {
-		for _, field := range values(s.entity) {
+		fields := values(s.entity)
+		for _, hitbox := range bodyOf(s.rows, s.entity.ID) {
+			if hitbox != s.entity {
+				fields = append(fields, [2]string{hitbox.Part(), values(hitbox)[0][1]})
+			}
+		}
+		for _, field := range fields {
 			i := slices.IndexFunc(rows, func(row []string) bool { return row[0] == field[0] })
 			if i < 0 {
 				i, rows = len(rows), append(rows, append([]string{field[0]}, slices.Repeat([]string{"-"}, len(sides))...))

@@ -39,7 +39,7 @@ func (v *Viewer) drawShotLane(a axis, _ ui.Rect) {
 			if n > 1 {
 				more = fmt.Sprintf("\nand %d more here: zoom in to see them", n-1)
 			}
-			return fmt.Sprintf("#%v: %s, %s\n%s%s", pick.ID, pick.Verdict, pick.Cause, pick.Explanation, more)
+			return fmt.Sprintf("#%v: %s, %s\n%s%s", pick.Number(), pick.Verdict, pick.Cause, pick.Explanation, more)
 		}, press: func(ui.Event) func(ui.Point) {
 			v.selectShot(pick)
 			return nil
@@ -59,8 +59,8 @@ type bracket struct {
 
 func (v *Viewer) bracket(s *explain.Shot) bracket {
 	b := bracket{drawn: s.Time(), fired: s.Time(), judged: s.Judged.Or(s.Time())}
-	if tick := cmp.Or(s.DrawnTick, s.ClaimedTick); tick.Set && s.Judged.Set {
-		b.drawn = b.judged - v.ticksToTime(s.JudgedTick.Value-tick.Value)
+	if age := cmp.Or(s.DrawnAge, s.Age); age.Set {
+		b.drawn = b.judged - v.ticksToTime(age.Value)
 	}
 	if limit := v.session.MaxRewindTicks; limit.Set && s.Judged.Set {
 		b.limit = record.Some(b.judged - v.ticksToTime(limit.Value))

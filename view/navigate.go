@@ -101,9 +101,8 @@ func (p *playback) loop(whole Progress) (from, to time.Duration) {
 // firedAt returns the frame that was on screen when a shot was fired.
 func (v *Viewer) firedAt(s *explain.Shot) cursor {
 	if c := v.index.clients[s.Client]; c != nil && s.OnScreen != "" && len(c.frames) > 0 {
-		if t, after := c.frames.cursorAt(c.firedOn[s.ID]); t <= s.Time() { // else its number was used again
-			return cursor{t: t, framesAfter: after}
-		}
+		t, after := c.frames.cursorAt(c.firedOn[firing{s.ID, s.Time()}])
+		return cursor{t: t, framesAfter: after}
 	}
 	return cursor{t: s.Time()}
 }

@@ -121,11 +121,15 @@ func (v *Viewer) changeNote(remove bool) {
 func (v *Viewer) askWhere() {
 	v.prompt = &prompt{title: "Go to a time (8.3, 1:02.5, or +5 from the start), a tick (t500) or a shot (#12)", accept: func(text string) error {
 		if id, ok := strings.CutPrefix(text, "#"); ok {
-			i := slices.IndexFunc(v.index.shots, func(s *explain.Shot) bool { return s.Client == v.client && s.ID.String() == id })
+			i := slices.IndexFunc(v.index.shots, func(s *explain.Shot) bool { return s.Client == v.client && (s.ID.String() == id || s.Number() == id) })
 			if i < 0 {
 				return fmt.Errorf("client %v has no shot %s", v.client, id)
 			}
-			v.selectShot(v.index.shots[i])
+			shot := v.index.shots[i]
+			if shot.Number() != id {
+				shot = explain.PullOf(v.index.shots, shot).Telling()
+			}
+			v.selectShot(shot)
 			return nil
 		}
 		if number, ok := strings.CutPrefix(text, "t"); ok {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -102,15 +103,16 @@ func (s *stage) path(p pen, points ...ui.Point) {
 
 // drawn shows a frame's entities as solids, with the way that they face.
 func (s *stage) drawn(entities []record.Entity) {
-	for i := range entities {
-		e, p := &entities[i], drawnPen
+	hitboxes(entities, func(e, root *record.Entity) {
+		p := drawnPen
 		switch {
-		case e.Predicted:
+		case root.Predicted:
 			p.color = ownBlue
-		case e.Ignored:
+		case root.Ignored:
 			p.color = faded(p.color, 0x70)
 		}
-		if s.entity(e, p); s.reach(e) > 12 { // so that one in front of another can be told from it
+		s.entity(e, p)
+		if s.reach(e) > 12 { // so that one in front of another can be told from it
 			s.entity(e, pen{color: backdrop, width: 1})
 		}
 		if len(s.bodies) < 64 {
@@ -119,13 +121,11 @@ func (s *stage) drawn(entities []record.Entity) {
 		if at := s.at(e.Pos); e.Angle != 0 && e.Box == (geom.Vec{}) && s.reach(e) > 5 {
 			s.list.Line(1.5, backdrop, at, s.at(e.Pos.Add(geom.AboutZ(e.Angle).Rotate(geom.Vec{X: e.Radius}))))
 		}
-	}
+	})
 }
 
 func (s *stage) all(entities []record.Entity, p pen) {
-	for i := range entities {
-		s.entity(&entities[i], p)
-	}
+	hitboxes(entities, func(e, _ *record.Entity) { s.entity(e, p) })
 }
 
 // setting draws the bounds and the scenery.
@@ -156,6 +156,22 @@ func (s *stage) ray(r geom.Ray, p pen) {
 		s.lines = append(s.lines, [2]ui.Point{from.Add(dir.Mul(start)), from.Add(dir.Mul(end))})
 	}
 	s.list.Circle(from, 3, 0, p.color)
+}
+
+// sweep draws a shot's ray, with the width of a thick one, and a bar where a wall ends it.
+func (s *stage) sweep(t *explain.Test, p pen) {
+	s.ray(t.Ray, p)
+	if !t.Ray.Valid() {
+		return
+	}
+	if t.Radius > 0 {
+		half := t.Ray.Dir.Scale(min(t.Ray.Range, 4*(s.rect.W+s.rect.H)/s.scale+2*t.Along) / 2)
+		s.entity(&record.Entity{Pos: t.Ray.Origin.Add(half), Capsule: half, Radius: t.Radius}, pen{color: faded(p.color, 0xa0), width: 1})
+	}
+	if dir := s.of(t.Ray.Dir); t.AtWall && dir.Len() > 0.1 {
+		end, across := s.at(t.Ray.At(t.Ray.Range)), ui.Pt(-dir.Y, dir.X).Mul(2*p.width/dir.Len()+2/dir.Len())
+		s.list.Line(2*p.width, p.color, end.Sub(across), end.Add(across))
+	}
 }
 
 func stadium(center, half ui.Point, radius float64) (outline []ui.Point) {

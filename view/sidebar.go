@@ -90,8 +90,9 @@ func (v *Viewer) drawShotList(r ui.Rect) {
 		first := max(0, min(int((r.Y-rows.Y)/rowHeight), len(v.listed)))
 		end := min(first+int(r.H/rowHeight)+2, len(v.listed))
 		rows.CutTop(float64(first) * rowHeight)
+		columns := columnsFor(v.listed[first:end])
 		for _, s := range v.listed[first:end] {
-			v.drawShotRow(rows.CutTop(rowHeight), s)
+			v.drawShotRow(rows.CutTop(rowHeight), s, columns)
 		}
 		rows.CutTop(float64(len(v.listed)-end) * rowHeight)
 	})
@@ -105,26 +106,39 @@ func (v *Viewer) highlight(row ui.Rect, selected bool) {
 	}
 }
 
-func (v *Viewer) drawShotRow(row ui.Rect, s *explain.Shot) {
+// shotColumns are the widths that depend on the shots in view.
+type shotColumns struct{ number, verdict, seen float64 }
+
+func columnsFor(shots []*explain.Shot) shotColumns {
+	c := shotColumns{number: 48, verdict: 58, seen: 62}
+	for _, s := range shots {
+		c.number = max(c.number, min(normal.Width("#"+s.Number())+8, 88))
+		c.verdict = max(c.verdict, min(normal.Width(s.Part())+8, 72))
+		c.seen = max(c.seen, min(small.Width("seen "+s.SeenPart())+8, 84))
+	}
+	return c
+}
+
+func (v *Viewer) drawShotRow(row ui.Rect, s *explain.Shot, columns shotColumns) {
 	v.highlight(row, s == v.selected)
 	v.onClick(row, "", func() { v.selectShot(s) })
 	at := row.CutLeft(28).Center().Add(ui.Pt(2, -1))
 	verdictMark(&v.list, at, s.Verdict)
-	name, cause := "#"+s.ID.String(), dim
+	name, cause := "#"+s.Number(), dim
 	if disputed(s) {
 		disputeMark(&v.list, at)
 		cause = rayYellow
 	}
-	width := 48.0
+	width := columns.number
 	if v.filter.everyone {
-		name, width = s.Client.String()+" "+name, 64
+		name, width = s.Client.String()+" "+name, width+16
 	}
 	v.label(row.CutLeft(width), normal.Elide(name, width-4), normal, ink)
 	clock := explain.Clock(s.Time())
 	v.label(row.CutLeft(max(68, normal.Width(clock)+10)), clock, normal, dim)
-	v.label(row.CutLeft(58), string(s.Verdict), normal, verdictColor(s.Verdict))
+	v.label(row.CutLeft(columns.verdict), cmp.Or(s.Part(), string(s.Verdict)), normal, verdictColor(s.Verdict))
 	if s.OnScreen != "" {
-		v.label(row.CutRight(62), "seen "+string(s.OnScreen), small, dim)
+		v.label(row.CutRight(columns.seen), "seen "+cmp.Or(s.SeenPart(), string(s.OnScreen)), small, dim)
 	}
 	v.label(row, string(s.Cause), normal, cause)
 }
@@ -143,11 +157,11 @@ func (v *Viewer) textRows() (rows []textRow) {
 		return rows
 	}
 	for _, f := range v.index.findings {
-		rows = append(rows, textRow{fmt.Sprintf("Client %v: %s.", f.Client, f.Text), func() {
+		rows = append(rows, textRow{f.Summary, func() {
 			v.setClient(f.Client)
 			v.moveTo(cursor{t: time.Duration(f.From * 1e9)})
-			if i := slices.IndexFunc(v.index.shots, func(s *explain.Shot) bool { return s.Client == f.Client && string(s.Cause) == f.Kind }); i >= 0 {
-				v.selectShot(v.index.shots[i])
+			if f.Example != nil {
+				v.selectShot(cmp.Or(v.find(f.Example), f.Example))
 			}
 		}})
 	}

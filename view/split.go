@@ -13,10 +13,13 @@ import (
 func (v *Viewer) drawSplit(r ui.Rect) {
 	shot, ev := v.selected, v.evidence()
 	var own *record.Entity
-	balls := shotBalls(shot)
+	balls := ev.balls()
 	if ev.victim != nil {
-		if own = record.Find(ev.victim.Entities, shot.Target); own != nil {
-			balls = append(balls, ballOf(own))
+		for _, hitbox := range bodyOf(ev.victim.Entities, shot.Target) {
+			if own == nil || hitbox.Part() == shot.Tested.Part {
+				own = hitbox
+			}
+			balls = append(balls, ballOf(hitbox))
 		}
 	}
 
@@ -29,7 +32,7 @@ func (v *Viewer) drawSplit(r ui.Rect) {
 		s := &stage{lens: &lens{plane: v.plane(), rect: area}, list: &v.list}
 		s.fit(balls, 30)
 		restore := v.list.Clip(area)
-		s.setting(&v.session)
+		v.drawSetting(s, nil)
 		caption := draw(s)
 		restore()
 
@@ -62,9 +65,9 @@ func (v *Viewer) shooterPane(s *stage, ev *evidence) string {
 		return "What the shooter drew is not in the recording."
 	}
 	s.drawn(ev.drawn.Entities)
-	s.ray(ev.shot.Seen.Ray, pen{color: rayYellow, width: 1.5})
+	s.sweep(&ev.shot.Seen, pen{color: rayYellow, width: 1.5})
 	if e := ev.shot.Seen.Entity; e != nil {
-		s.name(e, explain.Name(e), accent)
+		s.name(e, explain.Name(e)+partNote(&ev.shot.Seen), accent)
 	}
 	return fmt.Sprintf("It drew tick %.1f, where the shot is a %s.", ev.shot.DrawnTick.Value, ev.shot.OnScreen)
 }
@@ -76,17 +79,17 @@ func (v *Viewer) serverPane(s *stage, ev *evidence) string {
 	}
 	s.all(ev.present, judgedPen)
 	s.all(ev.rewound, rewoundPen(shot.Verdict))
-	s.ray(shot.Tested.Ray, pen{color: rayYellow, width: 1.5})
+	s.sweep(&shot.Tested, pen{color: rayYellow, width: 1.5})
 	s.reserve(shot.Tested.Entity)
 	s.reserve(shot.Present.Entity)
 	if s.nameOtherHit(ev); shot.Tested.Entity != nil {
-		s.name(shot.Tested.Entity, explain.Name(shot.Tested.Entity)+" rewound", verdictColor(shot.Verdict))
+		s.name(shot.Tested.Entity, explain.Name(shot.Tested.Entity)+" rewound"+partNote(&shot.Tested), verdictColor(shot.Verdict))
 	}
 	s.name(shot.Present.Entity, fmt.Sprintf("tick %.0f", shot.JudgedTick.Value), serverRed)
 	if !shot.UsedTick.Set {
 		return fmt.Sprintf("On tick %.0f its verdict was: %s.", shot.JudgedTick.Value, shot.Verdict)
 	}
-	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Judgement())
+	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Ruling())
 }
 
 func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
@@ -95,13 +98,14 @@ func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
 		return "No recorded client was playing the target."
 	}
 	s.drawn(ev.victim.Entities)
-	s.ray(shotRay(shot), pen{color: rayYellow, width: 1.5, dashed: true})
+	s.sweep(shotTest(shot), pen{color: rayYellow, width: 1.5, dashed: true})
 	s.reserve(own)
 	tested := shot.Tested.Entity
 	if tested == nil {
 		s.name(own, "itself", ownBlue)
 		return "The server tested no pose of it."
 	}
+	s.body(ev.rewound, tested.ID, rewoundPen(shot.Verdict))
 	s.entity(tested, rewoundPen(shot.Verdict))
 	s.reserve(tested)
 	s.name(own, "itself", ownBlue)
@@ -109,6 +113,9 @@ func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
 	caption := fmt.Sprintf("On its own screen it was %s from the pose tested", v.dist(own.Pos.Dist(tested.Pos)))
 	if cover := v.coverOf(own, shot, ev.victim.Entities); cover != nil {
 		return caption + ", and already behind " + explain.Name(cover) + " (derived)."
+	}
+	if shot.BehindCover.Value {
+		return caption + ", and already behind the level (derived)."
 	}
 	return caption + "."
 }

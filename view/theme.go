@@ -36,6 +36,7 @@ var (
 	rayYellow  = rgb(0xffd43b)
 	violet     = rgb(0xc79bff)
 	teal       = rgb(0x3bc9db)
+	levelInk   = rgb(0x6b7689)
 	sceneryInk = rgb(0x4b5466)
 
 	small  = ui.Font{Size: 11}

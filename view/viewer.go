@@ -26,6 +26,7 @@ type Viewer struct {
 	load    Progress
 	excerpt excerpt
 	shown   evidence
+	section section
 
 	client, victim       record.ID
 	cursor               cursor
@@ -137,10 +138,10 @@ func (v *Viewer) Update(p Progress) {
 		v.index.findings = v.index.analyzer.Stats().Findings
 	}
 	if s := v.selected; s != nil { // its diagnosis may have changed
-		v.selected = cmp.Or(v.find(s.Client, s.ID), s)
+		v.selected = cmp.Or(v.find(s), s)
 	}
 	if len(v.index.order) > 0 && (v.client.IsZero() || !v.touched && v.selected == nil) {
-		v.client = v.index.order[0]
+		v.client = v.index.firstPlayer()
 	}
 	v.refilter()
 
@@ -163,9 +164,11 @@ func (v *Viewer) Update(p Progress) {
 
 func disputed(s *explain.Shot) bool { return s.Disputed.Value }
 
-func (v *Viewer) find(client, shot record.ID) *explain.Shot {
+// find returns the newest diagnosis of a shot. Its number may come round again, so the time must fit too.
+func (v *Viewer) find(old *explain.Shot) *explain.Shot {
 	for _, s := range slices.Backward(v.index.shots) {
-		if s.ID == shot && s.Client == client {
+		sameTime := s.Time() == old.Time() || old.Judged.Set && s.Judged == old.Judged
+		if s.ID == old.ID && s.Client == old.Client && s.Pellet == old.Pellet && sameTime {
 			return s
 		}
 	}

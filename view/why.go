@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/ui"
@@ -22,11 +23,18 @@ func (v *Viewer) drawWhy(r *ui.Rect) {
 	head := r.CutTop(24)
 	verdictMark(&v.list, head.CutLeft(12).Center(), s.Verdict)
 	head.CutLeft(4)
-	head.CutLeft(v.label(head, fmt.Sprintf("Why #%s: %s", large.Elide(s.ID.String(), 90), s.Verdict), large, verdictColor(s.Verdict)) + 10)
+	head.CutLeft(v.label(head, fmt.Sprintf("Why #%s: %s", large.Elide(s.Number(), 90), s.Verdict), large, verdictColor(s.Verdict)) + 10)
 	if disputed(s) {
 		v.label(head, "disputed: "+string(s.Cause), bold, rayYellow)
 	} else {
 		v.label(head, string(s.Cause), bold, dim)
+	}
+	about := s.Weapon
+	if pellets := v.evidence().pellets; len(pellets) > 1 {
+		about = strings.TrimPrefix(about+": ", ": ") + pellets.Summary()
+	}
+	if about != "" {
+		v.paragraph(r, about, small, dim)
 	}
 	v.paragraph(r, s.Explanation, normal, ink)
 
@@ -35,7 +43,7 @@ func (v *Viewer) drawWhy(r *ui.Rect) {
 		v.drawAge(r, s)
 	}
 	v.drawSteps(r, s)
-	if advice := s.Cause.Advice(); advice != "" {
+	if advice := s.Advice(); advice != "" {
 		r.CutTop(6)
 		v.paragraph(r, advice, small, accent)
 	}
@@ -64,15 +72,15 @@ func (v *Viewer) drawSteps(r *ui.Rect, s *explain.Shot) {
 		if step := i - 2; step >= 0 && s.Steps[step].Cause == s.Cause {
 			v.list.Fill(row, raised)
 			c = rayYellow
-		} else if i == 1 || i > 1 && cells[2] != "0" {
+		} else if i == 1 || i > 1 && strings.TrimPrefix(cells[2], "~") != "0" {
 			c = ink
 		}
 		v.on(region{Rect: row, tip: func() string {
 			return "Derived: one of the client's values at a time is swapped for the server's. The margin is from the ray to the hitbox, below zero inside.\n" + cells[0] + ": " + cells[3]
 		}})
-		v.label(row.CutLeft(172), cells[0], small, c)
-		v.labelRight(row.CutLeft(42), cells[1], small, c)
-		v.labelRight(row.CutLeft(46), cells[2], small, c)
+		v.label(row.CutLeft(170), cells[0], small, c)
+		v.labelRight(row.CutLeft(50), cells[1], small, c)
+		v.labelRight(row.CutLeft(50), cells[2], small, c)
 		row.CutLeft(10)
 		v.label(row, cells[3], small, c)
 	}

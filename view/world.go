@@ -49,7 +49,7 @@ func (v *Viewer) drawWorld(r ui.Rect, now *scene) {
 			from = to
 		}
 	}})
-	s.setting(&v.session)
+	v.drawSetting(s, now.drawn())
 	v.drawMoment(s, now)
 	v.drawScale(s)
 
@@ -81,7 +81,9 @@ func (v *Viewer) drawMoment(s *stage, now *scene) {
 		}
 	}
 	if sides := v.sides(now); len(sides) > 0 {
-		s.entity(sides[0].entity, pen{color: ink, width: 3})
+		for _, hitbox := range bodyOf(sides[0].rows, v.inspected) {
+			s.entity(hitbox, pen{color: ink, width: 3})
+		}
 	}
 	for _, shot := range now.shots {
 		// A paused picture of one shot has only that shot's ray.
@@ -94,6 +96,7 @@ func (v *Viewer) drawMoment(s *stage, now *scene) {
 // tracer returns a shot's ray as far as the first wall.
 func tracer(s *record.Session, shot *record.Shot) geom.Ray {
 	ray := geom.Aim(shot.Origin, shot.Aim, shot.Range.Or(s.Range.Or(math.Inf(1))))
+	ray.Range = min(ray.Range, shot.Details().Wall.Or(ray.Range))
 	for i := range s.Scenery {
 		if shape, solid := s.Scenery[i].Shape(); solid && s.Scenery[i].Blocks {
 			if a := ray.Test(shape); a.Hit() {
@@ -130,6 +133,9 @@ func drawTrails[E any](s *stage, events []E, entities func(*E) []record.Entity, 
 	}
 	var path []ui.Point
 	for n, newest := 0, entities(last(events)); n < min(len(newest), 256); n++ {
+		if newest[n].Part() != "" {
+			continue
+		}
 		path = path[:0]
 		for i := range slices.Backward(events) {
 			list := entities(&events[i])
@@ -151,31 +157,43 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 	shot, ev := v.selected, v.evidence()
 	rewound := rewoundPen(shot.Verdict)
 	var names []func()
-	pose := func(layer int, e *record.Entity, p pen, format string, tick float64) {
+	// e is the hitbox that matters, among the rows of its moment.
+	pose := func(layer int, rows []record.Entity, e *record.Entity, p pen, label string) {
 		if !v.hidden[layer] && e != nil {
+			s.body(rows, e.ID, p)
 			s.entity(e, p)
 			s.reserve(e)
-			names = append(names, func() { s.name(e, fmt.Sprintf(format, tick), p.color) })
+			names = append(names, func() { s.name(e, label, p.color) })
+		}
+	}
+	atTick := func(layer int, tick *record.Tick, p pen, format string) {
+		if body := bodyOf(tick.Entities, shot.Target); len(body) > 0 {
+			pose(layer, tick.Entities, body[0], p, fmt.Sprintf(format, tick.Tick))
 		}
 	}
 	if !v.hidden[layerRewound] {
 		s.all(ev.rewound, pen{color: faded(rewound.color, 0x90), width: 1})
 	}
 	seen := pen{color: accent, width: 1.5, dashed: v.cursor != v.firedAt(shot)}
-	pose(layerDrawn, shot.Seen.Entity, seen, "drawn when fired, tick %.1f", shot.DrawnTick.Value)
+	pose(layerDrawn, ev.drawnRows(), shot.Seen.Entity, seen, fmt.Sprintf("drawn when fired, tick %.1f%s", shot.DrawnTick.Value, partNote(&shot.Seen)))
+	when := fmt.Sprintf("on tick %.0f", shot.JudgedTick.Value)
 	if shot.UsedTick.Set {
-		pose(layerRewound, shot.Tested.Entity, rewound, "rewound to tick %.1f", shot.UsedTick.Value)
-	} else {
-		pose(layerRewound, shot.Tested.Entity, rewound, "rewound on tick %.0f", shot.JudgedTick.Value)
+		when = fmt.Sprintf("to tick %.1f", shot.UsedTick.Value)
 	}
-	pose(layerPresent, shot.Present.Entity, judgedPen, "server when judged, tick %.0f", shot.JudgedTick.Value)
+	pose(layerRewound, ev.rewound, shot.Tested.Entity, rewound, "rewound "+when+partNote(&shot.Tested))
+	pose(layerPresent, ev.present, shot.Present.Entity, judgedPen, fmt.Sprintf("server when judged, tick %.0f", shot.JudgedTick.Value))
 	if tick := last(now.ticks); tick != nil && float64(tick.Tick) != shot.JudgedTick.Value {
-		pose(layerPresent, record.Find(tick.Entities, shot.Target), presentPen, "server now, tick %.0f", float64(tick.Tick))
+		atTick(layerPresent, tick, presentPen, "server now, tick %d")
 	}
-	for _, tick := range ev.history {
-		pose(layerBlended, record.Find(tick.Entities, shot.Target), historyPen, "history entry %.0f", float64(tick.Tick))
+	for i := range ev.history {
+		atTick(layerBlended, &ev.history[i], historyPen, "history entry %d")
 	}
 
+	for _, pellet := range ev.pellets {
+		if pellet != shot {
+			s.sweep(shotTest(pellet), pen{color: faded(rayYellow, 0x50), width: 0.75})
+		}
+	}
 	drawRays(s, shot)
 	for _, name := range names {
 		name()
@@ -195,26 +213,38 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 		s.name(e, explain.Name(e)+" as tested", rewound.color)
 	}
 	if ray := shotRay(shot); ray.Valid() {
-		s.callout(s.at(ray.Origin), nil, "shot "+shot.ID.String(), rayYellow)
+		s.callout(s.at(ray.Origin), nil, "shot "+shot.Number(), rayYellow)
+	}
+	if t := shotTest(shot); t.AtWall && t.Known() && t.Along == t.Ray.Range {
+		s.callout(s.at(t.Ray.At(t.Along)), nil, map[bool]string{false: "wall", true: "wall (derived)"}[t.WallDerived], rayYellow)
 	}
 	if ray := shot.Tested.Ray; ray.Valid() && shot.Seen.Ray.Valid() && ray != shot.Seen.Ray {
 		s.callout(s.at(ray.At(shot.Tested.Along/2)), nil, "ray tested", warning)
 	}
 }
 
-// nameOtherHit labels the entity that the server hit in place of the shot's target.
+// nameOtherHit labels those whom the server hit beside the shot's target, or in its place.
 func (s *stage) nameOtherHit(ev *evidence) {
-	if e := record.Find(ev.rewound, ev.shot.Judgement().Target); e != nil && e.ID != ev.shot.Target {
+	for _, struck := range ev.shot.Hits {
+		body := bodyOf(ev.rewound, struck.Target)
+		if len(body) == 0 || struck.Target == ev.shot.Target {
+			continue
+		}
+		e := body[max(0, slices.IndexFunc(body, func(e *record.Entity) bool { return e.Part() == struck.Part }))]
+		how := " was hit instead"
+		if slices.ContainsFunc(ev.shot.SeenHits, func(seen record.Struck) bool { return seen.Target == e.ID }) {
+			how = " was hit too"
+		}
 		s.entity(e, rewoundPen(record.Hit))
-		s.name(e, explain.Name(e)+" was hit instead", hitGreen)
+		s.name(e, explain.Name(record.Find(ev.rewound, e.ID))+how, hitGreen)
 	}
 }
 
 func drawRays(s *stage, shot *explain.Shot) {
 	if shot.Tested.Ray != shotRay(shot) {
-		s.ray(shot.Tested.Ray, pen{color: warning, width: 1.5, dashed: true})
+		s.sweep(&shot.Tested, pen{color: warning, width: 1.5, dashed: true})
 	}
-	s.ray(shotRay(shot), pen{color: rayYellow, width: 1.5})
+	s.sweep(shotTest(shot), pen{color: rayYellow, width: 1.5})
 }
 
 func (v *Viewer) drawScale(s *stage) {
@@ -226,6 +256,9 @@ func (v *Viewer) drawScale(s *stage) {
 		text += fmt.Sprintf("    %c →   %c ↑", axis(s.right), axis(s.down))
 	}
 	text = small.Elide(text, 200)
+	if caption := v.levelCaption(); caption != "" {
+		text += "    " + caption
+	}
 	box := ui.Rect{X: bar.X - 4, Y: bar.Y - 8, W: bar.W + 14 + small.Width(text), H: 16}
 	v.list.Fill(box, backdrop)
 	v.list.Fill(bar, dim)

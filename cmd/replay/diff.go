@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +51,11 @@ func printComparison(p *printer, c *edit.Comparison) {
 	p.line("%s changed.", plural(len(c.Verdicts), "verdict"))
 	rows := [][]string{{"CLIENT", "SHOT", "A", "B"}}
 	for _, v := range c.Verdicts {
-		rows = append(rows, []string{v.Client.String(), v.Shot.String(), v.A, v.B})
+		shot := v.Shot.String()
+		if v.Pellet != nil {
+			shot += fmt.Sprint(".", *v.Pellet)
+		}
+		rows = append(rows, []string{v.Client.String(), shot, v.A, v.B})
 	}
 	if len(c.Verdicts) > 0 {
 		p.table("", rows)

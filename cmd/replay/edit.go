@@ -17,6 +17,7 @@ import (
 )
 
 func mergeCommand() *cobra.Command {
+	var level levelFlag
 	var out output
 	cmd := &cobra.Command{
 		Use: "merge FILE... -o FILE", Short: "Put a server's and its clients' files on one timeline", Args: cli.Args(2, -1),
@@ -28,6 +29,9 @@ func mergeCommand() *cobra.Command {
 					if seekable[i], err = edit.Seekable(r); err != nil {
 						return err
 					}
+				}
+				if err := level.addTo(seekable[0]); err != nil {
+					return err
 				}
 				var clocks []edit.Alignment
 				if err := out.write(func(w io.Writer) (err error) {
@@ -49,6 +53,7 @@ func mergeCommand() *cobra.Command {
 		},
 	}
 	out.add(cmd, "recording")
+	level.add(cmd, "embed")
 	return cmd
 }
 
@@ -75,7 +80,7 @@ func clipCommand() *cobra.Command {
 		Short:   "Cut out a shot or a range of time, with the history that it needs",
 		Example: "  replay clip match.hsr --shot 12 -o shot.hsr\n  replay clip match.hsr --from 1:00 --to 1:30 -o fight.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if pick.hasRange() && pick.shot+pick.client != "" {
+			if pick.hasRange() && pick.shot+pick.pellet+pick.client != "" {
 				return cli.Usage(cmd, errors.New("give either a shot or a range"))
 			}
 			return withNotes(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) (err error) {
@@ -83,17 +88,18 @@ func clipCommand() *cobra.Command {
 				var shot *explain.Shot
 				if pick.hasRange() {
 					part.From, part.To, err = pick.span(r)
-				} else if shot, err = pick.findIn(r); err == nil {
+				} else if shot, _, err = pick.findIn(r); err == nil {
 					part = report.ClipOf(shot)
 				}
 				if err != nil {
 					return err
 				}
-				return edit.Clip(w, r, part, edit.ClipOptions{Notes: notes})
+				return edit.Clip(w, r, part, edit.ClipOptions{Notes: notes, Say: leftOut(cmd)})
 			})
 		},
 	}
 	pick.addShot(cmd)
+	pick.addNear(cmd)
 	pick.addRange(cmd)
 	out.add(cmd, "recording")
 	return cmd
@@ -102,6 +108,7 @@ func clipCommand() *cobra.Command {
 func reportCommand() *cobra.Command {
 	var pick selection
 	var out output
+	var level levelFlag
 	var anonymize bool
 	cmd := &cobra.Command{
 		Use: "report FILE --shot N -o X.zip", Short: "Write one shot as a zip for a bug report", Args: cli.Args(1, 1),
@@ -110,18 +117,27 @@ Network addresses and local paths are taken out. Every replay command opens the 
 		Example: "  replay report match.hsr --shot 12 --anonymize -o bug.zip",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withNotes(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) error {
-				shot, err := pick.findIn(r)
+				if err := level.addTo(r); err != nil {
+					return err
+				}
+				shot, _, err := pick.findIn(r)
 				if err != nil {
 					return err
 				}
-				return report.Write(w, r, shot, report.Options{Name: filepath.Base(out.path), Build: cli.Build(), Notes: notes, Anonymize: anonymize})
+				return report.Write(w, r, shot, report.Options{Name: filepath.Base(out.path), Build: cli.Build(), Notes: notes, Anonymize: anonymize, Say: leftOut(cmd)})
 			})
 		},
 	}
 	pick.addShot(cmd)
+	pick.addNear(cmd)
+	level.add(cmd, "draw; the zip gets only the triangles near the shot")
 	out.add(cmd, "zip")
 	cmd.Flags().BoolVar(&anonymize, "anonymize", false, "also replace players' names and IDs")
 	return cmd
+}
+
+func leftOut(cmd *cobra.Command) func(string) {
+	return func(what string) { cli.Say(cmd, "%s", what) }
 }
 
 // withNotes makes the output from a seekable recording and the notes kept beside it.

@@ -17,6 +17,7 @@ import (
 )
 
 func importCommand() *cobra.Command {
+	var level levelFlag
 	var out output
 	cmd := &cobra.Command{
 		Use: "import TRACE -o FILE", Short: "Turn a JSON Lines trace into a recording", Args: cli.Args(1, 1),
@@ -27,12 +28,18 @@ after a bad line it keeps the events before. From a file, a bad line leaves no o
 		Example: "  replay import game.log -o match.hsr\n  ./game | replay import - -o match.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "-" && out.path != "-" {
-				return importLive(cmd, &out)
+				return importLive(cmd, &out, &level)
 			}
-			return withFile(cmd, args[0], func(r *record.Reader) error { return copyTo(cmd, &out, r) })
+			return withFile(cmd, args[0], func(r *record.Reader) error {
+				if err := level.addTo(r); err != nil {
+					return err
+				}
+				return copyTo(cmd, &out, r)
+			})
 		},
 	}
 	out.add(cmd, "recording")
+	level.add(cmd, "embed")
 	return cmd
 }
 
@@ -48,9 +55,12 @@ func copyTo(cmd *cobra.Command, out *output, r *record.Reader) error {
 	return p.err
 }
 
-func importLive(cmd *cobra.Command, out *output) error {
+func importLive(cmd *cobra.Command, out *output, level *levelFlag) error {
 	r, err := open("-")
 	if err != nil {
+		return err
+	}
+	if err := level.addTo(r); err != nil {
 		return err
 	}
 	file, err := cli.Create(out.path, out.force)

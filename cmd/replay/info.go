@@ -52,6 +52,9 @@ type contents struct {
 	Events   map[string]int `json:"events"`
 	Lost     int64          `json:"events_lost"`
 	Damaged  bool           `json:"damaged"`
+	// Triangles counts those of the level, and ExcerptOf those of the level that they were cut from.
+	Triangles int   `json:"triangles,omitempty"`
+	ExcerptOf int64 `json:"excerpt_of,omitempty"`
 
 	start, end time.Duration
 }
@@ -76,6 +79,11 @@ func contentsOf(r *record.Reader) *contents {
 			clients[e.Client] = true
 		case record.Gap:
 			c.Lost += e.Events
+		case record.Custom:
+			if mesh, _ := e.Mesh(); mesh != nil {
+				c.Triangles += len(mesh.Triangles)
+				c.ExcerptOf = max(c.ExcerptOf, mesh.ExcerptOf)
+			}
 		}
 	}
 	c.Start, c.End = c.start.Seconds(), c.end.Seconds()
@@ -142,6 +150,11 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 	}
 	row("clients", strings.Join(clients, ", "))
 	row("events", cmp.Or(strings.Join(events, ", "), "none"))
+	if c.ExcerptOf > 0 {
+		row("level", fmt.Sprintf("only the %d of its %d triangles that are near the shots", c.Triangles, c.ExcerptOf))
+	} else if c.Triangles > 0 {
+		row("level", plural(c.Triangles, "triangle"))
+	}
 	if c.Lost > 0 {
 		row("events lost", fmt.Sprint(c.Lost))
 	}

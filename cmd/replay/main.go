@@ -27,6 +27,7 @@ func main() { window.Main(func() int { return cli.Run(rootCommand()) }) }
 
 func rootCommand() *cobra.Command {
 	var pick selection
+	var level levelFlag
 	var follow bool
 	root := &cobra.Command{
 		Use:   "replay [FILE]",
@@ -48,11 +49,16 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 					return err
 				}
 			}
-			return runViewer(args[0], &pick, follow)
+			mesh, err := level.read()
+			if err != nil {
+				return err
+			}
+			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, Aim: pick.aim})
 		},
 	}
 	pick.addShot(root)
 	pick.addAt(root)
+	level.add(root, "draw")
 	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
 	root.AddCommand(
 		infoCommand(), catCommand(), shotsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
@@ -75,9 +81,9 @@ func fileOrNothing(cmd *cobra.Command, args []string) error {
 	return cli.Args(0, 1)(cmd, args)
 }
 
-func runViewer(path string, pick *selection, follow bool) error {
+func runViewer(path string, opts debrief.Options) error {
 	debug.SetGCPercent(25) // the heap is mostly the index, which stays, so letting it double would only waste memory
-	d, err := debrief.Open(path, debrief.Options{Follow: follow, Aim: pick.aim})
+	d, err := debrief.Open(path, opts)
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,20 @@ func (p *printer) block(indent, text string) {
 	}
 }
 
+// paragraph prints sentences in lines that fit a page.
+func (p *printer) paragraph(indent, text string) {
+	const width = 96
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && len(line)+1+len(word) > width {
+			p.line("%s%s", indent, line)
+			line = ""
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	p.line("%s%s", indent, line)
+}
+
 func (p *printer) table(indent string, rows [][]string) {
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)

@@ -26,6 +26,7 @@ const maxGIFPixels = 600e6
 type renderer struct {
 	selection
 	output
+	level                levelFlag
 	sizeText, projection string
 	speed                float64
 	fitShot, split       bool
@@ -55,6 +56,7 @@ func renderCommand() *cobra.Command {
 	r.addAt(cmd)
 	r.addRange(cmd)
 	r.add(cmd, "PNG or GIF")
+	r.level.add(cmd, "draw")
 	flags := cmd.Flags()
 	flags.StringVar(&r.sizeText, "size", "1280x720", "in pixels")
 	flags.Float64Var(&r.speed, "speed", 0.25, "of a GIF, where 1 is real time")
@@ -84,6 +86,9 @@ func (r *renderer) check() error {
 }
 
 func (r *renderer) render(w io.Writer, path string, file *record.Reader) error {
+	if err := r.level.addTo(file); err != nil {
+		return err
+	}
 	v, err := view.Load(filepath.Base(path), file)
 	if err != nil {
 		return err
@@ -104,7 +109,8 @@ func (r *renderer) render(w io.Writer, path string, file *record.Reader) error {
 
 	from, to, err := r.span(file)
 	if !r.hasRange() {
-		shot, err := r.find(v.Shots())
+		start, _ := v.Span()
+		shot, _, err := r.find(v.Shots(), start)
 		if err != nil {
 			return fmt.Errorf("a GIF needs a range or a shot: %w", err)
 		}

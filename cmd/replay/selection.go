@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -46,8 +47,8 @@ func (*moment) Type() string   { return "time" }
 
 // selection is the flags that pick a client, a shot or a time.
 type selection struct {
-	client, shot string
-	at, from, to moment
+	client, shot, pellet string
+	at, from, to         moment
 }
 
 func (s *selection) addClient(cmd *cobra.Command) {
@@ -57,10 +58,16 @@ func (s *selection) addClient(cmd *cobra.Command) {
 func (s *selection) addShot(cmd *cobra.Command) {
 	s.addClient(cmd)
 	cmd.Flags().StringVar(&s.shot, "shot", "", "the shot, by its number; a clip or report of one shot needs none")
+	cmd.Flags().StringVar(&s.pellet, "pellet", "", "one pellet of that shot, by its number")
 }
 
 func (s *selection) addAt(cmd *cobra.Command) {
 	cmd.Flags().Var(&s.at, "at", "the moment to show, such as 8.3 or 1:02.5, or +5 from the start")
+}
+
+// addNear is addAt for a command that has no other use for a time.
+func (s *selection) addNear(cmd *cobra.Command) {
+	cmd.Flags().Var(&s.at, "at", "of several shots with that number, the one nearest to this time")
 }
 
 func (s *selection) addRange(cmd *cobra.Command) {
@@ -90,45 +97,97 @@ func (s *selection) warnIfNone(cmd *cobra.Command, path string, found int, what 
 	}
 }
 
-// find returns the one shot that is meant.
-func (s *selection) find(shots []*explain.Shot) (*explain.Shot, error) {
-	shots = slices.DeleteFunc(slices.Clone(shots), func(shot *explain.Shot) bool { return !s.wants(shot.Client) })
-	var found []*explain.Shot
-	var clients []string
-	for _, shot := range shots {
-		if shot.ID.String() == s.shot || s.shot == "" && len(shots) == 1 {
-			found, clients = append(found, shot), append(clients, shot.Client.String())
-		}
+// find returns the one shot that is meant, and all of its pellets. Without --pellet, that one is the most telling.
+func (s *selection) find(shots []*explain.Shot, start time.Duration) (*explain.Shot, explain.Pull, error) {
+	pellets, err := s.findPull(shots, start)
+	if err != nil {
+		return nil, nil, err
 	}
-	slices.Sort(clients)
-	switch clients = slices.Compact(clients); {
-	case len(found) > 1 && len(clients) == 1:
-		return nil, fmt.Errorf("client %s gave %d shots the number %s: clip the one you want by its time, with --from and --to", clients[0], len(found), s.shot)
-	case len(clients) == 1:
-		return found[0], nil
-	case len(clients) > 1:
-		return nil, fmt.Errorf("clients %s each have a shot %s: pick one with --client", strings.Join(clients, ", "), s.shot)
+	if s.pellet == "" {
+		return pellets.Telling(), pellets, nil
+	}
+	number, err := strconv.ParseInt(s.pellet, 10, 64)
+	switch first, last := pellets[0], pellets[len(pellets)-1]; {
+	case !first.Pellet.Set:
+		return nil, nil, fmt.Errorf("shot %v has no pellets", first.ID)
+	case err != nil || pellets.Pellet(number) == nil:
+		return nil, nil, fmt.Errorf("shot %v has no pellet %s: they go from %d to %d", first.ID, s.pellet, first.Pellet.Value, last.Pellet.Value)
+	}
+	return pellets.Pellet(number), pellets, nil
+}
+
+func (s *selection) findPull(shots []*explain.Shot, start time.Duration) (explain.Pull, error) {
+	shots = slices.DeleteFunc(slices.Clone(shots), func(shot *explain.Shot) bool { return !s.wants(shot.Client) })
+	switch {
 	case len(shots) == 0 && s.client != "":
 		return nil, fmt.Errorf("there is no shot of client %s", s.client)
 	case len(shots) == 0:
 		return nil, errors.New("there are no shots")
+	case s.shot == "" && len(explain.PullOf(shots, shots[0])) == len(shots):
+		return shots, nil
 	case s.shot == "":
 		return nil, errors.New("pick a shot with --shot (replay shots lists them)")
 	}
-	return nil, fmt.Errorf("there is no shot %s among the %d (replay shots lists them)", s.shot, len(shots))
+
+	found := s.numbered(shots)
+	if players := slices.DeleteFunc(slices.Clone(found), func(shot *explain.Shot) bool { return shot.Cause == explain.Bot }); len(players) > 0 {
+		found = players
+	}
+	var clients, times []string
+	for _, shot := range found {
+		clients = append(clients, shot.Client.String())
+		times = append(times, explain.Clock(shot.Time()))
+	}
+	slices.Sort(clients)
+	clients = slices.Compact(clients)
+	switch at := s.at.in(start); {
+	case len(found) == 0:
+		return nil, fmt.Errorf("there is no shot %s among the %d (replay shots lists them)", s.shot, len(shots))
+	case len(clients) > 1:
+		return nil, fmt.Errorf("clients %s each have a shot %s: pick one with --client", strings.Join(clients, ", "), s.shot)
+	case at.Set:
+		nearest := slices.MinFunc(found, func(a, b *explain.Shot) int {
+			return cmp.Compare((a.Time() - at.Value).Abs(), (b.Time() - at.Value).Abs())
+		})
+		return explain.PullOf(found, nearest), nil
+	case len(explain.PullOf(found, found[0])) < len(found):
+		times = slices.Compact(times)
+		return nil, fmt.Errorf("client %s gave several shots the number %s, such as at %s: pick one with --at",
+			clients[0], s.shot, strings.Join(times[:min(len(times), 4)], ", "))
+	}
+	return found, nil
+}
+
+func (s *selection) numbered(shots []*explain.Shot) []*explain.Shot {
+	found := slices.DeleteFunc(slices.Clone(shots), func(shot *explain.Shot) bool { return shot.ID.String() != s.shot })
+	if len(found) > 0 || s.pellet != "" {
+		return found
+	}
+	// It may be a pellet as replay shots prints it: 12.3.
+	i := slices.IndexFunc(shots, func(shot *explain.Shot) bool { return shot.Number() == s.shot })
+	if i < 0 {
+		return nil
+	}
+	s.shot, s.pellet = shots[i].ID.String(), fmt.Sprint(shots[i].Pellet.Value)
+	return s.numbered(shots)
 }
 
 // findIn reads a recording to its end for the one shot that is meant.
-func (s *selection) findIn(r *record.Reader) (*explain.Shot, error) {
-	shots, err := explain.Shots(r)
-	if err != nil {
-		return nil, err
+func (s *selection) findIn(r *record.Reader) (*explain.Shot, explain.Pull, error) {
+	var start record.Opt[time.Duration]
+	analyzer := explain.NewAnalyzer(r.Session(), nil)
+	for e := range r.Events() {
+		start = cmp.Or(start, record.Some(e.Time()))
+		analyzer.Add(e)
 	}
-	shot, err := s.find(shots)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.Name(), err)
+	if r.Err() != nil {
+		return nil, nil, r.Err()
 	}
-	return shot, nil
+	shot, pellets, err := s.find(analyzer.Shots(), start.Value)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", r.Name(), err)
+	}
+	return shot, pellets, nil
 }
 
 // aim turns a viewer to what was picked.
@@ -136,14 +195,14 @@ func (s *selection) aim(v *view.Viewer) error {
 	if s.client != "" && !v.ShowClient(s.client) {
 		return fmt.Errorf("there is no client %s (replay info lists them)", s.client)
 	}
-	if s.shot != "" {
-		shot, err := s.find(v.Shots())
+	start, end := v.Span()
+	if s.shot+s.pellet != "" {
+		shot, _, err := s.find(v.Shots(), start)
 		if err != nil {
 			return err
 		}
 		v.Select(shot)
 	}
-	start, end := v.Span()
 	if at := cmp.Or(s.at.in(start), s.from.in(start)); at.Set {
 		if s.at.given && (at.Value < start-time.Second || at.Value > end) {
 			return fmt.Errorf("there is nothing at %s: %s", explain.Clock(at.Value), runsFrom(start, end))

@@ -6,8 +6,6 @@ import (
 	"encoding/csv"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -20,20 +18,24 @@ func explainCommand() *cobra.Command {
 	var pick selection
 	cmd := &cobra.Command{
 		Use: "explain FILE --shot N", Short: "Explain one shot, step by step", Args: cli.Args(1, 1),
-		Example: "  replay explain match.hsr --shot 12 --client 3",
+		Example: "  replay explain match.hsr --shot 12 --client 3\n  replay explain match.hsr --shot 12 --pellet 4",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withFile(cmd, args[0], func(r *record.Reader) error {
-				shot, err := pick.findIn(r)
+				shot, pellets, err := pick.findIn(r)
 				if err != nil {
 					return err
 				}
+				if pick.pellet != "" {
+					pellets = explain.Pull{shot}
+				}
 				p := printer{out: cmd.OutOrStdout()}
-				p.block("", shot.Account())
+				p.block("", pellets.Account(shot))
 				return p.err
 			})
 		},
 	}
 	pick.addShot(cmd)
+	pick.addNear(cmd)
 	return cmd
 }
 
@@ -51,7 +53,7 @@ func shotsCommand() *cobra.Command {
 			out := bufio.NewWriter(cmd.OutOrStdout())
 			p, sheet := &printer{out: out}, csv.NewWriter(out)
 			if asCSV {
-				err = sheet.Write(csvHeader)
+				err = sheet.Write(csvHeader[explain.Row]())
 			}
 			return cmp.Or(err, inParallel(cmd, paths, explain.Shots, func(path string, shots []*explain.Shot) error {
 				shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return !pick.wants(s.Client) })
@@ -94,11 +96,14 @@ func printShots(p *printer, path string, shots []*explain.Shot) {
 		if s.Tested.Known() {
 			margin = explain.Distance(s.Tested.Margin, "")
 		}
+		if s.Detail != "" {
+			cause += "/" + string(s.Detail)
+		}
 		if s.Disputed.Value {
 			cause, disputed = cause+" *", disputed+1
 		}
 		rows = append(rows, []string{
-			s.Client.String(), s.ID.String(), explain.Clock(s.Time()), orDash(string(s.OnScreen)), string(s.Verdict),
+			s.Client.String(), s.Number(), explain.Clock(s.Time()), orDash(string(s.OnScreen)), string(s.Verdict),
 			orDash(string(s.WithoutRewind)), age, margin, cause, s.Explanation,
 		})
 	}
@@ -106,38 +111,4 @@ func printShots(p *printer, path string, shots []*explain.Shot) {
 		p.table("", rows)
 	}
 	p.line("%s: %s, %d disputed (*)", path, plural(len(shots), "shot"), disputed)
-}
-
-var csvHeader = []string{
-	"file", "client", "shot", "t", "verdict", "reason", "on_screen", "without_rewind", "age_ticks", "target", "margin", "disputed", "cause", "explanation",
-}
-
-func csvRow(r explain.Row) []string {
-	// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-	text := func(s string) string {
-		if s = explain.Printable(s); strings.IndexAny(strings.TrimSpace(s), "=+-@＝＋－＠") == 0 {
-			return "'" + s
-		}
-		return s
-	}
-	id := func(id record.ID) string {
-		if id.IsText() {
-			return text(id.String())
-		}
-		return id.String()
-	}
-	number := func(x *float64) string {
-		if x == nil {
-			return ""
-		}
-		return strconv.FormatFloat(*x, 'f', -1, 64)
-	}
-	disputed := ""
-	if r.Disputed != nil {
-		disputed = strconv.FormatBool(*r.Disputed)
-	}
-	return []string{
-		text(r.File), id(r.Client), id(r.Shot), number(&r.T), text(string(r.Verdict)), text(r.Reason), string(r.OnScreen),
-		string(r.WithoutRewind), number(r.AgeTicks), id(r.Target), number(r.Margin), disputed, string(r.Cause), text(r.Explanation),
-	}
 }

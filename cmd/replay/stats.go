@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -46,6 +48,7 @@ func statsCommand() *cobra.Command {
 				}
 				p.line("All %d files", len(paths))
 				printTallies(p, []*explain.Tally{total}, "")
+				printBreakdowns(p, total)
 			}
 			return cmp.Or(p.err, err)
 		},
@@ -57,20 +60,67 @@ func statsCommand() *cobra.Command {
 
 func printStats(p *printer, path string, s *explain.Stats) {
 	p.line("%s", path)
-	tallies := s.Clients
+	tallies := slices.DeleteFunc(slices.Clone(s.Clients), func(t *explain.Tally) bool { return t.Bots > 0 && t.Bots == t.Shots })
+	bots := len(s.Clients) - len(tallies)
+	botShots := s.Total.Shots - explain.Sum(tallies...).Shots
 	if len(tallies) != 1 {
-		tallies = append(tallies, s.Total)
+		tallies = append(tallies, explain.Sum(tallies...))
 	}
 	printTallies(p, tallies, s.Units)
+	if bots > 0 {
+		p.line("  Left out: %s that the server fired for %s.", plural(botShots, "shot"), plural(bots, "bot"))
+		p.line("")
+	}
+	printBreakdowns(p, s.Total)
 	if s.Total.Compared == 0 {
 		p.line("  No shot has both a frame and a verdict, so screen and server could not be compared.")
 	} else if len(s.Findings) == 0 {
 		p.line("  No systematic fault found.")
 	}
-	for _, f := range s.Findings {
-		p.line("  Finding: client %v: %s.", f.Client, f.Text)
+	for i, f := range s.Findings {
+		if i == 0 {
+			p.paragraph("  ", "Finding: "+f.Summary)
+			printCommand(p, path, f.Example)
+		} else {
+			p.line("  Finding: client %v: %s%s.", f.Client, f.Text, cost(f))
+		}
 	}
 	p.line("")
+}
+
+func cost(f explain.Finding) string {
+	if f.Disputes == nil {
+		return ""
+	}
+	return " (" + plural(*f.Disputes, "dispute") + ")"
+}
+
+// plainWord is what means the same to every shell.
+var plainWord = regexp.MustCompile(`^[\w./][\w./:+-]*$`)
+
+// printCommand prints the one that opens a shot, unless that would need quoting.
+func printCommand(p *printer, path string, s *explain.Shot) {
+	if s == nil || !plainWord.MatchString(path) || !plainWord.MatchString(s.Client.String()) || !plainWord.MatchString(s.Number()) {
+		return
+	}
+	p.line("")
+	p.line("    replay explain %s --client %v --shot %s --at %s", path, s.Client, s.Number(), explain.Clock(s.Time()))
+	p.line("")
+}
+
+func printBreakdowns(p *printer, t *explain.Tally) {
+	for i, counts := range []map[string]explain.Breakdown{t.Weapons, t.Parts} {
+		if len(counts) == 0 {
+			continue
+		}
+		rows := [][]string{{[]string{"WEAPON", "PART"}[i], "SHOTS", "HIT ON SCREEN", "HIT", "DISPUTES"}}
+		for _, name := range slices.Sorted(maps.Keys(counts)) {
+			b := counts[name]
+			rows = append(rows, []string{name, fmt.Sprint(b.Shots), fmt.Sprint(b.HitsOnScreen), fmt.Sprint(b.Hits), fmt.Sprint(b.Disputes)})
+		}
+		p.table("  ", rows)
+		p.line("")
+	}
 }
 
 func printTallies(p *printer, tallies []*explain.Tally, units string) {

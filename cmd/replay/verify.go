@@ -153,9 +153,9 @@ func (t *thresholds) checkShots(v *verification, shots []*explain.Shot) {
 	v.Refused = count(func(s *explain.Shot) bool { return s.Verdict == record.Refused })
 	complete := count((*explain.Shot).Compared)
 	for _, s := range shots {
-		who := explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.ID))
+		who := explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.Number()))
 		if !s.Consistent.Or(true) {
-			v.fail("%s: the verdict, %v, does not follow from the server's own ray and poses", who, s.Judgement())
+			v.fail("%s: the verdict, %v, does not follow from the server's own ray and poses", who, s.Ruling())
 		} else if slices.Contains(t.forbid, string(s.Cause)) {
 			v.fail("%s: the cause is %s. %s", who, s.Cause, s.Explanation)
 		}

@@ -5,18 +5,8 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
-)
-
-// What a clip takes beyond its range, so that its shots are diagnosed as in the whole.
-const (
-	historyTicks    = 96  // before the oldest tick of a shot: as far as diagnosis looks for a pose
-	oldestTicks     = 512 // a claim older than this is past what diagnosis holds
-	afterVerdict    = 1250 * time.Millisecond
-	awaitingVerdict = 5 * time.Second  // for a shot that has none
-	checkpointReach = 30 * time.Second // back, for a checkpoint to re-simulate from
 )
 
 // ClipOptions are the extras of Clip.
@@ -25,10 +15,12 @@ type ClipOptions struct {
 	Notes []Note
 	// Scrubber, unless nil, cleans everything that goes into the clip.
 	Scrubber *Scrubber
+	// Say, unless nil, is told in a sentence of each thing that was left out on purpose.
+	Say func(string)
 }
 
 // Clip writes a part of a seekable recording to out, with the ticks, frames and
-// verdicts that its shots need, from the checkpoint before.
+// verdicts that its shots need, from the checkpoint before. Of the level it takes only the triangles near those shots.
 func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) error {
 	session := r.Session()
 	if whole := session.Clip; whole.Set {
@@ -44,8 +36,7 @@ func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) e
 		return errors.New("the recording has nothing in that range")
 	}
 
-	e := extent{part: part, tickRate: session.TickRate, shots: map[shotKey]*clippedShot{}, clients: map[record.ID]*lastSeen{}}
-	e.from, e.to = part.From-e.ticks(historyTicks), part.To
+	e := newExtent(session, part)
 	err = scan(r, func(event record.Event) {
 		e.add(event)
 		opts.Scrubber.learn(event)
@@ -59,83 +50,27 @@ func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) e
 	if err != nil {
 		return err
 	}
+	mesh := e.level.mesh()
+	if mesh != nil && opts.Say != nil {
+		opts.Say(describeExcerpt(mesh))
+	}
 	err = e.copy(r, opts.Notes, func(event record.Event) {
-		if event = opts.Scrubber.clean(event); event != nil {
-			w.Write(event)
+		if mesh != nil {
+			for _, triangles := range mesh.Events(event.Time()) {
+				w.Write(triangles)
+			}
+			mesh = nil
+		}
+		if cleaned := opts.Scrubber.clean(event); cleaned != nil {
+			w.Write(cleaned)
 		}
 	})
 	return cmp.Or(w.Close(), err)
 }
 
-// extent works out which events a clip needs.
-type extent struct {
-	part        record.Clip
-	tickRate    float64
-	from, to    time.Duration
-	shots       map[shotKey]*clippedShot // nil for those outside the range
-	clients     map[record.ID]*lastSeen
-	checkpoints []time.Duration
-}
-
-type clippedShot struct {
-	fired  time.Duration
-	oldest float64 // of the ticks drawn and claimed
-	judged bool
-}
-
-type lastSeen struct {
-	frame, snapshot record.Opt[time.Duration]
-	snapshotShown   record.Opt[time.Duration] // the last before the frame
-	renderTick      float64
-}
-
-func (x *extent) ticks(n float64) time.Duration {
-	if !(n > 0) {
-		return 0
-	}
-	return time.Duration(min(min(n, oldestTicks+historyTicks)/x.tickRate, 3600) * 1e9)
-}
-
-func (x *extent) client(id record.ID) *lastSeen {
-	if x.clients[id] == nil {
-		x.clients[id] = new(lastSeen)
-	}
-	return x.clients[id]
-}
-
-func (x *extent) inRange(t time.Duration) bool { return x.part.From <= t && t <= x.part.To }
-
-func (x *extent) add(event record.Event) {
-	switch e := event.(type) {
-	case record.Checkpoint:
-		x.checkpoints = append(x.checkpoints, e.T)
-	case record.Snapshot:
-		x.client(e.Client).snapshot = record.Some(e.T)
-	case record.Frame:
-		c := x.client(e.Client)
-		c.frame, c.snapshotShown, c.renderTick = record.Some(e.T), c.snapshot, e.RenderTick
-	case record.Shot:
-		key, c := shotKey{e.Client, e.Shot}, x.client(e.Client)
-		if x.shots[key] = nil; x.inRange(e.T) {
-			x.shots[key] = &clippedShot{fired: e.T, oldest: min(e.RenderTick, c.renderTick)}
-			x.from = min(x.from, c.frame.Or(e.T), c.snapshotShown.Or(e.T))
-		}
-	case record.Verdict:
-		shot, fired := x.shots[shotKey{e.Client, e.Shot}]
-		if !fired && x.inRange(e.T) {
-			shot = &clippedShot{fired: e.T, oldest: e.RenderTick.Or(float64(e.Tick))}
-			x.shots[shotKey{e.Client, e.Shot}] = shot
-		}
-		if shot != nil {
-			age := float64(e.Tick) - min(shot.oldest, e.RewindTick.Or(shot.oldest))
-			x.from, x.to, shot.judged = min(x.from, e.T-x.ticks(age+historyTicks)), max(x.to, e.T+afterVerdict), true
-		}
-	}
-}
-
 func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) error {
-	for _, shot := range x.shots {
-		if shot != nil && !shot.judged {
+	for _, shot := range x.taken {
+		if !shot.judged {
 			x.to = max(x.to, shot.fired+awaitingVerdict)
 		}
 	}
@@ -158,7 +93,7 @@ func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) 
 			break
 		}
 		_, isCheckpoint := e.(record.Checkpoint)
-		if atCheckpoint = atCheckpoint && !isCheckpoint; atCheckpoint || notes != nil && e.Type() == "note" {
+		if atCheckpoint = atCheckpoint && !isCheckpoint; atCheckpoint || isMesh(e) || notes != nil && e.Type() == "note" {
 			continue
 		}
 		for ; len(pending) > 0 && pending[0].T < e.Time(); pending = pending[1:] {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 )
@@ -53,4 +54,10 @@ func scan(r *record.Reader, visit func(record.Event)) error {
 	return r.Err()
 }
 
-type shotKey struct{ client, shot record.ID }
+type shotKey struct {
+	client, shot record.ID
+	pellet       record.Opt[int64]
+}
+
+// sameMoment bounds how far apart the events are that are one and the same although their number repeats.
+const sameMoment = time.Second

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -108,6 +109,7 @@ type VerdictChange struct {
 	Shot   record.ID `json:"shot"`
 	A      string    `json:"a"` // such as "hit 3", "refused too_old" or "none"
 	B      string    `json:"b"`
+	Pellet *int64    `json:"pellet,omitempty"`
 }
 
 // Diff reads two recordings to their ends and compares them.
@@ -118,9 +120,9 @@ func Diff(a, b *record.Reader) (*Comparison, error) {
 		c.Session = Compare(sessionA, sessionB)
 	}
 
-	index, tick := map[shotKey]int{}, int64(0)
-	var all []VerdictChange
-	next := func(r *record.Reader, side func(*VerdictChange) *string) (record.Event, error) {
+	verdicts := verdictTable{rows: map[occurrence]int{}}
+	var tick int64
+	next := func(r *record.Reader, side int) (record.Event, error) {
 		event, err := r.Next()
 		if errors.Is(err, io.EOF) {
 			return nil, nil
@@ -129,19 +131,13 @@ func Diff(a, b *record.Reader) (*Comparison, error) {
 		case record.Tick:
 			tick = e.Tick
 		case record.Verdict:
-			key := shotKey{e.Client, e.Shot}
-			if _, seen := index[key]; !seen {
-				index[key], all = len(all), append(all, VerdictChange{e.Client, e.Shot, "none", "none"})
-			}
-			if text := side(&all[index[key]]); *text == "none" {
-				*text = strings.Join(strings.Fields(fmt.Sprint(e.Outcome, " ", e.Target, " ", e.Reason)), " ")
-			}
+			verdicts.add(side, e)
 		}
 		return event, err
 	}
 	for {
-		eventB, errB := next(b, func(v *VerdictChange) *string { return &v.B })
-		eventA, errA := next(a, func(v *VerdictChange) *string { return &v.A })
+		eventB, errB := next(b, 1)
+		eventA, errA := next(a, 0)
 		if errA != nil || errB != nil {
 			return nil, errors.Join(errA, errB)
 		}
@@ -153,10 +149,68 @@ func Diff(a, b *record.Reader) (*Comparison, error) {
 			c.First.Tick = tick
 		}
 	}
-	for _, v := range all {
+	for _, v := range verdicts.all {
 		if v.A != v.B {
 			c.Verdicts = append(c.Verdicts, v)
 		}
 	}
 	return c, nil
+}
+
+// occurrence is a shot among those with one number, which may come round again.
+type occurrence struct {
+	shotKey
+	nth int
+}
+
+// verdictTable lays the verdicts of two recordings side by side.
+type verdictTable struct {
+	all  []VerdictChange
+	rows map[occurrence]int // indices into all
+	last [2]map[shotKey]lastVerdict
+}
+
+type lastVerdict struct {
+	nth int
+	t   time.Duration
+}
+
+func (t *verdictTable) add(side int, v record.Verdict) {
+	details := v.Details()
+	key := shotKey{v.Client, v.Shot, details.Pellet}
+	if t.last[side] == nil {
+		t.last[side] = map[shotKey]lastVerdict{}
+	}
+	last := t.last[side][key]
+	if last.nth > 0 && (v.T-last.t).Abs() <= sameMoment { // a duplicate, so the first stands
+		return
+	}
+	t.last[side][key] = lastVerdict{last.nth + 1, v.T}
+
+	at := occurrence{key, last.nth}
+	if _, seen := t.rows[at]; !seen {
+		t.rows[at] = len(t.all)
+		t.all = append(t.all, VerdictChange{Client: v.Client, Shot: v.Shot, A: "none", B: "none"})
+	}
+	row := &t.all[t.rows[at]]
+	if key.pellet.Set {
+		row.Pellet = new(key.pellet.Value)
+	}
+	if side == 0 {
+		row.A = verdictText(v, details)
+	} else {
+		row.B = verdictText(v, details)
+	}
+}
+
+func verdictText(v record.Verdict, details record.VerdictDetails) string {
+	hits := details.Hits
+	if len(hits) == 0 {
+		hits = []record.Struck{{Target: v.Target, Part: details.Part}}
+	}
+	var names []string
+	for _, struck := range hits {
+		names = append(names, strings.TrimSpace(struck.Target.String()+" "+struck.Part))
+	}
+	return strings.Join(strings.Fields(fmt.Sprint(v.Outcome, " ", strings.Join(names, ", "), " ", v.Reason)), " ")
 }

@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/geom"
 )
 
 // Merge writes one server's and its clients' seekable recordings, in any order,
@@ -55,116 +53,50 @@ func Merge(out io.Writer, files []*record.Reader) ([]Alignment, error) {
 	session.Side, session.Rules, session.Clip = "", "", record.Opt[record.Clip]{} // no one process made it
 	for i, client := range clients {
 		s := client.Session()
-		session.InterpTicks, session.MaxRewindTicks = cmp.Or(session.InterpTicks, s.InterpTicks), cmp.Or(session.MaxRewindTicks, s.MaxRewindTicks)
-		session.Range, session.Bounds, session.Units = cmp.Or(session.Range, s.Range), cmp.Or(session.Bounds, s.Bounds), cmp.Or(session.Units, s.Units)
+		session = filledIn(session, s)
 		alignments[i].OtherScenery = len(s.Scenery) > 0 && !record.Equal(record.Tick{Entities: s.Scenery}, record.Tick{Entities: session.Scenery})
 	}
 	w, err := record.NewWriter(out, session, record.Lossless())
 	if err != nil {
 		return nil, err
 	}
-	err = interleave(w, sources)
+	err = interleave(w, sources, levelOf(append([]*survey{server}, clients...)))
 	return alignments, cmp.Or(w.Close(), err)
 }
 
-// survey is what one file says about time.
-type survey struct {
-	*record.Reader
-	ticks     map[int64]sighting
-	snapshots []sighting
-	shots     map[shotKey]time.Duration
-	verdicts  map[shotKey]time.Duration // when the shot arrived, at the latest
-	clients   map[record.ID]bool
-}
+// filledIn returns the server's session with what only a client's says.
+func filledIn(s, client record.Session) record.Session {
+	s.InterpTicks = cmp.Or(s.InterpTicks, client.InterpTicks)
+	s.MaxRewindTicks = cmp.Or(s.MaxRewindTicks, client.MaxRewindTicks)
+	s.Range = cmp.Or(s.Range, client.Range)
+	s.Bounds = cmp.Or(s.Bounds, client.Bounds)
+	s.Units = cmp.Or(s.Units, client.Units)
 
-// sighting is a tick or a snapshot, with one of its entities as a fingerprint.
-type sighting struct {
-	tick int64
-	t    time.Duration
-	id   record.ID
-	pos  geom.Vec
-	size float64
-}
-
-// sight picks the entity by the tick, so that both sides mostly pick the same, and not always a still one.
-func sight(t time.Duration, tick int64, entities []record.Entity) sighting {
-	s, best := sighting{tick: tick, t: t}, uint64(0)
-	for i := range entities {
-		e, rank := &entities[i], uint64(tick)
-		for _, c := range []byte(e.ID.String()) {
-			rank = (rank ^ uint64(c)) * 0x9e3779b97f4a7c15
-		}
-		if shape, solid := e.Shape(); solid && rank >= best {
-			s.id, s.pos, s.size, best = e.ID, e.Pos, shape.Size(), rank
-		}
+	has, theirs := s.Details(), client.Details()
+	all := record.SessionDetails{
+		Up:        cmp.Or(has.Up, theirs.Up),
+		Handed:    cmp.Or(has.Handed, theirs.Handed),
+		Tolerance: cmp.Or(has.Tolerance, theirs.Tolerance),
+		TickWrap:  cmp.Or(has.TickWrap, theirs.TickWrap),
 	}
-	return s
+	if all == has {
+		return s
+	}
+	return s.With(all)
 }
 
-func surveyOf(r *record.Reader) (*survey, error) {
-	s := &survey{
-		Reader: r, ticks: map[int64]sighting{}, shots: map[shotKey]time.Duration{},
-		verdicts: map[shotKey]time.Duration{}, clients: map[record.ID]bool{},
-	}
-	return s, scan(r, func(event record.Event) {
-		switch e := event.(type) {
-		case record.Tick:
-			s.ticks[e.Tick] = sight(e.T, e.Tick, e.Entities)
-		case record.Snapshot:
-			s.snapshots, s.clients[e.Client] = append(s.snapshots, sight(e.T, e.Tick, e.Entities)), true
-		case record.Shot:
-			s.shots[shotKey{e.Client, e.Shot}], s.clients[e.Client] = e.T, true
-		case record.Verdict:
-			if _, again := s.verdicts[shotKey{e.Client, e.Shot}]; !again {
-				s.verdicts[shotKey{e.Client, e.Shot}] = e.Received.Or(e.T)
+// levelOf returns the files' meshes. One that several of them wrote is there once.
+func levelOf(files []*survey) (meshes []record.Custom) {
+	seen := map[record.Extra]bool{}
+	for _, file := range files {
+		for _, mesh := range file.meshes {
+			if !seen[mesh.Extra] {
+				meshes = append(meshes, mesh)
 			}
-		}
-	})
-}
-
-func (s *survey) align(client *survey) (Alignment, error) {
-	ours, theirs := s.Session(), client.Session()
-	named := !ours.Match.IsZero() && !theirs.Match.IsZero()
-	switch {
-	case named && ours.Match != theirs.Match:
-		return Alignment{}, fmt.Errorf("its match is %q, not %q", theirs.Match, ours.Match)
-	case math.Abs(ours.TickRate/theirs.TickRate-1) > 1e-3:
-		return Alignment{}, fmt.Errorf("its tick rate is %g, not %g", theirs.TickRate, ours.TickRate)
-	}
-
-	var down, up []passage
-	agree, disagree := 0, 0
-	for _, got := range client.snapshots {
-		sent, ok := s.ticks[got.tick]
-		if !ok {
-			continue
-		}
-		if down = append(down, passage{got.t, sent.t}); got.id != sent.id || got.id.IsZero() {
-			continue
-		}
-		if got.pos.Dist(sent.pos) <= sent.size { // generous, for games that quantise
-			agree++
-		} else {
-			disagree++
+			seen[mesh.Extra] = true
 		}
 	}
-	for key, fired := range client.shots {
-		if arrived, ok := s.verdicts[key]; ok {
-			up = append(up, passage{fired, arrived})
-		}
-	}
-	switch {
-	case len(down) == 0:
-		return Alignment{}, errors.New("none of its snapshots is of a tick that the server recorded")
-	case !named && 4*disagree > agree:
-		return Alignment{}, fmt.Errorf("%d of %d snapshots compared put an entity elsewhere than the server's tick does", disagree, agree+disagree)
-	}
-	a := align(down, up)
-	if a.Name = client.Name(); a.Within.Value.Seconds() < -2/ours.TickRate {
-		return a, errors.New("on any steady clock, some of its shots would be judged before they were fired")
-	}
-	a.Within.Value = a.Within.Value.Abs()
-	return a, nil
+	return meshes
 }
 
 // source is a file being merged, with its next event on the server's clock.
@@ -177,6 +109,9 @@ type source struct {
 
 func (s *source) advance() error {
 	e, err := s.Next()
+	for err == nil && isMesh(e) {
+		e, err = s.Next()
+	}
 	if s.head = nil; err == nil {
 		s.head = record.Mapping{Time: s.clock.apply}.Apply(e)
 	}
@@ -184,7 +119,8 @@ func (s *source) advance() error {
 }
 
 // interleave keeps each file's own order, which is what ties a shot to its frame.
-func interleave(w *record.Writer, sources []*source) error {
+// The level goes first, so that it is there for every shot.
+func interleave(w *record.Writer, sources []*source, level []record.Custom) error {
 	for _, s := range sources {
 		if err := cmp.Or(s.Seek(math.MinInt64), s.advance()); err != nil {
 			return err
@@ -200,6 +136,11 @@ func interleave(w *record.Writer, sources []*source) error {
 		if first == nil {
 			return nil
 		}
+		for _, mesh := range level {
+			mesh.T = first.head.Time()
+			w.Write(mesh)
+		}
+		level = nil
 		if !first.begun && first != sources[0] { // there is room for only one session, but nothing is to be lost
 			session := `{"session":` + string(record.AppendJSON(nil, first.Session())) + `}`
 			w.Write(record.Custom{T: first.head.Time(), Name: "merged", Extra: record.Extra(session)})

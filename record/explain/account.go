@@ -33,6 +33,9 @@ func (s *Shot) Facts() []Fact {
 		if s.UsedTick.Set {
 			text += ", rewinding to " + ticks(s.UsedTick.Value)
 		}
+		if s.askedTick.Set {
+			text += " (derived from the pose; the verdict says " + ticks(s.askedTick.Value) + ")"
+		}
 		return text
 	})
 	add(s.Age.Set, "Age", s.ageText)
@@ -48,7 +51,7 @@ func (s *Shot) Walk() [][4]string {
 		return nil
 	}
 	signed := func(x float64) string {
-		if math.Abs(x) < 1e-6*size(s.Seen.Entity) {
+		if math.Abs(x) < 1e-6*s.size {
 			return "0"
 		} else if x > 0 {
 			return "+" + Distance(x, "")
@@ -56,6 +59,10 @@ func (s *Shot) Walk() [][4]string {
 		return Distance(x, "")
 	}
 	rows := [][4]string{{"step", "margin", "change", "stands for"}, {"pose drawn", signed(s.Seen.Margin), "", ""}}
+	part := s.Seen.Part
+	if part != "" {
+		rows[1][3] = "to the " + short(part)
+	}
 	for _, step := range s.Steps {
 		meaning := string(step.Cause)
 		if step.Undone {
@@ -63,19 +70,58 @@ func (s *Shot) Walk() [][4]string {
 		} else if step.Note != "" {
 			meaning += ", " + step.Note
 		}
-		rows = append(rows, [4]string{step.To, signed(step.Margin), signed(step.Change), meaning})
+		if step.Part != part && step.Part != "" {
+			part = step.Part
+			meaning += "; " + short(part)
+		}
+		change := signed(step.Change)
+		if change != "0" && math.Abs(step.Change) < s.size/200 {
+			change = "~0"
+		}
+		rows = append(rows, [4]string{step.To, signed(step.Margin), change, meaning})
 	}
 	return rows
+}
+
+// title is like "Shot 12 of client 3 (shotgun, pellet 4)".
+func (s *Shot) title(withPellet bool) string {
+	var notes []string
+	if s.Weapon != "" {
+		notes = append(notes, short(s.Weapon))
+	}
+	if s.Pellet.Set && withPellet {
+		notes = append(notes, fmt.Sprint("pellet ", s.Pellet.Value))
+	}
+	title := fmt.Sprintf("Shot %s of client %s", short(s.ID.String()), short(s.Client.String()))
+	if notes != nil {
+		title += " (" + strings.Join(notes, ", ") + ")"
+	}
+	return title
+}
+
+// standing is the cause with its detail, marked if the shot is disputed.
+func (s *Shot) standing() string {
+	text := string(s.Cause)
+	if s.Detail != "" {
+		text += ", " + string(s.Detail)
+	}
+	if s.Disputed.Value {
+		text += " (disputed)"
+	}
+	return text
 }
 
 // Account returns everything about the shot as plain text, safe to print.
 func (s *Shot) Account() string {
 	var b strings.Builder
 	standing := "cause: " + string(s.Cause)
+	if s.Detail != "" {
+		standing += ", " + string(s.Detail)
+	}
 	if s.Disputed.Value {
 		standing = "disputed, " + standing
 	}
-	fmt.Fprintf(&b, "Shot %s of client %s: %s (%s)\n\n%s\n\n", short(s.ID.String()), short(s.Client.String()), short(string(s.Verdict)), standing, wrap(s.Explanation))
+	fmt.Fprintf(&b, "%s: %s (%s)\n\n%s\n\n", s.title(true), short(string(s.Verdict)), standing, wrap(s.Explanation))
 
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, f := range s.Facts() {
@@ -91,7 +137,7 @@ func (s *Shot) Account() string {
 		}
 	}
 	_ = table.Flush() // into memory
-	if advice := s.Cause.Advice(); advice != "" {
+	if advice := s.Advice(); advice != "" {
 		fmt.Fprintf(&b, "\n%s\n", wrap(advice))
 	}
 	return b.String()

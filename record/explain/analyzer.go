@@ -2,12 +2,15 @@ package explain
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/probe"
+	"github.com/hindsight/hindsight/record/internal/tickline"
 	"github.com/hindsight/hindsight/record/internal/truth"
+	"github.com/hindsight/hindsight/record/internal/world"
+	"github.com/hindsight/hindsight/record/level"
 )
 
 const (
@@ -16,54 +19,52 @@ const (
 	gapReach   = 5 * time.Second // how long after a shot a gap may have swallowed its verdict
 )
 
+// setup is what a session says, with its details read.
+type setup struct {
+	record.Session
+	tolerance record.Opt[float64]
+	scenery   *probe.Scenery
+}
+
 // Analyzer diagnoses shots as a recording's events stream through it. Its
 // memory grows only with the number of shots.
 type Analyzer struct {
-	session record.Session
-	truth   truth.History
-	clients map[record.ID]*client
-	cases   map[shotKey]*evidence
-	all     []*evidence // in firing order, but for verdicts written before their shots
-	waiting []*evidence // judged, and waiting for the ticks around the verdict
-	events  int
+	setup    *setup
+	line     *tickline.Line
+	truth    truth.History
+	clients  map[record.ID]*client
+	ledger   ledger
+	weapons  map[string]*weapon
+	waiting  []*evidence // judged, and waiting for the ticks around the verdict
+	underWay []*evidence // fired, and waiting for the tick at which they should arrive
 
-	lastTick record.Opt[time.Duration]
-	onFrame  func(FrameStats)
-	policy   *Policy
-}
+	level level.Level
+	// levelIsScenery is set once the game has shown that it records its own walls. The level then stops no shot.
+	levelIsScenery bool
 
-type shotKey struct{ client, shot record.ID }
-
-// client is what one client last drew and received.
-type client struct {
-	frame    record.Frame
-	hasFrame bool
-	newest   record.Opt[float64] // of the snapshots used
-	drawnOn  record.Opt[float64] // newest when the frame was drawn
-	meter
-}
-
-// evidence is what is known of one shot. The events are let go once both are in and diagnosed.
-type evidence struct {
-	result   *Shot
-	stale    bool // result is out of date
-	order    int
-	verdicts int
-	again    record.Outcome // the last of several verdicts
-
-	shot       *record.Shot
-	frame      *record.Frame
-	verdict    *record.Verdict
-	drawnOn    record.Opt[float64]
-	serverTick float64 // the newest tick written when the shot was
-	gap        bool    // events were lost soon after the shot
+	lastTick      record.Opt[time.Duration]
+	onFrame       func(FrameStats)
+	policy        *Policy
+	scaledScenery *probe.Scenery // under that policy
 }
 
 // NewAnalyzer starts on a recording. If onFrame is not nil every frame is
 // measured too, which Stats needs, and passed to it, each client's in order.
 func NewAnalyzer(s record.Session, onFrame func(FrameStats)) *Analyzer {
-	return &Analyzer{session: s, onFrame: onFrame, clients: map[record.ID]*client{}, cases: map[shotKey]*evidence{}}
+	var scenery world.World
+	scenery.Load(s.Scenery)
+	return &Analyzer{
+		setup:   &setup{s, s.Details().Tolerance, probe.NewScenery(&scenery)},
+		line:    tickline.New(s),
+		clients: map[record.ID]*client{},
+		weapons: map[string]*weapon{},
+		ledger:  newLedger(s.TickRate),
+		onFrame: onFrame,
+	}
 }
+
+// Level returns the triangles of the mesh events so far.
+func (a *Analyzer) Level() *level.Level { return &a.level }
 
 // Shots diagnoses every shot of a recording, in firing order.
 func Shots(r *record.Reader) ([]*Shot, error) {
@@ -81,35 +82,40 @@ func (a *Analyzer) read(r *record.Reader) error {
 
 // Add takes the next event, and keeps none of its memory.
 func (a *Analyzer) Add(event record.Event) {
-	a.events++
+	if a.line.Add(event) {
+		a.truth.Break()
+	}
 	switch e := event.(type) {
 	case record.Tick:
-		a.truth.Add(&e)
+		a.truth.Add(a.Unwrap(float64(e.Tick)), e.Entities)
 		a.lastTick = record.Some(e.T)
-		a.settle(e.T)
+		a.arrive()
+		a.settle(e.T, true)
 	case record.Snapshot:
 		if c := a.client(e.Client); e.Dropped == "" {
-			tick := float64(e.Tick)
-			if newest := c.newest.Or(tick); tick >= newest || tick < newest-truth.Ticks {
-				c.newest = record.Some(tick)
-			}
+			c.receive(&e, a.Unwrap(float64(e.Tick)))
 		}
 	case record.Frame:
 		c := a.client(e.Client)
-		e.Entities = append(c.frame.Entities[:0], e.Entities...)
-		c.frame, c.hasFrame, c.drawnOn = e, true, c.newest
+		c.draw(&e)
 		if a.onFrame != nil {
-			a.measure(c)
+			a.measure(e.Client, c)
 		}
 	case record.Shot:
 		a.addShot(e)
 	case record.Verdict:
-		a.settle(e.T)
+		a.settle(e.T, false)
 		a.addVerdict(e)
 	case record.Gap:
 		a.addGap(e)
+	case record.Custom:
+		a.addMesh(e)
 	}
 }
+
+// Unwrap takes a tick of the event that was added last, and counts it on through every
+// wrap and new round before it. Differences of such ticks are times.
+func (a *Analyzer) Unwrap(tick float64) float64 { return a.line.Place(tick, a.line.Now()) }
 
 func (a *Analyzer) client(id record.ID) *client {
 	c := a.clients[id]
@@ -120,92 +126,155 @@ func (a *Analyzer) client(id record.ID) *client {
 	return c
 }
 
-func (a *Analyzer) open(key shotKey) *evidence {
-	ev := new(evidence)
-	a.cases[key], a.all = ev, append(a.all, ev)
-	return ev
+func (a *Analyzer) addMesh(e record.Custom) {
+	if mesh, _ := e.Mesh(); mesh != nil { // the reader of a trace warns of one that is broken
+		a.level.Add(mesh)
+		a.levelIsScenery = a.levelIsScenery || mesh.PictureOnly
+	}
 }
 
 func (a *Analyzer) addShot(shot record.Shot) {
-	key := shotKey{shot.Client, shot.Shot}
-	ev := a.cases[key]
-	if ev == nil || ev.shot != nil || ev.verdict == nil { // new, or a number used again
-		ev = a.open(key)
+	c := a.client(shot.Client)
+	f := &firing{Shot: shot, details: shot.Details(), present: a.line.Now(), serverTick: a.truth.Newest()}
+	c.shooter = shot.Shooter
+	f.screen, f.lastDrawn = c.onScreen(shot.T)
+	a.levelIsScenery = a.levelIsScenery || f.details.Wall.Set
+
+	ev := a.ledger.fire(f, a.Unwrap(shot.RenderTick))
+	if ev.judged == nil {
+		a.underWay = append(a.underWay, ev)
 	} else if !slices.Contains(a.waiting, ev) {
 		a.waiting = append(a.waiting, ev)
-	}
-	ev.shot, ev.stale, ev.order, ev.serverTick = &shot, true, a.events, a.truth.Newest()
-	if c := a.client(shot.Client); c.hasFrame {
-		ev.frame, ev.drawnOn = new(c.frame), c.drawnOn
-		ev.frame.Entities = slices.Clone(c.frame.Entities)
 	}
 }
 
 func (a *Analyzer) addVerdict(v record.Verdict) {
-	key := shotKey{v.Client, v.Shot}
-	ev := a.cases[key]
-	if ev == nil {
-		ev = a.open(key)
-		ev.order = a.events
-	}
-	if ev.verdicts++; ev.verdicts > 1 {
-		if ev.again = v.Outcome; !ev.stale {
-			ev.result = new(*ev.result)
-			ev.result.duplicated(ev)
-		}
+	j := &judging{Verdict: v, details: v.Details(), present: a.line.Now()}
+	a.levelIsScenery = a.levelIsScenery || j.details.Wall.Set
+	ev := a.ledger.judge(j, a.Unwrap)
+	if ev.verdicts > 1 {
 		return
 	}
-	v.Rewound = slices.Clone(v.Rewound)
-	ev.verdict, ev.stale = &v, true
+	if v.Rewound != nil {
+		j.rewound = new(world.World)
+		j.rewound.Load(v.Rewound)
+	}
+	j.Rewound = nil // the reader's memory
+	j.victim = a.screenOf(j.claim(), v.Client, v.T)
 	a.waiting = append(a.waiting, ev)
+}
+
+// screenOf returns what is on the screen of whoever plays the first target of a claim, or nil.
+func (a *Analyzer) screenOf(claim probe.Claim, shooter record.ID, t time.Duration) *screen {
+	if len(claim.Struck) == 0 {
+		return nil
+	}
+	var victim *client
+	var name record.ID
+	for id, c := range a.clients {
+		if id == shooter || !c.hasScreenAt(t) {
+			continue
+		}
+		own := c.screen.Find(claim.Struck[0].Target)
+		if own != nil && own.Predicted && (victim == nil || id.Compare(name) < 0) {
+			victim, name = c, id
+		}
+	}
+	if victim == nil {
+		return nil
+	}
+	s, _ := victim.onScreen(t)
+	return s
 }
 
 func (a *Analyzer) addGap(gap record.Gap) {
 	a.truth.Break()
 	for _, c := range a.clients {
-		c.hasFrame, c.newest = false, record.Opt[float64]{}
+		c.screen, c.newest = nil, record.Opt[float64]{}
 	}
-	for _, ev := range slices.Backward(a.all) {
-		if ev.shot == nil || ev.verdicts > 0 {
+	for _, ev := range slices.Backward(a.ledger.all) {
+		if ev.fired == nil || ev.verdicts > 0 {
 			continue
 		}
-		if gap.T-ev.shot.T > gapReach {
+		if gap.T-ev.fired.T > gapReach {
 			break
 		}
 		ev.gap, ev.stale = true, true
 	}
 }
 
-// settle diagnoses, for good, the judged shots whose ticks are all in.
-func (a *Analyzer) settle(now time.Duration) {
-	a.waiting = slices.DeleteFunc(a.waiting, func(ev *evidence) bool {
-		needed := float64(ev.verdict.Tick) + 2
-		if ev.frame != nil && ev.frame.RenderTick < needed+truth.SearchTicks {
-			needed = math.Max(needed, ev.frame.RenderTick)
+// arrive looks at the shooters of the shots that should have reached the server by now, while the truth still has that tick.
+func (a *Analyzer) arrive() {
+	for len(a.underWay) > 0 {
+		ev := a.underWay[0]
+		if ev.verdicts == 0 {
+			arrival := a.arrivalOf(ev.fired)
+			if a.truth.Newest() <= arrival {
+				return
+			}
+			ev.fired.shooterDead = a.shooterDead(ev.fired, arrival)
+			ev.stale = true
 		}
-		if a.truth.Newest() < needed && (now-ev.verdict.T).Abs() < settleTime {
+		a.underWay = a.underWay[1:]
+	}
+}
+
+// settle diagnoses, for good, the judged shots whose ticks are all in. Only a tick can
+// show that: a verdict that is written before its own tick may belong to a round that is yet to begin.
+func (a *Analyzer) settle(now time.Duration, afterTick bool) {
+	a.waiting = slices.DeleteFunc(a.waiting, func(ev *evidence) bool {
+		complete := afterTick && a.truth.Newest() >= a.lastTickNeeded(ev)
+		if !complete && (now-ev.judged.T).Abs() < settleTime {
 			return false
 		}
-		if ev.result, ev.stale = a.diagnose(ev), false; ev.shot != nil {
-			ev.shot, ev.frame, ev.verdict = nil, nil, nil
+		a.update(ev)
+		ev.stale = false
+		if ev.fired != nil { // otherwise its shot may still come
+			ev.fired, ev.judged = nil, nil
 		}
 		return true
 	})
 }
 
+func (a *Analyzer) lastTickNeeded(ev *evidence) float64 {
+	needed := a.line.Place(float64(ev.judged.Tick), ev.judged.present) + 2
+	if ev.fired == nil || ev.fired.screen == nil {
+		return needed
+	}
+	drawn := a.line.Place(ev.fired.screen.renderTick, ev.fired.present)
+	if drawn > needed && drawn < needed+truth.SearchTicks {
+		return drawn
+	}
+	return needed
+}
+
+// update diagnoses a shot. Whether the level stops shots is known only at the
+// end of the file, so a shot that it would stop is diagnosed both ways.
+func (a *Analyzer) update(ev *evidence) {
+	ev.result = a.diagnose(ev, !a.levelIsScenery)
+	ev.withoutLevel = nil
+	if ev.result.Seen.WallDerived || ev.result.Tested.WallDerived {
+		ev.withoutLevel = a.diagnose(ev, false)
+	}
+}
+
 // unanswered reports whether the server ran on long enough to have judged a shot.
 func (a *Analyzer) unanswered(ev *evidence) bool {
-	return !ev.gap && a.lastTick.Set && a.lastTick.Value-ev.shot.T >= answerTime
+	return !ev.gap && !ev.fired.details.Projectile && a.lastTick.Set && a.lastTick.Value-ev.fired.T >= answerTime
 }
 
 // Shots returns the shots so far, in firing order, as if the recording ended
 // here. More events may be added afterwards; a Shot once returned never changes.
 // Of a clip it returns the shots fired within its range.
 func (a *Analyzer) Shots() []*Shot {
-	shots := make([]*Shot, 0, len(a.all))
-	for _, ev := range a.all {
+	shots := make([]*Shot, 0, len(a.ledger.all))
+	for _, ev := range a.ledger.all {
 		if ev.stale || ev.verdicts == 0 && ev.result.Cause != Unanswered && a.unanswered(ev) {
-			ev.result, ev.stale = a.diagnose(ev), ev.verdicts > 0
+			a.update(ev)
+			ev.stale = ev.verdicts > 0 // until it is settled
+		}
+		if a.levelIsScenery && ev.withoutLevel != nil {
+			ev.result, ev.withoutLevel = ev.withoutLevel, nil
 		}
 		if a.inClip(ev.result) {
 			shots = append(shots, ev.result)
@@ -216,12 +285,12 @@ func (a *Analyzer) Shots() []*Shot {
 }
 
 func (a *Analyzer) inClip(s *Shot) bool {
-	clip := a.session.Clip
-	if !clip.Set {
+	clip := a.setup.Clip.Value
+	if !a.setup.Clip.Set {
 		return true
 	}
-	if !clip.Value.Shot.IsZero() {
-		return s.Client == clip.Value.Client && s.ID == clip.Value.Shot
+	if !clip.Shot.IsZero() && (s.Client != clip.Client || s.ID != clip.Shot) {
+		return false
 	}
-	return s.Time() >= clip.Value.From && s.Time() <= clip.Value.To
+	return s.Time() >= clip.From && s.Time() <= clip.To
 }

@@ -3,174 +3,319 @@ package explain
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/truth"
+	"github.com/hindsight/hindsight/record/internal/world"
 )
 
 // decide gives the shot the first cause that applies.
-func (q *diagnosis) decide(unanswered bool) {
-	seenHit := q.OnScreen == record.Hit
+func (d *diagnosis) decide() {
+	d.unfair = d.unfair || d.statesDiffer() || d.otherLife() != nil
 	switch {
-	case q.verdict == nil && !unanswered:
-		q.conclude(NoEvidence, q.whyNoVerdict())
+	case d.judged == nil && !d.analyzer.unanswered(d.evidence):
+		d.conclude(NoEvidence, d.whyNoVerdict())
 		return
-	case q.verdict == nil:
-		q.conclude(Unanswered, "The server never judged it, although its ticks go on.")
-	case q.Verdict == record.Refused:
-		q.refusal()
-	case !q.screen.Set:
-		q.conclude(NoEvidence, q.whyNoScreen())
-	case q.seen.judgement().Same(q.Judgement()):
-		q.Cause, q.Explanation, q.Disputed = Agreed, q.agreement(), record.Some(false)
+	case d.judged == nil:
+		d.noAnswer()
+	case d.judged.details.Bot:
+		d.Disputed = record.Some(false)
+		d.conclude(Bot, "The server fired it for a bot, so there is no screen to compare with.")
 		return
+	case d.Verdict == record.Refused:
+		d.refusal()
+	case !d.screen.tested:
+		d.conclude(NoEvidence, d.whyNoScreen())
 	default:
-		q.Disputed = record.Some(true)
-		q.conclude(q.dispute())
+		d.compare()
 		return
 	}
-	if q.screen.Set {
-		q.Disputed = record.Some(seenHit)
+	if d.screen.tested {
+		d.Disputed = record.Some(d.OnScreen == record.Hit)
 	}
 }
 
-func (q *diagnosis) refusal() {
-	q.Cause = Rule
-	unstated, limit := q.Reason == "" && q.Age.Set, q.session.MaxRewindTicks
-	switch {
-	case q.Reason == string(TooOld), unstated && limit.Set && q.Age.Value > limit.Value:
-		q.Cause = TooOld
-	case q.Reason == string(Future), unstated && q.Age.Value < 0:
-		q.Cause = Future
+func (d *diagnosis) noAnswer() {
+	if !d.fired.shooterDead {
+		d.conclude(Unanswered, "The server never judged it, although its ticks go on.")
+		return
 	}
-	q.Explanation = q.whyRefused()
+	d.Detail, d.ordinary = ShooterDead, true
+	d.conclude(Unanswered, "The server never judged it: when it would have arrived, the shooter was already dead there.")
+}
+
+func (d *diagnosis) refusal() {
+	d.Cause = Rule
+	unstated, limit := d.Reason == "" && d.Age.Set, d.setup.MaxRewindTicks
+	switch {
+	case d.Reason == string(TooOld), unstated && limit.Set && d.Age.Value > limit.Value:
+		d.Cause = TooOld
+	case d.Reason == string(Future), unstated && d.Age.Value < 0:
+		d.Cause = Future
+	}
+	d.Explanation = d.whyRefused()
+}
+
+func (d *diagnosis) compare() {
+	_, differs := d.screen.result.Differs(d.claim)
+	d.Disputed = record.Some(differs)
+	if differs {
+		d.conclude(d.dispute())
+	} else {
+		d.Cause, d.Explanation = Agreed, d.agreement()
+	}
 }
 
 // dispute finds the cause of a hit or a miss that the screen did not show.
-func (q *diagnosis) dispute() (Cause, string) {
-	if q.Consistent.Set && !q.Consistent.Value {
-		return HitTest, q.whyHitTest()
+func (d *diagnosis) dispute() (Cause, string) {
+	if !d.Consistent.Or(true) {
+		d.Detail = d.hitTestDetail()
+		return HitTest, d.whyHitTest()
 	}
-	if e := q.Tested.Entity; e != nil && !q.server.Set {
+	if d.server.target.Body != nil && !d.server.tested {
 		return NoEvidence, `The entity tested has no hitbox: record "radius" or "box" in "rewound".`
 	}
-	if why := q.targetState(); why != "" {
-		return TargetState, why
+	if d.statesDiffer() {
+		return TargetState, d.targetState()
 	}
-	if why := q.blocked(); why != "" {
+	if apart, ok := d.withinTolerance(); ok {
+		return Rounding, d.whyRounding(apart)
+	}
+	if why := d.blocked(); why != "" {
 		return Blocked, why
 	}
-	if why := q.teleport(); why != "" {
+	if why := d.teleport(); why != "" {
 		return Teleport, why
 	}
+	return d.blameStep()
+}
 
-	step, effect := q.decisiveStep()
-	roundingOnly := q.server.Set && !q.tested.judgement().Same(q.Judgement())
+func (d *diagnosis) blameStep() (Cause, string) {
+	step, effect := d.decisiveStep()
+	_, closeCall := d.server.result.Differs(d.claim)
 	switch {
-	case roundingOnly && (step == nil || step.Undone || effect <= rounding*size(q.Seen.Entity)):
-		return HitTest, q.whyHitTest()
-	case !q.server.Set && (step == nil || (q.Steps[len(q.Steps)-1].Margin <= 0) == (q.OnScreen == record.Hit)):
+	case d.server.tested && closeCall && (step == nil || step.Undone || effect <= world.Rounding*d.size):
+		d.ordinary = true
+		return HitTest, d.whyHitTest()
+	case !d.server.tested && (step == nil || !d.stepsReachVerdict()):
 		return NoEvidence, `The verdict has no "rewound" list, and the server's ticks do not account for it.`
 	case step != nil:
-		return step.Cause, q.whyStep(step)
-	case q.Seen.Entity != nil && q.Tested.Entity != nil && (!q.Seen.Known() || !q.Tested.Known()):
-		return q.brokenValue()
+		d.Detail = step.Detail
+		return step.Cause, d.whyStep(step)
+	case d.Seen.Entity != nil && d.Tested.Entity != nil && (!d.Seen.Known() || !d.Tested.Known()):
+		return d.brokenValue()
 	}
 	return Unexplained, "Nothing that was recorded accounts for the difference."
 }
 
 // brokenValue finds the cause when one side has no margin at all.
-func (q *diagnosis) brokenValue() (Cause, string) {
+func (d *diagnosis) brokenValue() (Cause, string) {
 	switch {
-	case !q.Seen.Ray.Valid() || !q.Tested.Ray.Valid():
+	case !d.Seen.Ray.Valid() || !d.Tested.Ray.Valid():
 		return Ray, "On one side the ray has no direction or is not finite."
-	case !q.Seen.Entity.Pos.Finite():
+	case !d.Seen.Entity.Pos.Finite():
 		return ClientView, "The position that the client drew is not finite."
-	case !q.Tested.Entity.Pos.Finite():
+	case !d.Tested.Entity.Pos.Finite():
 		return History, "The rewound position is not finite."
 	}
 	return Hitbox, "On one side the target has no hitbox, or one that is not finite."
 }
 
-func (q *diagnosis) targetState() string {
-	if q.Target.IsZero() {
-		return ""
+// state is how an entity takes part in a ray test, in words that fit a sentence.
+type state string
+
+const (
+	absent   state = "absent"
+	ignored  state = "ignored"
+	aBlocker state = "a blocker"
+	aTarget  state = "a target"
+)
+
+func stateOf(b *world.Body) state {
+	switch {
+	case b == nil:
+		return absent
+	case b.Ignored:
+		return ignored
+	case b.Blocks:
+		return aBlocker
 	}
-	state := func(e *record.Entity) string {
-		switch {
-		case e == nil:
-			return "absent"
-		case e.Ignored:
-			return "ignored"
-		case e.Blocks:
-			return "a blocker"
-		}
-		return "a target"
+	return aTarget
+}
+
+// states returns the target's on screen and on the server.
+func (d *diagnosis) states() (drawn, rewound state) {
+	drawn = stateOf(d.screen.target.Body)
+	switch {
+	case d.server.tested:
+		return drawn, stateOf(d.server.target.Body)
+	case d.claim.Names(d.Target) != nil: // a hit still proves that it was a target there
+		return drawn, aTarget
 	}
-	drawn, rewound := state(q.Seen.Entity), state(q.Tested.Entity)
-	if !q.server.Set { // a hit still proves that it was a target there
-		if rewound = drawn; q.struck == q.Target {
-			rewound = "a target"
-		}
+	return drawn, drawn
+}
+
+func (d *diagnosis) statesDiffer() bool {
+	drawn, rewound := d.states()
+	return d.screen.tested && !d.Target.IsZero() && drawn != rewound
+}
+
+func (d *diagnosis) targetState() string {
+	drawn, rewound := d.states()
+	why := "It was " + string(drawn) + " on screen but " + string(rewound) + " on the server"
+	hitBefore := slices.ContainsFunc(d.judged.earlierHits, func(s record.Struck) bool { return s.Target == d.Target })
+	if drawn == aTarget && hitBefore {
+		d.Detail, d.ordinary = SameShot, true
+		return why + ", where an earlier pellet of this shot had killed it."
 	}
-	if drawn == rewound {
-		return ""
-	}
-	why := "It was " + drawn + " on screen but " + rewound + " on the server"
-	if was, now := q.Seen.Entity, q.Present.Entity; was != nil && now != nil && was.Life.Set && now.Life.Set && was.Life != now.Life {
+	d.ordinary = d.changedMeanwhile()
+	was, now := d.screen.target.Body, d.present.target.Body
+	if was != nil && now != nil && livesDiffer(was.Life, now.Life) {
 		why += ", where that life had already ended"
+	} else if d.ordinary {
+		why += ", where that had changed too late for the client to know"
 	}
 	return why + "."
 }
 
-func (q *diagnosis) blocked() string {
-	onScreen, onServer := q.seen.obstacle(&q.Seen), q.tested.obstacle(&q.Tested)
-	// A wall that both rays meet did not get in the way of a target that moved off the ray and behind it.
-	matters := func(obstacle *record.Entity, target *Test, other world, otherRay geom.Ray) bool {
-		twin := test(otherRay, other.find(obstacle.ID))
-		return target.Hit() || !twin.Known() || !twin.Hit() || twin.Entity.Ignored
+// changedMeanwhile reports whether the truth has the target die, spawn or change its state while the shot was on its way.
+func (d *diagnosis) changedMeanwhile() bool {
+	first := d.truthAt(math.Floor(d.drawnAt) - 1)
+	was, _ := first.Around(d.Target)
+	for tick := math.Floor(d.drawnAt); first.Known() && tick <= min(d.judgedAt+1, d.drawnAt+truth.Ticks); tick++ {
+		m := d.truthAt(tick)
+		is, _ := m.Around(d.Target)
+		if m.Known() && (stateOf(is) != stateOf(was) || is != nil && livesDiffer(is.Life, was.Life)) {
+			return true
+		}
 	}
+	return false
+}
+
+// withinTolerance reports whether rounding alone separates the two tests, and by how much.
+func (d *diagnosis) withinTolerance() (apart float64, ok bool) {
+	if !d.setup.tolerance.Set || !d.server.tested || !d.Seen.Known() || !d.Tested.Known() || d.wallsDiffer() {
+		return 0, false
+	}
+	for _, b := range []*world.Body{d.screen.target.Body, d.screen.obstacle(), d.server.obstacle()} {
+		if b == nil {
+			continue
+		}
+		drawn, tested := d.screen.scene.Find(b.ID), d.server.scene.Find(b.ID)
+		if stateOf(drawn) != stateOf(tested) {
+			return 0, false
+		}
+		apart = max(apart, d.apartAt(drawn, tested))
+	}
+	return apart, apart <= d.setup.tolerance.Value
+}
+
+// apartAt returns how differently the ray passes a body on the two sides.
+func (d *diagnosis) apartAt(drawn, tested *world.Body) float64 {
+	seen, rewound := drawn.Pose(), tested.Pose()
+	if !seen.SameParts(rewound) {
+		return math.Inf(1)
+	}
+	along := d.screen.sweep.Body(drawn).Along
+	rayShift := d.server.sweep.At(along).Sub(d.screen.sweep.At(along))
+	return seen.PlacedAs(world.Pose{Root: seen.Root.Add(rayShift)}).Distance(rewound)
+}
+
+// wallsDiffer reports whether one and the same ray met the level before the target on one side only.
+func (d *diagnosis) wallsDiffer() bool {
+	near, far := &d.screen, &d.server
+	if far.sweep.Range < near.sweep.Range {
+		near, far = far, near
+	}
+	if !near.atWall || far.sweep.Range-near.sweep.Range <= d.slack(world.Rounding) || d.raysApart(near.sweep.Range) > world.Rounding*d.size {
+		return false
+	}
+	return near.target.Known() && !near.target.Hit() && far.sweep.Body(near.target.Body).Hit()
+}
+
+// raysApart returns the most that the two rays differ, up to a distance along them.
+func (d *diagnosis) raysApart(along float64) float64 {
+	seen, tested := d.screen.sweep.Ray, d.server.sweep.Ray
+	return max(seen.At(along).Dist(tested.At(along)), seen.Origin.Dist(tested.Origin))
+}
+
+func (d *diagnosis) blocked() string {
+	if d.wallsDiffer() {
+		return d.whyWall()
+	}
+	onScreen, onServer := d.screen.obstacle(), d.server.obstacle()
 	switch {
-	case onScreen != nil && onServer == nil && matters(onScreen, &q.Seen, q.server.Value, q.Tested.Ray):
-		q.Obstacle = onScreen.ID
-		return q.whyBlocked(onScreen, q.server, "on screen", "on the server")
-	case onServer != nil && onScreen == nil && matters(onServer, &q.Tested, q.screen.Value, q.Seen.Ray):
-		q.Obstacle = onServer.ID
-		return q.whyBlocked(onServer, q.screen, "on the server", "on screen")
+	case onScreen != nil && onServer == nil && inTheWay(onScreen, &d.screen, &d.server):
+		d.Obstacle = onScreen.ID
+		return d.whyBlocked(onScreen, &d.server, "on screen", "on the server")
+	case onServer != nil && onScreen == nil && inTheWay(onServer, &d.server, &d.screen):
+		d.Obstacle = onServer.ID
+		return d.whyBlocked(onServer, &d.screen, "on the server", "on screen")
 	}
 	return ""
 }
 
-// teleport looks for a change of life between the poses compared, or under a blended one.
-func (q *diagnosis) teleport() string {
-	drawn, tested := q.Seen.Entity, q.Tested.Entity
-	if drawn == nil {
+// inTheWay reports whether an obstacle on one side made the difference. It did if the ray would have
+// gone on to hit the target. Otherwise only a blocker counts, and only one that the other ray does not meet.
+func inTheWay(obstacle *world.Body, here, there *side) bool {
+	if here.target.Hit() || !obstacle.Blocks {
+		return here.target.Hit()
+	}
+	twin := there.sweep.Body(there.scene.Find(obstacle.ID))
+	return !twin.Hit() || twin.Body.Ignored
+}
+
+// teleport looks for a change of life under a blended pose, or between the poses compared.
+func (d *diagnosis) teleport() string {
+	if d.screen.target.Body == nil {
 		return ""
 	}
-	lives := []record.Opt[int64]{drawn.Life}
-	for _, side := range []struct {
+	for _, s := range []struct {
 		who  string
-		pose *record.Entity
-		tick record.Opt[float64]
-	}{{"client", drawn, q.DrawnTick}, {"server", tested, cmp.Or(q.UsedTick, q.ClaimedTick)}} {
-		m := q.truth.At(side.tick.Or(math.NaN()))
-		before, after := m.Around(q.Target)
-		if before == nil {
+		body *world.Body
+		tick float64
+	}{{"client", d.screen.target.Body, d.drawnAt}, {"server", d.server.target.Body, d.rewoundAt()}} {
+		m := d.truthAt(s.tick)
+		before, after := m.Around(d.Target)
+		if s.body == nil || before == nil || before.Life == after.Life {
 			continue
 		}
-		if before.Life != after.Life && side.pose != nil && side.pose.Pos.Dist(before.Pos) > noticeable*size(drawn) {
-			return q.whyBlended(side.who, &m, side.pose.Pos.Dist(before.Pos))
+		if off := s.body.Pos.Dist(before.Pos); off > d.slack(noticeable) {
+			return d.whyBlended(s.who, &m, off)
 		}
-		lives = append(lives, before.Life)
 	}
-	if tested != nil {
-		lives = append(lives, tested.Life)
+	lives := d.otherLife()
+	if lives == nil {
+		return ""
 	}
+	d.ordinary = true
+	return whyLives(lives[0], lives[1])
+}
+
+// rewoundAt returns the tick used or, if that is not recorded, the one claimed.
+func (d *diagnosis) rewoundAt() float64 {
+	if geom.Finite(d.usedAt) {
+		return d.usedAt
+	}
+	return d.claimedAt
+}
+
+// otherLife returns the first two lives of the target that the poses compared are from, or nil if they share one.
+func (d *diagnosis) otherLife() []int64 {
+	atDrawn, atUsed := d.truthAt(d.drawnAt), d.truthAt(d.rewoundAt())
+	whenDrawn, _ := atDrawn.Around(d.Target)
+	whenUsed, _ := atUsed.Around(d.Target)
 	var first record.Opt[int64]
-	for _, life := range lives {
-		if first = cmp.Or(first, life); life.Set && life != first {
-			return q.whyLives(first.Value, life.Value)
+	for _, b := range [...]*world.Body{d.screen.target.Body, whenDrawn, whenUsed, d.server.target.Body} {
+		if b == nil {
+			continue
 		}
+		if livesDiffer(first, b.Life) {
+			return []int64{first.Value, b.Life.Value}
+		}
+		first = cmp.Or(first, b.Life)
 	}
-	return ""
+	return nil
 }

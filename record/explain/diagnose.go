@@ -6,226 +6,300 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/probe"
 	"github.com/hindsight/hindsight/record/internal/truth"
+	"github.com/hindsight/hindsight/record/internal/world"
 )
 
-// diagnosis is the diagnosis of one shot in progress.
+// noticeable is the share of a hitbox's size that a player could see.
+const noticeable = 0.05
+
+// diagnosis is that of one shot, in progress.
 type diagnosis struct {
 	*Shot
 	*evidence
-	truth *truth.History
+	analyzer *Analyzer
+	useLevel bool
+	claim    probe.Claim // the verdict's
 
-	screen, server        record.Opt[world] // as drawn, and as rewound
-	seen, tested, present result
+	// The shot's four ticks, on the line. One that is not known is NaN.
+	drawnAt, claimedAt, usedAt, judgedAt float64
+
+	// The same test in three worlds: as drawn, as rewound, and at the verdict's tick.
+	screen, server, present side
+	swaps                   []swap // one for each of Steps
 }
 
-func (a *Analyzer) diagnose(ev *evidence) *Shot {
-	q := diagnosis{Shot: &Shot{Verdict: None, session: &a.session, order: ev.order}, evidence: ev, truth: &a.truth}
-	if ev.shot != nil {
-		q.readShot()
+// side is one party's test of the shot.
+type side struct {
+	scene               probe.Scene // its World is nil if the recording does not have it
+	sweep               probe.Sweep
+	atWall, wallDerived bool
+	result              probe.Result
+	tested              bool          // result is there: the scene has hitboxes, and the ray is known
+	target              probe.Contact // the sweep against the shot's Target
+}
+
+func (s *side) test() {
+	s.result = s.sweep.Against(s.scene)
+	s.tested = true
+}
+
+func (s *side) outcome() record.Outcome {
+	if len(s.result.Hits) > 0 {
+		return record.Hit
 	}
-	if ev.verdict != nil {
-		q.readVerdict()
+	return record.Miss
+}
+
+// obstacle returns what stopped the sweep on its way to the target, or nil.
+func (s *side) obstacle() *world.Body { return s.result.Obstacle(&s.target) }
+
+// export returns the test against the target, in a form that outlives the scene.
+func (s *side) export() Test {
+	t := Test{
+		Ray: s.sweep.Ray, Approach: s.target.Approach, Part: s.target.Part,
+		Radius: s.sweep.Radius, AtWall: s.atWall, WallDerived: s.wallDerived,
 	}
-	q.chooseTarget()
-	q.splitAge()
-	q.walk()
-	q.decide(ev.verdict == nil && a.unanswered(ev))
+	if s.target.Body != nil {
+		t.Entity = s.target.Body.Row(s.target.Part)
+	}
+	return t
+}
+
+func (a *Analyzer) diagnose(ev *evidence, useLevel bool) *Shot {
+	unknown := math.NaN()
+	d := &diagnosis{
+		Shot:     &Shot{Verdict: None, setup: a.setup, order: ev.order, pull: ev.pull},
+		evidence: ev, analyzer: a, useLevel: useLevel,
+		drawnAt: unknown, claimedAt: unknown, usedAt: unknown, judgedAt: unknown,
+	}
+	for _, s := range d.sides() {
+		s.scene.Scenery = a.setup.scenery
+		s.target = probe.NoContact()
+	}
+	if ev.fired != nil {
+		d.readShot()
+	}
+	if ev.judged != nil {
+		d.readVerdict()
+	}
+	d.chooseTarget()
+	d.findClamp()
+	d.setAges()
+	d.walk()
+	d.decide()
+	d.lookForCover()
 	if ev.verdicts > 1 {
-		q.duplicated(ev)
+		d.duplicated(ev)
 	}
-	if a.policy != nil && ev.verdict != nil {
-		q.whatIf = q.rejudge(a.policy)
+	if a.policy != nil && ev.judged != nil {
+		d.whatIf = d.rejudge(a.policy)
 	}
-	return q.Shot
+	return d.Shot
 }
 
-func (q *diagnosis) reach() float64 {
-	reach := q.session.Range.Or(math.Inf(1))
-	if q.shot != nil {
-		return q.shot.Range.Or(reach)
-	}
-	return reach
+func (d *diagnosis) sides() [3]*side { return [3]*side{&d.screen, &d.server, &d.present} }
+
+func (d *diagnosis) truthAt(place float64) truth.Moment { return d.analyzer.truth.At(place) }
+
+// slack is the distance below which a difference says nothing: the engine's tolerance, or a share of the target.
+func (s *Shot) slack(share float64) float64 {
+	return max(s.setup.tolerance.Value, float64(share*s.size))
 }
 
-func (q *diagnosis) world(entities []record.Entity) world {
-	return world{entities, q.session.Scenery, q.Shooter}
-}
-
-func (q *diagnosis) readShot() {
-	shot := q.shot
-	q.Client, q.ID, q.Shooter, q.Fired = shot.Client, shot.Shot, shot.Shooter, record.Some(shot.T)
-	q.ClaimedTick = finite(shot.RenderTick)
-	q.Seen.Ray = geom.Aim(shot.Origin, shot.Aim, q.reach())
-	if q.frame == nil || !hasHitboxes(q.frame.Entities) {
+// aim gives a side its sweep, which ends at the wall.
+func (d *diagnosis) aim(s *side, origin, aim geom.Vec, w *weapon, wall record.Opt[float64]) {
+	s.sweep = probe.Sweep{Ray: geom.Aim(origin, aim, w.reach), Radius: w.radius, Pierce: w.pierce}
+	if s.sweep.IsOverlap() {
+		s.sweep = probe.Overlap(origin, w.radius)
 		return
 	}
-	for i := range q.frame.Entities { // a game that names no shooter still does not shoot itself
-		if e := &q.frame.Entities[i]; q.Shooter.IsZero() && e.Predicted {
-			if t := test(q.Seen.Ray, e); t.Hit() && t.Entry == 0 {
-				q.Shooter = e.ID
+	if !wall.Set && d.useLevel {
+		wall = d.analyzer.level.Cast(s.sweep.Ray)
+		s.wallDerived = wall.Set
+	}
+	if wall.Set && wall.Value <= s.sweep.Range {
+		s.sweep.Range, s.atWall = wall.Value, true
+	}
+}
+
+func (d *diagnosis) readShot() {
+	f := d.fired
+	d.Client, d.ID, d.Shooter, d.Fired = f.Client, f.Shot.Shot, f.Shooter, record.Some(f.T)
+	d.Weapon, d.Pellet = f.details.Weapon, f.details.Pellet
+	d.ClaimedTick = finite(f.RenderTick)
+	d.claimedAt = d.analyzer.line.Place(f.RenderTick, f.present)
+	d.aim(&d.screen, f.Origin, f.Aim, d.weapon(), f.details.Wall)
+	if f.screen != nil && d.Shooter.IsZero() {
+		d.Shooter = ownBody(&f.screen.World, &d.screen.sweep)
+	}
+	for _, s := range d.sides() {
+		s.scene.Spared = []record.ID{d.Shooter}
+	}
+	if f.screen == nil || !f.screen.HasHitboxes() || d.flies {
+		return
+	}
+	d.drawn(f.screen.renderTick)
+	d.unfair = f.T-f.screen.t > datedFrame
+	d.screen.scene.World = &f.screen.World
+	d.screen.test()
+	d.OnScreen, d.SeenHits = d.screen.outcome(), d.screen.result.Struck()
+}
+
+func (d *diagnosis) drawn(tick float64) {
+	d.DrawnTick = finite(tick)
+	d.drawnAt = d.analyzer.line.Place(tick, d.fired.present)
+}
+
+// ownBody finds the shooter for a game that names none, which still does not shoot itself.
+func ownBody(w *world.World, sweep *probe.Sweep) record.ID {
+	for i := range w.Bodies {
+		b := &w.Bodies[i]
+		if b.Predicted && (len(b.Parts) > 0 || startsIn(sweep, b, 0)) {
+			return b.ID
+		}
+	}
+	return record.ID{}
+}
+
+// startsIn reports whether a sweep starts within slack of a body's hitboxes.
+func startsIn(sweep *probe.Sweep, b *world.Body, slack float64) bool {
+	for i := range b.Count() {
+		if b.Hitbox(i).Distance(sweep.Origin) <= slack {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *diagnosis) readVerdict() {
+	v, line := d.judged, d.analyzer.line
+	d.claim = v.claim()
+	d.Client, d.ID, d.Verdict, d.Reason, d.Hits = v.Client, v.Shot, v.Outcome, v.Reason, d.claim.Struck
+	d.Weapon, d.Pellet = cmp.Or(d.Weapon, v.details.Weapon), v.details.Pellet
+	d.Judged, d.JudgedTick = record.Some(v.T), record.Some(float64(v.Tick))
+	d.judgedAt = line.Place(float64(v.Tick), v.present)
+	if v.RewindTick.Set {
+		d.UsedTick = finite(v.RewindTick.Value)
+		d.usedAt = line.Place(v.RewindTick.Value, v.present)
+	}
+	if d.fired == nil && v.RenderTick.Set {
+		d.ClaimedTick = finite(v.RenderTick.Value)
+		d.claimedAt = line.Place(v.RenderTick.Value, v.present)
+	}
+	if d.flies || v.flew() {
+		return
+	}
+	if v.Outcome != record.Refused {
+		d.server.scene.World = v.rewound
+	}
+	if !v.details.Bot || v.rewound != nil {
+		now := d.truthAt(d.judgedAt)
+		d.present.scene.World = now.World()
+	}
+	if d.aimServer() {
+		d.testServer()
+	}
+}
+
+// aimServer gives the server's two sides the ray that it tested, and reports whether that is known.
+func (d *diagnosis) aimServer() bool {
+	v := d.judged
+	origin, aim, wall := v.Origin, v.Aim, v.details.Wall
+	if f := d.fired; f != nil {
+		if !origin.Set && !aim.Set {
+			wall = cmp.Or(wall, f.details.Wall)
+		}
+		origin, aim = record.Some(origin.Or(f.Origin)), record.Some(aim.Or(f.Aim))
+	}
+	if !origin.Set || !aim.Set {
+		return false
+	}
+	d.aim(&d.server, origin.Value, aim.Value, d.weapon(), wall)
+	d.server.sweep.Pierce = d.server.sweep.Pierce || len(d.claim.Struck) > 1 || d.fired == nil && d.claim.Whole
+	d.present.sweep, d.present.atWall, d.present.wallDerived = d.server.sweep, d.server.atWall, d.server.wallDerived
+	return true
+}
+
+func (d *diagnosis) testServer() {
+	knowsShooter := d.fired != nil || d.spareShooter()
+	if w := d.server.scene.World; w != nil && w.HasHitboxes() && d.hasShapesFor(w) {
+		d.server.test()
+		d.Consistent = d.checkVerdict()
+	}
+	if w := d.present.scene.World; w != nil && w.HasHitboxes() && knowsShooter {
+		d.present.test()
+		d.WithoutRewind = d.present.outcome()
+	}
+}
+
+// hasShapesFor reports whether those whom the verdict names were recorded with a hitbox, if at all.
+func (d *diagnosis) hasShapesFor(w *world.World) bool {
+	for _, struck := range d.claim.Struck {
+		if b := w.Find(struck.Target); b != nil && b.Count() == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// spareShooter is for a verdict without its shot. It spares whoever the ray starts in, and the one
+// entity that the server left untested. It reports whether that leaves no doubt about the present.
+func (d *diagnosis) spareShooter() (sure bool) {
+	rewound, present := d.judged.rewound, d.present.scene.World
+	var spared, untested []record.ID
+	for _, w := range []*world.World{rewound, present} {
+		for i := 0; w != nil && i < len(w.Bodies); i++ {
+			b := &w.Bodies[i]
+			if !b.Blocks && d.claim.Names(b.ID) == nil && startsIn(&d.server.sweep, b, d.setup.tolerance.Value) {
+				spared = append(spared, b.ID)
+			}
+			if w == present && !b.Ignored && rewound.Find(b.ID) == nil {
+				untested = append(untested, b.ID)
 			}
 		}
 	}
-	q.DrawnTick = finite(q.frame.RenderTick)
-	q.screen = record.Some(q.world(q.frame.Entities))
-	q.seen = q.screen.Value.shoot(q.Seen.Ray)
-	q.OnScreen = q.seen.outcome()
+	if len(untested) == 1 && rewound != nil {
+		d.Shooter = untested[0]
+		spared = append(spared, d.Shooter)
+	}
+	d.server.scene.Spared, d.present.scene.Spared = spared, spared
+	return len(spared) > 0 || len(untested) == 0 || len(present.Bodies) == 1
 }
 
-func (q *diagnosis) readVerdict() {
-	v := q.verdict
-	q.Client, q.ID, q.Verdict, q.Reason = v.Client, v.Shot, v.Outcome, v.Reason
-	q.Judged, q.JudgedTick = record.Some(v.T), record.Some(float64(v.Tick))
-	if v.Outcome == record.Hit {
-		q.struck = v.Target
-	}
-	if v.RewindTick.Set {
-		q.UsedTick = finite(v.RewindTick.Value)
-	}
-	if q.shot == nil && v.RenderTick.Set {
-		q.ClaimedTick = finite(v.RenderTick.Value)
-	}
-	if q.ClaimedTick.Set {
-		q.Age = finite(float64(v.Tick) - q.ClaimedTick.Value)
-	}
-
-	switch {
-	case q.shot != nil:
-		q.Tested.Ray = geom.Aim(v.Origin.Or(q.shot.Origin), v.Aim.Or(q.shot.Aim), q.reach())
-	case v.Origin.Set && v.Aim.Set:
-		q.Tested.Ray = geom.Aim(v.Origin.Value, v.Aim.Value, q.reach())
-	default:
-		return
-	}
-	if struck := record.Find(v.Rewound, q.struck); v.Rewound != nil && v.Outcome != record.Refused &&
-		hasHitboxes(v.Rewound) && (struck == nil || solid(struck)) {
-		q.server = record.Some(q.world(v.Rewound))
-		q.tested = q.server.Value.shoot(q.Tested.Ray)
-		if consistent := q.tested.judgement().Same(q.Judgement()) || q.closeCall(); consistent || !q.mayHitItself(&q.tested) {
-			q.Consistent = record.Some(consistent)
-		}
-	}
-	if now := q.truth.At(float64(v.Tick)); now.Known() && hasHitboxes(now.Entities()) && q.knowsShooter(now.Entities()) {
-		q.present = q.world(now.Entities()).shoot(q.Tested.Ray)
-		q.WithoutRewind = q.present.outcome()
-	}
-}
-
-// mayHitItself reports a ray that starts inside what it hit, when the shot that
-// would name the shooter is not in the recording.
-func (q *diagnosis) mayHitItself(f *result) bool {
-	return q.shot == nil && f.first.Entity != nil && f.first.Entry == 0
-}
-
-// knowsShooter reports whether the shooter can be told from the targets among
-// entities. Without the shot, it is the one entity that the server left untested.
-func (q *diagnosis) knowsShooter(entities []record.Entity) bool {
-	if q.shot != nil {
-		return true
-	}
-	var untested []record.ID
-	for i := range entities {
-		if e := &entities[i]; !e.Ignored && record.Find(q.verdict.Rewound, e.ID) == nil {
-			untested = append(untested, e.ID)
-		}
-	}
-	if len(untested) == 1 && q.verdict.Rewound != nil {
-		q.Shooter = untested[0]
-		return true
-	}
-	f := q.world(entities).shoot(q.Tested.Ray)
-	return !q.mayHitItself(&f) && (len(untested) == 0 || len(entities) == 1)
-}
-
-// closeCall reports whether rounding could turn the server's geometry into its verdict.
-func (q *diagnosis) closeCall() bool {
-	first := &q.tested.first
-	if first.grazes() {
-		return true
-	}
-	if q.Verdict != record.Hit {
-		return false
-	}
-	claimed := q.tested.nearest
-	if !q.struck.IsZero() {
-		claimed = test(q.Tested.Ray, q.server.Value.find(q.struck))
-	}
-	if !claimed.Known() || claimed.Entity.Ignored || claimed.Entity.Blocks || !claimed.Hit() && !claimed.grazes() {
-		return false
-	}
-	return first.Entity == nil || claimed.Entry-first.Entry <= rounding*size(claimed.Entity)
-}
-
-func (q *diagnosis) chooseTarget() {
-	id := func(t Test) record.ID {
-		if t.Entity == nil {
+func (d *diagnosis) chooseTarget() {
+	idOf := func(contacts ...probe.Contact) record.ID {
+		if len(contacts) == 0 || contacts[0].Body == nil {
 			return record.ID{}
 		}
-		return t.Entity.ID
+		return contacts[0].Body.ID
 	}
-	var named, found record.ID
-	if q.verdict != nil {
-		named = q.verdict.Target
+	var differing, named, found record.ID
+	if d.judged != nil {
+		named = cmp.Or(d.Judgement().Target, d.judged.Target)
 	}
-	if q.Verdict == record.Hit {
-		found = cmp.Or(q.tested.hit(), id(q.tested.nearest))
+	if d.judged != nil && d.screen.tested {
+		differing, _ = d.screen.result.Differs(d.claim)
 	}
-	if q.Target = cmp.Or(q.seen.hit(), named, found, id(q.seen.nearest), id(q.tested.nearest)); q.Target.IsZero() {
-		return
+	if d.claim.Hit {
+		found = cmp.Or(idOf(d.server.result.Hits...), idOf(d.server.result.Nearest))
 	}
-	if q.screen.Set {
-		if q.Seen = testCopy(q.Seen.Ray, q.screen.Value.find(q.Target)); q.Seen.Entity != nil && q.Seen.Entity.Tick.Set {
-			q.DrawnTick = finite(q.Seen.Entity.Tick.Value)
-		}
-	}
-	if q.verdict == nil {
-		return
-	}
-	if q.verdict.Rewound != nil && q.Verdict != record.Refused {
-		q.Tested = testCopy(q.Tested.Ray, q.world(q.verdict.Rewound).find(q.Target))
-	}
-	if now := q.truth.At(q.JudgedTick.Value); now.Known() {
-		q.Present = testCopy(q.Tested.Ray, q.world(now.Entities()).find(q.Target))
-	}
-	if e := q.present.first.Entity; e != nil && e.ID != q.Target && !e.Blocks {
-		q.detour = "hit " + Name(e)
-	} else if q.present.obstacle(&q.Present) != nil {
-		q.detour = "been stopped by " + Name(e)
-	}
-}
+	d.Target = cmp.Or(differing, idOf(d.screen.result.Hits...), named, found, idOf(d.screen.result.Nearest), idOf(d.server.result.Nearest))
 
-// splitAge divides the age at the newest snapshot that the client held, the
-// server's tick when the shot was fired, and its arrival.
-func (q *diagnosis) splitAge() {
-	if !q.Age.Set || q.shot == nil {
-		return
-	}
-	judged, claimed := q.JudgedTick.Value, q.ClaimedTick.Value
-	fired := judged - float64((q.verdict.T-q.shot.T).Seconds()*q.session.TickRate)
-	oneClock := math.Abs(fired-q.serverTick) <= q.session.TickRate/2 && fired <= judged
-	if !oneClock {
-		if fired = q.serverTick; !(fired <= judged && judged-fired <= 5*q.session.TickRate) {
-			return
+	for _, s := range d.sides() {
+		s.target = s.sweep.Body(s.scene.Find(d.Target))
+		if s.target.Body != nil && d.size == 0 {
+			d.size = s.target.Body.Size()
 		}
 	}
-	part := func(name string, ticks float64) { q.AgeParts = append(q.AgeParts, AgePart{name, ticks}) }
-	switch newest := q.drawnOn.Value; {
-	case !q.drawnOn.Set:
-		part("delay down plus interpolation", fired-claimed)
-	case newest < claimed:
-		part("delay down", fired-newest)
-		part("extrapolation", newest-claimed)
-	default:
-		part("delay down", fired-newest)
-		part("interpolation", newest-claimed)
+	d.Seen, d.Tested, d.Present = d.screen.export(), d.server.export(), d.present.export()
+	if b := d.screen.target.Body; b != nil && b.Tick.Set {
+		d.drawn(b.Tick.Value)
 	}
-	// A time of arrival outside the shot's flight is on some other clock.
-	wait := float64((q.verdict.T - q.verdict.Received.Value).Seconds() * q.session.TickRate)
-	if q.verdict.Received.Set && wait >= 0 && wait <= judged-fired+1 {
-		part("delay up", judged-fired-wait)
-		part("waiting for a tick", wait)
-	} else {
-		part("delay up", judged-fired)
+	if stop := d.present.result.Stop; stop.Body != nil && stop.Body.ID != d.Target && !stop.Blocks {
+		d.detour = "hit " + Name(&stop.Body.Entity)
+	} else if obstacle := d.present.obstacle(); obstacle != nil {
+		d.detour = "been stopped by " + Name(&obstacle.Entity)
 	}
 }

@@ -3,11 +3,14 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/world"
 )
 
 // Finding is a fault that runs through one client's part of a recording. It
@@ -16,135 +19,307 @@ type Finding struct {
 	Client record.ID `json:"client"`
 	// Kind is a Cause, or "buffer".
 	Kind string `json:"kind"`
+	// Text says what is wrong and by how much, as a clause.
 	Text string `json:"text"`
 	// From and To are the first and the last time that it was seen, in seconds.
 	From float64 `json:"from"`
 	To   float64 `json:"to"`
+
+	Detail Detail `json:"detail,omitempty"`
+	// Weapon is set when only one weapon has the fault.
+	Weapon string `json:"weapon,omitempty"`
+	// Disputes is how many it caused. It is nil for a kind that is no Cause.
+	Disputes         *int `json:"disputes,omitempty"`
+	GrowsWithLatency bool `json:"grows_with_latency,omitempty"`
+	// Example is a shot that shows it well, or nil.
+	Example *Shot `json:"example,omitempty"`
+	// Summary is the finding as a paragraph, with its cost, the shot to open and where to look in the game's code.
+	Summary string `json:"summary"`
 }
 
-// A fault is systematic in this many shots, if they are this share of those that could show it.
+// A fault is systematic in this many trigger pulls, if they are this share of those that could show it.
 const (
 	minShots   = 3
 	minShare   = 0.25
 	refusedBar = 0.1
 )
 
-func findings(client record.ID, shots []*Shot, starved []stretch) (found []Finding) {
-	add := func(kind Cause, among []*Shot, text string) {
-		found = append(found, Finding{client, string(kind), text, among[0].Time().Seconds(), among[len(among)-1].Time().Seconds()})
-	}
-	for _, cause := range []Cause{ClientView, ShotStamp, RewindTime, Clamped, History, Hitbox, Ray} {
-		measured := filter(shots, func(s *Shot) bool {
-			return s.step(cause) != nil || (cause == Clamped || cause == RewindTime) && s.step(Clamped, RewindTime) != nil
-		})
-		faulty := filter(measured, func(s *Shot) bool { return s.shows(cause) })
-		if len(faulty) >= minShots && float64(len(faulty)) >= minShare*float64(len(measured)) {
-			text, n := describe(cause, faulty)
-			add(cause, faulty, fmt.Sprintf("%s in %d of %d shots", text, n, len(measured)))
-		}
-	}
+// pattern is one sort of fault that can be looked for in shots.
+type pattern struct {
+	cause Cause
+	least int
+	share float64
+	// text words a fault that is no step.
+	text string
+}
 
-	mostly := max(minShots, int(math.Ceil(minShare*float64(len(shots)))))
-	often := max(minShots, int(math.Ceil(refusedBar*float64(len(shots)))))
-	for _, rule := range []struct {
-		cause Cause
-		least int
-		text  string
-	}{
-		{HitTest, 1, "the verdict contradicts the server's own ray and poses"},
-		{Duplicate, 1, "the server gave more than one verdict"},
-		{Unanswered, minShots, "the server gave no verdict"},
-		{TargetState, mostly, "the target was absent or ignored on one side"},
-		{Blocked, mostly, "something was in the way on one side"},
-		{Teleport, mostly, "the poses straddled a respawn or teleport"},
-		{TooOld, often, "the claim was too old"},
-		{Future, often, "the claim was from the future"},
-		{Rule, often, "the server refused by a rule of the game"},
-	} {
-		faulty := filter(shots, func(s *Shot) bool {
-			return s.Cause == rule.cause || rule.cause == HitTest && s.Consistent.Set && !s.Consistent.Value
-		})
-		if len(faulty) < rule.least {
+var patterns = []pattern{
+	{ClientView, minShots, minShare, ""},
+	{ShotStamp, minShots, minShare, ""},
+	{RewindTime, minShots, minShare, ""},
+	{Clamped, minShots, minShare, ""},
+	{History, minShots, minShare, ""},
+	{Hitbox, minShots, minShare, ""},
+	{Ray, minShots, minShare, ""},
+	{HitTest, 1, 0, "the verdict contradicts the server's own ray and poses"},
+	{Duplicate, 1, 0, "the server gave more than one verdict"},
+	{Unanswered, minShots, 0, "the server gave no verdict"},
+	{TargetState, minShots, minShare, "the target was absent or ignored on one side"},
+	{Blocked, minShots, minShare, "something was in the way on one side"},
+	{Teleport, minShots, minShare, "a pose was blended across a respawn or teleport"},
+	{TooOld, minShots, refusedBar, "the claim was too old"},
+	{Future, minShots, refusedBar, "the claim was from the future"},
+	{Rule, minShots, refusedBar, "the server refused by a rule of the game"},
+}
+
+func (p *pattern) isStep() bool { return p.text == "" }
+
+// couldShow reports whether a shot is evidence for or against the fault.
+func (p *pattern) couldShow(s *Shot) bool {
+	if !p.isStep() {
+		return s.Cause != Bot || p.cause == HitTest && s.Consistent.Set
+	}
+	step := s.step(p.cause)
+	if p.cause == Clamped || p.cause == RewindTime {
+		step = s.step(Clamped, RewindTime)
+	}
+	if step == nil || s.unfair {
+		return false
+	}
+	// A wrong tick that moves the target by less than the tolerance is neither.
+	return step.offsets == nil || !s.setup.tolerance.Set || step.moved > s.setup.tolerance.Value
+}
+
+// shows reports whether a shot has the fault, whatever came of it.
+func (p *pattern) shows(s *Shot) bool {
+	if p.cause == HitTest {
+		return !s.Consistent.Or(true)
+	}
+	if !p.isStep() {
+		return s.Cause == p.cause && !s.ordinary
+	}
+	step := s.step(p.cause)
+	switch {
+	case step == nil || step.Undone:
+		return false
+	case p.cause == ShotStamp || p.cause == RewindTime || p.cause == Clamped:
+		return step.offsets != nil
+	case s.Cause == p.cause:
+		return step.moved > s.setup.tolerance.Value
+	case p.cause == ClientView || step.Detail == InAnimation:
+		return step.moved > step.excused+s.slack(noticeable)
+	}
+	return step.moved > step.excused+s.slack(10*world.Rounding)
+}
+
+// cases are the shots that could show a fault, and those among them that do.
+type cases struct{ measured, faulty []*Shot }
+
+func (p *pattern) among(shots []*Shot) cases {
+	measured := filter(shots, p.couldShow)
+	return cases{measured, filter(measured, p.shows)}
+}
+
+func (p *pattern) systematic(c cases) bool {
+	return pulls(c.faulty) >= p.least && p.common(c)
+}
+
+func (p *pattern) common(c cases) bool {
+	return len(c.faulty) > 0 && float64(len(c.faulty)) >= p.share*float64(len(c.measured))
+}
+
+// pulls counts trigger pulls, so that the pellets of one unlucky shot make no finding.
+func pulls(shots []*Shot) int {
+	seen := map[int]bool{}
+	for _, s := range shots {
+		seen[s.pull] = true
+	}
+	return len(seen)
+}
+
+// find looks for the fault in all of a client's shots, and in those of each weapon.
+// It returns the shots that the fault runs through, and the weapon if only one has it.
+func (p *pattern) find(shots []*Shot, byWeapon map[string][]*Shot) (found cases, weapon string) {
+	var faulty []string
+	soundPulls := 0
+	for _, name := range slices.Sorted(maps.Keys(byWeapon)) {
+		c := p.among(byWeapon[name])
+		if !p.common(c) {
+			soundPulls += pulls(c.measured)
 			continue
 		}
-		text := fmt.Sprintf("%s in %d of %d shots", rule.text, len(faulty), len(shots))
-		if aged := filter(faulty, func(s *Shot) bool { return s.Age.Set }); rule.cause == TooOld && aged != nil {
-			text += ", typically " + middle(aged, func(s *Shot) float64 { return s.Age.Value }).ageText()
+		faulty = append(faulty, name)
+		if p.systematic(c) {
+			found.measured = append(found.measured, c.measured...)
+			found.faulty = append(found.faulty, c.faulty...)
 		}
-		if rule.cause == Rule {
-			text += `, most often for the reason "` + short(commonestReason(faulty)) + `"`
-		}
-		add(rule.cause, faulty, text)
 	}
+	// That the others are sound means something only if they had as many chances to show the fault.
+	if len(faulty) == 1 && found.faulty != nil && soundPulls >= minShots && soundPulls*len(found.faulty) >= len(found.measured) {
+		return found, faulty[0]
+	}
+	if all := p.among(shots); p.systematic(all) {
+		return all, ""
+	}
+	return found, ""
+}
 
+func findings(client record.ID, shots []*Shot, starved []stretch) (found []Finding) {
+	shots = withoutMisfires(shots)
+	byWeapon := map[string][]*Shot{}
+	for _, s := range shots {
+		byWeapon[s.Weapon] = append(byWeapon[s.Weapon], s)
+	}
+	for _, p := range patterns {
+		c, weapon := p.find(shots, byWeapon)
+		if c.faulty == nil {
+			continue
+		}
+		slices.SortFunc(c.faulty, func(a, b *Shot) int { return cmp.Compare(a.order, b.order) })
+		disputed := filter(shots, func(s *Shot) bool { return s.Disputed.Value && s.Cause == p.cause && !s.ordinary })
+		f := Finding{
+			Client: client, Kind: string(p.cause), Weapon: weapon, Detail: p.detail(c.faulty), Disputes: new(len(disputed)),
+			From: seconds(c.faulty[0].Time()), To: seconds(c.faulty[len(c.faulty)-1].Time()),
+			Example: p.example(c.faulty),
+		}
+		f.Text = p.describe(&f, c)
+		found = append(found, f)
+	}
 	for _, s := range starved {
-		text := fmt.Sprintf("the buffer was under 1 tick from %.0f s to %.0f s", s.from.Round(time.Second).Seconds(), s.to.Round(time.Second).Seconds())
-		found = append(found, Finding{client, "buffer", text, s.from.Seconds(), s.to.Seconds()})
+		from, to := s.from.Round(time.Second).Seconds(), s.to.Round(time.Second).Seconds()
+		text := fmt.Sprintf("the buffer of snapshots ran out from %.0f s to %.0f s", from, to)
+		found = append(found, Finding{Client: client, Kind: "buffer", Text: text, From: seconds(s.from), To: seconds(s.to)})
 	}
 	return found
 }
 
-// shows reports whether a shot has the fault of one step, whatever came of it.
-func (s *Shot) shows(cause Cause) bool {
-	step := s.step(cause)
-	switch {
-	case step == nil || step.Undone:
-		return false
-	case cause == ShotStamp || cause == RewindTime || cause == Clamped:
-		return step.offsets != nil
-	case cause == ClientView: // blending snapshots always cuts corners a little
-		return step.moved > noticeable*size(s.Seen.Entity)
-	}
-	return step.moved > 10*rounding*size(s.Seen.Entity)
-}
-
-// describe words a fault as exactly as most of the shots allow, and says of how many that is true.
-func describe(cause Cause, faulty []*Shot) (text string, count int) {
-	typical := middle(faulty, func(s *Shot) float64 { return s.step(cause).moved })
-	switch cause {
-	case Hitbox:
-		return "the hitbox differs (typically it " + typical.reshaping() + ")", len(faulty)
-	case Ray:
-		return "the server tested another ray (typically " + typical.rayDifference() + ")", len(faulty)
-	case Clamped:
-		return "the rewind was clamped at the limit", len(faulty)
-	}
-
-	subject := map[Cause]string{
-		ClientView: "the drawn pose", ShotStamp: "the tick claimed", RewindTime: "the tick rewound to", History: "the rewound pose",
-	}[cause]
-	most := func(some []*Shot) bool { return 5*len(some) >= 4*len(faulty) }
-	if present := filter(faulty, func(s *Shot) bool { return s.step(cause).Note == thePresent }); most(present) {
-		return subject + " is the present", len(present)
-	}
-	timed := filter(faulty, func(s *Shot) bool { return s.step(cause).offsets != nil })
-	if !most(timed) {
-		return fmt.Sprintf("%s is off the truth, typically by %s,", subject, typical.dist(typical.step(cause).moved)), len(faulty)
-	}
-	first := func(s *Shot) float64 { return s.step(cause).offsets[0] }
-	offset := first(middle(timed, first))
-	alike := filter(timed, func(s *Shot) bool {
-		return slices.ContainsFunc(s.step(cause).offsets, func(o float64) bool { return math.Abs(o-offset) <= 0.05 })
-	})
-	if most(alike) {
-		return subject + " is " + aheadOrBehind(offset), len(alike)
-	}
-	return subject + " is off, typically " + aheadOrBehind(offset) + ",", len(faulty)
-}
-
-func commonestReason(shots []*Shot) (reason string) {
-	counts := map[string]int{}
+// withoutMisfires leaves out the unanswered shots that the server fired under another number at about the
+// same time. That happens now and then when a client mispredicts its weapon, and then no shot was lost.
+func withoutMisfires(shots []*Shot) []*Shot {
+	var orphans []time.Duration
 	for _, s := range shots {
-		if counts[s.Reason]++; counts[s.Reason] > counts[reason] {
-			reason = s.Reason
+		if !s.Fired.Set && s.Cause != Bot {
+			orphans = append(orphans, s.Time())
 		}
 	}
-	return reason
+	slices.Sort(orphans)
+	kept := filter(shots, func(s *Shot) bool {
+		i, _ := slices.BinarySearch(orphans, s.Time()-answerTime/2)
+		return s.Cause != Unanswered || i == len(orphans) || orphans[i] > s.Time()+answerTime
+	})
+	if misfires := len(shots) - len(kept); float64(misfires) >= minShare*float64(len(shots)-len(orphans)) {
+		return shots
+	}
+	return kept
 }
 
-func filter(shots []*Shot, keep func(*Shot) bool) (kept []*Shot) {
+func (p *pattern) detailOf(s *Shot) Detail {
+	if p.isStep() {
+		return s.step(p.cause).Detail
+	}
+	return s.Detail
+}
+
+// detail returns the one that most of the faulty shots have, of those that have a say.
+func (p *pattern) detail(faulty []*Shot) Detail {
+	if blamed := filter(faulty, func(s *Shot) bool { return s.Cause == p.cause }); !p.isStep() {
+		faulty = blamed
+	}
+	detail, count := commonest(faulty, p.detailOf)
+	if 2*count <= len(faulty) {
+		return ""
+	}
+	return detail
+}
+
+// example picks a typical shot among the most telling: one that hit on screen and missed, or else any that the fault decided.
+func (p *pattern) example(faulty []*Shot) *Shot {
+	decided := filter(faulty, func(s *Shot) bool { return s.Cause == p.cause })
+	robbed := filter(decided, func(s *Shot) bool { return s.OnScreen == record.Hit && s.Verdict != record.Hit })
+	for _, better := range [][]*Shot{decided, robbed} {
+		if better != nil {
+			faulty = better
+		}
+	}
+	return middle(faulty, p.amount)
+}
+
+// amount is the size of the fault in one shot: in ticks where it is one of time, and otherwise a distance.
+func (p *pattern) amount(s *Shot) float64 {
+	step := s.step(p.cause)
+	switch {
+	case step == nil:
+		return s.Age.Value
+	case p.cause == ShotStamp || p.cause == RewindTime || p.cause == Clamped:
+		return math.Abs(step.offsets[0])
+	}
+	return step.moved
+}
+
+// rank completes the findings of all clients, and puts them in falling order of their disputes.
+func rank(found []Finding, shots []*Shot) []Finding {
+	for _, p := range patterns {
+		grows := sync.OnceValue(func() bool { return p.growsWithLatency(shots) })
+		for i := range found {
+			if found[i].Kind == string(p.cause) {
+				found[i].GrowsWithLatency = grows()
+			}
+		}
+	}
+	disputes := func(f Finding) int {
+		if f.Disputes == nil {
+			return -1
+		}
+		return *f.Disputes
+	}
+	slices.SortStableFunc(found, func(a, b Finding) int { return cmp.Compare(disputes(b), disputes(a)) })
+	for i := range found {
+		found[i].Summary = found[i].summary(found)
+	}
+	return found
+}
+
+// growsWithLatency reports whether older shots, of any client, have more of the fault.
+func (p *pattern) growsWithLatency(shots []*Shot) bool {
+	if p.cause == Clamped || p.cause == TooOld { // only what is past the limit has them
+		return true
+	}
+	faulty := filter(p.among(shots).faulty, func(s *Shot) bool { return s.DrawnAge.Set })
+	if !p.isStep() || len(faulty) < minShots {
+		return false
+	}
+	if most(filter(faulty, func(s *Shot) bool { return s.step(p.cause).Note == thePresent }), faulty) {
+		return true
+	}
+	slices.SortStableFunc(faulty, func(a, b *Shot) int { return cmp.Compare(a.DrawnAge.Value, b.DrawnAge.Value) })
+	third := len(faulty) / 3
+	if third < minShots {
+		return false
+	}
+	age := func(s *Shot) float64 { return s.DrawnAge.Value }
+	young, old := faulty[:third], faulty[len(faulty)-third:]
+	youngAge, oldAge := age(middle(young, age)), age(middle(old, age))
+	// Most of the old shots must have more of it than most of the young, which chance does not bring about.
+	return oldAge >= 1.25*youngAge+1 && p.amount(quantile(old, p.amount, 0.2)) > 1.1*p.amount(quantile(young, p.amount, 0.8))
+}
+
+func most(some, all []*Shot) bool { return 5*len(some) >= 4*len(all) }
+
+func commonest[T comparable](shots []*Shot, of func(*Shot) T) (value T, count int) {
+	counts := map[T]int{}
 	for _, s := range shots {
-		if keep(s) {
+		v := of(s)
+		counts[v]++
+		if counts[v] > count {
+			value, count = v, counts[v]
+		}
+	}
+	return value, count
+}
+
+func filter(shots []*Shot, wanted func(*Shot) bool) (kept []*Shot) {
+	for _, s := range shots {
+		if wanted(s) {
 			kept = append(kept, s)
 		}
 	}
@@ -152,7 +327,9 @@ func filter(shots []*Shot, keep func(*Shot) bool) (kept []*Shot) {
 }
 
 // middle returns the shot with the median value.
-func middle(shots []*Shot, value func(*Shot) float64) *Shot {
+func middle(shots []*Shot, value func(*Shot) float64) *Shot { return quantile(shots, value, 0.5) }
+
+func quantile(shots []*Shot, value func(*Shot) float64, share float64) *Shot {
 	sorted := slices.SortedStableFunc(slices.Values(shots), func(a, b *Shot) int { return cmp.Compare(value(a), value(b)) })
-	return sorted[len(sorted)/2]
+	return sorted[int(share*float64(len(sorted)))]
 }

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"math"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -32,12 +33,14 @@ type meter struct {
 	spare              []drawnPose
 	extra              record.Extra
 	unbuffered         bool
+	lastDrawn          float64 // the tick of the frame before
 	viewErrors, depths histogram
 	starved            starvation
 }
 
 type heldFrame struct {
 	FrameStats
+	drawn float64 // RenderTick, on the line
 	poses []drawnPose
 }
 
@@ -48,23 +51,48 @@ type drawnPose struct {
 	life record.Opt[int64]
 }
 
-func (a *Analyzer) measure(c *client) {
-	f := &c.frame
-	if f.Extra != c.extra {
-		mode := f.Extra.Get("mode")
-		c.extra, c.unbuffered = f.Extra, mode == "extrapolate" || mode == "snap"
+func (a *Analyzer) measure(id record.ID, c *client) {
+	s := c.screen
+	if s.extra != c.extra {
+		c.extra = s.extra
+		c.unbuffered = drawsWithoutBuffer(s.extra)
 	}
-	held := heldFrame{FrameStats{Client: f.Client, T: f.T, RenderTick: f.RenderTick, Buffered: !c.unbuffered}, c.spare[:0]}
+	held := heldFrame{
+		FrameStats: FrameStats{Client: id, T: s.t, RenderTick: s.renderTick, Buffered: !c.unbuffered},
+		drawn:      a.Unwrap(s.renderTick),
+		poses:      c.spare[:0],
+	}
 	if c.newest.Set {
-		held.Buffer = finite(c.newest.Value - f.RenderTick)
+		held.Buffer = finite(c.newest.Value - held.drawn)
 	}
-	for i := range f.Entities {
-		if e := &f.Entities[i]; !e.Predicted && a.lastTick.Set {
-			held.poses = append(held.poses, drawnPose{e.ID, e.Pos, e.Tick.Or(f.RenderTick), e.Life})
+	for i := range s.Bodies {
+		b := &s.Bodies[i]
+		if b.Predicted || !a.lastTick.Set {
+			continue
 		}
+		tick := held.drawn
+		if b.Tick.Set {
+			tick = a.Unwrap(b.Tick.Value)
+		}
+		held.poses = append(held.poses, drawnPose{b.ID, b.Pos, tick, b.Life})
 	}
 	c.held, c.spare = append(c.held, held), nil
 	a.release(c, false)
+}
+
+func drawsWithoutBuffer(frame record.Extra) bool {
+	if !strings.Contains(string(frame), `"mode"`) { // a camera changes the rest in every frame
+		return false
+	}
+	mode := frame.Get("mode")
+	return mode == "extrapolate" || mode == "snap"
+}
+
+// ranOut reports whether a frame had no snapshot ahead to draw toward. A client
+// that adapts its delay sits under one tick, but it keeps moving.
+func (m *meter) ranOut(f *heldFrame) bool {
+	stalled := f.Buffer.Value < 1 && f.drawn == m.lastDrawn
+	return f.Buffered && (f.Buffer.Value <= truth.SameTick || stalled)
 }
 
 // release measures the held frames whose truth is in, or with all, every one.
@@ -72,7 +100,7 @@ func (a *Analyzer) release(c *client, all bool) {
 	done := 0
 	for ; done < len(c.held); done++ {
 		f := &c.held[done]
-		if !all && len(f.poses) > 0 && f.RenderTick > a.truth.Newest() && len(c.held)-done <= maxHeldFrames {
+		if !all && len(f.poses) > 0 && f.drawn > a.truth.Newest() && len(c.held)-done <= maxHeldFrames {
 			break
 		}
 		m, tick := truth.Moment{}, math.NaN()
@@ -88,15 +116,15 @@ func (a *Analyzer) release(c *client, all bool) {
 		}
 		if f.Buffer.Set {
 			c.depths.add(f.Buffer.Value)
-			c.starved.add(f.T, f.Buffered && f.Buffer.Value < 1 && a.session.InterpTicks.Or(2) >= 2)
+			c.starved.add(f.T, c.ranOut(f) && a.setup.InterpTicks.Or(2) >= 2)
 		}
 		a.onFrame(f.FrameStats)
-		c.spare = f.poses
+		c.spare, c.lastDrawn = f.poses, f.drawn
 	}
 	c.held = c.held[:copy(c.held, c.held[done:])]
 }
 
-// starvation finds the stretches in which a client's buffer was mostly under a tick.
+// starvation finds the stretches in which a client had mostly run out of snapshots.
 type starvation struct {
 	slotStart   time.Duration
 	frames, low int

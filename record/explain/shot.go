@@ -4,67 +4,42 @@
 package explain
 
 import (
-	"encoding/json"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
 )
 
-// Cause is why a verdict does or does not match what the shooter saw.
-type Cause string
-
-// The causes.
-const (
-	Agreed      Cause = "agreed"       // the verdict is what the screen showed
-	TooOld      Cause = "too_old"      // refused for its age
-	Future      Cause = "future"       // refused for claiming a tick that had not happened
-	Rule        Cause = "rule"         // refused for any other reason
-	Unanswered  Cause = "unanswered"   // never judged
-	Duplicate   Cause = "duplicate"    // judged more than once
-	ClientView  Cause = "client_view"  // drawn where the target never was at that tick
-	ShotStamp   Cause = "shot_stamp"   // claimed another tick than the one drawn
-	RewindTime  Cause = "rewind_time"  // the server used another tick than the one claimed
-	Clamped     Cause = "clamped"      // that, because the claim was past the limit
-	History     Cause = "history"      // the rewound pose is not the server's own record
-	Teleport    Cause = "teleport"     // the poses straddle a change of life
-	TargetState Cause = "target_state" // the target was absent or ignored on one side
-	Hitbox      Cause = "hitbox"       // the shape tested is not the shape drawn
-	Ray         Cause = "ray"          // the server tested another ray
-	Blocked     Cause = "blocked"      // something was in the way on one side
-	HitTest     Cause = "hit_test"     // the verdict contradicts the server's own geometry
-	NoEvidence  Cause = "no_evidence"  // the recording lacks what it would take to tell
-	Unexplained Cause = "unexplained"  // nothing recorded accounts for it
-)
-
-// Causes returns every cause.
-func Causes() []Cause {
-	return []Cause{
-		Agreed, TooOld, Future, Rule, Unanswered, Duplicate, ClientView, ShotStamp, RewindTime, Clamped,
-		History, Teleport, TargetState, Hitbox, Ray, Blocked, HitTest, NoEvidence, Unexplained,
-	}
-}
-
 // None is the Verdict of a shot that has none.
 const None record.Outcome = "none"
 
-// Shot is the diagnosis of one shot. What the evidence cannot give is left
+// Shot is the diagnosis of one shot, or of one of its pellets. What the evidence cannot give is left
 // absent, empty or nil, and never guessed.
 type Shot struct {
 	Client, ID record.ID
 	Verdict    record.Outcome
 	Reason     string
+	Weapon     string
+	Pellet     record.Opt[int64]
+	// Hits is whom the verdict names, and SeenHits whom the shot hit on screen.
+	Hits, SeenHits []record.Struck
 
 	// OnScreen is the client's ray against the frame that it was shown.
 	OnScreen record.Outcome
 	// WithoutRewind is the server's ray against the verdict's own tick.
 	WithoutRewind record.Outcome
-	// Disputed is whether screen and server disagree on whether, or whom, it hit.
+	// Disputed is whether screen and server disagree on whether, whom or where it hit.
 	Disputed record.Opt[bool]
 	// Consistent is whether the verdict follows from the server's own ray and poses, but for rounding.
 	Consistent record.Opt[bool]
 
-	Cause Cause
+	// BehindCover, for a hit, is whether the victim's own screen already had them behind a blocker. It is no dispute.
+	BehindCover record.Opt[bool]
+
+	Cause  Cause
+	Detail Detail
 	// Explanation is one or two plain sentences, safe to print.
 	Explanation string
 	// Steps lead from what was drawn to what was tested. Their changes add up to the whole difference.
@@ -72,29 +47,45 @@ type Shot struct {
 
 	Fired, Judged                                record.Opt[time.Duration]
 	DrawnTick, ClaimedTick, UsedTick, JudgedTick record.Opt[float64]
-	// Age is JudgedTick less ClaimedTick, and AgeParts is where that time went.
-	Age      record.Opt[float64]
-	AgeParts []AgePart
+	// Age, DrawnAge and UsedAge are how long before JudgedTick the other three lie, even
+	// across a wrap or a new round. AgeParts is where the time of Age went.
+	Age, DrawnAge, UsedAge record.Opt[float64]
+	AgeParts               []AgePart
 
 	// Target is the entity hit on screen, else the verdict's, else the nearest miss.
+	// Of several that were hit, it is the first on which the sides differ.
 	Target record.ID
 	// Shooter is the entity that fired, and Obstacle, for Blocked, the one in the way.
 	Shooter, Obstacle record.ID
 	// Seen, Tested and Present are the target as drawn, as rewound, and at the verdict's tick.
 	Seen, Tested, Present Test
 
-	session *record.Session
-	order   int
-	whatIf  Judgement
-	struck  record.ID // whom the verdict says it hit
-	detour  string    // without rewind, what became of it if it never got to the target
+	setup     *setup
+	order     int
+	pull      int                 // the order of the first pellet of its trigger pull
+	size      float64             // of the target, as the scale for tolerances
+	detour    string              // without rewind, what became of it if it never got to the target
+	reshaping string              // how the hitbox differs, if it does
+	askedTick record.Opt[float64] // the verdict's rewind_tick, where the pose tested shows that it was not used
+	// unfair is set if the steps say nothing of the game's code: the target
+	// was in another state or life on the two sides, or the frame was dated.
+	unfair bool
+	// ordinary is set if the cause is a price of latency that no code could avoid.
+	ordinary bool
+	whatIf   *rejudgement
 }
 
 // Test is one ray against one pose of the target.
 type Test struct {
-	Ray    geom.Ray
-	Entity *record.Entity // nil if that pose is not known
+	Ray geom.Ray // it ends at the wall, if there is one
+	// Entity is nil if that pose is not known. Of a character with parts it has
+	// the shape of Part: the one that the ray touches first, or passes nearest.
+	Entity *record.Entity
 	geom.Approach
+	Part   string
+	Radius float64 // of a thick ray
+	// AtWall says that the level ended the ray, and WallDerived that this comes from the mesh and not from the game.
+	AtWall, WallDerived bool
 }
 
 // Known reports whether there is a margin.
@@ -109,8 +100,11 @@ type Step struct {
 	Undone bool    // another step reverses it, so it is no cause
 	Note   string  // such as "2.0 ticks ahead"
 
-	shift   geom.Vec  // of the target
+	Part   string // that Margin is measured to
+	Detail Detail
+
 	moved   float64   // how far the swap moves the target, its surface or the ray
+	excused float64   // as much of that as a sound game would show, from blending between samples
 	offsets []float64 // the tick differences that would account for it, likeliest first
 }
 
@@ -123,47 +117,101 @@ type AgePart struct {
 // Time returns when the shot was fired or, failing that, judged.
 func (s *Shot) Time() time.Duration { return s.Fired.Or(s.Judged.Value) }
 
+// Number is the shot's ID, and its pellet if it is one: "12", or "12.3".
+func (s *Shot) Number() string {
+	if s.Pellet.Set {
+		return fmt.Sprint(s.ID, ".", s.Pellet.Value)
+	}
+	return s.ID.String()
+}
+
 // Compared reports whether the shot has both a frame and a verdict.
 func (s *Shot) Compared() bool { return s.OnScreen != "" && s.Judged.Set }
 
-// Row is a Shot as a row of a table, and as its JSON.
-type Row struct {
-	File          string         `json:"file,omitempty"`
-	Client        record.ID      `json:"client"`
-	Shot          record.ID      `json:"shot"`
-	T             float64        `json:"t"`
-	Verdict       record.Outcome `json:"verdict"`
-	Reason        string         `json:"reason,omitempty"`
-	OnScreen      record.Outcome `json:"on_screen,omitempty"`
-	WithoutRewind record.Outcome `json:"without_rewind,omitempty"`
-	AgeTicks      *float64       `json:"age_ticks,omitempty"`
-	Target        record.ID      `json:"target,omitzero"`
-	Margin        *float64       `json:"margin,omitempty"`
-	Disputed      *bool          `json:"disputed,omitempty"`
-	Cause         Cause          `json:"cause"`
-	Explanation   string         `json:"explanation"`
+// Advice says what to look at in the game's code, as exactly as the Detail allows.
+func (s *Shot) Advice() string { return adviceFor(s.Cause, s.Detail) }
+
+// Part returns the part that the verdict names, or "".
+func (s *Shot) Part() string { return firstPart(s.Hits) }
+
+// SeenPart returns the part that was hit on screen, or "".
+func (s *Shot) SeenPart() string { return firstPart(s.SeenHits) }
+
+func firstPart(hits []record.Struck) string {
+	if len(hits) == 0 {
+		return ""
+	}
+	return hits[0].Part
 }
 
-// Row returns the shot's row.
-func (s *Shot) Row() Row {
-	row := Row{
-		Client: s.Client, Shot: s.ID, T: s.Time().Seconds(), Verdict: s.Verdict, Reason: s.Reason,
-		OnScreen: s.OnScreen, WithoutRewind: s.WithoutRewind, Target: s.Target, Cause: s.Cause, Explanation: s.Explanation,
-	}
-	if s.Age.Set {
-		row.AgeTicks = new(s.Age.Value)
-	}
-	if s.Tested.Known() {
-		row.Margin = new(s.Tested.Margin)
-	}
-	if s.Disputed.Set {
-		row.Disputed = new(s.Disputed.Value)
-	}
-	return row
+// Judgement is how a shot ends.
+type Judgement struct {
+	Outcome record.Outcome `json:"verdict"`
+	Target  record.ID      `json:"target,omitzero"` // of a hit, if known
 }
 
-// MarshalJSON writes the shot's Row.
-func (s *Shot) MarshalJSON() ([]byte, error) { return json.Marshal(s.Row()) }
+// Same reports whether two judgements agree on the outcome and, where both name one, on the target.
+func (j Judgement) Same(k Judgement) bool {
+	return j.Outcome == k.Outcome && (j.Target == k.Target || j.Target.IsZero() || k.Target.IsZero())
+}
+
+func (j Judgement) String() string {
+	if j.Target.IsZero() {
+		return string(j.Outcome)
+	}
+	return string(j.Outcome) + " on " + short(j.Target.String())
+}
+
+// Judgement returns the recorded verdict.
+func (s *Shot) Judgement() Judgement { return s.Ruling().Judgement() }
+
+// Ruling is a Judgement with the parts, and with everyone that was hit.
+type Ruling struct {
+	Outcome record.Outcome  `json:"verdict"`
+	Hits    []record.Struck `json:"hits,omitempty"`
+}
+
+// Ruling returns the recorded verdict.
+func (s *Shot) Ruling() Ruling { return Ruling{s.Verdict, s.Hits} }
+
+// Judgement returns the outcome and the first target.
+func (r Ruling) Judgement() Judgement {
+	if len(r.Hits) == 0 {
+		return Judgement{Outcome: r.Outcome}
+	}
+	return Judgement{r.Outcome, r.Hits[0].Target}
+}
+
+// Same reports whether two rulings agree on the outcome and, where both name them, on the targets and the parts.
+func (r Ruling) Same(other Ruling) bool {
+	if len(r.Hits) == 0 || len(other.Hits) == 0 || r.Outcome != other.Outcome {
+		return r.Outcome == other.Outcome
+	}
+	for _, a := range r.Hits {
+		alike := func(b record.Struck) bool {
+			return a.Target == b.Target && (a.Part == b.Part || a.Part == "" || b.Part == "")
+		}
+		if !slices.ContainsFunc(other.Hits, alike) {
+			return false
+		}
+	}
+	return len(r.Hits) == len(other.Hits)
+}
+
+func (r Ruling) String() string {
+	var names []string
+	for _, struck := range r.Hits {
+		name := short(struck.Target.String())
+		if struck.Part != "" {
+			name += " (" + short(struck.Part) + ")"
+		}
+		names = append(names, name)
+	}
+	if names == nil {
+		return string(r.Outcome)
+	}
+	return string(r.Outcome) + " on " + list(names)
+}
 
 func finite(x float64) record.Opt[float64] {
 	if !geom.Finite(x) {

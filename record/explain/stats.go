@@ -23,6 +23,11 @@ type Tally struct {
 	Verdicts          map[record.Outcome]int `json:"verdicts"`
 	Disputes          map[Cause]int          `json:"disputes"`
 	HitsWithoutRewind int                    `json:"hits_without_rewind"`
+	// Bots counts the shots that the server fired. They are among Shots, but not in Weapons or Parts.
+	Bots int `json:"bots,omitempty"`
+	// Weapons and Parts have an entry for each that the recording names.
+	Weapons map[string]Breakdown `json:"weapons,omitempty"`
+	Parts   map[string]Breakdown `json:"parts,omitempty"`
 	// The percentiles are nil where the recording has nothing to measure.
 	// ViewError is over every entity drawn, the player's own aside.
 	Age       *Percentiles `json:"age_ticks,omitempty"`
@@ -30,6 +35,40 @@ type Tally struct {
 	Buffer    *Percentiles `json:"buffer_ticks,omitempty"`
 
 	ages, viewErrors, depths histogram
+}
+
+// Breakdown is the counts of one weapon, or of one part. Each pellet counts.
+type Breakdown struct {
+	Shots        int `json:"shots"` // for a part, those that hit it on either side
+	HitsOnScreen int `json:"hits_on_screen"`
+	Hits         int `json:"hits"`
+	Disputes     int `json:"disputes"`
+}
+
+func addTo(all *map[string]Breakdown, name string, more Breakdown) {
+	if name == "" {
+		return
+	}
+	if *all == nil {
+		*all = map[string]Breakdown{}
+	}
+	b := (*all)[name]
+	(*all)[name] = Breakdown{b.Shots + more.Shots, b.HitsOnScreen + more.HitsOnScreen, b.Hits + more.Hits, b.Disputes + more.Disputes}
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func (t *Tally) breakDown(s *Shot) {
+	disputes := oneIf(s.Disputed.Value)
+	addTo(&t.Weapons, s.Weapon, Breakdown{1, oneIf(s.OnScreen == record.Hit), oneIf(s.Verdict == record.Hit), disputes})
+	for _, part := range slices.Compact([]string{s.SeenPart(), s.Part()}) {
+		addTo(&t.Parts, part, Breakdown{1, oneIf(part == s.SeenPart()), oneIf(part == s.Part()), disputes})
+	}
 }
 
 // Summarize reads a recording to its end and sums it up.
@@ -45,11 +84,12 @@ func (a *Analyzer) Stats() *Stats {
 	for id := range a.clients {
 		shots[id] = nil
 	}
-	for _, s := range a.Shots() {
+	all := a.Shots()
+	for _, s := range all {
 		shots[s.Client] = append(shots[s.Client], s)
 	}
 
-	stats := &Stats{Units: a.session.Units, Clients: []*Tally{}, Findings: []Finding{}}
+	stats := &Stats{Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}}
 	for _, id := range slices.SortedFunc(maps.Keys(shots), record.ID.Compare) {
 		c := a.client(id)
 		a.release(c, true)
@@ -58,6 +98,7 @@ func (a *Analyzer) Stats() *Stats {
 		stats.Clients = append(stats.Clients, t)
 		stats.Findings = append(stats.Findings, findings(id, shots[id], c.starved.long())...)
 	}
+	stats.Findings = rank(stats.Findings, all)
 	stats.Total = Sum(stats.Clients...)
 	return stats
 }
@@ -66,6 +107,11 @@ func count(shots []*Shot) *Tally {
 	t := &Tally{Shots: len(shots), Verdicts: map[record.Outcome]int{}, Disputes: map[Cause]int{}}
 	for _, s := range shots {
 		t.Verdicts[s.Verdict]++
+		if s.Cause == Bot {
+			t.Bots++
+		} else {
+			t.breakDown(s)
+		}
 		if s.Compared() {
 			t.Compared++
 		}
@@ -89,6 +135,13 @@ func Sum(tallies ...*Tally) *Tally {
 		sum.Shots += t.Shots
 		sum.Compared += t.Compared
 		sum.HitsWithoutRewind += t.HitsWithoutRewind
+		sum.Bots += t.Bots
+		for name, b := range t.Weapons {
+			addTo(&sum.Weapons, name, b)
+		}
+		for name, b := range t.Parts {
+			addTo(&sum.Parts, name, b)
+		}
 		for verdict, n := range t.Verdicts {
 			sum.Verdicts[verdict] += n
 		}

@@ -2,132 +2,150 @@ package explain
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/probe"
+	"github.com/hindsight/hindsight/record/internal/truth"
+	"github.com/hindsight/hindsight/record/internal/world"
 )
 
-// leftover is the share of a step that may be left over when another is said to reverse it.
-const leftover = 0.02
+// swap is what one step does to the target. The last step swaps the ray instead.
+type swap struct{ from, to world.Pose }
+
+// walker goes from the client's test to the server's. After each step, pose and margin
+// are those of a test with the server's values so far and the client's for the rest.
+type walker struct {
+	*diagnosis
+	pose   world.Pose
+	margin float64
+	// lastTruth is the pose in the truth at the tick of the step before, or nil if that is not known.
+	lastTruth *world.Pose
+	skipped   bool
+}
 
 // walk starts from the client's test and swaps in one of the server's values at a time.
-func (q *diagnosis) walk() {
-	if !q.Seen.Known() || q.verdict == nil || q.Verdict == record.Refused || q.server.Set && !q.Tested.Known() {
+func (d *diagnosis) walk() {
+	if !d.Seen.Known() || d.judged == nil || d.Verdict == record.Refused || d.server.tested && !d.Tested.Known() {
 		return
 	}
-	pose, margin := *q.Seen.Entity, q.Seen.Margin
-	q.Steps = make([]Step, 0, 6)
-	add := func(s Step, ray geom.Ray) {
-		if s.Margin = test(ray, &pose).Margin; !geom.Finite(s.Margin) {
-			s.Margin = margin
-		}
-		s.Change, margin = s.Margin-margin, s.Margin
-		q.Steps = append(q.Steps, s)
+	d.Steps, d.swaps = make([]Step, 0, 6), make([]swap, 0, 6)
+	w := walker{diagnosis: d, pose: d.screen.target.Body.Pose(), margin: d.Seen.Margin}
+	rewind := RewindTime
+	if d.clamped() {
+		rewind = Clamped
 	}
+	w.toTruth(ClientView, "drawn", d.DrawnTick, d.drawnAt, 0)
+	w.toTruth(ShotStamp, "claimed", d.ClaimedTick, d.claimedAt, d.claimedAt-d.drawnAt)
+	w.toTruth(rewind, "used", d.UsedTick, d.usedAt, d.usedAt-d.claimedAt)
+	if body := d.server.target.Body; body != nil {
+		tested := body.Pose()
+		w.move(History, "pose tested", w.pose.PlacedAs(tested))
+		w.move(Hitbox, "shape tested", tested)
+	}
+	w.add(Step{Cause: Ray, To: "ray tested", moved: d.raysApart(d.Seen.Along)}, &d.server.sweep, w.pose)
 
-	// A step from a pose that is not known takes in the steps before it, and so names no one cause.
-	skipped := false
-	move := func(cause Cause, to string, pos geom.Vec, known bool) {
-		if !known {
-			skipped = true
-			return
-		}
-		s := Step{Cause: cause, To: to, shift: pos.Sub(pose.Pos), moved: pos.Dist(pose.Pos)}
-		if skipped {
-			s.Cause, skipped = NoEvidence, false
-		}
-		pose.Pos = pos
-		add(s, q.Seen.Ray)
+	for i := range d.Steps {
+		d.annotate(&d.Steps[i], d.swaps[i])
 	}
-	toTruth := func(cause Cause, tick record.Opt[float64], role string) {
-		pos, known := q.truePos(tick)
-		move(cause, "truth at the tick "+role+", "+ticks(tick.Value), pos, known)
+	d.cancel()
+}
+
+// toTruth steps to the truth at a tick, which is offset ticks after that of the step before.
+func (w *walker) toTruth(cause Cause, role string, tick record.Opt[float64], place, offset float64) {
+	body := w.trueBody(place)
+	if body == nil {
+		w.skipped, w.lastTruth = true, nil
+		return
 	}
-	toTruth(ClientView, q.DrawnTick, "drawn")
-	toTruth(ShotStamp, q.ClaimedTick, "claimed")
-	if q.clamped() {
-		toTruth(Clamped, q.UsedTick, "used")
+	truePose := body.Pose()
+	var next world.Pose
+	if w.lastTruth == nil {
+		next = w.pose.PlacedAs(truePose)
 	} else {
-		toTruth(RewindTime, q.UsedTick, "used")
+		// Another tick brings the truth's change of rotation, shape and parts. What differs at one and the same tick stays for a later step.
+		next = w.pose.Carried(*w.lastTruth, truePose)
 	}
-	if tested := q.Tested.Entity; tested != nil {
-		move(History, "pose tested", tested.Pos, true)
-		pose = *tested
-		add(Step{Cause: Hitbox, To: "shape tested", moved: reshaped(q.Seen.Entity, tested)}, q.Seen.Ray)
+	// Where the ticks have only roots, a wrong tick is taken to account for the parts.
+	tested := w.server.target.Body
+	if next.Jointed && !truePose.Jointed && tested != nil && significant(offset) != nil && significant(w.usedAt-w.drawnAt) != nil {
+		next = next.PlacedAs(tested.Pose().PlacedAs(world.Pose{Root: next.Root}))
 	}
-	along := q.Seen.Along
-	add(Step{Cause: Ray, To: "ray tested", moved: max(q.Seen.Ray.At(along).Dist(q.Tested.Ray.At(along)),
-		q.Seen.Ray.Origin.Dist(q.Tested.Ray.Origin))}, q.Tested.Ray)
-
-	for i := range q.Steps {
-		q.annotate(&q.Steps[i])
-	}
-	q.cancel()
+	w.lastTruth = &truePose
+	w.move(cause, "truth at the tick "+role+", "+ticks(tick.Value), next)
 }
 
-func (q *diagnosis) truePos(tick record.Opt[float64]) (geom.Vec, bool) {
-	m := q.truth.At(tick.Or(math.NaN()))
-	if pos, _, ok := m.Pos(q.Target); ok {
-		return pos, true
+func (d *diagnosis) trueBody(place float64) *world.Body {
+	m := d.truthAt(place)
+	if b := m.Body(d.Target); b != nil && b.Pos.Finite() {
+		return b
 	}
-	if e := record.Find(q.session.Scenery, q.Target); e != nil {
-		return e.Pos, tick.Set
+	if !geom.Finite(place) {
+		return nil
 	}
-	return geom.Vec{}, false
+	return d.setup.scenery.Find(d.Target)
 }
 
-// clamped reports whether the claim was past the limit and the server rewound only that far.
-func (s *Shot) clamped() bool {
-	limit := s.session.MaxRewindTicks
-	return limit.Set && s.Age.Set && s.UsedTick.Set && s.Age.Value > limit.Value &&
-		s.UsedTick.Value > s.ClaimedTick.Value && math.Abs(s.JudgedTick.Value-limit.Value-s.UsedTick.Value) <= 0.5
+func (w *walker) move(cause Cause, to string, next world.Pose) {
+	s := Step{Cause: cause, To: to, moved: w.pose.Distance(next)}
+	if !w.pose.SameParts(next) {
+		s.moved = max(s.moved, w.size)
+	}
+	// A step from a pose that is not known takes in the steps before it, and so names no one cause.
+	if w.skipped {
+		s.Cause, w.skipped = NoEvidence, false
+	}
+	w.add(s, &w.screen.sweep, next)
 }
 
-// reshaped returns about how far the surface moves between two hitboxes at one position.
-func reshaped(a, b *record.Entity) float64 {
-	s, _ := a.Shape()
-	t, _ := b.Shape()
-	apart := func(u, v geom.Vec) float64 { // the shapes are symmetric
-		u, v = s.Rot.Rotate(u), t.Rot.Rotate(v)
-		return min(u.Dist(v), u.Add(v).Len())
+func (w *walker) add(s Step, sweep *probe.Sweep, next world.Pose) {
+	s.Margin = w.margin
+	if c := sweep.Pose(next); c.Known() {
+		s.Margin, s.Part = c.Margin, c.Part
 	}
-	return max(math.Abs(s.Radius-t.Radius), apart(s.Capsule, t.Capsule), apart(geom.Vec{X: s.Box.X}, geom.Vec{X: t.Box.X}),
-		apart(geom.Vec{Y: s.Box.Y}, geom.Vec{Y: t.Box.Y}), apart(geom.Vec{Z: s.Box.Z}, geom.Vec{Z: t.Box.Z}))
+	s.Change = s.Margin - w.margin
+	w.Steps = append(w.Steps, s)
+	w.swaps = append(w.swaps, swap{w.pose, next})
+	w.pose, w.margin = next, s.Margin
 }
 
-// annotate finds the difference in time that a step amounts to.
-func (q *diagnosis) annotate(s *Step) {
-	scale := size(q.Seen.Entity)
-	lookUp := func(pose *record.Entity, tick float64) {
-		if s.moved > rounding*scale {
-			s.offsets = q.truth.Visits(q.Target, pose.Pos, tick, min(noticeable*scale, s.moved/4))
-		}
-	}
-	base := q.UsedTick.Value
+// annotate finds the difference in time that a step amounts to, and its detail.
+func (d *diagnosis) annotate(s *Step, change swap) {
+	base := d.usedAt
 	switch s.Cause {
 	case ClientView:
-		base = q.DrawnTick.Value
-		lookUp(q.Seen.Entity, base)
+		base = d.drawnAt
+		d.examineView(s, change)
+		s.offsets = d.matchingTicks(s, d.screen.target.Body, base)
 	case ShotStamp:
-		base = q.DrawnTick.Value
-		s.offsets = significant(q.ClaimedTick.Value - base)
+		s.offsets = significant(d.claimedAt - d.drawnAt)
 	case RewindTime, Clamped:
-		base = q.ClaimedTick.Value
-		s.offsets = significant(q.UsedTick.Value - base)
+		base = d.claimedAt
+		s.offsets = significant(d.usedAt - base)
 	case History:
-		lookUp(q.Tested.Entity, base)
-	case NoEvidence:
-		if base = q.ClaimedTick.Value; q.Tested.Entity != nil && q.ClaimedTick.Set {
-			lookUp(q.Tested.Entity, base)
+		d.examineHistory(s, change)
+		s.offsets = d.matchingTicks(s, d.server.target.Body, base)
+	case Hitbox:
+		if s.moved > 0 {
+			d.reshaping = d.describeReshaping(change)
 		}
+		s.excused = d.reshapedByTime(ClientView, d.drawnAt) + d.reshapedByTime(History, d.usedAt)
+	case Ray:
+		s.Detail = d.rayDetail(s)
+	case NoEvidence:
+		base = d.claimedAt
+		s.offsets = d.matchingTicks(s, d.server.target.Body, base)
 	}
 	if len(s.offsets) == 0 {
 		return
 	}
 	s.Note = aheadOrBehind(s.offsets[0])
-	isPresent := func(offset float64) bool { return math.Abs(base+offset-q.JudgedTick.Value) <= 5*sameTick }
+	within := 5 * truth.SameTick
+	if s.Cause == RewindTime && s.offsets[0] >= 1 { // a server may run commands between its ticks
+		within = 1 - truth.SameTick
+	}
+	isPresent := func(offset float64) bool { return math.Abs(base+offset-d.judgedAt) <= within }
 	if s.Cause != ClientView && s.Cause != ShotStamp && slices.ContainsFunc(s.offsets, isPresent) {
 		s.Note = thePresent
 	}
@@ -135,105 +153,53 @@ func (q *diagnosis) annotate(s *Step) {
 
 const thePresent = "the present"
 
+// reshapedByTime returns how much of a difference in shape comes along with a step whose pose is
+// blended, or is that of another tick. A target that turns or crouches then has one fault and not two.
+func (d *diagnosis) reshapedByTime(cause Cause, place float64) float64 {
+	s, right := d.step(cause), d.trueBody(place)
+	if s == nil {
+		return 0
+	}
+	most := 0.0
+	for _, offset := range s.offsets {
+		if then := d.trueBody(place + offset); then != nil {
+			pose := then.Pose()
+			most = max(most, right.Pose().PlacedAs(pose).Distance(pose))
+		}
+	}
+	return s.excused + float64(spare*most)
+}
+
+// matchingTicks looks in the truth for the ticks at which a wrong pose would have been right.
+func (d *diagnosis) matchingTicks(s *Step, body *world.Body, near float64) []float64 {
+	if body == nil || !geom.Finite(near) || s.moved <= max(d.slack(world.Rounding), s.excused) {
+		return nil
+	}
+	if s.Detail == InAnimation {
+		return d.analyzer.truth.Postures(body, near, s.moved/4)
+	}
+	return d.analyzer.truth.Visits(d.Target, body.Pos, near, min(d.slack(noticeable), s.moved/4))
+}
+
 func significant(offset float64) []float64 {
-	if math.Abs(offset) <= sameTick {
+	if !(math.Abs(offset) > truth.SameTick) {
 		return nil
 	}
 	return []float64{offset}
 }
 
 func (s *Shot) step(causes ...Cause) *Step {
-	for i := range s.Steps {
-		if slices.Contains(causes, s.Steps[i].Cause) {
-			return &s.Steps[i]
-		}
+	if i := s.stepIndex(causes...); i >= 0 {
+		return &s.Steps[i]
 	}
 	return nil
 }
 
-// cancel marks the steps that undo each other.
-func (q *diagnosis) cancel() {
-	// A game may claim its newest tick and have the server subtract the
-	// interpolation delay. What is left over belongs to whichever went further.
-	stamp, rewind := q.step(ShotStamp), q.step(RewindTime, Clamped)
-	if stamp != nil && rewind != nil && stamp.offsets != nil && rewind.offsets != nil && stamp.offsets[0]*rewind.offsets[0] < 0 {
-		net, larger, smaller := stamp.offsets[0]+rewind.offsets[0], stamp, rewind
-		if math.Abs(rewind.offsets[0]) > math.Abs(stamp.offsets[0]) {
-			larger, smaller = rewind, stamp
-		}
-		larger.shift, larger.offsets = larger.shift.Add(smaller.shift), significant(net)
-		smaller.shift, smaller.Undone = geom.Vec{}, true
-		larger.moved, larger.Undone = larger.shift.Len(), larger.offsets == nil
-	}
-
-	least := rounding * size(q.Seen.Entity)
-	for count := 2; count <= 4; count++ { // shifts that add up to nothing, the fewest first
-		for set := range uint(1) << len(q.Steps) {
-			if bits.OnesCount(set) == count {
-				q.cancelShifts(set, least)
-			}
+func (s *Shot) stepIndex(causes ...Cause) int {
+	for i := range s.Steps {
+		if slices.Contains(causes, s.Steps[i].Cause) {
+			return i
 		}
 	}
-	for i := range q.Steps { // a shape or a ray that makes up for an earlier step
-		for j := i + 1; j < len(q.Steps); j++ {
-			a, b := &q.Steps[i], &q.Steps[j]
-			if !a.Undone && !b.Undone && b.shift == (geom.Vec{}) && math.Abs(b.Change) > least && math.Abs(a.Change+b.Change) <= least {
-				a.Undone, b.Undone = true, true
-			}
-		}
-	}
-}
-
-func (q *diagnosis) cancelShifts(set uint, least float64) {
-	var sum geom.Vec
-	longest := 0.0
-	for rest := set; rest != 0; rest &= rest - 1 {
-		s := &q.Steps[bits.TrailingZeros(rest)]
-		length := s.shift.Len()
-		if s.Undone || length <= least {
-			return
-		}
-		sum, longest = sum.Add(s.shift), max(longest, length)
-	}
-	if sum.Len() <= leftover*longest {
-		for rest := set; rest != 0; rest &= rest - 1 {
-			q.Steps[bits.TrailingZeros(rest)].Undone = true
-		}
-	}
-}
-
-// decisiveStep returns the step that moved the margin furthest toward the
-// verdict, and how far, once the steps that undo each other are left out.
-func (q *diagnosis) decisiveStep() (best *Step, furthest float64) {
-	if len(q.Steps) == 0 {
-		return nil, 0
-	}
-	toward := 1.0
-	if q.OnScreen != record.Hit {
-		toward = -1
-	}
-	pose, margin := *q.Seen.Entity, q.Seen.Margin
-	for i := range q.Steps {
-		s := &q.Steps[i]
-		change := s.Change
-		if s.Undone {
-			continue
-		}
-		if s.Cause != Hitbox && s.Cause != Ray {
-			pose.Pos = pose.Pos.Add(s.shift)
-			after := test(q.Seen.Ray, &pose).Margin
-			change, margin = after-margin, after
-		}
-		if toward*change > furthest {
-			best, furthest = s, toward*change
-		}
-	}
-	if best == nil { // what decided it is the little that two steps left over
-		for i := range q.Steps {
-			if s := &q.Steps[i]; toward*s.Change > furthest {
-				best, furthest = s, toward*s.Change
-			}
-		}
-	}
-	return best, furthest
+	return -1
 }

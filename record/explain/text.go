@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/truth"
 )
 
 // Printable returns text from a recording with everything that could command a
@@ -106,7 +107,7 @@ func ticks(x float64) string {
 	if math.Abs(x) >= 1e15 {
 		return strconv.FormatFloat(x, 'g', 3, 64)
 	}
-	if math.Abs(x) < 0.05 && math.Abs(x) > sameTick {
+	if math.Abs(x) < 0.05 && math.Abs(x) > truth.SameTick {
 		return strconv.FormatFloat(x, 'f', 2, 64)
 	}
 	return strings.Replace(strconv.FormatFloat(x, 'f', 1, 64), "-0.0", "0.0", 1)

@@ -76,17 +76,17 @@ func checkSums(t *testing.T, s *explain.Shot) {
 
 func TestFindings(t *testing.T) {
 	for name, want := range map[string][]string{
-		"clean":                 {"the buffer was under 1 tick from 8 s to 16 s"},
-		"history-two-ahead":     {"the rewound pose is 2.0 ticks ahead in 82 of 82 shots"},
-		"no-rewind":             {"the tick rewound to is the present in 84 of 84 shots"},
+		"clean":                 nil, // its client adapts its delay, and sits at half a tick
+		"history-two-ahead":     {"the rewound pose is 2.0 ticks (33 ms) ahead in 82 of 82 shots"},
+		"no-rewind":             {"the tick rewound to is the present, typically 13.0 ticks (217 ms) after the tick drawn, in 84 of 84 shots"},
 		"small-hitbox":          {"the hitbox differs (typically it was drawn as radius 20.0 px but tested as radius 14.0 px) in 79 of 79 shots"},
 		"moved-muzzle":          {"the server tested another ray (typically it starts 9.0 px away) in 83 of 83 shots"},
 		"lost-shots":            {"the server gave no verdict in 15 of 86 shots"},
 		"endless-line":          {"the verdict contradicts the server's own ray and poses in 12 of 79 shots"},
 		"clean-120ms":           {"the claim was too old in 30 of 30 shots, typically 22.3 ticks (372 ms) old, against a limit of 18"},
-		"trailing-view":         {"the drawn pose is off, typically 2.3 ticks behind, in 78 of 79 shots"},
-		"newest-tick-claimed":   {"the tick claimed is off, typically 5.9 ticks ahead, in 84 of 84 shots"},
-		"clamped-at-the-limit":  {"the rewind was clamped at the limit in 44 of 44 shots"},
+		"trailing-view":         {"the drawn pose is off, typically 2.3 ticks (39 ms) behind, in 78 of 79 shots"},
+		"newest-tick-claimed":   {"the tick claimed is off, typically 5.9 ticks (99 ms) ahead, in 84 of 84 shots"},
+		"clamped-at-the-limit":  {"the rewind stopped at its limit of 18 ticks (300 ms), typically 4.6 ticks (76 ms) short of the tick claimed, in 44 of 44 shots"},
 		"clean-clock-jumps":     {"the claim was too old in 36 of 83 shots, typically 21.9 ticks (365 ms) old, against a limit of 18"},
 		"cooldown-mispredicted": nil,
 	} {

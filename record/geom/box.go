@@ -13,7 +13,7 @@ type localRay struct {
 }
 
 func (r Ray) box(s Shape) Approach {
-	back := s.Rot.inverse()
+	back := s.Rot.Inverse()
 	from, dir := back.Rotate(r.Origin.Sub(s.Center)), back.Rotate(r.Dir)
 	l := localRay{from: components(from), dir: components(dir), half: components(s.Box), axes: 3}
 	for i, half := range l.half {

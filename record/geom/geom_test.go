@@ -45,7 +45,7 @@ func TestInvalidInputNeverHits(t *testing.T) {
 
 // distance is the textbook signed distance from a point to a shape.
 func distance(s Shape, p Vec, flat bool) float64 {
-	p = s.Rot.inverse().Rotate(p.Sub(s.Center))
+	p = s.Rot.Inverse().Rotate(p.Sub(s.Center))
 	if s.Box == (Vec{}) {
 		if s.Capsule != (Vec{}) {
 			p = p.Sub(s.Capsule.Scale(clamp(p.Dot(s.Capsule)/s.Capsule.Dot(s.Capsule), -1, 1)))

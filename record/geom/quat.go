@@ -31,7 +31,21 @@ func (q Quat) Lerp(r Quat, f float64) Quat {
 	return Quat{mix(q.X, r.X), mix(q.Y, r.Y), mix(q.Z, r.Z), mix(q.W, r.W)}
 }
 
-func (q Quat) inverse() Quat { return Quat{-q.X, -q.Y, -q.Z, q.W} }
+// Inverse returns the rotation that undoes q.
+func (q Quat) Inverse() Quat { return Quat{-q.X, -q.Y, -q.Z, q.W} }
+
+// Then returns the rotation that turns by q and then by r.
+func (q Quat) Then(r Quat) Quat {
+	u, v := Vec{r.X, r.Y, r.Z}, Vec{q.X, q.Y, q.Z}
+	switch {
+	case u == Vec{}:
+		return q
+	case v == Vec{}:
+		return r
+	}
+	axis := v.Scale(r.W).Add(u.Scale(q.W)).Add(u.Cross(v))
+	return Quat{axis.X, axis.Y, axis.Z, float64(r.W*q.W) - u.Dot(v)}
+}
 
 func (q Quat) dot(r Quat) float64 {
 	return float64(q.X*r.X) + float64(q.Y*r.Y) + float64(q.Z*r.Z) + float64(q.W*r.W)

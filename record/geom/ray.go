@@ -138,3 +138,54 @@ func (r Ray) capsule(s Shape) Approach {
 func clamp(x, lo, hi float64) float64 { return max(lo, min(x, hi)) }
 
 func components(v Vec) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+
+// Sweep measures a sphere that moves along the ray against a shape. Entry is how far its centre
+// has gone when it first touches. A negative radius asks for that much depth.
+func (r Ray) Sweep(s Shape, radius float64) Approach {
+	if radius == 0 {
+		return r.Test(s)
+	}
+	if s.Box == (Vec{}) {
+		s.Radius += radius
+		return r.Test(s)
+	}
+	a := r.Test(s)
+	a.Margin -= radius
+	a.Entry = a.Along
+	if !a.Hit() {
+		return a
+	}
+	if s.Distance(r.Origin) <= radius {
+		a.Entry = 0
+		return a
+	}
+	// The distance to a box is convex along a line, so it crosses the radius once before its least value.
+	outside := 0.0
+	for range 40 {
+		middle := float64((outside + a.Entry) / 2)
+		if s.Distance(r.At(middle)) <= radius {
+			a.Entry = middle
+		} else {
+			outside = middle
+		}
+	}
+	return a
+}
+
+// Distance returns how far a point is from the shape's surface, below zero inside.
+func (s Shape) Distance(p Vec) float64 {
+	local := s.Rot.Inverse().Rotate(p.Sub(s.Center))
+	if s.Box == (Vec{}) {
+		length := s.Capsule.Len()
+		axis := s.Capsule.Unit()
+		return local.Dist(axis.Scale(clamp(local.Dot(axis), -length, length))) - s.Radius
+	}
+	beyond := Vec{math.Abs(local.X) - math.Abs(s.Box.X), math.Abs(local.Y) - math.Abs(s.Box.Y), math.Abs(local.Z) - math.Abs(s.Box.Z)}
+	if s.Box.Z == 0 && local.Z == 0 { // a rectangle has an inside
+		beyond.Z = math.Inf(-1)
+	}
+	if depth := max(beyond.X, beyond.Y, beyond.Z); depth <= 0 {
+		return depth
+	}
+	return Vec{max(beyond.X, 0), max(beyond.Y, 0), max(beyond.Z, 0)}.Len()
+}

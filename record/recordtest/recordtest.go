@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,11 +89,18 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 func (r *Recording) Shots() []*explain.Shot { return r.shots }
 
 // Shot returns one shot, or ends the test. The IDs are given as they print: 1, or "alice".
+// Of a shot with pellets it returns the first that is disputed, or else the first that hit.
 func (r *Recording) Shot(client, shot any) *explain.Shot {
+	r.t.Helper()
+	return r.Pellets(client, shot).Telling()
+}
+
+// Pellets returns every pellet of a shot, or ends the test.
+func (r *Recording) Pellets(client, shot any) explain.Pull {
 	r.t.Helper()
 	for _, s := range r.shots {
 		if s.Client.String() == fmt.Sprint(client) && s.ID.String() == fmt.Sprint(shot) {
-			return s
+			return explain.PullOf(r.shots, s)
 		}
 	}
 	r.t.Fatalf("%s: client %v has no shot %v", r.path, client, shot)
@@ -101,15 +109,27 @@ func (r *Recording) Shot(client, shot any) *explain.Shot {
 
 func (r *Recording) errorf(s *explain.Shot, format string, args ...any) {
 	r.t.Helper()
-	r.t.Errorf("%s: client %s, shot %s: %s\n\t%s", r.path, explain.Printable(s.Client.String()), explain.Printable(s.ID.String()),
+	r.t.Errorf("%s: client %s, shot %s: %s\n\t%s", r.path, explain.Printable(s.Client.String()), explain.Printable(s.Number()),
 		explain.Printable(fmt.Sprintf(format, args...)), s.Explanation)
 }
 
-// Verdict asserts a shot's verdict.
+// Verdict asserts a shot's verdict. A shot with pellets is a hit if any of them is.
 func (r *Recording) Verdict(client, shot any, want record.Outcome) *Recording {
 	r.t.Helper()
-	if s := r.Shot(client, shot); s.Verdict != want {
+	pellets := r.Pellets(client, shot)
+	s := pellets[max(0, slices.IndexFunc(pellets, func(s *explain.Shot) bool { return s.Verdict == record.Hit }))]
+	if s.Verdict != want {
 		r.errorf(s, "the verdict is %s, want %s", s.Verdict, want)
+	}
+	return r
+}
+
+// Part asserts that the verdict of a shot, or of one of its pellets, names a part.
+func (r *Recording) Part(client, shot any, want string) *Recording {
+	r.t.Helper()
+	pellets := r.Pellets(client, shot)
+	if !slices.ContainsFunc(pellets, func(s *explain.Shot) bool { return s.Part() == want }) {
+		r.errorf(pellets.Telling(), "the verdict is %v, want a hit in the %s", pellets.Telling().Ruling(), want)
 	}
 	return r
 }
@@ -128,7 +148,7 @@ func (r *Recording) NoDisputes() *Recording {
 	r.t.Helper()
 	known := false
 	for _, s := range r.shots {
-		if known = known || s.Disputed.Set; s.Disputed.Value {
+		if known = known || s.Disputed.Set && s.Cause != explain.Bot; s.Disputed.Value {
 			r.errorf(s, "disputed, by %s", s.Cause)
 		}
 	}
@@ -141,17 +161,27 @@ func (r *Recording) NoDisputes() *Recording {
 // SameVerdicts asserts that every recorded verdict, of which there is at least one, still stands.
 func (r *Recording) SameVerdicts() *Recording {
 	r.t.Helper()
-	now, judged := map[[2]record.ID]*explain.Shot{}, false
-	for _, s := range r.shots {
-		now[[2]record.ID{s.Client, s.ID}] = s
+	type name struct {
+		client, shot record.ID
+		pellet       record.Opt[int64]
 	}
+	now := map[name][]*explain.Shot{} // a number may come round again
+	for _, s := range r.shots {
+		key := name{s.Client, s.ID, s.Pellet}
+		now[key] = append(now[key], s)
+	}
+	judged := false
 	for _, was := range r.recorded {
-		judged = judged || was.Verdict != explain.None
-		if s := now[[2]record.ID{was.Client, was.ID}]; s == nil {
-			r.errorf(was, "was %v, and was not judged again", was.Judgement())
-		} else if !s.Judgement().Same(was.Judgement()) {
-			r.errorf(s, "was %v, and is now %v", was.Judgement(), s.Judgement())
+		judged = judged || was.Verdict != explain.None && was.Cause != explain.Bot
+		key := name{was.Client, was.ID, was.Pellet}
+		if len(now[key]) == 0 {
+			r.errorf(was, "was %v, and was not judged again", was.Ruling())
+			continue
 		}
+		if s := now[key][0]; !s.Ruling().Same(was.Ruling()) {
+			r.errorf(s, "was %v, and is now %v", was.Ruling(), s.Ruling())
+		}
+		now[key] = now[key][1:]
 	}
 	if !judged {
 		r.t.Errorf("%s: there is no verdict to compare", r.path)
@@ -165,7 +195,7 @@ func (r *Recording) Golden() *Recording {
 	r.t.Helper()
 	var got strings.Builder
 	for _, s := range r.shots {
-		got.WriteString(explain.Printable(fmt.Sprintf("client %v shot %v: %s, %s. %s", s.Client, s.ID, s.Verdict, s.Cause, s.Explanation)) + "\n")
+		got.WriteString(explain.Printable(fmt.Sprintf("client %v shot %v: %s, %s. %s", s.Client, s.Number(), s.Verdict, s.Cause, s.Explanation)) + "\n")
 	}
 	if *update {
 		if err := os.WriteFile(r.path+".golden", []byte(got.String()), 0o666); err != nil {

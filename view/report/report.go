@@ -25,6 +25,8 @@ type Options struct {
 	Build     string      // of Hindsight
 	Notes     []edit.Note // unless nil, in place of the recording's own
 	Anonymize bool
+	// Say, unless nil, is told in a sentence of each thing that was left out on purpose.
+	Say func(string)
 }
 
 const gifFrames = 48
@@ -40,7 +42,14 @@ func ClipOf(s *explain.Shot) record.Clip {
 func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) error {
 	var clip bytes.Buffer
 	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, KeepOpaque: strings.HasPrefix(r.Session().Rules, "hindsight-sim/")}
-	if err := edit.Clip(&clip, r, ClipOf(shot), edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber}); err != nil {
+	var leftOut []string
+	say := func(what string) {
+		leftOut = append(leftOut, what)
+		if opts.Say != nil {
+			opts.Say(what)
+		}
+	}
+	if err := edit.Clip(&clip, r, ClipOf(shot), edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
 		return err
 	}
 	clipped, err := record.NewReader(bytes.NewReader(clip.Bytes()), "clip.hsr")
@@ -54,7 +63,8 @@ func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) er
 	if len(v.Shots()) == 0 {
 		return errors.New("the shot is not in the recording")
 	}
-	shot = v.Shots()[0]
+	pellets := explain.PullOf(v.Shots(), v.Shots()[0])
+	shot = cmp.Or(pellets.Pellet(shot.Pellet.Value), pellets[0])
 	v.Select(shot)
 	v.Do("f", "z")
 
@@ -68,7 +78,9 @@ func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) er
 	}
 	from, to := Around(shot)
 	return cmp.Or(
-		add("report.md", func(w io.Writer) error { return markdown(w, clipped.Session(), shot, v.Notes(), opts) }),
+		add("report.md", func(w io.Writer) error {
+			return markdown(w, clipped.Session(), shot, pellets, v.Notes(), leftOut, opts)
+		}),
 		add("clip.hsr", func(w io.Writer) error { _, err := w.Write(clip.Bytes()); return err }),
 		add("shot.png", func(w io.Writer) error { return PNG(w, v, image.Pt(1280, 720)) }),
 		add("shot.gif", func(w io.Writer) error { return GIF(w, v, image.Pt(960, 540), from, to, gifFrames) }),
@@ -77,7 +89,7 @@ func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) er
 }
 
 // markdown keeps all text from the recording in code blocks, where it cannot be a link, a mention or HTML.
-func markdown(out io.Writer, s record.Session, shot *explain.Shot, notes []view.Note, opts Options) error {
+func markdown(out io.Writer, s record.Session, shot *explain.Shot, pellets explain.Pull, notes []view.Note, leftOut []string, opts Options) error {
 	var settings, remarks strings.Builder
 	setting := func(name string, value any) {
 		if text := fmt.Sprint(value); text != "" {
@@ -105,9 +117,12 @@ func markdown(out io.Writer, s record.Session, shot *explain.Shot, notes []view.
 	if shot.Disputed.Value {
 		title = "A disputed shot"
 	}
-	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The shot in slow motion](shot.gif)\n\n", title, shot.Cause, fenced(shot.Account()))
+	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The shot in slow motion](shot.gif)\n\n", title, shot.Cause, fenced(pellets.Account(shot)))
 	if remarks.Len() > 0 {
 		text += "### Notes\n\n" + fenced(remarks.String()) + "\n"
+	}
+	if leftOut != nil {
+		text += "### Left out\n\n" + fenced(strings.Join(leftOut, "\n")+"\n") + "\n"
 	}
 	text += "### Settings\n\n" + fenced(settings.String()) + "\n### Open it\n\n" + fenced("replay "+shellWord(opts.Name)+"\n")
 	_, err := io.WriteString(out, text)

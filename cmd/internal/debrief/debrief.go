@@ -26,6 +26,7 @@ import (
 // Options say how to open a file.
 type Options struct {
 	Follow bool
+	Level  *record.Mesh // unless nil, read as if it were in the recording
 	// Aim is called once all that has been written is read, to choose what to show. An error ends the debrief.
 	Aim func(*view.Viewer) error
 }
@@ -36,6 +37,7 @@ type Debrief struct {
 	Wake chan struct{}
 
 	input   *input
+	level   *record.Mesh
 	source  *record.Reader
 	stop    context.CancelFunc
 	working sync.WaitGroup
@@ -50,7 +52,7 @@ type Debrief struct {
 // Open starts on a file. The first picture can be drawn at once.
 func Open(path string, opts Options) (*Debrief, error) {
 	ctx, stop := context.WithCancel(context.Background())
-	d := &Debrief{Wake: make(chan struct{}, 1), stop: stop}
+	d := &Debrief{Wake: make(chan struct{}, 1), level: opts.Level, stop: stop}
 	if err := d.open(ctx, path, opts); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
@@ -72,11 +74,19 @@ func (d *Debrief) open(ctx context.Context, path string, opts Options) (err erro
 	if err := ShowNotes(d.viewer, path); err != nil {
 		d.viewer.Say(err.Error(), true)
 	}
-	events, err := d.input.open()
+	events, err := d.openWithLevel()
 	if err == nil {
 		d.working.Go(func() { d.load(ctx, events, opts) })
 	}
 	return err
+}
+
+func (d *Debrief) openWithLevel() (*record.Reader, error) {
+	r, err := d.input.open()
+	if err == nil && d.level != nil {
+		r.AddLevel(d.level)
+	}
+	return r, err
 }
 
 // ShowNotes gives a viewer the notes kept beside its recording, if there are any.
@@ -204,10 +214,10 @@ var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 
 func (d *Debrief) report(ask view.WriteReport) {
 	stem, _, _ := strings.Cut(filepath.Base(d.input.path), ".")
-	name := unsafeInName.ReplaceAllString(fmt.Sprintf("%s-shot-%.20s", strings.TrimLeft(stem, "-"), ask.Shot.ID.String()), "_")
+	name := unsafeInName.ReplaceAllString(fmt.Sprintf("%s-shot-%.20s", strings.TrimLeft(stem, "-"), ask.Shot.Number()), "_")
 	path, err := cli.Unused(filepath.Join(filepath.Dir(d.input.path), strings.TrimLeft(name, "-")), ".zip", func(path string) error {
 		return cli.WriteFile(path, false, func(out io.Writer) error {
-			r, err := d.input.open()
+			r, err := d.openWithLevel()
 			if err != nil {
 				return err
 			}

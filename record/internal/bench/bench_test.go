@@ -16,6 +16,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/internal/testmatch"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -180,6 +181,35 @@ func BenchmarkWriterMemory(b *testing.B) {
 			check(w.Close())
 		})
 	}
+}
+
+// BenchmarkDiagnoseParts is BenchmarkDiagnose for 16 characters of 15 parts, at the steered game's
+// rates. One shot in four or so is disputed, since the server does not rewind the animation.
+func BenchmarkDiagnoseParts(b *testing.B) {
+	m := testmatch.Match{
+		Fault: testmatch.AnimationNow, Length: time.Minute, Characters: 16, Parts: 15, Scale: 1,
+		TickRate: 60, FrameRate: 60, SnapshotEvery: 1, ShotRate: 4, Delay: 0.05, RifleOnly: true,
+	}
+	r := testmatch.Read(m.Session(), m.Events())
+	// The time of Add is taken event by event, since decoding takes far longer and its noise would drown it.
+	var decoding, diagnosing time.Duration
+	var shots int
+	for b.Loop() {
+		check(r.Seek(0))
+		a, last := explain.NewAnalyzer(r.Session(), nil), time.Now()
+		for e := range r.Events() {
+			decoded := time.Now()
+			a.Add(e)
+			decoding += decoded.Sub(last)
+			last = time.Now()
+			diagnosing += last.Sub(decoded)
+		}
+		shots += len(a.Shots())
+		diagnosing += time.Since(last)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(decoding.Microseconds())/float64(shots), "decoding-µs/shot")
+	b.ReportMetric(float64(diagnosing.Microseconds())/float64(shots), "µs/shot")
 }
 
 // BenchmarkDiagnose sets diagnosis beside its baseline, decoding alone.

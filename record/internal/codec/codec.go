@@ -63,7 +63,8 @@ type Values [Channels]float64
 
 // Row is one entity in a record.
 type Row struct {
-	ID Key
+	ID   Key
+	Part string // for the encoder: tells apart the rows of one ID, and is not stored
 	Attrs
 	Values Values
 }

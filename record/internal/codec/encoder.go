@@ -14,12 +14,23 @@ type Encoder struct {
 	fresh      bool // the next block is the first of its chunk
 	primer     []Record
 	primerRows []Row
+	// trackOfPart gives each part of a character a track of its own. A decoder is told every track's number, so it need not know.
+	trackOfPart map[partKey]*track
+}
+
+type partKey struct {
+	trackKey
+	part string
 }
 
 // Restart begins a chunk, seeded with the records given to Remember since the last one.
 func (e *Encoder) Restart(tickRate float64) {
 	e.restart(tickRate)
 	e.fresh = true
+	if e.trackOfPart == nil {
+		e.trackOfPart = map[partKey]*track{}
+	}
+	clear(e.trackOfPart)
 	for i := range e.primer {
 		e.encode(&e.primer[i], recordPrimer)
 	}
@@ -123,12 +134,16 @@ func (e *Encoder) key(k Key) {
 // row encodes one row. link points at the track expected next.
 func (e *Encoder) row(s *stream, link **track, tick float64, r *Row) *track {
 	out, t, flags := &e.out, *link, byte(0)
-	if t == nil || t.id.Num != r.ID.Num || t.id.Kind != r.ID.Kind || differ(t.id.Text, r.ID.Text) {
+	if t == nil || t.id.Num != r.ID.Num || t.id.Kind != r.ID.Kind || differ(t.id.Text, r.ID.Text) || differ(t.part, r.Part) {
 		flags |= rowTrack
-		if t = e.trackOf[trackKey{s, r.ID}]; t != nil {
+		key := partKey{trackKey{s, r.ID}, r.Part}
+		t = e.trackOfPart[key]
+		if t != nil {
 			out.uvarint(colShape, uint64(t.index)+1)
 		} else {
 			t = e.addTrack(s, r.ID)
+			t.part = r.Part
+			e.trackOfPart[key] = t
 			out.uvarint(colShape, 0)
 			e.key(r.ID)
 		}

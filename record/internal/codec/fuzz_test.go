@@ -26,7 +26,7 @@ func decode(block []byte) (records []Record, err error) {
 		record.Body = bytes.Clone(r.Body)
 		for i := 0; i < min(rows, 100) && d.Err() == nil; i++ {
 			id, attrs, values := d.Row()
-			record.Rows = append(record.Rows, Row{*id, *attrs, *values})
+			record.Rows = append(record.Rows, Row{ID: *id, Attrs: *attrs, Values: *values})
 		}
 		if d.Err() == nil && len(record.Rows) > 0 { // At is kept only with rows
 			records = append(records, record)

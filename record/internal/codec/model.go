@@ -38,6 +38,7 @@ type stream struct {
 // track is one entity in one stream.
 type track struct {
 	id       Key
+	part     string // encoder only
 	attrs    Attrs
 	index    int
 	stream   *stream

@@ -1,44 +1,193 @@
-// Package probe tests a weapon against a world. Diagnosis swaps one input of that test at a time.
+// Package probe tests an attack against a scene, and gives its contacts in order.
+// Diagnosis swaps one input of that test at a time, whatever the weapon.
 package probe
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/world"
 )
 
-// Probe is the geometry of one attack.
-type Probe interface {
-	// Test measures the probe against one hitbox.
-	Test(geom.Shape) geom.Approach
+// Sweep is a sphere that moves along a ray. With no radius it is a bullet, and with no range
+// an overlap or a blast. A flight is a row of them. The ray ends at the wall, if there is one.
+type Sweep struct {
+	geom.Ray
+	Radius float64
+	Pierce bool // it goes through targets
 }
 
-// Contact is how near a probe comes to an entity.
+// Overlap returns the sweep that stays at one point.
+func Overlap(at geom.Vec, radius float64) Sweep {
+	return Sweep{Ray: geom.Ray{Origin: at, Dir: geom.Vec{X: 1}}, Radius: radius, Pierce: true}
+}
+
+// IsOverlap reports whether it touches everyone at once, so that nothing is in the way and no part is first.
+func (s *Sweep) IsOverlap() bool { return s.Range == 0 && s.Radius > 0 }
+
+// mayCome reports whether the sweep can come within a margin of a shape. It is far cheaper than the test.
+func (s *Sweep) mayCome(shape *geom.Shape, within float64) bool {
+	to := shape.Center.Sub(s.Origin)
+	off := to.Sub(s.Dir.Scale(max(0, min(to.Dot(s.Dir), s.Range))))
+	limit := extent(shape) + s.Radius + within
+	return off.Dot(off) <= limit*limit
+}
+
+// extent is at least the distance from a shape's centre to any of its points.
+func extent(s *geom.Shape) float64 {
+	sum := func(v geom.Vec) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
+	return math.Abs(s.Radius) + sum(s.Capsule) + sum(s.Box)
+}
+
+// Contact is how near a sweep comes to a body. Part and Approach are those
+// of the hitbox that it touches first or, if it touches none, passes nearest.
 type Contact struct {
-	Entity *record.Entity
+	Body *world.Body // nil for none
+	Part string
 	geom.Approach
+	// Least is the least margin of any of the hitboxes, which does not jump when another part comes first.
+	Least  float64
+	Blocks bool
 }
 
-// Contacts returns what a probe touches, in order, and the target with the least margin.
-func Contacts(p Probe, spared record.ID, lists ...[]record.Entity) (touched []Contact, nearest Contact) {
-	for _, list := range lists {
-		for i := range list {
-			e := &list[i]
-			shape, solid := e.Shape()
-			if !solid || e.Ignored || e.ID == spared {
-				continue
-			}
-			c := Contact{e, p.Test(shape)}
-			if c.Hit() {
-				touched = append(touched, c)
-			}
-			if !e.Blocks && geom.Finite(c.Margin) && (nearest.Entity == nil || c.Margin < nearest.Margin) {
-				nearest = c
+// Known reports whether there is a margin.
+func (c *Contact) Known() bool { return geom.Finite(c.Margin) }
+
+// NoContact has no body and no margin.
+func NoContact() Contact {
+	return Contact{Approach: geom.Approach{Margin: math.NaN()}, Least: math.NaN()}
+}
+
+// take counts in one hitbox, unless it is sure to be further than the nearest so far, or than within.
+func (c *Contact) take(s *Sweep, h *world.Hitbox, within float64) {
+	if c.Known() {
+		within = min(within, max(0, c.Least))
+	}
+	if !s.mayCome(&h.Shape, within) {
+		return
+	}
+	a := s.Ray.Sweep(h.Shape, s.Radius)
+	if !geom.Finite(a.Margin) {
+		return
+	}
+	before := c.Approach
+	if !c.Known() || a.Margin < c.Least {
+		c.Least = a.Margin
+	}
+	first := a.Margin < before.Margin
+	if a.Hit() && before.Hit() && a.Entry != before.Entry {
+		first = a.Entry < before.Entry
+	}
+	if first || !c.Known() {
+		c.Approach, c.Part, c.Blocks = a, h.Part, h.Blocks
+	}
+}
+
+// Body measures the sweep against a body, which may be nil.
+func (s *Sweep) Body(b *world.Body) Contact { return s.body(b, math.Inf(1)) }
+
+func (s *Sweep) body(b *world.Body, within float64) Contact {
+	c := NoContact()
+	if b == nil {
+		return c
+	}
+	for i := range b.Parts {
+		c.take(s, &b.Parts[i], within)
+	}
+	if len(b.Parts) == 0 && b.Count() > 0 {
+		c.take(s, new(b.Hitbox(0)), within)
+	}
+	c.Body = b
+	c.Blocks = c.Blocks || b.Blocks
+	return c
+}
+
+// Pose measures the sweep against a pose.
+func (s *Sweep) Pose(p world.Pose) Contact {
+	c := NoContact()
+	for i := range p.Hitboxes {
+		c.take(s, &p.Hitboxes[i], math.Inf(1))
+	}
+	return c
+}
+
+// StartsIn reports whether the sweep touches a shape before it has moved.
+func (s *Sweep) StartsIn(shape geom.Shape) bool { return shape.Distance(s.Origin) <= s.Radius }
+
+// Result is what a sweep meets in a scene.
+type Result struct {
+	Sweep Sweep
+	Hits  []Contact // the targets, in order; one at most unless it pierces
+	// Stop is what ended it: a blocker, or the target of one that does not pierce.
+	Stop Contact
+	// Nearest is the target with the least margin, whether or not the sweep gets there.
+	Nearest Contact
+}
+
+// Against tests the sweep.
+func (s Sweep) Against(scene Scene) Result {
+	r := Result{Sweep: s, Stop: NoContact(), Nearest: NoContact()}
+	var touched []Contact
+	scene.each(&s, 0, func(b *world.Body) {
+		within := 0.0
+		if !b.Blocks {
+			within = math.Inf(1)
+			if r.Nearest.Known() {
+				within = max(0, r.Nearest.Least)
 			}
 		}
-	}
+		c := s.body(b, within)
+		if c.Hit() {
+			touched = append(touched, c)
+		}
+		if c.Known() && !b.Blocks && (!r.Nearest.Known() || c.Least < r.Nearest.Least) {
+			r.Nearest = c
+		}
+	})
 	slices.SortStableFunc(touched, func(a, b Contact) int { return cmp.Compare(a.Entry, b.Entry) })
-	return touched, nearest
+	for _, c := range touched {
+		if !c.Blocks {
+			r.Hits = append(r.Hits, c)
+		}
+		if !s.IsOverlap() && (c.Blocks || !s.Pierce) {
+			r.Stop = c
+			break
+		}
+	}
+	return r
+}
+
+// Hit returns the contact with a target that was hit, or nil.
+func (r *Result) Hit(id record.ID) *Contact {
+	for i := range r.Hits {
+		if r.Hits[i].Body.ID == id {
+			return &r.Hits[i]
+		}
+	}
+	return nil
+}
+
+// Struck returns who was hit, and where.
+func (r *Result) Struck() []record.Struck {
+	var all []record.Struck
+	for _, c := range r.Hits {
+		struck := record.Struck{Target: c.Body.ID}
+		if !r.Sweep.IsOverlap() {
+			struck.Part = c.Part
+		}
+		all = append(all, struck)
+	}
+	return all
+}
+
+// Obstacle returns what stopped the sweep on its way to a target, or nil.
+func (r *Result) Obstacle(target *Contact) *world.Body {
+	stop := r.Stop.Body
+	if stop == nil || target.Body == nil || !target.Known() || stop.ID == target.Body.ID || r.Stop.Entry > target.Entry {
+		return nil
+	}
+	return stop
 }

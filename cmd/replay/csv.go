@@ -1,0 +1,52 @@
+package main
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// The columns of a CSV are the fields of a row, under their names in JSON.
+
+func csvHeader[Row any]() (names []string) {
+	for field := range reflect.TypeFor[Row]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
+}
+
+func csvRow(row any) (cells []string) {
+	for _, field := range reflect.ValueOf(row).Fields() {
+		cells = append(cells, csvCell(reflect.Indirect(field)))
+	}
+	return cells
+}
+
+func csvCell(v reflect.Value) string {
+	switch {
+	case !v.IsValid():
+		return ""
+	case v.Kind() == reflect.Float64:
+		return strconv.FormatFloat(v.Float(), 'f', -1, 64)
+	case v.Kind() == reflect.String:
+		return csvText(v.String())
+	}
+	if id, ok := v.Interface().(record.ID); ok && id.IsText() {
+		return csvText(id.String())
+	}
+	return fmt.Sprint(v.Interface())
+}
+
+// csvText keeps text from a recording text. A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+func csvText(s string) string {
+	s = explain.Printable(s)
+	if strings.IndexAny(strings.TrimSpace(s), "=+-@＝＋－＠") == 0 {
+		return "'" + s
+	}
+	return s
+}

@@ -1,0 +1,147 @@
+package edit
+
+import (
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/tickline"
+	"github.com/hindsight/hindsight/record/internal/truth"
+)
+
+// What a clip takes beyond its range, so that its shots are diagnosed as in the whole.
+const (
+	historyTicks    = truth.SearchTicks + 6 // before the oldest tick of a shot
+	afterVerdict    = 1250 * time.Millisecond
+	awaitingVerdict = 5 * time.Second  // for a shot that has none
+	checkpointReach = 30 * time.Second // back, for a checkpoint to re-simulate from
+)
+
+// extent works out which events a clip needs.
+type extent struct {
+	part        record.Clip
+	session     record.Session
+	line        *tickline.Line
+	from, to    time.Duration
+	latest      map[shotKey]*clippedShot // by number, of the shots that may still get a verdict
+	taken       []*clippedShot           // those in the range
+	clients     map[record.ID]*lastSeen
+	checkpoints []time.Duration
+	level       levelExcerpt
+}
+
+type clippedShot struct {
+	fired         time.Duration
+	oldest        float64 // of the ticks drawn and claimed, on the line
+	reach         float64
+	taken, judged bool
+}
+
+type lastSeen struct {
+	frame, snapshot record.Opt[time.Duration]
+	snapshotShown   record.Opt[time.Duration] // the last before the frame
+	drawn           record.Opt[float64]       // on the line
+}
+
+func newExtent(s record.Session, part record.Clip) *extent {
+	x := &extent{part: part, session: s, line: tickline.New(s), latest: map[shotKey]*clippedShot{}, clients: map[record.ID]*lastSeen{}}
+	x.from, x.to = part.From-x.ticks(historyTicks), part.To
+	return x
+}
+
+func (x *extent) ticks(n float64) time.Duration {
+	if !(n > 0) {
+		return 0
+	}
+	n = min(n, truth.Ticks+historyTicks) // diagnosis holds no more
+	return time.Duration(min(n/x.session.TickRate, 3600) * 1e9)
+}
+
+func (x *extent) client(id record.ID) *lastSeen {
+	if x.clients[id] == nil {
+		x.clients[id] = new(lastSeen)
+	}
+	return x.clients[id]
+}
+
+func (x *extent) place(tick float64) float64 { return x.line.Place(tick, x.line.Now()) }
+
+func (x *extent) inRange(t time.Duration) bool { return x.part.From <= t && t <= x.part.To }
+
+// isAbout reports whether the clip lists a shot of its range, rather than only having its events.
+func (x *extent) isAbout(client, shot record.ID) bool {
+	return x.part.Shot.IsZero() || x.part.Client == client && x.part.Shot == shot
+}
+
+func (x *extent) add(event record.Event) {
+	x.line.Add(event)
+	switch e := event.(type) {
+	case record.Checkpoint:
+		x.checkpoints = append(x.checkpoints, e.T)
+	case record.Snapshot:
+		x.client(e.Client).snapshot = record.Some(e.T)
+	case record.Frame:
+		c := x.client(e.Client)
+		c.frame, c.snapshotShown, c.drawn = record.Some(e.T), c.snapshot, record.Some(x.place(e.RenderTick))
+		if x.inRange(e.T) && x.level.body == 0 {
+			x.level.measure(e.Entities)
+		}
+	case record.Shot:
+		x.addShot(e)
+	case record.Verdict:
+		x.addVerdict(e)
+	case record.Custom:
+		x.level.addMesh(e)
+	}
+}
+
+func (x *extent) open(key shotKey, t time.Duration, oldest float64) *clippedShot {
+	shot := &clippedShot{fired: t, oldest: oldest, reach: x.session.Range.Or(math.Inf(1)), taken: x.inRange(t)}
+	x.latest[key] = shot
+	if shot.taken {
+		x.taken = append(x.taken, shot)
+	}
+	return shot
+}
+
+func (x *extent) addShot(e record.Shot) {
+	c, details, claimed := x.client(e.Client), e.Details(), x.place(e.RenderTick)
+	x.level.pictureOnly = x.level.pictureOnly || details.Wall.Set
+	shot := x.open(shotKey{e.Client, e.Shot, details.Pellet}, e.T, min(claimed, c.drawn.Or(claimed)))
+	shot.reach = e.Range.Or(shot.reach)
+	if !shot.taken {
+		return
+	}
+	x.from = min(x.from, c.frame.Or(e.T), c.snapshotShown.Or(e.T))
+	if x.isAbout(e.Client, e.Shot) {
+		x.level.addRay(e.Origin, e.Aim, shot.reach, details.Wall)
+	}
+}
+
+func (x *extent) addVerdict(e record.Verdict) {
+	details, judged := e.Details(), x.place(float64(e.Tick))
+	x.level.pictureOnly = x.level.pictureOnly || details.Wall.Set
+	key := shotKey{e.Client, e.Shot, details.Pellet}
+	shot := x.latest[key]
+	// A verdict in the range may be for a number that has come round, and one long after it surely is.
+	if shot == nil || shot.judged && (x.inRange(e.T) || e.T-shot.fired > awaitingVerdict) {
+		shot = x.open(key, e.T, x.place(e.RenderTick.Or(float64(e.Tick))))
+	}
+	shot.judged = true
+	if !shot.taken {
+		return
+	}
+	oldest := shot.oldest
+	if e.RewindTick.Set {
+		oldest = min(oldest, x.place(e.RewindTick.Value))
+	}
+	x.from = min(x.from, e.T-x.ticks(judged-oldest+historyTicks))
+	x.to = max(x.to, e.T+afterVerdict)
+	if !x.isAbout(e.Client, e.Shot) {
+		return
+	}
+	x.level.measure(e.Rewound)
+	if e.Origin.Set && e.Aim.Set {
+		x.level.addRay(e.Origin.Value, e.Aim.Value, shot.reach, details.Wall)
+	}
+}

@@ -1,0 +1,258 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/tickline"
+)
+
+// survey is what one file says about time. A tick's number and a shot's may come round again, so each has a list.
+type survey struct {
+	*record.Reader
+	ticks     map[int64][]sighting
+	snapshots []sighting
+	shots     map[shotKey][]time.Duration
+	verdicts  map[shotKey][]time.Duration // when the shot arrived, at the latest
+	clients   map[record.ID]bool
+	keys      []shotKey // of shots, in order
+	meshes    []record.Custom
+
+	ticksRepeat, shotsRepeat bool
+}
+
+// sighting is a tick or a snapshot, with one of its entities as a fingerprint.
+type sighting struct {
+	tick int64
+	t    time.Duration
+	id   record.ID
+	part string
+	pos  geom.Vec
+	size float64
+}
+
+// sight picks the entity by the tick, so that both sides mostly pick the same, and not always a still one.
+// Of a character it takes the largest part, against which quantising weighs least.
+func sight(t time.Duration, tick int64, entities []record.Entity) sighting {
+	s, best := sighting{tick: tick, t: t}, uint64(0)
+	for i := range entities {
+		e, rank := &entities[i], uint64(tick)
+		shape, solid := e.Shape()
+		if !solid {
+			continue
+		}
+		for _, c := range []byte(e.ID.String()) {
+			rank = (rank ^ uint64(c)) * 0x9e3779b97f4a7c15
+		}
+		size := shape.Radius + shape.Capsule.Len() + shape.Box.Len()
+		if e.Part() == "" {
+			size = shape.Size()
+		}
+		if rank > best || rank == best && size > s.size {
+			s.id, s.part, s.pos, s.size, best = e.ID, e.Part(), e.Pos, size, rank
+		}
+	}
+	return s
+}
+
+func surveyOf(r *record.Reader) (*survey, error) {
+	s := &survey{
+		Reader: r, ticks: map[int64][]sighting{}, clients: map[record.ID]bool{},
+		shots: map[shotKey][]time.Duration{}, verdicts: map[shotKey][]time.Duration{},
+	}
+	line := tickline.New(r.Session())
+	return s, scan(r, func(event record.Event) {
+		line.Add(event)
+		s.ticksRepeat = s.ticksRepeat || line.Number(line.Now()) != line.Now()
+		s.add(event)
+	})
+}
+
+func (s *survey) add(event record.Event) {
+	switch e := event.(type) {
+	case record.Tick:
+		s.ticks[e.Tick] = append(s.ticks[e.Tick], sight(e.T, e.Tick, e.Entities))
+	case record.Snapshot:
+		s.snapshots = append(s.snapshots, sight(e.T, e.Tick, e.Entities))
+		s.clients[e.Client] = true
+	case record.Shot:
+		s.note(s.shots, shotKey{client: e.Client, shot: e.Shot}, e.T)
+		s.clients[e.Client] = true
+	case record.Verdict:
+		s.note(s.verdicts, shotKey{client: e.Client, shot: e.Shot}, e.Received.Or(e.T))
+	case record.Custom:
+		if isMesh(e) {
+			s.meshes = append(s.meshes, e)
+		}
+	}
+}
+
+// note keeps only the first of a shot's pellets, and of its verdicts.
+func (s *survey) note(times map[shotKey][]time.Duration, key shotKey, t time.Duration) {
+	before := times[key]
+	if len(before) > 0 && (t-before[len(before)-1]).Abs() <= sameMoment {
+		return
+	}
+	times[key] = append(before, t)
+	s.shotsRepeat = s.shotsRepeat || len(before) > 0
+}
+
+// matching is a client's snapshots paired with the server's ticks.
+type matching struct {
+	down            []passage
+	agree, disagree int // of the fingerprints that could be compared
+}
+
+func (m *matching) add(got, sent sighting) {
+	m.down = append(m.down, passage{got.t, sent.t})
+	switch {
+	case got.id != sent.id || got.part != sent.part || got.id.IsZero():
+	case got.pos.Dist(sent.pos) <= sent.size: // generous, for games that quantise
+		m.agree++
+	default:
+		m.disagree++
+	}
+}
+
+// offsetAt returns about what must be added to a time of the client's.
+func (m *matching) offsetAt(t time.Duration) time.Duration {
+	i := sort.Search(len(m.down)-1, func(i int) bool { return m.down[i].client >= t })
+	return m.down[i].server - m.down[i].client
+}
+
+// nearest returns the item whose time is nearest to t. The items are in order, and there is at least one.
+func nearest[T any](items []T, at func(T) time.Duration, t time.Duration) T {
+	i := sort.Search(len(items)-1, func(i int) bool { return at(items[i]) >= t })
+	if i > 0 && t-at(items[i-1]) < at(items[i])-t {
+		i--
+	}
+	return items[i]
+}
+
+// follow pairs every stride-th snapshot, from one pair outward in both directions. Each goes with
+// the tick of its number that keeps the offset of the clocks steady, so that drift is followed too.
+func (s *survey) follow(snapshots []sighting, anchor int, sent sighting, stride int) matching {
+	var m matching
+	for _, step := range []int{-stride, stride} {
+		last := passage{snapshots[anchor].t, sent.t}
+		for i := anchor + min(step, 0); i >= 0 && i < len(snapshots); i += step {
+			got := snapshots[i]
+			if len(s.ticks[got.tick]) == 0 {
+				continue
+			}
+			elapsed := got.t - last.client
+			tick := nearest(s.ticks[got.tick], func(x sighting) time.Duration { return x.t }, last.server+elapsed)
+			if (tick.t - last.server - elapsed).Abs() <= sameMoment+time.Duration(maxDrift*float64(elapsed.Abs())) {
+				m.add(got, tick)
+				last = passage{got.t, tick.t}
+			}
+		}
+		if step < 0 {
+			slices.Reverse(m.down)
+		}
+	}
+	return m
+}
+
+var errNoCommonTick = errors.New("none of its snapshots is of a tick that the server recorded")
+
+// match pairs a client's snapshots with the server's ticks. Where numbers repeat, it tries a few
+// snapshots in every round, and takes the round in which the most snapshots and shots fit.
+func (s *survey) match(client *survey) (matching, error) {
+	known := slices.DeleteFunc(slices.Clone(client.snapshots), func(got sighting) bool { return s.ticks[got.tick] == nil })
+	if len(known) == 0 {
+		return matching{}, errNoCommonTick
+	}
+	if !s.ticksRepeat && !client.ticksRepeat {
+		var m matching
+		for _, got := range known {
+			sent := s.ticks[got.tick]
+			m.add(got, sent[len(sent)-1])
+		}
+		return m, nil
+	}
+
+	const anchors, samples = 5, 1024
+	stride := 1 + len(known)/samples
+	var best matching
+	var bestSent sighting
+	bestAnchor, bestScore, tied := 0, math.MinInt, false
+	for n := range anchors {
+		anchor := (len(known) - 1) * n / (anchors - 1) / stride * stride
+		for _, sent := range s.ticks[known[anchor].tick] {
+			m := s.follow(known, anchor, sent, stride)
+			score := len(m.down) + m.agree - 4*m.disagree + len(s.pairShots(client, &m, samples))
+			if score > bestScore {
+				best, bestAnchor, bestSent, bestScore, tied = m, anchor, sent, score, false
+			} else if at := known[anchor].t; score == bestScore && (m.offsetAt(at)-best.offsetAt(at)).Abs() > sameMoment {
+				tied = true
+			}
+		}
+	}
+	if tied {
+		return matching{}, errors.New("the ticks' numbers repeat, and its snapshots fit several of the server's rounds equally well")
+	}
+	return s.follow(known, bestAnchor, bestSent, 1), nil
+}
+
+// pairShots returns the way up of the client's shots: of all, or of the first of them by number.
+func (s *survey) pairShots(client *survey, m *matching, most int) (up []passage) {
+	repeats := s.shotsRepeat || client.shotsRepeat || s.ticksRepeat || client.ticksRepeat
+	for _, key := range client.shotKeys()[:min(most, len(client.shots))] {
+		arrivals := s.verdicts[key]
+		if arrivals == nil {
+			continue
+		}
+		for _, fired := range client.shots[key] {
+			due := fired + m.offsetAt(fired)
+			arrived := nearest(arrivals, func(t time.Duration) time.Duration { return t }, due)
+			if !repeats || arrived >= due-sameMoment/4 && arrived <= due+2*sameMoment {
+				up = append(up, passage{fired, arrived})
+			}
+		}
+	}
+	return up
+}
+
+func (s *survey) shotKeys() []shotKey {
+	if s.keys == nil {
+		s.keys = slices.SortedFunc(maps.Keys(s.shots), func(a, b shotKey) int {
+			return cmp.Or(a.shot.Compare(b.shot), a.client.Compare(b.client))
+		})
+	}
+	return s.keys
+}
+
+func (s *survey) align(client *survey) (Alignment, error) {
+	ours, theirs := s.Session(), client.Session()
+	named := !ours.Match.IsZero() && !theirs.Match.IsZero()
+	switch {
+	case named && ours.Match != theirs.Match:
+		return Alignment{}, fmt.Errorf("its match is %q, not %q", theirs.Match, ours.Match)
+	case math.Abs(ours.TickRate/theirs.TickRate-1) > 1e-3:
+		return Alignment{}, fmt.Errorf("its tick rate is %g, not %g", theirs.TickRate, ours.TickRate)
+	}
+
+	m, err := s.match(client)
+	if err != nil {
+		return Alignment{}, err
+	}
+	if !named && 4*m.disagree > m.agree {
+		return Alignment{}, fmt.Errorf("%d of %d snapshots compared put an entity elsewhere than the server's tick does", m.disagree, m.agree+m.disagree)
+	}
+	a := align(m.down, s.pairShots(client, &m, math.MaxInt))
+	a.Name = client.Name()
+	if a.Within.Value.Seconds() < -2/ours.TickRate {
+		return a, errors.New("on any steady clock, some of its shots would be judged before they were fired")
+	}
+	a.Within.Value = a.Within.Value.Abs()
+	return a, nil
+}
