@@ -34,6 +34,9 @@ type Analyzer struct {
 	truth    truth.History
 	clients  map[record.ID]*client
 	ledger   ledger
+	scratch  diagnosis // the one in progress
+	spares   spares
+	loader   world.Loader // of verdicts
 	weapons  map[string]*weapon
 	waiting  []*evidence // judged, and waiting for the ticks around the verdict
 	underWay []*evidence // fired, and waiting for the tick at which they should arrive
@@ -97,7 +100,7 @@ func (a *Analyzer) Add(event record.Event) {
 		}
 	case record.Frame:
 		c := a.client(e.Client)
-		c.draw(&e)
+		c.draw(&e, &a.spares)
 		if a.onFrame != nil {
 			a.measure(e.Client, c)
 		}
@@ -156,8 +159,8 @@ func (a *Analyzer) addVerdict(v record.Verdict) {
 		return
 	}
 	if v.Rewound != nil {
-		j.rewound = new(world.World)
-		j.rewound.Load(v.Rewound)
+		j.rewound = new(a.spares.take())
+		a.loader.Load(j.rewound, v.Rewound)
 	}
 	j.Rewound = nil // the reader's memory
 	j.victim = a.screenOf(j.claim(), v.Client, v.T)
@@ -230,6 +233,9 @@ func (a *Analyzer) settle(now time.Duration, afterTick bool) {
 		a.update(ev)
 		ev.stale = false
 		if ev.fired != nil { // otherwise its shot may still come
+			a.spares.letGo(ev.fired.screen)
+			a.spares.letGo(ev.judged.victim)
+			a.spares.put(ev.judged.rewound)
 			ev.fired, ev.judged = nil, nil
 		}
 		return true

@@ -27,6 +27,8 @@ type client struct {
 	screen    *screen
 	shooter   record.ID           // of its last shot
 	newest    record.Opt[float64] // of the snapshots used, on the line
+	loader    world.Loader
+	roster    *roster
 	glimpses  []glimpse
 	snapshots []received
 	meter
@@ -39,7 +41,39 @@ type screen struct {
 	renderTick float64
 	extra      record.Extra
 	newest     record.Opt[float64] // the client's, when it drew this
-	kept       bool                // a shot has it, so the next frame needs memory of its own
+	replaced   bool                // the client has drawn another since
+	holders    int                 // the shots and verdicts that have it; with any, the next frame needs memory of its own
+}
+
+// spares are the worlds of shots that are done with, for the next to reuse.
+type spares struct{ worlds []world.World }
+
+const maxSpares = 64
+
+func (s *spares) take() world.World {
+	if len(s.worlds) == 0 {
+		return world.World{}
+	}
+	last := s.worlds[len(s.worlds)-1]
+	s.worlds = s.worlds[:len(s.worlds)-1]
+	return last
+}
+
+func (s *spares) put(w *world.World) {
+	if w != nil && len(s.worlds) < maxSpares {
+		s.worlds = append(s.worlds, *w)
+	}
+}
+
+// letGo ends one hold on a screen, which may be nil.
+func (s *spares) letGo(held *screen) {
+	if held == nil {
+		return
+	}
+	held.holders--
+	if held.holders == 0 && held.replaced {
+		s.put(&held.World)
+	}
 }
 
 // glimpse is the little that is remembered of every frame: the player's own view and place.
@@ -51,9 +85,39 @@ type glimpse struct {
 
 // received is the little that is remembered of a snapshot.
 type received struct {
-	t     time.Duration
-	tick  float64 // on the line
-	roots []root
+	t         time.Duration
+	tick      float64 // on the line
+	roots     *roster
+	positions []geom.Vec
+}
+
+// roster is which rows of a snapshot are roots. Most snapshots share that of the one before.
+type roster struct {
+	rows int
+	ids  []record.ID
+	at   []int
+}
+
+func rosterOf(rows []record.Entity) *roster {
+	r := &roster{rows: len(rows)}
+	for i := range rows {
+		if rows[i].Extra == "" || rows[i].Part() == "" {
+			r.ids, r.at = append(r.ids, rows[i].ID), append(r.at, i)
+		}
+	}
+	return r
+}
+
+func (r *roster) fits(rows []record.Entity) bool {
+	if r == nil || r.rows != len(rows) {
+		return false
+	}
+	for n, i := range r.at {
+		if row := &rows[i]; row.ID != r.ids[n] || row.Extra != "" && row.Part() != "" {
+			return false
+		}
+	}
+	return true
 }
 
 type root struct {
@@ -61,12 +125,15 @@ type root struct {
 	pos geom.Vec
 }
 
-func (c *client) draw(f *record.Frame) {
-	if c.screen == nil || c.screen.kept {
-		c.screen = new(screen)
+func (c *client) draw(f *record.Frame, spare *spares) {
+	if c.screen == nil || c.screen.holders > 0 {
+		if c.screen != nil {
+			c.screen.replaced = true
+		}
+		c.screen = &screen{World: spare.take()}
 	}
 	s := c.screen
-	s.Load(f.Entities)
+	c.loader.Load(&s.World, f.Entities)
 	s.t, s.renderTick, s.extra, s.newest = f.T, f.RenderTick, f.Extra, c.newest
 
 	g := glimpse{t: f.T, extra: f.Extra}
@@ -89,17 +156,17 @@ func (c *client) receive(s *record.Snapshot, tick float64) {
 	if newest := c.newest.Or(tick); tick >= newest || tick < newest-truth.Ticks {
 		c.newest = record.Some(tick)
 	}
-	r := received{t: s.T, tick: tick}
+	if !c.roster.fits(s.Entities) {
+		c.roster = rosterOf(s.Entities)
+	}
+	r := received{t: s.T, tick: tick, roots: c.roster}
 	for len(c.snapshots) > 0 && forgotten(c.snapshots[0].t, s.T, len(c.snapshots)) {
-		r.roots = c.snapshots[0].roots[:0]
+		r.positions = c.snapshots[0].positions[:0]
 		c.snapshots = c.snapshots[1:]
 	}
-	for i := range s.Entities {
-		e := &s.Entities[i]
-		followsItsRoot := i > 0 && len(r.roots) > 0 && e.Extra != "" && e.ID == r.roots[len(r.roots)-1].id
-		if !followsItsRoot && (e.Extra == "" || e.Part() == "") {
-			r.roots = append(r.roots, root{e.ID, e.Pos})
-		}
+	r.positions = slices.Grow(r.positions, len(r.roots.at))
+	for _, i := range r.roots.at {
+		r.positions = append(r.positions, s.Entities[i].Pos)
 	}
 	c.snapshots = append(c.snapshots, r)
 }
@@ -116,7 +183,7 @@ func (c *client) onScreen(t time.Duration) (s *screen, drawn record.Opt[time.Dur
 	if !c.hasScreenAt(t) {
 		return nil, drawn
 	}
-	c.screen.kept = true
+	c.screen.holders++
 	return c.screen, drawn
 }
 
@@ -136,8 +203,8 @@ func (c *client) samplesAround(id record.ID, tick float64, by time.Duration) (be
 		if r.t > by || !better {
 			continue
 		}
-		if i := slices.IndexFunc(r.roots, func(e root) bool { return e.id == id }); i >= 0 {
-			*side = record.Some(sample{r.tick, r.roots[i].pos})
+		if i := slices.Index(r.roots.ids, id); i >= 0 {
+			*side = record.Some(sample{r.tick, r.positions[i]})
 		}
 	}
 	return before, after

@@ -55,6 +55,16 @@ func (s *side) outcome() record.Outcome {
 // obstacle returns what stopped the sweep on its way to the target, or nil.
 func (s *side) obstacle() *world.Body { return s.result.Obstacle(&s.target) }
 
+// behindWall returns whom the sweep would have hit if the level had not ended it.
+func (s *side) behindWall(reach float64) []probe.Contact {
+	if !s.atWall {
+		return nil
+	}
+	onward := s.sweep
+	onward.Range = reach
+	return onward.Against(s.scene).Hits
+}
+
 // export returns the test against the target, in a form that outlives the scene.
 func (s *side) export() Test {
 	t := Test{
@@ -69,8 +79,10 @@ func (s *side) export() Test {
 
 func (a *Analyzer) diagnose(ev *evidence, useLevel bool) *Shot {
 	unknown := math.NaN()
-	d := &diagnosis{
+	d := &a.scratch
+	*d = diagnosis{
 		Shot:     &Shot{Verdict: None, setup: a.setup, order: ev.order, pull: ev.pull},
+		swaps:    d.swaps[:0],
 		evidence: ev, analyzer: a, useLevel: useLevel,
 		drawnAt: unknown, claimedAt: unknown, usedAt: unknown, judgedAt: unknown,
 	}
@@ -285,7 +297,12 @@ func (d *diagnosis) chooseTarget() {
 	if d.claim.Hit {
 		found = cmp.Or(idOf(d.server.result.Hits...), idOf(d.server.result.Nearest))
 	}
-	d.Target = cmp.Or(differing, idOf(d.screen.result.Hits...), named, found, idOf(d.screen.result.Nearest), idOf(d.server.result.Nearest))
+	d.Target = cmp.Or(differing, idOf(d.screen.result.Hits...), named, found)
+	for _, s := range []*side{&d.screen, &d.server} {
+		if d.Target.IsZero() && s.tested {
+			d.Target = cmp.Or(idOf(s.behindWall(d.weapon().reach)...), idOf(s.result.Nearest))
+		}
+	}
 
 	for _, s := range d.sides() {
 		s.target = s.sweep.Body(s.scene.Find(d.Target))

@@ -63,7 +63,7 @@ func newStage(unit float64) *stage {
 	return s
 }
 
-func (s *stage) diagnose() *explain.Shot {
+func (s *stage) events() []record.Event {
 	var events []record.Event
 	for tick := 70.0; tick < 200; tick++ {
 		if tick == 112 { // before its own tick, as some servers write it
@@ -77,12 +77,18 @@ func (s *stage) diagnose() *explain.Shot {
 	if s.edit != nil {
 		events = s.edit(events)
 	}
+	return events
+}
+
+func (s *stage) diagnose() *explain.Shot { return s.diagnoseAll()[0] }
+
+func (s *stage) diagnoseAll() []*explain.Shot {
 	a := explain.NewAnalyzer(s.session, nil)
-	for _, e := range events {
+	for _, e := range s.events() {
 		a.Add(e)
 		a.Shots() // looking early, as the viewer does, must change nothing
 	}
-	return a.Shots()[0]
+	return a.Shots()
 }
 
 var faults = map[string]struct {

@@ -148,8 +148,8 @@ func (s *Shot) describeReshaping(change swap) string {
 	most := -1.0
 	for _, h := range change.from.Hitboxes {
 		twin := change.to.Hitbox(h.Part)
-		if twin != nil && world.Reshaped(h.Shape, twin.Shape) > most {
-			drawn, tested, most = h, *twin, world.Reshaped(h.Shape, twin.Shape)
+		if twin != nil && world.Reshaped(&h.Shape, &twin.Shape) > most {
+			drawn, tested, most = h, *twin, world.Reshaped(&h.Shape, &twin.Shape)
 		}
 	}
 	if !change.from.SameParts(change.to) {

@@ -30,7 +30,7 @@ func (d *diagnosis) walk() {
 	if !d.Seen.Known() || d.judged == nil || d.Verdict == record.Refused || d.server.tested && !d.Tested.Known() {
 		return
 	}
-	d.Steps, d.swaps = make([]Step, 0, 6), make([]swap, 0, 6)
+	d.Steps = make([]Step, 0, 6)
 	w := walker{diagnosis: d, pose: d.screen.target.Body.Pose(), margin: d.Seen.Margin}
 	rewind := RewindTime
 	if d.clamped() {
@@ -54,6 +54,11 @@ func (d *diagnosis) walk() {
 
 // toTruth steps to the truth at a tick, which is offset ticks after that of the step before.
 func (w *walker) toTruth(cause Cause, role string, tick record.Opt[float64], place, offset float64) {
+	to := "truth at the tick " + role + ", " + ticks(tick.Value)
+	if w.lastTruth != nil && offset == 0 {
+		w.stay(cause, to)
+		return
+	}
 	body := w.trueBody(place)
 	if body == nil {
 		w.skipped, w.lastTruth = true, nil
@@ -73,7 +78,7 @@ func (w *walker) toTruth(cause Cause, role string, tick record.Opt[float64], pla
 		next = next.PlacedAs(tested.Pose().PlacedAs(world.Pose{Root: next.Root}))
 	}
 	w.lastTruth = &truePose
-	w.move(cause, "truth at the tick "+role+", "+ticks(tick.Value), next)
+	w.move(cause, to, next)
 }
 
 func (d *diagnosis) trueBody(place float64) *world.Body {
@@ -97,6 +102,12 @@ func (w *walker) move(cause Cause, to string, next world.Pose) {
 		s.Cause, w.skipped = NoEvidence, false
 	}
 	w.add(s, &w.screen.sweep, next)
+}
+
+// stay adds a step that changes nothing, which follows another.
+func (w *walker) stay(cause Cause, to string) {
+	w.Steps = append(w.Steps, Step{Cause: cause, To: to, Margin: w.margin, Part: w.Steps[len(w.Steps)-1].Part})
+	w.swaps = append(w.swaps, swap{w.pose, w.pose})
 }
 
 func (w *walker) add(s Step, sweep *probe.Sweep, next world.Pose) {
@@ -127,10 +138,10 @@ func (d *diagnosis) annotate(s *Step, change swap) {
 		d.examineHistory(s, change)
 		s.offsets = d.matchingTicks(s, d.server.target.Body, base)
 	case Hitbox:
-		if s.moved > 0 {
+		if s.moved > 1e-9*d.size {
 			d.reshaping = d.describeReshaping(change)
+			s.excused = d.reshapedByTime(ClientView, d.drawnAt) + d.reshapedByTime(History, d.usedAt)
 		}
-		s.excused = d.reshapedByTime(ClientView, d.drawnAt) + d.reshapedByTime(History, d.usedAt)
 	case Ray:
 		s.Detail = d.rayDetail(s)
 	case NoEvidence:
@@ -176,7 +187,7 @@ func (d *diagnosis) matchingTicks(s *Step, body *world.Body, near float64) []flo
 		return nil
 	}
 	if s.Detail == InAnimation {
-		return d.analyzer.truth.Postures(body, near, s.moved/4)
+		return d.analyzer.truth.Postures(body, near, d.judgedAt-near+float64(d.setup.TickRate/4), s.moved/4)
 	}
 	return d.analyzer.truth.Visits(d.Target, body.Pos, near, min(d.slack(noticeable), s.moved/4))
 }

@@ -131,3 +131,39 @@ func TestSinCos(t *testing.T) {
 		}
 	}
 }
+
+func TestSweepAgreesWithDistance(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	point := func() Vec { return Vec{rng.Float64() - 0.5, rng.Float64() - 0.5, rng.Float64() - 0.5}.Scale(4) }
+	hits := 0
+	for i := range 900 {
+		turn := Quat{rng.Float64(), rng.Float64(), rng.Float64(), 1}
+		shape := [...]Shape{{Radius: 0.6}, {Radius: 0.4, Capsule: Vec{Y: 0.7}, Rot: turn}, {Box: Vec{0.8, 0.4, 0.6}, Rot: turn}}[i%3]
+		ray, radius := Aim(point(), point().Scale(0.5), 3), rng.Float64()-0.3
+		least, first := math.Inf(1), math.Inf(1)
+		for along := 3.0; along >= -1e-9; along -= 0.001 {
+			gap := shape.Distance(ray.At(along)) - radius
+			least = min(least, gap)
+			if gap <= 0 {
+				first = along
+			}
+		}
+		a := ray.Sweep(shape, radius)
+		if math.Abs(a.Margin-least) > 0.002 || least < -0.002 && math.Abs(a.Entry-first) > 0.002 {
+			t.Fatalf("%+v against %+v with radius %v: %+v, want a margin of %v and an entry at %v", ray, shape, radius, a, least, first)
+		}
+		if a.Hit() {
+			hits++
+		}
+	}
+	if hits < 200 {
+		t.Errorf("only %d hit", hits)
+	}
+}
+
+func TestThenTurnsInOrder(t *testing.T) {
+	q, r, v := Quat{1, 2, 3, 4}, Quat{-2, 1, 0, 1}, Vec{1, 2, -1}
+	if got, want := q.Then(r).Rotate(v), r.Rotate(q.Rotate(v)); got.Dist(want) > 1e-12 || q.Then(q.Inverse()).Rotate(v).Dist(v) > 1e-12 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -15,8 +14,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/explain"
-	"github.com/hindsight/hindsight/record/internal/testmatch"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -179,61 +176,6 @@ func BenchmarkWriterMemory(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(heapMB()-before, "heap-MB")
 			check(w.Close())
-		})
-	}
-}
-
-// BenchmarkDiagnoseParts is BenchmarkDiagnose for 16 characters of 15 parts, at the steered game's
-// rates. One shot in four or so is disputed, since the server does not rewind the animation.
-func BenchmarkDiagnoseParts(b *testing.B) {
-	m := testmatch.Match{
-		Fault: testmatch.AnimationNow, Length: time.Minute, Characters: 16, Parts: 15, Scale: 1,
-		TickRate: 60, FrameRate: 60, SnapshotEvery: 1, ShotRate: 4, Delay: 0.05, RifleOnly: true,
-	}
-	r := testmatch.Read(m.Session(), m.Events())
-	// The time of Add is taken event by event, since decoding takes far longer and its noise would drown it.
-	var decoding, diagnosing time.Duration
-	var shots int
-	for b.Loop() {
-		check(r.Seek(0))
-		a, last := explain.NewAnalyzer(r.Session(), nil), time.Now()
-		for e := range r.Events() {
-			decoded := time.Now()
-			a.Add(e)
-			decoding += decoded.Sub(last)
-			last = time.Now()
-			diagnosing += last.Sub(decoded)
-		}
-		shots += len(a.Shots())
-		diagnosing += time.Since(last)
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(decoding.Microseconds())/float64(shots), "decoding-µs/shot")
-	b.ReportMetric(float64(diagnosing.Microseconds())/float64(shots), "µs/shot")
-}
-
-// BenchmarkDiagnose sets diagnosis beside its baseline, decoding alone.
-func BenchmarkDiagnose(b *testing.B) {
-	for _, length := range []time.Duration{5 * time.Minute, 50 * time.Minute} {
-		b.Run(fmt.Sprint(length), func(b *testing.B) {
-			var file bytes.Buffer
-			check(Steered.Record(&file, length))
-			var decoding, total time.Duration
-			var shots []*explain.Shot
-			before := heapMB()
-			for b.Loop() {
-				start := time.Now()
-				hindsight.read(file.Bytes())
-				decoding += time.Since(start)
-				start = time.Now()
-				shots = must(explain.Shots(must(record.NewReader(bytes.NewReader(file.Bytes()), "bench"))))
-				total += time.Since(start)
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(float64(total.Milliseconds())/float64(b.N), "total-ms")
-			b.ReportMetric(float64((total-decoding).Microseconds())/float64(b.N*len(shots)), "µs/shot")
-			b.ReportMetric(1000*(heapMB()-before)/float64(len(shots)), "kB/shot")
-			runtime.KeepAlive(&file)
 		})
 	}
 }

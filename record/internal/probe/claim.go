@@ -71,22 +71,18 @@ type touch struct {
 func (s *Sweep) touches(scene Scene, tolerance float64) []touch {
 	var all []touch
 	scene.each(s, tolerance, func(b *world.Body) {
-		for i := range b.Count() {
-			h := b.Hitbox(i)
+		s.near(b, &tolerance, func(h world.Hitbox) {
 			slack := max(tolerance, float64(world.Rounding*math.Abs(h.Size())))
-			if !s.mayCome(&h.Shape, slack) {
-				continue
-			}
 			may := s.Ray.Sweep(h.Shape, s.Radius+slack)
 			if !may.Hit() {
-				continue
+				return
 			}
 			t := touch{b, h.Part, b.Blocks || h.Blocks, may.Entry, math.Inf(1)}
 			if must := s.Ray.Sweep(h.Shape, s.Radius-slack); must.Hit() {
 				t.must = must.Entry
 			}
 			all = append(all, t)
-		}
+		})
 	})
 	return all
 }

@@ -28,18 +28,37 @@ func Overlap(at geom.Vec, radius float64) Sweep {
 // IsOverlap reports whether it touches everyone at once, so that nothing is in the way and no part is first.
 func (s *Sweep) IsOverlap() bool { return s.Range == 0 && s.Radius > 0 }
 
-// mayCome reports whether the sweep can come within a margin of a shape. It is far cheaper than the test.
-func (s *Sweep) mayCome(shape *geom.Shape, within float64) bool {
-	to := shape.Center.Sub(s.Origin)
-	off := to.Sub(s.Dir.Scale(max(0, min(to.Dot(s.Dir), s.Range))))
-	limit := extent(shape) + s.Radius + within
+// mayCome reports whether the sweep can come within a distance of a point. It is far cheaper than a test.
+func (s *Sweep) mayCome(p *geom.Vec, within float64) bool {
+	to := p.Sub(s.Origin)
+	along := to.Dot(s.Dir)
+	if along < 0 {
+		along = 0
+	} else if along > s.Range {
+		along = s.Range
+	}
+	off := to.Sub(s.Dir.Scale(along))
+	limit := s.Radius + within
 	return off.Dot(off) <= limit*limit
 }
 
 // extent is at least the distance from a shape's centre to any of its points.
-func extent(s *geom.Shape) float64 {
-	sum := func(v geom.Vec) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
-	return math.Abs(s.Radius) + sum(s.Capsule) + sum(s.Box)
+func extent(radius float64, capsule, box *geom.Vec) float64 {
+	return math.Abs(radius) + math.Abs(capsule.X) + math.Abs(capsule.Y) + math.Abs(capsule.Z) + math.Abs(box.X) + math.Abs(box.Y) + math.Abs(box.Z)
+}
+
+// near calls visit with each hitbox of a body that may be within a margin of the sweep, or within rounding of that.
+// visit may lower the margin.
+func (s *Sweep) near(b *world.Body, margin *float64, visit func(world.Hitbox)) {
+	const loose = 1 + world.Rounding
+	for i := range b.Parts {
+		if h := &b.Parts[i]; s.mayCome(&h.Center, float64(loose*extent(h.Radius, &h.Capsule, &h.Box))+*margin) {
+			visit(*h)
+		}
+	}
+	if len(b.Parts) == 0 && s.mayCome(&b.Pos, float64(loose*extent(b.Radius, &b.Capsule, &b.Box))+*margin) && b.Count() > 0 {
+		visit(b.Hitbox(0))
+	}
 }
 
 // Contact is how near a sweep comes to a body. Part and Approach are those
@@ -61,14 +80,8 @@ func NoContact() Contact {
 	return Contact{Approach: geom.Approach{Margin: math.NaN()}, Least: math.NaN()}
 }
 
-// take counts in one hitbox, unless it is sure to be further than the nearest so far, or than within.
-func (c *Contact) take(s *Sweep, h *world.Hitbox, within float64) {
-	if c.Known() {
-		within = min(within, max(0, c.Least))
-	}
-	if !s.mayCome(&h.Shape, within) {
-		return
-	}
+// take counts in one hitbox.
+func (c *Contact) take(s *Sweep, h *world.Hitbox) {
 	a := s.Ray.Sweep(h.Shape, s.Radius)
 	if !geom.Finite(a.Margin) {
 		return
@@ -87,29 +100,37 @@ func (c *Contact) take(s *Sweep, h *world.Hitbox, within float64) {
 }
 
 // Body measures the sweep against a body, which may be nil.
-func (s *Sweep) Body(b *world.Body) Contact { return s.body(b, math.Inf(1)) }
-
-func (s *Sweep) body(b *world.Body, within float64) Contact {
+func (s *Sweep) Body(b *world.Body) Contact {
 	c := NoContact()
-	if b == nil {
-		return c
+	if b != nil {
+		s.measure(&c, b, math.Inf(1))
 	}
-	for i := range b.Parts {
-		c.take(s, &b.Parts[i], within)
-	}
-	if len(b.Parts) == 0 && b.Count() > 0 {
-		c.take(s, new(b.Hitbox(0)), within)
-	}
+	return c
+}
+
+// measure fills in a contact that has none. It passes over the hitboxes that are sure to be further than within.
+func (s *Sweep) measure(c *Contact, b *world.Body, within float64) {
+	s.near(b, &within, func(h world.Hitbox) {
+		c.take(s, &h)
+		if c.Least < within {
+			within = max(0, c.Least)
+		}
+	})
 	c.Body = b
 	c.Blocks = c.Blocks || b.Blocks
-	return c
 }
 
 // Pose measures the sweep against a pose.
 func (s *Sweep) Pose(p world.Pose) Contact {
-	c := NoContact()
+	c, within := NoContact(), math.Inf(1)
 	for i := range p.Hitboxes {
-		c.take(s, &p.Hitboxes[i], math.Inf(1))
+		h := &p.Hitboxes[i]
+		if s.mayCome(&h.Center, extent(h.Radius, &h.Capsule, &h.Box)+within) {
+			c.take(s, h)
+		}
+		if c.Least < within {
+			within = max(0, c.Least)
+		}
 	}
 	return c
 }
@@ -139,7 +160,8 @@ func (s Sweep) Against(scene Scene) Result {
 				within = max(0, r.Nearest.Least)
 			}
 		}
-		c := s.body(b, within)
+		c := NoContact()
+		s.measure(&c, b, within)
 		if c.Hit() {
 			touched = append(touched, c)
 		}

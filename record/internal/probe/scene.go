@@ -30,7 +30,7 @@ func NewScenery(w *world.World) *Scenery {
 		reach := 0.0
 		for n := range b.Count() {
 			h := b.Hitbox(n)
-			reach = max(reach, h.Center.Dist(b.Pos)+float64(extent(&h.Shape)*(1+world.Rounding)))
+			reach = max(reach, h.Center.Dist(b.Pos)+float64(extent(h.Radius, &h.Capsule, &h.Box)*(1+world.Rounding)))
 		}
 		switch {
 		case b.Ignored || !geom.Finite(reach):

@@ -81,10 +81,12 @@ func (h *History) Visits(id record.ID, pos geom.Vec, near, reach float64) []floa
 }
 
 // Postures is Visits for animation: the whole ticks at which the parts stood about their root as a body's do.
-func (h *History) Postures(body *world.Body, near, reach float64) []float64 {
+// An animation loops, so it looks only within some ticks of near.
+func (h *History) Postures(body *world.Body, near, within, reach float64) []float64 {
 	found := passes{near: near, reach: reach, least: math.Inf(1)}
+	within = min(math.Abs(within), SearchTicks)
 	hint := 0
-	for _, e := range h.entries[h.after(near-SearchTicks):h.after(near+SearchTicks)] {
+	for _, e := range h.entries[h.after(near-within):h.after(near+within)] {
 		gap := math.Inf(1)
 		if then := e.FindFrom(body.ID, &hint); then != nil {
 			gap = world.PostureGap(body, then, reach)

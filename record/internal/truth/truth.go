@@ -25,6 +25,7 @@ type History struct {
 	rows    int
 	spare   *entry
 	broken  bool
+	loader  world.Loader
 }
 
 type entry struct {
@@ -36,7 +37,7 @@ type entry struct {
 // Add takes a tick, and keeps none of its memory. Bodies and worlds that were returned before may be overwritten.
 func (h *History) Add(tick float64, rows []record.Entity) {
 	e := cmp.Or(h.spare, new(entry))
-	e.Load(rows)
+	h.loader.Load(&e.World, rows)
 	e.tick, e.afterBreak = tick, h.broken
 	h.entries = slices.Insert(h.entries, h.after(tick), e)
 	h.rows += e.Rows()

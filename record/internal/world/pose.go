@@ -19,12 +19,12 @@ type Pose struct {
 func (b *Body) Pose() Pose {
 	p := Pose{Root: b.Pos, Hitboxes: make([]Hitbox, b.Count()), Jointed: len(b.Parts) > 0}
 	for i := range p.Hitboxes {
-		h := b.Hitbox(i)
+		h := &p.Hitboxes[i]
+		*h = b.Hitbox(i)
 		if h.Box == (geom.Vec{}) {
 			h.Capsule = h.Rot.Rotate(h.Capsule)
 			h.Rot = geom.Quat{}
 		}
-		p.Hitboxes[i] = h
 	}
 	return p
 }
@@ -118,7 +118,7 @@ func (p Pose) Distance(other Pose) float64 {
 	for i := range p.Hitboxes {
 		h := &p.Hitboxes[i]
 		if twin := findPart(other.Hitboxes, h.Part, i); twin != nil {
-			furthest = max(furthest, h.Center.Dist(twin.Center), Reshaped(h.Shape, twin.Shape))
+			furthest = max(furthest, h.Center.Dist(twin.Center), Reshaped(&h.Shape, &twin.Shape))
 		}
 	}
 	return furthest
@@ -135,22 +135,22 @@ func (p Pose) SameParts(other Pose) bool {
 }
 
 // Reshaped returns about how far the surface moves between two shapes at one position.
-func Reshaped(a, b geom.Shape) float64 {
-	a.Center = b.Center
-	if a == b {
-		return 0
+func Reshaped(a, b *geom.Shape) float64 {
+	most := math.Abs(a.Radius - b.Radius)
+	compare := func(u, v geom.Vec) {
+		if u == v && (a.Rot == b.Rot || u == geom.Vec{}) {
+			return
+		}
+		u = a.Rot.Rotate(u)
+		most = max(most, u.Dist(alignedWith(b.Rot.Rotate(v), u))) // the shapes are symmetric
 	}
-	apart := func(u, v geom.Vec) float64 { // the shapes are symmetric
-		u, v = a.Rot.Rotate(u), b.Rot.Rotate(v)
-		return min(u.Dist(v), u.Add(v).Len())
+	compare(a.Capsule, b.Capsule)
+	if a.Box != (geom.Vec{}) || b.Box != (geom.Vec{}) {
+		compare(geom.Vec{X: a.Box.X}, geom.Vec{X: b.Box.X})
+		compare(geom.Vec{Y: a.Box.Y}, geom.Vec{Y: b.Box.Y})
+		compare(geom.Vec{Z: a.Box.Z}, geom.Vec{Z: b.Box.Z})
 	}
-	return max(
-		math.Abs(a.Radius-b.Radius),
-		apart(a.Capsule, b.Capsule),
-		apart(geom.Vec{X: a.Box.X}, geom.Vec{X: b.Box.X}),
-		apart(geom.Vec{Y: a.Box.Y}, geom.Vec{Y: b.Box.Y}),
-		apart(geom.Vec{Z: a.Box.Z}, geom.Vec{Z: b.Box.Z}),
-	)
+	return most
 }
 
 // PostureGap returns how far two bodies' parts are from each other, each in the space of
