@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,9 @@ import (
 	"github.com/hindsight/hindsight/record/recordtest"
 	"github.com/hindsight/hindsight/sim/simtest"
 )
+
+// otherGames cannot be re-simulated here. The duel is re-judged by its own game.
+var otherGames = []string{"duel-3d.hsr", "openarena-short-history.hsr"}
 
 func TestGallery(t *testing.T) {
 	described, err := os.ReadFile("README.md")
@@ -28,7 +32,7 @@ func TestGallery(t *testing.T) {
 			if !strings.Contains(string(described), "`"+name+"`") {
 				t.Error("README.md does not describe it")
 			}
-			if r := recordtest.Open(t, name).Golden(); name != "duel-3d.hsr" { // which its own game re-judges
+			if r := recordtest.Open(t, name).Golden(); !slices.Contains(otherGames, name) {
 				simtest.Same(t, r)
 			}
 		})

@@ -128,9 +128,10 @@ func (x *index) add(event record.Event) {
 			c.newest.Set = false
 		}
 	case record.Custom:
-		if e.Name == "change" {
+		switch e.Name {
+		case "change":
 			x.marks = append(x.marks, mark{x.clock, e.Name, e.Extra.Get("text")})
-		} else if e.Name == "join" || e.Name == "leave" {
+		case "join", "leave":
 			x.marks = append(x.marks, mark{x.clock, e.Name, fmt.Sprintf("client %v %s", e.Client, e.Extra.Get("text"))})
 		}
 	}

@@ -100,7 +100,7 @@ func TestListsAndFilters(t *testing.T) {
 	u.click("verdict:").sees("Shots 10", "no: agreed").press("v", "v", "v").sees("No shot passes").press("v", "v")
 	u.click("cause:").sees("Shots 72").press("k", "k", "Home", "Down").sees("Why #1:").press("Down").sees("Why #2:").press("Up").sees("Why #1:")
 	u.click("#3").sees("Why #3:").click("Next dispute").sees("disputed: history")
-	u.click("Findings").sees("Client 1: the rewound pose is 2.0 ticks ahead")
+	u.click("Findings").sees("For client 1, the rewound pose is 2.0 ticks (33 ms) ahead")
 
 	u = look(t, gallery("lossy-arena")).sees("client 1 (of 4)", "Shots 11")
 	u.press("c").sees("client 2 (of 4)", "Shots 13").click("this client").sees("Shots 45")

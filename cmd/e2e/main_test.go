@@ -47,6 +47,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GALLERY", filepath.Join(repo, "recordings"))
 			env.Setenv("TRACES", filepath.Join(repo, "record/explain/testdata"))
+			env.Setenv("GAMES", filepath.Join(repo, "record/testdata/games"))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){

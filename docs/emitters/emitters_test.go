@@ -74,7 +74,7 @@ func TestTheGuidesPlantedBugIsFound(t *testing.T) {
 		t.Fatalf("%v: findings %v, disputes %v", err, stats.Findings, stats.Total.Disputes)
 	}
 	guide, err := os.ReadFile("../your-game.md")
-	if text := stats.Findings[0].Text; !strings.Contains(text, "1.0 ticks behind") || !bytes.Contains(guide, []byte(text)) {
+	if text := stats.Findings[0].Text; !strings.Contains(text, "1.0 ticks (17 ms) behind") || !bytes.Contains(guide, []byte(text)) {
 		t.Errorf("the finding is %q, which the guide must quote (%v)", text, err)
 	}
 }

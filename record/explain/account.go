@@ -41,6 +41,7 @@ func (s *Shot) Facts() []Fact {
 	add(s.Age.Set, "Age", s.ageText)
 	add(s.AgeParts != nil, "Made of", s.agePartsText)
 	add(s.WithoutRewind != "", "No rewind", func() string { return "it would have " + s.withoutRewind() })
+	add(s.cover != "", "Cover", func() string { return "on their own screen the victim was already behind " + s.cover + " (derived)" })
 	return facts
 }
 

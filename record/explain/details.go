@@ -33,7 +33,7 @@ func (d *diagnosis) examineView(s *Step, change swap) {
 	case s.moved <= s.excused:
 	case d.onlyPartsOff(s, change):
 		s.Detail = InAnimation
-	case receivedOff > world.Rounding*d.size && receivedOff >= rootOff/2:
+	case receivedOff > d.slack(world.Rounding) && receivedOff >= rootOff/2:
 		s.Detail = InSnapshot
 	}
 }
@@ -169,14 +169,10 @@ func (d *diagnosis) lookForCover() {
 	}
 	sight := geom.Aim(origin, point, origin.Dist(point))
 	scene := probe.Scene{World: &d.judged.victim.World, Scenery: d.setup.scenery, Spared: []record.ID{d.Shooter, struck.Target}}
-	var cover string
 	if blocker := scene.Cover(sight); blocker != nil {
-		cover = Name(&blocker.Entity)
+		d.cover = Name(&blocker.Entity)
 	} else if d.analyzer.level.Cast(sight).Set {
-		cover = "a wall of the level's mesh"
+		d.cover = "a wall of the level's mesh"
 	}
-	d.BehindCover = record.Some(cover != "")
-	if cover != "" {
-		d.Explanation += " On their own screen the victim was already behind " + cover + " (derived)."
-	}
+	d.BehindCover = record.Some(d.cover != "")
 }

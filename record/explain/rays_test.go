@@ -414,7 +414,7 @@ func TestBehindCover(t *testing.T) {
 		own := record.Entity{ID: record.Int(1), Pos: s.at(x, 300), Radius: 20, Predicted: true}
 		s.insert("verdict", record.Frame{T: tickTime(111), Client: record.Int(2), Entities: []record.Entity{own}})
 		got := s.diagnose()
-		if got.BehindCover != record.Some(want) || got.Disputed.Value || strings.Contains(got.Explanation, "behind crate 8") != want {
+		if got.BehindCover != record.Some(want) || got.Disputed.Value || strings.Contains(got.Account(), "behind crate 8") != want {
 			t.Errorf("at %v: %v, %s", x, got.BehindCover, got.Explanation)
 		}
 	}

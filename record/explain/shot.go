@@ -65,6 +65,7 @@ type Shot struct {
 	pull      int                 // the order of the first pellet of its trigger pull
 	size      float64             // of the target, as the scale for tolerances
 	detour    string              // without rewind, what became of it if it never got to the target
+	cover     string              // what the victim was behind
 	reshaping string              // how the hitbox differs, if it does
 	askedTick record.Opt[float64] // the verdict's rewind_tick, where the pose tested shows that it was not used
 	// unfair is set if the steps say nothing of the game's code: the target

@@ -50,25 +50,52 @@ const (
 `
 )
 
+// byPellet is a judge that hits a part with each pellet, or for "" misses.
+type byPellet []string
+
+func (byPellet) Tick(record.Tick) {}
+
+func (parts byPellet) Judge(s record.Shot) record.Verdict {
+	part := parts[s.Details().Pellet.Value]
+	if part == "" {
+		return record.Verdict{Outcome: record.Miss}
+	}
+	return record.Verdict{Outcome: record.Hit, Target: record.Int(7)}.With(record.VerdictDetails{Part: part})
+}
+
+const (
+	bot     = `{"type":"verdict","t":0,"client":2,"shot":1,"tick":1,"verdict":"hit","bot":true}` + "\n"
+	pellets = session + `{"type":"tick","t":0,"tick":1,"entities":[]}
+{"type":"shot","t":0,"client":1,"shot":1,"pellet":0,"origin":[0,0],"aim":[1,0],"render_tick":1}
+{"type":"shot","t":0,"client":1,"shot":1,"pellet":1,"origin":[0,0],"aim":[1,1],"render_tick":1}
+{"type":"verdict","t":0,"client":1,"shot":1,"pellet":0,"tick":1,"verdict":"miss"}
+{"type":"verdict","t":0,"client":1,"shot":1,"pellet":1,"tick":1,"verdict":"hit","target":7,"part":"head"}
+` + bot
+)
+
 func TestAssertionsFailWhenTheyShould(t *testing.T) {
 	for name, c := range map[string]struct {
 		text   string
 		assert func(*Recording)
 		want   string
 	}{
-		"as recorded":     {trace, func(r *Recording) { r.Verdict("al", 1, record.Miss).Cause("al", 1, explain.TargetState) }, ""},
-		"the same judge":  {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Miss}).SameVerdicts() }, ""},
-		"a fixed judge":   {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, ""},
-		"a changed judge": {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).SameVerdicts() }, "was miss, and is now hit"},
-		"a dispute":       {trace, func(r *Recording) { r.NoDisputes() }, "disputed, by target_state"},
-		"another verdict": {trace, func(r *Recording) { r.Verdict("al", 1, record.Hit) }, "the verdict is miss, want hit"},
-		"another cause":   {trace, func(r *Recording) { r.Cause("al", 1, explain.Agreed) }, "want agreed"},
-		"no such shot":    {trace, func(r *Recording) { r.Shot("al", 2) }, "has no shot 2"},
-		"no shots":        {session, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
-		"no verdicts":     {session, func(r *Recording) { r.SameVerdicts() }, "no verdict to compare"},
-		"no golden file":  {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
-		"a damaged file":  {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
-		"a foreign file":  {"hello", func(*Recording) {}, "not a recording"},
+		"as recorded":      {trace, func(r *Recording) { r.Verdict("al", 1, record.Miss).Cause("al", 1, explain.TargetState) }, ""},
+		"the same judge":   {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Miss}).SameVerdicts() }, ""},
+		"a fixed judge":    {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, ""},
+		"a changed judge":  {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).SameVerdicts() }, "was miss, and is now hit"},
+		"another part":     {pellets, func(r *Recording) { r.Verdict(1, 1, record.Hit).Part(1, 1, "head").Part(1, 1, "leg") }, "want a hit in the leg"},
+		"the same pellets": {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "head"}).SameVerdicts() }, ""},
+		"a changed pellet": {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "leg"}).SameVerdicts() }, "shot 1.1: was hit on 7 (head), and is now hit on 7 (leg)"},
+		"only bots":        {session + bot, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
+		"a dispute":        {trace, func(r *Recording) { r.NoDisputes() }, "disputed, by target_state"},
+		"another verdict":  {trace, func(r *Recording) { r.Verdict("al", 1, record.Hit) }, "the verdict is miss, want hit"},
+		"another cause":    {trace, func(r *Recording) { r.Cause("al", 1, explain.Agreed) }, "want agreed"},
+		"no such shot":     {trace, func(r *Recording) { r.Shot("al", 2) }, "has no shot 2"},
+		"no shots":         {session, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
+		"no verdicts":      {session, func(r *Recording) { r.SameVerdicts() }, "no verdict to compare"},
+		"no golden file":   {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
+		"a damaged file":   {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
+		"a foreign file":   {"hello", func(*Recording) {}, "not a recording"},
 		"a changed golden": {trace, func(r *Recording) {
 			*update = true
 			r.Golden()

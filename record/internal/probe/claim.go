@@ -73,12 +73,12 @@ func (s *Sweep) touches(scene Scene, tolerance float64) []touch {
 	scene.each(s, tolerance, func(b *world.Body) {
 		s.near(b, &tolerance, func(h world.Hitbox) {
 			slack := max(tolerance, float64(world.Rounding*math.Abs(h.Size())))
-			may := s.Ray.Sweep(h.Shape, s.Radius+slack)
+			may := s.Sweep(h.Shape, s.Radius+slack)
 			if !may.Hit() {
 				return
 			}
 			t := touch{b, h.Part, b.Blocks || h.Blocks, may.Entry, math.Inf(1)}
-			if must := s.Ray.Sweep(h.Shape, s.Radius-slack); must.Hit() {
+			if must := s.Sweep(h.Shape, s.Radius-slack); must.Hit() {
 				t.must = must.Entry
 			}
 			all = append(all, t)
@@ -112,7 +112,7 @@ func (s Sweep) Allows(scene Scene, claim Claim, tolerance float64) bool {
 			return false
 		}
 	}
-	if claim.Hit && !(s.Pierce && claim.Whole) {
+	if claim.Hit && (!s.Pierce || !claim.Whole) {
 		return true
 	}
 

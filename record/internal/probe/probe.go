@@ -82,7 +82,7 @@ func NoContact() Contact {
 
 // take counts in one hitbox.
 func (c *Contact) take(s *Sweep, h *world.Hitbox) {
-	a := s.Ray.Sweep(h.Shape, s.Radius)
+	a := s.Sweep(h.Shape, s.Radius)
 	if !geom.Finite(a.Margin) {
 		return
 	}

@@ -70,7 +70,8 @@ func (m Match) character(n int, tick, animation float64) []record.Entity {
 	rows := []record.Entity{root}
 	for i := range m.Parts {
 		swing := sin(float64(7*animation/m.TickRate) + float64(2*float64(i)))
-		row, local, turn := partRows[i], geom.Vec{}, about(geom.Vec{X: 1}, 0.6*swing)
+		var local geom.Vec
+		row, turn := partRows[i], about(geom.Vec{X: 1}, 0.6*swing)
 		switch side := float64(2*(i%2) - 1); i {
 		case 0:
 			local, row.Radius = geom.Vec{X: 0.15 * swing, Y: 1.7}, 0.14*m.Scale

@@ -1,0 +1,51 @@
+package view_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+func game(name string) []byte {
+	return must(os.ReadFile("../record/testdata/games/" + name + ".jsonl.gz"))
+}
+
+func TestPartsPelletsAndTheLevel(t *testing.T) {
+	u := look(t, game("hitscan-animation-not-rewound")).press("f")
+	u.sees("Why #1: hit", "drawn when fired, tick 22.4: torso", "rewound to tick 22.4: arm", "seen torso", "The arm as tested")
+	u.sees("grey: the level, cut at y = 1.4 m")
+	u.press("g").write("#2").press("Enter").sees("shotgun: ", " of 6 pellets on screen, ")
+	u.press("g").write("#2.4").press("Enter").sees("Why #2.4:", "shot 2.4")
+	u.press("e").sees("left_leg")
+}
+
+func TestARayEndsAtTheWall(t *testing.T) {
+	const trace = `{"type":"session","version":1,"tick_rate":60,"bounds":[[0,0],[100,100]]}
+{"type":"mesh","t":0,"vertices":[50,40,-1,50,60,-1,50,50,1],"triangles":[0,1,2]}
+{"type":"frame","t":0,"client":1,"render_tick":1,"entities":[{"id":1,"pos":[90,50],"radius":5},{"id":2,"pos":[10,50],"radius":5}]}
+{"type":"shot","t":0,"client":1,"shot":1,"shooter":2,"origin":[10,50],"aim":[90,50],"render_tick":1}
+`
+	u := look(t, []byte(trace)).sees("wall (derived)", "grey: the level")
+	discs := u.discs()
+	target, shooter := discs[0].Points[0], discs[1].Points[0]
+	middle := target.Add(shooter).Mul(0.5)
+	var ray, wall bool
+	for _, op := range u.picture() {
+		if op.Kind == ui.Line && len(op.Points) == 2 {
+			from, to := op.Points[0], op.Points[1]
+			ray = ray || from.Sub(shooter).Len() < 1 && to.Sub(middle).Len() < 1
+			wall = wall || from.Add(to).Mul(0.5).Sub(middle).Len() < 1 && from.Sub(to).Len() > 20
+		}
+	}
+	if !ray || !wall {
+		t.Errorf("the ray ends midway: %v; the wall is there: %v", ray, wall)
+	}
+}
+
+func TestTicksThatStartAgain(t *testing.T) {
+	u := look(t, game("hitscan-rounds-restart"))
+	for range u.Shots() {
+		u.press("Down").sees("rewound to tick", "no: -2", "≤ 50 ms")
+	}
+}
