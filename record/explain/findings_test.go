@@ -2,6 +2,7 @@ package explain_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -66,6 +67,34 @@ func respawned(s *stage) {
 	s.verdict.Rewound = s.truth(112)
 }
 
+// cornerCut turns the target at tick 100, and draws it as if between the snapshots of 96 and 104.
+func cornerCut(snapshotsOff float64) func(*stage) {
+	return func(s *stage) {
+		s.change(func(tick float64, rows []record.Entity) []record.Entity {
+			rows[0].Pos.Y += math.Abs(tick - 100)
+			return rows
+		})
+		s.frame.Entities[0].Pos.Y += 4
+		s.insert("frame", s.snapshotOf(100-snapshotsOff, 0), s.snapshotOf(100+snapshotsOff, 0))
+		healthy(s)
+	}
+}
+
+// swungLimb moves the head by 8 a tick, and tests it off the straight line between two ticks.
+func swungLimb(off float64) func(*stage) {
+	return func(s *stage) {
+		s.jointed()
+		s.change(func(tick float64, rows []record.Entity) []record.Entity {
+			rows[3].Pos.Z += 8 * (tick - 100.5)
+			return rows
+		})
+		s.frame.RenderTick, s.shot.RenderTick, s.frame.Entities = 100.5, 100.5, s.truth(100.5)
+		s.rewindTo(100.5)
+		s.verdict.Rewound[3].Pos.Y += off
+		healthy(s)
+	}
+}
+
 func misfired(s *stage) { s.verdict.Shot = record.Text("other " + s.verdict.Shot.String()) }
 
 func TestWhatIsAFinding(t *testing.T) {
@@ -99,14 +128,18 @@ func TestWhatIsAFinding(t *testing.T) {
 		"the others hardly used": {[]run{{3, withWeapon("rail", late)}, {2, withWeapon("rifle", healthy)}}, "rewind_time 3"},
 		"most disputes first":    {[]run{{3, late}, {4, lost}, {5, muzzle(2, 0)}}, "unanswered 4, rewind_time 3, ray 0"},
 
-		"beyond the tolerance":      {[]run{{3, muzzle(2, 1.9)}}, "ray 0"},
-		"within it":                 {[]run{{3, muzzle(2, 2.1)}}, ""},
-		"a hundredth of the hitbox": {[]run{{3, muzzle(0.19, 0)}}, ""},
-		"a wrong tick within it":    {[]run{{3, func(s *stage) { s.tolerate(11); late(s) }}}, ""},
-		"drawn visibly off":         {[]run{{3, drawnOff(1.1)}}, "client_view 0"},
-		"drawn a little off":        {[]run{{3, drawnOff(0.9)}}, ""},
-		"a dated frame":             {[]run{{3, func(s *stage) { s.frame.T -= 300e6; s.shot.RenderTick = 102; late(s) }}}, ""},
-		"a fresh one":               {[]run{{3, func(s *stage) { s.frame.T -= 200e6; s.shot.RenderTick = 102; late(s) }}}, "shot_stamp 3"},
+		"beyond the tolerance":           {[]run{{3, muzzle(2, 1.9)}}, "ray 0"},
+		"within it":                      {[]run{{3, muzzle(2, 2.1)}}, ""},
+		"a hundredth of the hitbox":      {[]run{{3, muzzle(0.19, 0)}}, ""},
+		"a wrong tick within it":         {[]run{{3, func(s *stage) { s.tolerate(11); late(s) }}}, ""},
+		"drawn visibly off":              {[]run{{3, drawnOff(1.1)}}, "client_view 0"},
+		"drawn a little off":             {[]run{{3, drawnOff(0.9)}}, ""},
+		"a corner cut between snapshots": {[]run{{3, cornerCut(4)}}, ""},
+		"a corner cut for no reason":     {[]run{{3, cornerCut(1)}}, "client_view 0"},
+		"a limb animated between ticks":  {[]run{{3, swungLimb(2)}}, ""},
+		"a limb further off":             {[]run{{3, swungLimb(5)}}, "history 0"},
+		"a dated frame":                  {[]run{{3, func(s *stage) { s.frame.T -= 300e6; s.shot.RenderTick = 102; late(s) }}}, ""},
+		"a fresh one":                    {[]run{{3, func(s *stage) { s.frame.T -= 200e6; s.shot.RenderTick = 102; late(s) }}}, "shot_stamp 3"},
 
 		"targets that had just died": {[]run{{4, justDied}}, ""},
 		"targets that never did":     {[]run{{4, func(s *stage) { s.verdict.Rewound[0].Ignored = true }}}, "target_state 4"},
@@ -212,6 +245,7 @@ func TestNumbersThatComeRound(t *testing.T) {
 		rewind := record.Opt[float64]{Value: claim, Set: claim > 0}
 		return record.Verdict{T: tickTime(tick), Client: client, Shot: id, Tick: int64(tick), Outcome: record.Miss, RewindTick: rewind}
 	}
+	byBot := func(e record.Event) record.Event { return e.(record.Verdict).With(record.VerdictDetails{Bot: true}) }
 	other := record.Int(6)
 	for name, c := range map[string]struct {
 		events []record.Event
@@ -222,6 +256,7 @@ func TestNumbersThatComeRound(t *testing.T) {
 		"with others between": {[]record.Event{verdict(13, number, 0), verdict(99, other, 0), verdict(203, number, 0)}, "0-13 0-99 0-203"},
 		"a late copy":         {[]record.Event{verdict(13, number, 1), verdict(99, other, 87), verdict(203, number, 1)}, "0-13! 0-99"},
 		"a prompt copy":       {[]record.Event{verdict(13, number, 0), verdict(19, other, 0), verdict(23, number, 0)}, "0-13! 0-19"},
+		"a bot's twice":       {[]record.Event{byBot(verdict(13, number, 0)), byBot(verdict(14, number, 0))}, "0-13 0-14"},
 		"an old verdict":      {[]record.Event{verdict(13, number, 1), shot(200, number)}, "0-13 200-0"},
 		"a verdict first":     {[]record.Event{verdict(13, number, 1), shot(13, number)}, "13-13"},
 		"two at once":         {[]record.Event{shot(10, number), shot(11, number), verdict(13, number, 0), verdict(14, number, 0)}, "10-13 11-14"},

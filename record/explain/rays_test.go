@@ -280,6 +280,53 @@ var rayFaults = map[string]struct {
 	"limit: the pose gives it away": {func(s *stage) {
 		s.session.MaxRewindTicks, s.verdict.Rewound = record.Some(10.0), s.truth(102)
 	}, "clamped", "only to tick 102.0"},
+	"limit: rewound further than a claim just past it": {func(s *stage) {
+		s.session.MaxRewindTicks = record.Some(11.9)
+		s.change(func(tick float64, rows []record.Entity) []record.Entity {
+			rows[0].Pos = s.at(17-20*(tick-100), 300)
+			return rows
+		})
+		s.rewindTo(99.7)
+	}, "rewind_time", ""},
+	"limit: too near to tell": {func(s *stage) {
+		s.session.MaxRewindTicks, s.verdict.Rewound = record.Some(11.9), s.truth(100.02)
+		s.verdict.Rewound[0].Radius = 10 * s.unit
+	}, "hitbox", ""},
+	"wall: out of range": {func(s *stage) {
+		s.shot.Range = s.length(200)
+		s.shot = s.shot.With(record.ShotDetails{Wall: s.length(400)})
+	}, "agreed", "missed"},
+	"mesh: not if a verdict has a wall": {func(s *stage) {
+		s.insert("tick", s.meshAt(200).Events(0)...)
+		s.judgeHit(1)
+		s.verdict = s.verdict.With(record.VerdictDetails{Wall: s.length(400)})
+	}, "agreed", "hit entity 1"},
+	"parts: the last of two steps to the part": {func(s *stage) { // the claim moves the head off, the history back, and the ray off again
+		s.jointed()
+		s.shot.RenderTick = 101
+		s.rewindTo(101)
+		s.verdict.Rewound = s.truth(99.7)
+		s.testFrom(-8)
+		s.judgePart("torso")
+	}, "ray", ""},
+	"steps: half undone is not undone": {func(s *stage) {
+		s.rewindTo(106)
+		s.verdict.Rewound = s.truth(102)
+		s.verdict.Rewound[0].Radius = 19 * s.unit
+	}, "rewind_time", ""},
+	"snapshot: a wrong one came too late": {func(s *stage) {
+		s.frame.Entities[0].Pos.X += 8 * s.unit
+		late := s.snapshotOf(100, 8)
+		late.T = tickTime(111)
+		s.insert("frame", s.snapshotOf(99, 0), s.snapshotOf(101, 0))
+		s.insert("verdict", late)
+		s.judgeHit(1)
+	}, "client_view", ""},
+	"unanswered: the ticks end too soon": {func(s *stage) {
+		s.without("verdict")
+		whole := s.edit
+		s.edit = func(events []record.Event) []record.Event { return whole(events[:len(events)-35]) }
+	}, "no_evidence", "less than a second later"},
 	"limit: another pose": {func(s *stage) {
 		s.session.MaxRewindTicks, s.verdict.Rewound = record.Some(10.0), s.truth(102.4)
 	}, "history", ""},
@@ -447,5 +494,33 @@ func TestPellets(t *testing.T) {
 	}
 	if late := pull.Telling(); late != pull.Pellet(1) || late.Detail != explain.SameShot || late.Number() != "1.1" || *late.Row().Pellet != 1 {
 		t.Error(pull.Account(late))
+	}
+}
+
+func TestALimitIsBelievedOnlyWhereThePoseShowsIt(t *testing.T) {
+	s := newStage(1)
+	s.session.MaxRewindTicks, s.verdict.Rewound = record.Some(11.9), s.truth(100.02)
+	if got := s.diagnose().UsedTick.Value; got != 100 {
+		t.Errorf("the tick used is %v", got)
+	}
+}
+
+func TestNothingIsBlendedAcrossARespawnOrANewRound(t *testing.T) {
+	s := newStage(1)
+	s.jointed()
+	s.change(func(tick float64, rows []record.Entity) []record.Entity {
+		rows[0].Life = record.Some(int64(tick) / 101)
+		return rows
+	})
+	s.frame.RenderTick, s.shot.RenderTick, s.verdict.RewindTick = 100.5, 100.5, record.Some(100.5)
+	if got := s.diagnose().Steps[0]; got.Change != 0 {
+		t.Errorf("the parts moved before the new life: %+v", got)
+	}
+
+	s = newStage(1)
+	s.frame.RenderTick = 69.5
+	s.insert("tick", record.Tick{T: tickTime(69), Tick: 300, Entities: s.truth(0)})
+	if got := s.diagnose().Steps[0]; got.Cause != explain.NoEvidence {
+		t.Errorf("between two rounds: %+v", got)
 	}
 }
