@@ -25,7 +25,7 @@ demo: build
 install:
 	@.ci/packages build
 	go install -ldflags '$(LDFLAGS)' ./cmd/...
-	@echo "Installed play and replay in $$(go env GOBIN | grep . || echo "$$(go env GOPATH)/bin")"
+	@.ci/installed "$$(go env GOBIN | grep . || echo "$$(go env GOPATH)/bin")"
 
 dist:
 	@.ci/packages build

@@ -36,6 +36,7 @@ type Reader struct {
 	trace     *trace
 	file      *os.File
 	err       error
+	inherited []Warning // of the unrecovered gaps so far
 	level     addedLevel
 }
 
@@ -183,6 +184,7 @@ func (r *Reader) Next() (Event, error) {
 		return e, nil
 	}
 	e, err := r.read()
+	r.noteLoss(e)
 	if err == nil && r.level.due {
 		return r.level.before(e), nil
 	}
@@ -246,9 +248,9 @@ func (r *Reader) Span() (start, end time.Duration, err error) {
 // Warnings returns what was wrong with the part read so far.
 func (r *Reader) Warnings() []Warning {
 	if r.trace != nil {
-		return r.trace.warnings()
+		return append(r.trace.warnings(), r.inherited...)
 	}
-	return r.recording.warnings()
+	return append(r.recording.warnings(), r.inherited...)
 }
 
 // Close releases the file that Open opened.

@@ -176,7 +176,7 @@ func (r *recording) missingBefore(b container.Block) Gap {
 	if !r.counted || b.First == r.due {
 		return Gap{}
 	}
-	gap := Gap{T: time.Duration(r.clock), End: time.Duration(b.Start), Events: int64(b.First - r.due), Reason: "the file is damaged"}
+	gap := Gap{T: time.Duration(r.clock), End: time.Duration(b.Start), Events: int64(b.First - r.due), Reason: damagedReason}
 	if !b.HoldsEvents() {
 		gap.End = time.Duration(b.Clock)
 	}
@@ -188,6 +188,8 @@ func (r *recording) missingBefore(b container.Block) Gap {
 	}
 	return gap
 }
+
+const damagedReason = "the file is damaged"
 
 // maxListed bounds the lists of what is wrong with a file.
 const maxListed = 100

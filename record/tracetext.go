@@ -25,7 +25,15 @@ type traceText struct {
 
 var errLongLine = errors.New("the line is longer than 16 MiB")
 
+// OpenText returns a text file as plain UTF-8, however a trace may be saved: under gzip or zstd, in UTF-16, or with a BOM.
+func OpenText(src io.Reader) (io.Reader, error) { return plainText(bufio.NewReader(src)) }
+
 func newTraceText(in *bufio.Reader) (*traceText, error) {
+	in, err := plainText(in)
+	return &traceText{in: in}, err
+}
+
+func plainText(in *bufio.Reader) (*bufio.Reader, error) {
 	through := func(r io.Reader) { in = bufio.NewReaderSize(r, 1<<16) }
 	switch head, _ := in.Peek(4); {
 	case bytes.HasPrefix(head, []byte{0x1f, 0x8b}):
@@ -51,7 +59,7 @@ func newTraceText(in *bufio.Reader) (*traceText, error) {
 	if head, _ := in.Peek(3); string(head) == "\ufeff" {
 		_, _ = in.Discard(3) // they are buffered
 	}
-	return &traceText{in: in}, nil
+	return in, nil
 }
 
 // next returns the next line, valid until the next call, or io.EOF.

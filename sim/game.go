@@ -20,7 +20,7 @@ import (
 // rulesVersion changes whenever the same inputs would give other events, or a
 // checkpoint other bytes. Recordings of another version are not re-simulated.
 const (
-	rulesName    = "hindsight-sim/" // view/report knows that this game's checkpoints hold no address
+	rulesName    = "hindsight-sim/" // view/report knows that the checkpoints of a game in one process hold no secret
 	rulesVersion = rulesName + "1"
 )
 

@@ -132,9 +132,13 @@ func (in *Input) applyTo(s Settings) Settings {
 // frame. An error starts with the line's number.
 func ReadScript(r io.Reader, s Settings) ([]Input, error) {
 	var script []Input
+	r, err := record.OpenText(r)
+	if err != nil {
+		return nil, fmt.Errorf("1: %w", err)
+	}
 	lines, n := bufio.NewScanner(r), 1
 	for ; lines.Scan(); n++ {
-		text := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		text := bytes.TrimSpace(lines.Bytes())
 		if len(text) == 0 {
 			continue
 		}

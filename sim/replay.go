@@ -23,6 +23,7 @@ type Replayer struct {
 	arrivals []Datagram
 	expected []record.Event // what the last frame produced and the recording has yet to show
 	tick     int64
+	matched  int // recorded events that were made again
 	result   Replay
 }
 
@@ -52,6 +53,10 @@ func (p *Replayer) Add(event record.Event) {
 		p.pass(e)
 		return
 	case record.Checkpoint:
+		if len(e.Data) == 0 { // a report withholds it
+			p.skipCheckpoint()
+			return
+		}
 		if p.game == nil {
 			p.start(e)
 			return
@@ -62,7 +67,7 @@ func (p *Replayer) Add(event record.Event) {
 			return
 		}
 	case record.Custom:
-		if e.Name == "note" { // added by people, afterwards
+		if e.Name == "note" || e.Name == "mesh" { // added by people, afterwards
 			return
 		}
 		if e.Name == "input" && p.game != nil {
@@ -81,6 +86,12 @@ func (p *Replayer) Add(event record.Event) {
 func (p *Replayer) pass(e record.Event) {
 	if p.sink != nil {
 		p.sink(e)
+	}
+}
+
+func (p *Replayer) skipCheckpoint() {
+	if len(p.expected) > 0 && p.expected[0].Type() == "checkpoint" {
+		p.expected = p.expected[1:]
 	}
 }
 
@@ -154,6 +165,7 @@ func (p *Replayer) compare(recorded record.Event) {
 		made, p.expected = p.expected[0], p.expected[1:]
 	}
 	if made != nil && record.Equal(recorded, made) {
+		p.matched++
 		return
 	}
 	d := edit.Compare(recorded, made)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -59,6 +60,17 @@ func TestScripts(t *testing.T) {
 				if stderr := ts.ReadFile("stderr"); args[0] == "2" && strings.Count(stderr, "\n") != 1 {
 					ts.Fatalf("stderr is not one line")
 				}
+			},
+			// keep FROM TO PATTERN copies the lines that match.
+			"keep": func(ts *testscript.TestScript, _ bool, args []string) {
+				var kept strings.Builder
+				pattern := regexp.MustCompile(args[2])
+				for line := range strings.Lines(ts.ReadFile(args[0])) {
+					if pattern.MatchString(line) {
+						kept.WriteString(line)
+					}
+				}
+				ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(kept.String()), 0o600))
 			},
 			// spoil flip|cut PERCENT FILE damages a file.
 			"spoil": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -1,8 +1,12 @@
 package e2e
 
 import (
+	"bufio"
+	"errors"
 	"io"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -45,9 +49,16 @@ func TestRealProcessesOnLoopback(t *testing.T) {
 	if got := s.run("replay", "verify", "whole.hsr", "stays.hsr", "leaves.hsr", "rejoins.hsr"); strings.Count(got, "frames re-simulated") != 4 {
 		t.Errorf("not all were re-simulated:\n%s", got)
 	}
-	s.wants(s.run("replay", "merge", "stays.hsr", "server.hsr", "leaves.hsr", "rejoins.hsr", "-o", "match.hsr"), "±", "ppm")
-	s.run("replay", "verify", "match.hsr", "--forbid", "unexplained,duplicate", "--min-shots", "6")
+	s.wants(s.run("replay", "merge", "stays.hsr", "whole.hsr", "leaves.hsr", "rejoins.hsr", "-o", "match.hsr"), "±", "ppm")
+	s.run("replay", "verify", "match.hsr", "--min-shots", "6")
+	if rows := s.run("replay", "shots", "match.hsr", "--json"); strings.Contains(rows, `"unexplained"`) || strings.Contains(rows, `"duplicate"`) {
+		t.Error(rows)
+	}
 	s.wants(s.run("replay", "info", "match.hsr"), "1, 2, 3")
+	for _, side := range []string{"whole", "stays"} {
+		s.run("replay", "report", side+".hsr", "--client", "1", "--shot", "1", "--anonymize", "-o", side+".zip")
+		s.wants(s.run("replay", "verify", side+".zip"), "frames re-simulated")
+	}
 	if events := s.run("replay", "cat", "whole.hsr"); strings.Contains(events, "127.0.0.1") {
 		t.Error("the recording has an address in it")
 	}
@@ -55,7 +66,7 @@ func TestRealProcessesOnLoopback(t *testing.T) {
 
 func TestSignalsFinishTheRecording(t *testing.T) {
 	t.Parallel()
-	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
 		s := newShell(t)
 		game := s.start("play", "--headless", "--duration", "1000h", "--ring", "20s", "-o", "game.hsr")
 		s.until("game.hsr", "ls")
@@ -77,4 +88,40 @@ func TestSignalsFinishTheRecording(t *testing.T) {
 		}
 		s.wants(s.run("replay", "verify", "game.hsr", "live.hsr"), "frames re-simulated")
 	}
+}
+
+func TestAClosedStdoutFinishesTheRecording(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	out, in, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := s.command("play", "serve", "--listen", "127.0.0.1:0", "--duration", "5m", "--ring", "9s", "-o", "server.hsr")
+	server.Stdout = in
+	if err := errors.Join(server.Start(), in.Close()); err != nil {
+		t.Fatal(err)
+	}
+	first, err := bufio.NewReader(out).ReadString('\n')
+	if err := errors.Join(err, out.Close()); err != nil {
+		t.Fatal(err)
+	}
+	client := s.start("play", "join", strings.Fields(first)[2], "--headless", "--duration", "1s")
+	s.wait(server, 0)
+	_ = client.Wait() // it may or may not have got in
+	s.wants(s.run("replay", "verify", "server.hsr"), "frames re-simulated")
+}
+
+func TestInstallSaysWhenAnotherPlayComesFirst(t *testing.T) {
+	ours, err := exec.LookPath("play")
+	script, _ := filepath.Abs("../../.ci/installed")
+	s := newShell(t)
+	if err := errors.Join(err, os.WriteFile(filepath.Join(s.dir, "play"), nil, 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	if said := s.run(script, filepath.Dir(ours)); strings.Count(said, "\n") != 1 {
+		t.Errorf("with nothing in the way it says %q", said)
+	}
+	s.env = append(s.env, "PATH="+s.dir+string(os.PathListSeparator)+os.Getenv("PATH"))
+	s.wants(s.run(script, filepath.Dir(ours)), "sox's sound player")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // withDisplay starts a virtual display for the shell's programs.
-func (s *shell) withDisplay() *shell {
+func (s *shell) withDisplay() *process {
 	s.Helper()
 	if runtime.GOOS != "linux" {
 		s.Skip("the windows are driven through Xvfb")
@@ -22,7 +22,7 @@ func (s *shell) withDisplay() *shell {
 	s.Cleanup(func() { _ = x.Wait() })
 	s.eventually(x.said, "\n")
 	s.env = append(s.env, "DISPLAY=:"+strings.TrimSpace(x.said()), "WAYLAND_DISPLAY=")
-	return s
+	return x
 }
 
 // insist repeats some input until it has had an effect: a window takes none until it has drawn.
@@ -37,7 +37,8 @@ func (s *shell) insist(input []string, want string, program string, args ...stri
 }
 
 func TestPlayAndDebriefInRealWindows(t *testing.T) {
-	s := newShell(t).withDisplay()
+	s := newShell(t)
+	s.withDisplay()
 	game := s.start("play", "--latency", "10ms", "--max-rewind", "60", "-o", "game.hsr")
 	s.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "Hindsight range", "mousemove", "--window", "%1", "480", "600")
 	s.insist([]string{"key", "space"}, `"verdict":"hit"`, "replay", "shots", "--json", "game.hsr")
@@ -67,4 +68,23 @@ func TestPlayAndDebriefInRealWindows(t *testing.T) {
 	if litter, _ := filepath.Glob(filepath.Join(s.dir, "recordings", "*")); len(litter) > 0 {
 		t.Errorf("a game that never started left %v", litter)
 	}
+}
+
+// Xlib ends a program that loses its display with C's exit, as macOS does on Cmd+Q.
+func TestAWindowedClientSavesItsRingWhenTheSystemEndsIt(t *testing.T) {
+	s := newShell(t)
+	display := s.withDisplay()
+	server := s.start("play", "serve", "--listen", "127.0.0.1:0", "--duration", "5m")
+	s.eventually(server.said, "\n")
+	game := s.start("play", "join", strings.Fields(server.said())[2], "--ring", "9s")
+	s.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "Hindsight arena", "mousemove", "--window", "%1", "480", "600")
+	s.insist([]string{"key", "r"}, "-saved.hsr", "ls", "recordings")
+	s.run("xdotool", "sleep", "3")
+	if err := display.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	_ = game.Wait() // the exit code is Xlib's
+	s.wants(game.said(), "recording: recordings/play-client-")
+	s.eventually(server.said, "client 1, left")
+	s.wants(s.run("replay", "verify", "recordings/play-client-*[0-9].hsr"), "frames re-simulated")
 }

@@ -2,12 +2,8 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -22,7 +18,7 @@ const frameTime = time.Second / 60
 
 func main() {
 	window.Main(func() int {
-		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		ctx, stop := cli.UntilEnded()
 		defer stop()
 		root := rootCommand()
 		root.SetContext(ctx)
@@ -39,7 +35,7 @@ func rootCommand() *cobra.Command {
 		Long: `Play runs a small networked game, with its server and a simulated network, and records it.
 
 In the range you shoot at a moving target. In the arena ships race for a ball and shoot each other.
-The keys are shown in the window. Closing it, Ctrl-C and SIGTERM all finish the recording.`,
+The keys are shown in the window. Closing it or the terminal, Ctrl-C and SIGTERM all finish the recording.`,
 		Example: `  play --latency 120ms
   play --mode arena --bots 7 --jitter 20ms --loss 5%
   play --headless --duration 30s --out bot.hsr`,
@@ -77,7 +73,7 @@ func playLocal(cmd *cobra.Command, o *options, scriptPath string) error {
 	}
 	step := func(in sim.Input) { game.Step(in) }
 	if !o.headless {
-		return inWindow(cmd, o, game, step, func() error { return nil })
+		return inWindow(cmd, o, "play", game, step, func() error { return nil })
 	}
 
 	rec, err := startRecording(cmd, o, game, "play", true)
@@ -99,7 +95,7 @@ func readScript(path string, s sim.Settings) ([]sim.Input, error) {
 	if path == "" {
 		return nil, nil
 	}
-	file, err := os.Open(path)
+	file, err := cli.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -43,8 +43,8 @@ func serve(cmd *cobra.Command, o *options, node *udp.Node) error {
 	if err != nil {
 		return errors.Join(err, node.Close())
 	}
-	out := cmd.OutOrStdout()
-	_, _ = fmt.Fprintln(out, "listening on", node.Addr()) // a server outlives its terminal
+	out := rec.messages
+	_, _ = fmt.Fprintln(out, "listening on", node.Addr()) // a closed stdout ends the command's context
 	node.Game.Record(func(e record.Event) {
 		rec.Write(e)
 		if c, ok := e.(record.Custom); ok && (c.Name == "join" || c.Name == "leave") {
@@ -78,7 +78,7 @@ func joinCommand() *cobra.Command {
 			if o.headless {
 				err = joinAsBot(cmd, o, node)
 			} else {
-				err = inWindow(cmd, o, node.Game, node.Step, node.Close)
+				err = inWindow(cmd, o, "play-client", node.Game, node.Step, node.Close)
 			}
 			if ended := node.Game.Status().Ended; err == nil && errors.Is(ended, sim.ErrClosed) {
 				cli.Say(cmd, "%v", ended)

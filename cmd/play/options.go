@@ -30,7 +30,7 @@ func remoteOptions() *options {
 func (o *options) addCommon(cmd *cobra.Command) {
 	flags, net := cmd.Flags(), &o.settings.Network
 	flags.SortFlags = false
-	flags.StringVarP(&o.out, "out", "o", "", "the recording (default a new file in ./recordings)")
+	flags.StringVarP(&o.out, "out", "o", "", "the recording, or - for stdout (default a new file in ./recordings)")
 	flags.BoolVar(&o.force, "force", false, "replace it if it exists")
 	flags.DurationVar(&o.ring, "ring", 0, "keep only this much, in memory; R and exiting save it")
 	flags.DurationVar(&o.duration, "duration", 0, "stop after this long")

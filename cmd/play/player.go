@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -31,24 +32,28 @@ type player struct {
 	screen   *view.Live
 	duration time.Duration
 
+	// mu is held for a frame, and for a step without one.
+	mu        sync.Mutex
+	opened    time.Time
+	lastStep  time.Time
 	lastFrame time.Time
 	frames    int
 	held      map[string]bool
 
-	saving      sync.WaitGroup
+	background  sync.WaitGroup
 	notices     chan string
 	notice      string
 	noticeUntil time.Time
 }
 
 // inWindow plays a game until its window closes. leave is called before the recording is finished.
-func inWindow(cmd *cobra.Command, o *options, game *sim.Game, step func(sim.Input), leave func() error) error {
-	rec, err := startRecording(cmd, o, game, "play", false)
+func inWindow(cmd *cobra.Command, o *options, name string, game *sim.Game, step func(sim.Input), leave func() error) error {
+	rec, err := startRecording(cmd, o, game, name, false)
 	if err != nil {
 		return errors.Join(err, leave())
 	}
 	p := &player{
-		game: game, step: step, rec: rec, screen: view.NewLive(game.Session()), duration: o.duration,
+		game: game, step: step, rec: rec, screen: view.NewLive(game.Session()), duration: o.duration, opened: time.Now(),
 		held: map[string]bool{}, notices: make(chan string, 16),
 	}
 	game.Record(func(e record.Event) {
@@ -59,27 +64,82 @@ func inWindow(cmd *cobra.Command, o *options, game *sim.Game, step func(sim.Inpu
 	if o.settings.Mode == sim.Arena {
 		size = ui.Pt(1200, 720)
 	}
-	err = window.Run(cmd.Context(), window.Options{Title: "Hindsight " + o.settings.Mode, Size: size}, p)
-	p.saving.Wait()
-	if err != nil && p.lastFrame.IsZero() && o.out == "" { // no window, so no game to keep
-		return errors.Join(err, leave(), rec.Close(), rec.file.Close(), os.Remove(rec.file.Name()))
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	p.background.Go(func() { p.keepGoing(ctx, stop) })
+	end := sync.OnceValue(func() error {
+		stop()
+		p.background.Wait()
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return cmp.Or(leave(), rec.finish())
+	})
+	window.BeforeExit(func() { _ = end() }) // there is no one to return it to
+	defer window.BeforeExit(nil)
+
+	err = window.Run(ctx, window.Options{Title: "Hindsight " + o.settings.Mode, Size: size}, p)
+	if err != nil && p.frames == 0 { // no window, so no game to keep
+		stop()
+		p.background.Wait()
+		return errors.Join(err, leave(), rec.Close(), rec.file.Discard())
 	}
-	return cmp.Or(err, leave(), rec.finish())
+	return cmp.Or(err, end())
+}
+
+// hiddenAfter is how long without a frame shows that the window is minimised, or being dragged.
+const hiddenAfter = 200 * time.Millisecond
+
+// keepGoing steps the game, with no keys held, while the window gets no frames. A server would otherwise
+// take the silence for a client that has gone. It calls over when the game's time is up.
+func (p *player) keepGoing(ctx context.Context, over func()) {
+	steps := time.NewTicker(frameTime)
+	defer steps.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case now := <-steps.C:
+			if p.stepUnseen(now) {
+				over()
+			}
+		}
+	}
+}
+
+func (p *player) stepUnseen(now time.Time) (over bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	unseen := now.Sub(cmp.Or(p.lastFrame, p.opened))
+	if unseen < hiddenAfter {
+		return false
+	}
+	status := p.advance(sim.Input{}, now, p.frames > warmUpFrames || unseen > 2*time.Second)
+	return p.duration > 0 && status.Now >= p.duration
+}
+
+// advance lets the time up to now pass, for the game too if it has started.
+func (p *player) advance(in sim.Input, now time.Time, started bool) sim.Status {
+	in.DT = now.Sub(cmp.Or(p.lastStep, now))
+	p.lastStep = now
+	switch status := p.game.Status(); {
+	case status.Ended != nil:
+		_ = p.rec.finish() // inWindow reports it
+	case started:
+		p.screen.Show(status.Client)
+		p.step(in)
+	}
+	return p.game.Status()
 }
 
 // Frame implements ui.Program.
 func (p *player) Frame(now time.Time, size ui.Point, events []ui.Event) ui.Picture {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	status := p.game.Status()
 	in, quit := p.read(events, &status)
-	in.DT, p.lastFrame = now.Sub(cmp.Or(p.lastFrame, now)), now
-	switch p.frames++; {
-	case status.Ended != nil:
-		_ = p.rec.finish() // inWindow reports it
-	case p.frames > warmUpFrames:
-		p.screen.Show(status.Client)
-		p.step(in)
-		status = p.game.Status()
-	}
+	p.frames++
+	p.lastFrame = now
+	status = p.advance(in, now, p.frames > warmUpFrames)
 
 	select {
 	case p.notice = <-p.notices:
@@ -161,7 +221,7 @@ func (p *player) say(text string) {
 
 // inBackground gets the recording so far onto the disk without holding the game up, and then says what use makes of it.
 func (p *player) inBackground(use func(path string) string) {
-	p.saving.Go(func() {
+	p.background.Go(func() {
 		if path, err := p.rec.snapshot(); err != nil {
 			p.say(err.Error())
 		} else {

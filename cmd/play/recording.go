@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/sim"
 )
@@ -22,17 +24,21 @@ import (
 // recording is where a game's events go: a file, or a ring that is saved at the end.
 type recording struct {
 	*record.Writer
-	ring *record.Ring
-	file *os.File
-	cmd  *cobra.Command
-	game *sim.Game
+	ring     *record.Ring
+	file     *cli.LiveFile
+	messages io.Writer // stdout, unless the recording goes there
+	cmd      *cobra.Command
+	game     *sim.Game
 
 	finished func() error
 }
 
 // startRecording makes the file. A game that does not run in real time waits for the disk, and so drops nothing.
 func startRecording(cmd *cobra.Command, o *options, game *sim.Game, name string, wait bool) (*recording, error) {
-	r := &recording{cmd: cmd, game: game}
+	r := &recording{cmd: cmd, game: game, messages: cmd.OutOrStdout()}
+	if cli.IsStdout(o.out) {
+		r.messages = cmd.ErrOrStderr()
+	}
 	r.finished = sync.OnceValue(r.close)
 	err := r.create(o, name)
 	if err != nil {
@@ -50,13 +56,16 @@ func startRecording(cmd *cobra.Command, o *options, game *sim.Game, name string,
 		r.Writer = r.ring.Writer
 	}
 	if err != nil {
-		return nil, errors.Join(err, r.file.Close())
+		return nil, errors.Join(err, r.file.Discard())
 	}
 	return r, nil
 }
 
 func (r *recording) create(o *options, name string) (err error) {
 	if o.out != "" {
+		if o.force {
+			notes.Claim(o.out)
+		}
 		r.file, err = cli.Create(o.out, o.force)
 		return err
 	}
@@ -72,10 +81,13 @@ func (r *recording) create(o *options, name string) (err error) {
 
 // snapshot returns a file that holds everything up to now: the recording itself, or a new copy of the ring.
 func (r *recording) snapshot() (path string, err error) {
-	if r.ring == nil {
-		return r.file.Name(), r.Flush()
+	if !r.file.IsRegular() {
+		return "", errors.New("the recording is not going to a file")
 	}
-	return cli.Unused(strings.TrimSuffix(r.file.Name(), ".hsr")+"-saved", ".hsr", func(path string) error {
+	if r.ring == nil {
+		return r.file.Path, r.Flush()
+	}
+	return cli.Unused(strings.TrimSuffix(r.file.Path, ".hsr")+"-saved", ".hsr", func(path string) error {
 		return cli.WriteFile(path, false, r.ring.Save)
 	})
 }
@@ -88,7 +100,7 @@ func (r *recording) close() error {
 	if r.ring != nil {
 		err = cmp.Or(err, r.ring.Save(r.file))
 	}
-	err = cmp.Or(err, r.file.Close())
+	err = cmp.Or(err, r.file.Finish(err == nil))
 
 	s := r.game.Status()
 	var text strings.Builder
@@ -101,12 +113,12 @@ func (r *recording) close() error {
 	if n := r.Dropped(); n > 0 && err == nil {
 		fmt.Fprintf(&text, "the disk fell behind, and %d events were not recorded\n", n)
 	}
-	fmt.Fprintln(&text, "recording:", r.file.Name())
-	_, printing := fmt.Fprint(r.cmd.OutOrStdout(), text.String())
+	fmt.Fprintln(&text, "recording:", r.file.Path)
+	_, _ = fmt.Fprint(r.messages, text.String()) // no one may be left to read it
 	if err != nil {
 		return fmt.Errorf("the recording is incomplete: %w", err)
 	}
-	return printing
+	return nil
 }
 
 func totals(s *sim.Status) string {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -42,11 +43,9 @@ func csvCell(v reflect.Value) string {
 	return fmt.Sprint(v.Interface())
 }
 
-// csvText keeps text from a recording text. A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
-func csvText(s string) string {
-	s = explain.Printable(s)
-	if strings.IndexAny(strings.TrimSpace(s), "=+-@＝＋－＠") == 0 {
-		return "'" + s
-	}
-	return s
-}
+// formula matches where a spreadsheet may start a cell that it would run: at the start, or
+// after a semicolon, which is the separator in much of the world.
+var formula = regexp.MustCompile(`(^|;)([\s\p{Z}"]*[=+\-@＝＋－＠])`)
+
+// csvText keeps text from a recording text, with an apostrophe before what looks like a formula.
+func csvText(s string) string { return formula.ReplaceAllString(explain.Printable(s), "$1'$2") }

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
-	"github.com/hindsight/hindsight/cmd/internal/debrief"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/view/report"
 )
 
@@ -24,23 +24,30 @@ func mergeCommand() *cobra.Command {
 		Example: "  replay merge server.hsr alice.hsr bob.jsonl -o match.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withFiles(cmd, args, func(files []*record.Reader) (err error) {
-				seekable := make([]*record.Reader, len(files))
+				inputs := make([]edit.Input, len(files))
 				for i, r := range files {
-					if seekable[i], err = edit.Seekable(r); err != nil {
+					seekable, err := edit.Seekable(r)
+					if err == nil {
+						inputs[i], err = withNotes(cmd, args[i], seekable)
+					}
+					if err != nil {
 						return err
 					}
 				}
-				if err := level.addTo(seekable[0]); err != nil {
+				if err := level.addTo(inputs[0].Reader); err != nil {
 					return err
 				}
 				var clocks []edit.Alignment
 				if err := out.write(func(w io.Writer) (err error) {
-					clocks, err = edit.Merge(w, seekable)
+					clocks, err = edit.MergeInputs(w, inputs)
 					return err
 				}); err != nil {
 					return err
 				}
 				for _, c := range clocks {
+					if c.Respelled {
+						cli.Say(cmd, `warning: %s and the server write IDs differently, as 1 and as "1", and they are taken to be the same`, c.Name)
+					}
 					if c.OtherScenery {
 						cli.Say(cmd, "warning: %s has other scenery than the server, whose scenery now stands for both sides", c.Name)
 					}
@@ -83,7 +90,7 @@ func clipCommand() *cobra.Command {
 			if pick.hasRange() && pick.shot+pick.pellet+pick.client != "" {
 				return cli.Usage(cmd, errors.New("give either a shot or a range"))
 			}
-			return withNotes(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) (err error) {
+			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) (err error) {
 				var part record.Clip
 				var shot *explain.Shot
 				if pick.hasRange() {
@@ -109,14 +116,18 @@ func reportCommand() *cobra.Command {
 	var pick selection
 	var out output
 	var level levelFlag
-	var anonymize bool
+	var opts report.Options
 	cmd := &cobra.Command{
 		Use: "report FILE --shot N -o X.zip", Short: "Write one shot as a zip for a bug report", Args: cli.Args(1, 1),
 		Long: `Report writes a zip with the shot's clip, a picture, a slow-motion GIF, and Markdown to paste.
-Network addresses and local paths are taken out. Every replay command opens the zip as it is.`,
+Secrets, network addresses and local paths are taken out, and the command says what it left out.
+Every replay command opens the zip as it is.`,
 		Example: "  replay report match.hsr --shot 12 --anonymize -o bug.zip",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withNotes(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) error {
+			if opts.Keep != nil && !opts.Anonymize {
+				return cli.Usage(cmd, errors.New("--keep goes with --anonymize"))
+			}
+			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) error {
 				if err := level.addTo(r); err != nil {
 					return err
 				}
@@ -124,7 +135,9 @@ Network addresses and local paths are taken out. Every replay command opens the 
 				if err != nil {
 					return err
 				}
-				return report.Write(w, r, shot, report.Options{Name: filepath.Base(out.path), Build: cli.Build(), Notes: notes, Anonymize: anonymize, Say: leftOut(cmd)})
+				opts.Name, opts.Build, opts.Notes = filepath.Base(out.path), cli.Build(), notes
+				opts.Game, opts.Say = sim.NewRedactor(r.Session()), leftOut(cmd)
+				return report.Write(w, r, shot, opts)
 			})
 		},
 	}
@@ -132,7 +145,8 @@ Network addresses and local paths are taken out. Every replay command opens the 
 	pick.addNear(cmd)
 	level.add(cmd, "draw; the zip gets only the triangles near the shot")
 	out.add(cmd, "zip")
-	cmd.Flags().BoolVar(&anonymize, "anonymize", false, "also replace players' names and IDs")
+	cmd.Flags().BoolVar(&opts.Anonymize, "anonymize", false, "keep only what diagnosis and the viewer need, with stand-ins for names and IDs")
+	cmd.Flags().StringSliceVar(&opts.Keep, "keep", nil, "with --anonymize, also keep these fields or types of event, such as map or note")
 	return cmd
 }
 
@@ -140,13 +154,13 @@ func leftOut(cmd *cobra.Command) func(string) {
 	return func(what string) { cli.Say(cmd, "%s", what) }
 }
 
-// withNotes makes the output from a seekable recording and the notes kept beside it.
-func withNotes(cmd *cobra.Command, path string, out *output, write func(io.Writer, *record.Reader, []edit.Note) error) error {
+// cutFrom makes the output from a seekable recording and the notes kept beside it.
+func cutFrom(cmd *cobra.Command, path string, out *output, write func(io.Writer, *record.Reader, []edit.Note) error) error {
 	return withSeekable(cmd, path, func(r *record.Reader) error {
-		notes, err := debrief.ReadNotes(path)
+		in, err := withNotes(cmd, path, r)
 		if err != nil {
 			return err
 		}
-		return out.writeAndSay(cmd, func(w io.Writer) error { return write(w, r, notes) })
+		return out.writeAndSay(cmd, func(w io.Writer) error { return write(w, r, in.Notes) })
 	})
 }

@@ -5,12 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"os/signal"
-	"path/filepath"
 	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -18,15 +14,41 @@ import (
 	"golang.org/x/term"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 )
 
-func open(path string) (*record.Reader, error) {
-	if path == "-" {
-		return record.NewReader(os.Stdin, "stdin")
+// input is an open recording.
+type input struct {
+	*record.Reader
+	io.Closer
+}
+
+func (in input) Close() error { return in.Closer.Close() }
+
+func open(path string) (input, error) {
+	src, err := cli.Open(path)
+	if err != nil {
+		return input{}, err
 	}
-	return record.Open(path)
+	if path == "-" {
+		path = "stdin"
+	}
+	r, err := record.NewReader(src, path)
+	if err != nil {
+		return input{}, errors.Join(err, src.Close())
+	}
+	return input{r, src}, nil
+}
+
+// withNotes adds those kept beside the recording at a path.
+func withNotes(cmd *cobra.Command, path string, r *record.Reader) (edit.Input, error) {
+	kept, warning, err := notes.Beside(path).Read()
+	if warning != "" {
+		cli.Say(cmd, "warning: %s", warning)
+	}
+	return edit.Input{Reader: r, Notes: kept}, err
 }
 
 func warn(cmd *cobra.Command, name string, warnings []record.Warning) {
@@ -37,9 +59,10 @@ func warn(cmd *cobra.Command, name string, warnings []record.Warning) {
 
 // withFiles opens files for use, and afterwards prints their warnings.
 func withFiles(cmd *cobra.Command, paths []string, use func([]*record.Reader) error) (err error) {
+	var opened []input
 	var files []*record.Reader
 	defer func() {
-		for _, r := range files {
+		for _, r := range opened {
 			warn(cmd, r.Name(), r.Warnings())
 			err = cmp.Or(err, r.Close())
 		}
@@ -49,7 +72,7 @@ func withFiles(cmd *cobra.Command, paths []string, use func([]*record.Reader) er
 		if err != nil {
 			return err
 		}
-		files = append(files, r)
+		opened, files = append(opened, r), append(files, r.Reader)
 	}
 	return use(files)
 }
@@ -76,18 +99,8 @@ func expand(cmd *cobra.Command, args []string) (paths []string, err error) {
 			paths = append(paths, arg)
 			continue
 		}
-		before, foreign := len(paths), 0
-		err := filepath.WalkDir(arg+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-			switch {
-			case err != nil || entry.IsDir() || !record.LikelyFile(entry.Name()):
-			case isForeign(path):
-				foreign++
-			default:
-				paths = append(paths, path)
-			}
-			return err
-		})
-		if err == nil && len(paths) == before {
+		found, foreign, err := record.FilesIn(arg)
+		if err == nil && len(found) == 0 {
 			err = fmt.Errorf("%s: the folder has no recordings, reports or traces", arg)
 		}
 		if err != nil {
@@ -96,17 +109,9 @@ func expand(cmd *cobra.Command, args []string) (paths []string, err error) {
 		if foreign > 0 {
 			cli.Say(cmd, "warning: %s: passed over %s of another kind", arg, plural(foreign, "file"))
 		}
+		paths = append(paths, found...)
 	}
 	return paths, nil
-}
-
-// isForeign reports whether a file is some other JSON Lines or zip. A .hsr is always meant to be a recording.
-func isForeign(path string) bool {
-	r, err := record.Open(path)
-	if err == nil {
-		_ = r.Close() // only read
-	}
-	return errors.Is(err, record.ErrForeign) && filepath.Ext(path) != ".hsr"
 }
 
 // inParallel runs work on files, several at once, and gives the results to use
@@ -127,7 +132,7 @@ func inParallel[T any](cmd *cobra.Command, paths []string, work func(*record.Rea
 				var o outcome
 				r, err := open(path)
 				if o.err = err; err == nil {
-					o.result, err = work(r)
+					o.result, err = work(r.Reader)
 					o.warnings, o.err = r.Warnings(), cmp.Or(err, r.Close())
 				}
 				done <- o
@@ -151,58 +156,4 @@ func inParallel[T any](cmd *cobra.Command, paths []string, work func(*record.Rea
 		_ = bar.Add(1)
 	}
 	return cmp.Or(failure, unreadable)
-}
-
-// output is the flags of a command that writes a file.
-type output struct {
-	path  string
-	force bool
-}
-
-func (o *output) add(cmd *cobra.Command, what string) {
-	cmd.Flags().StringVarP(&o.path, "out", "o", "", "the "+what+" to write, or - for stdout (required)")
-	cmd.Flags().BoolVar(&o.force, "force", false, "replace it if it exists")
-	cmd.PreRunE = func(cmd *cobra.Command, inputs []string) error {
-		if o.path == "" {
-			return cli.Usage(cmd, errors.New("say where to write, with -o"))
-		}
-		existing, _ := os.Stat(o.path)
-		for _, path := range inputs {
-			if input, err := os.Stat(path); err == nil && os.SameFile(input, existing) {
-				return fmt.Errorf("cannot write %s: it is also the input", o.path)
-			}
-		}
-		return nil
-	}
-}
-
-// write makes the file whole or not at all, also when interrupted.
-func (o *output) write(write func(io.Writer) error) error {
-	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
-	defer func() {
-		signal.Stop(interrupted)
-		close(interrupted)
-	}()
-	go func() {
-		if _, ok := <-interrupted; ok {
-			cli.RemoveDrafts()
-			os.Exit(130)
-		}
-	}()
-	return cli.WriteFile(o.path, o.force, write)
-}
-
-// results returns where a command says what it wrote, which must not be into what it wrote.
-func (o *output) results(cmd *cobra.Command) io.Writer {
-	if o.path == "-" {
-		return cmd.ErrOrStderr()
-	}
-	return cmd.OutOrStdout()
-}
-
-func (o *output) writeAndSay(cmd *cobra.Command, write func(io.Writer) error) error {
-	p := printer{out: o.results(cmd), err: o.write(write)}
-	p.line("wrote %s", o.path)
-	return p.err
 }

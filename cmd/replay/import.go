@@ -2,11 +2,8 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,17 +21,17 @@ func importCommand() *cobra.Command {
 		Long: `Import turns a JSON Lines trace into a recording, and loses nothing.
 
 From stdin it records live: the file can be followed while it grows, Ctrl-C finishes it, and
-after a bad line it keeps the events before. From a file, a bad line leaves no output.`,
+after a bad line it keeps the events before, with a gap that verify fails. From a file, a bad line leaves no output.`,
 		Example: "  replay import game.log -o match.hsr\n  ./game | replay import - -o match.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if args[0] == "-" && out.path != "-" {
+			if args[0] == "-" {
 				return importLive(cmd, &out, &level)
 			}
 			return withFile(cmd, args[0], func(r *record.Reader) error {
 				if err := level.addTo(r); err != nil {
 					return err
 				}
-				return copyTo(cmd, &out, r)
+				return copyTo(cmd, &out, args[0], r, edit.Import)
 			})
 		},
 	}
@@ -43,11 +40,15 @@ after a bad line it keeps the events before. From a file, a bad line leaves no o
 	return cmd
 }
 
-func copyTo(cmd *cobra.Command, out *output, r *record.Reader) error {
+func copyTo(cmd *cobra.Command, out *output, path string, r *record.Reader, write func(io.Writer, edit.Input) (int64, error)) error {
+	in, err := withNotes(cmd, path, r)
+	if err != nil {
+		return err
+	}
 	var events int64
 	p := printer{out: out.results(cmd)}
 	if p.err = out.write(func(w io.Writer) (err error) {
-		events, err = edit.Copy(w, r)
+		events, err = write(w, in)
 		return err
 	}); p.err == nil {
 		p.line("wrote %d events to %s", events, out.path)
@@ -60,7 +61,7 @@ func importLive(cmd *cobra.Command, out *output, level *levelFlag) error {
 	if err != nil {
 		return err
 	}
-	if err := level.addTo(r); err != nil {
+	if err := level.addTo(r.Reader); err != nil {
 		return err
 	}
 	file, err := cli.Create(out.path, out.force)
@@ -69,14 +70,14 @@ func importLive(cmd *cobra.Command, out *output, level *levelFlag) error {
 	}
 	w, err := record.NewWriter(file, r.Session(), record.Lossless(), record.OnError(func(err error) { cli.Say(cmd, "recording has stopped: %v", err) }))
 	if err != nil {
-		return cmp.Or(err, file.Close())
+		return cmp.Or(err, file.Discard())
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := cli.UntilEnded()
 	defer stop()
 	read := make(chan error, 1)
 	go func() {
-		for e := range r.Events() {
+		for e := range (edit.Input{Reader: r.Reader}).All() {
 			w.Write(e)
 		}
 		warn(cmd, r.Name(), r.Warnings())
@@ -90,16 +91,17 @@ func importLive(cmd *cobra.Command, out *output, level *levelFlag) error {
 		case <-time.After(time.Second):
 		}
 	}
-	stop()
-	if err := cmp.Or(w.Close(), file.Close()); err != nil {
+	failure := w.Close()
+	if err := cmp.Or(failure, file.Finish(err == nil && failure == nil)); err != nil {
 		return err
 	}
+	stop()
 	if err != nil {
-		cli.Say(cmd, "%v; the events before it are in %s", err, out.path)
+		cli.Say(cmd, "%v; the events before it are in %s", err, file.Path)
 		_, _ = io.Copy(io.Discard, os.Stdin) // a closed pipe would kill the game
 		return cli.Exit{Code: 2}
 	}
-	p := printer{out: cmd.OutOrStdout()}
+	p := printer{out: out.results(cmd)}
 	p.line("wrote %s", out.path)
 	return p.err
 }
@@ -114,7 +116,7 @@ func recoverCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := cmp.Or(copyTo(cmd, &out, r), r.Close()); err != nil {
+			if err := cmp.Or(copyTo(cmd, &out, args[0], r.Reader, edit.Recover), r.Close()); err != nil {
 				return err
 			}
 			p := printer{out: out.results(cmd)}

@@ -3,10 +3,10 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/level"
 )
@@ -23,7 +23,7 @@ func (l *levelFlag) read() (*record.Mesh, error) {
 	if l.path == "" {
 		return nil, nil
 	}
-	file, err := os.Open(l.path)
+	file, err := cli.Open(l.path)
 	if err != nil {
 		return nil, fmt.Errorf("--level: %w", err)
 	}

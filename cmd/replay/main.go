@@ -3,15 +3,12 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -23,7 +20,24 @@ import (
 	"github.com/hindsight/hindsight/view/window"
 )
 
-func main() { window.Main(func() int { return cli.Run(rootCommand()) }) }
+func main() {
+	window.Main(func() int {
+		root := rootCommand()
+		expandPatterns(root)
+		return cli.Run(root)
+	})
+}
+
+// expandPatterns makes a command, and those under it, take *.hsr for the files that it matches.
+func expandPatterns(cmd *cobra.Command) {
+	if check, run := cmd.Args, cmd.RunE; check != nil && run != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error { return check(cmd, cli.Glob(args)) }
+		cmd.RunE = func(cmd *cobra.Command, args []string) error { return run(cmd, cli.Glob(args)) }
+	}
+	for _, sub := range cmd.Commands() {
+		expandPatterns(sub)
+	}
+}
 
 func rootCommand() *cobra.Command {
 	var pick selection
@@ -90,8 +104,9 @@ func runViewer(path string, opts debrief.Options) error {
 	if err := window.Check(); err != nil {
 		return errors.Join(fmt.Errorf("cannot open the viewer: %w (replay shots, explain and render need none)", err), d.Close())
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := cli.UntilEnded()
 	defer stop()
+	window.BeforeExit(func() { _ = d.Close() }) // so that a report is finished
 	err = window.Run(ctx, window.Options{Title: "Hindsight: " + filepath.Base(path), Size: ui.Pt(1280, 720), Wake: d.Wake}, d)
 	return cmp.Or(d.Close(), err)
 }

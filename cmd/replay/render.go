@@ -15,6 +15,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/debrief"
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/report"
@@ -48,7 +49,7 @@ func renderCommand() *cobra.Command {
 				return cli.Usage(cmd, err)
 			}
 			return withSeekable(cmd, args[0], func(file *record.Reader) error {
-				return r.writeAndSay(cmd, func(w io.Writer) error { return r.render(w, args[0], file) })
+				return r.writeAndSay(cmd, func(w io.Writer) error { return r.render(cmd, w, args[0], file) })
 			})
 		},
 	}
@@ -70,10 +71,10 @@ func renderCommand() *cobra.Command {
 func (r *renderer) check() error {
 	_, err := fmt.Sscanf(r.sizeText+"\n", "%dx%d\n", &r.size.X, &r.size.Y)
 	ext := strings.ToLower(filepath.Ext(r.path))
-	switch r.gif = ext == ".gif" || r.path == "-" && r.hasRange(); {
+	switch r.gif = ext == ".gif" || cli.IsStdout(r.path) && r.hasRange(); {
 	case err != nil || !r.size.In(image.Rect(576, 324, 8193, 8193)):
 		return fmt.Errorf("--size must be WIDTHxHEIGHT, from 576x324 to 8192x8192, not %q", r.sizeText)
-	case !r.gif && ext != ".png" && r.path != "-":
+	case !r.gif && ext != ".png" && !cli.IsStdout(r.path):
 		return errors.New("the output's name must end in .png or .gif")
 	case !r.gif && r.hasRange():
 		return errors.New("a range of time needs a .gif")
@@ -85,7 +86,7 @@ func (r *renderer) check() error {
 	return nil
 }
 
-func (r *renderer) render(w io.Writer, path string, file *record.Reader) error {
+func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *record.Reader) error {
 	if err := r.level.addTo(file); err != nil {
 		return err
 	}
@@ -93,7 +94,11 @@ func (r *renderer) render(w io.Writer, path string, file *record.Reader) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(debrief.ShowNotes(v, path), r.aim(v)); err != nil {
+	warning, err := debrief.ShowNotes(v, notes.Beside(path))
+	if warning != "" {
+		cli.Say(cmd, "warning: %s", warning)
+	}
+	if err := cmp.Or(err, r.aim(v)); err != nil {
 		return err
 	}
 	v.Do(slices.Repeat([]string{"p"}, slices.Index(projections, r.projection))...)

@@ -26,29 +26,36 @@ func statsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			p, total, units := &printer{out: cmd.OutOrStdout()}, explain.Sum(), map[string]bool{}
+			var all explain.Total
+			p, units := &printer{out: cmd.OutOrStdout()}, map[string]bool{}
 			err = inParallel(cmd, paths, explain.Summarize, func(path string, s *explain.Stats) error {
 				s.Clients = slices.DeleteFunc(s.Clients, func(t *explain.Tally) bool { return !pick.wants(t.Client) })
 				s.Findings = slices.DeleteFunc(s.Findings, func(f explain.Finding) bool { return !pick.wants(f.Client) })
 				s.Total = explain.Sum(s.Clients...)
 				pick.warnIfNone(cmd, path, len(s.Clients), "no")
-				if total, units[s.Units] = explain.Sum(total, s.Total), true; asJSON {
+				units[s.Units] = true
+				if asJSON {
 					p.json(struct {
 						File string `json:"file"`
 						*explain.Stats
 					}{path, s})
 				} else {
+					all.Add(s)
 					printStats(p, path, s)
 				}
 				return p.err
 			})
 			if len(paths) > 1 && !asJSON {
+				total, repeats := all.Tally()
 				if len(units) > 1 { // pixels and metres do not add up
 					total.ViewError = nil
 				}
 				p.line("All %d files", len(paths))
 				printTallies(p, []*explain.Tally{total}, "")
 				printBreakdowns(p, total)
+				if repeats > 0 {
+					p.line("  A shot that is in several files counts once, which leaves out %s.", plural(repeats, "repeat"))
+				}
 			}
 			return cmp.Or(p.err, err)
 		},

@@ -58,6 +58,7 @@ type verification struct {
 	Rejudged     int        `json:"rejudged"`
 	Disputed     int        `json:"disputed"`
 	Refused      int        `json:"refused"`
+	Compared     int        `json:"compared"` // the shots of which it is known whether they are disputed
 	Resimulation sim.Replay `json:"resimulation"`
 }
 
@@ -122,7 +123,9 @@ func (t *thresholds) verify(r *record.Reader) (*verification, error) {
 			v.fail("%s", w.Text)
 		}
 	}
-	t.checkShots(v, analyzer.Shots())
+	coverage := analyzer.Coverage()
+	t.checkShots(v, analyzer.Shots(), coverage)
+	t.checkCoverage(v, coverage)
 	if t.noFindings {
 		for _, f := range analyzer.Stats().Findings {
 			v.fail("client %v: %s", f.Client, f.Text)
@@ -139,7 +142,8 @@ func (v *verification) fail(format string, args ...any) {
 	v.Failures = append(v.Failures, fmt.Sprintf(format, args...))
 }
 
-func (t *thresholds) checkShots(v *verification, shots []*explain.Shot) {
+func (t *thresholds) checkShots(v *verification, shots []*explain.Shot, c explain.Coverage) {
+	v.Compared = c.Compared
 	count := func(counts func(*explain.Shot) bool) (n int) {
 		for _, s := range shots {
 			if counts(s) {
@@ -150,7 +154,7 @@ func (t *thresholds) checkShots(v *verification, shots []*explain.Shot) {
 	}
 	v.Shots, v.Rejudged = len(shots), count(func(s *explain.Shot) bool { return s.Consistent.Set })
 	v.Disputed = count(func(s *explain.Shot) bool { return s.Disputed.Value })
-	v.Refused = count(func(s *explain.Shot) bool { return s.Verdict == record.Refused })
+	v.Refused = count(func(s *explain.Shot) bool { return s.Verdict == record.Refused && s.Cause != explain.Bot })
 	complete := count((*explain.Shot).Compared)
 	for _, s := range shots {
 		who := explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.Number()))
@@ -160,14 +164,44 @@ func (t *thresholds) checkShots(v *verification, shots []*explain.Shot) {
 			v.fail("%s: the cause is %s. %s", who, s.Cause, s.Explanation)
 		}
 	}
-	if t.disputed.exceeded(v.Disputed, v.Shots) {
-		v.fail("%d of %d shots are disputed, more than %v", v.Disputed, v.Shots, &t.disputed)
+	if t.disputed.exceeded(v.Disputed, c.Compared) {
+		v.fail("%d of %d shots are disputed, more than %v", v.Disputed, c.Compared, &t.disputed)
 	}
-	if t.refused.exceeded(v.Refused, v.Shots) {
-		v.fail("%d of %d shots are refused, more than %v", v.Refused, v.Shots, &t.refused)
+	if t.refused.exceeded(v.Refused, c.Judged) {
+		v.fail("%d of %d shots are refused, more than %v", v.Refused, c.Judged, &t.refused)
 	}
 	if complete < t.minShots {
 		v.fail("%d shots have both a frame and a verdict, fewer than %d", complete, t.minShots)
+	}
+}
+
+// refusalCauses can be told from a server's recording alone. Every other cause needs both sides.
+var refusalCauses = []explain.Cause{explain.TooOld, explain.Future, explain.Rule, explain.Duplicate}
+
+// checkCoverage fails a threshold that had nothing to check, or that the shots which it could not check might have broken.
+func (t *thresholds) checkCoverage(v *verification, c explain.Coverage) {
+	check := func(flag string, limit ceiling, broken, checked, unchecked int) {
+		switch {
+		case checked == 0:
+			v.fail("%s has nothing to check: %s", flag, c.Missing)
+		case unchecked > 0 && !limit.exceeded(broken, checked) && limit.exceeded(broken+unchecked, checked+unchecked):
+			v.fail("%s cannot be checked: %s", flag, c.Missing)
+		}
+	}
+	none := ceiling{text: "0"}
+	if t.disputed.text != "" {
+		check("--max-disputed", t.disputed, v.Disputed, c.Compared, c.Unjudged+c.Unseen)
+	}
+	if t.refused.text != "" {
+		check("--max-refused", t.refused, v.Refused, c.Judged, c.Unjudged)
+	}
+	if slices.ContainsFunc(t.forbid, func(cause string) bool { return !slices.Contains(refusalCauses, explain.Cause(cause)) }) {
+		check("--forbid", none, 0, c.Compared, c.Unjudged+c.Unseen)
+	} else if len(t.forbid) > 0 {
+		check("--forbid", none, 0, c.Judged, c.Unjudged)
+	}
+	if t.noFindings { // a finding runs through many shots, so it would show in any half of them
+		check("--no-findings", ceiling{text: "50%", share: 0.5}, 0, c.Compared, c.Unjudged+c.Unseen)
 	}
 }
 

@@ -23,6 +23,8 @@ type Alignment struct {
 	Snapshots, Shots int
 	// OtherScenery is set if the client's session has scenery unlike the server's, which is what the merged file uses.
 	OtherScenery bool
+	// Respelled is set if the client wrote IDs as "1" where the server wrote 1, or the reverse. They now have the server's form.
+	Respelled bool
 }
 
 func (a *Alignment) apply(t time.Duration) time.Duration {

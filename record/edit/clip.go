@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
@@ -20,41 +21,40 @@ type ClipOptions struct {
 }
 
 // Clip writes a part of a seekable recording to out, with the ticks, frames and
-// verdicts that its shots need, from the checkpoint before. Of the level it takes only the triangles near those shots.
+// verdicts that its shots need, from the checkpoint before. Of the level it takes only the
+// triangles near those shots. If the recording has lost events that the clip needs, so has the clip.
 func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) error {
 	session := r.Session()
-	if whole := session.Clip; whole.Set {
-		if part.From, part.To = max(part.From, whole.Value.From), min(part.To, whole.Value.To); part.Shot.IsZero() {
-			part.Client, part.Shot = whole.Value.Client, whole.Value.Shot
+	if whole := session.Clip.Value; session.Clip.Set {
+		part.From, part.To = max(part.From, whole.From), min(part.To, whole.To)
+		if part.Shot.IsZero() {
+			part.Client, part.Shot = whole.Client, whole.Shot
 		}
 	}
-	start, end, err := r.Span()
+	x, err := measure(r, part, opts.Scrubber)
 	if err != nil {
 		return err
 	}
-	if part.From, part.To = max(part.From, start), min(part.To, end); part.From > part.To {
-		return errors.New("the recording has nothing in that range")
+	say := func(what string) {
+		if opts.Say != nil {
+			opts.Say(what)
+		}
+	}
+	if x.otherTakes {
+		say("the recording's clock starts again, and this is only the first stretch with that time")
+	}
+	mesh := x.level.mesh()
+	if mesh != nil {
+		say(describeExcerpt(mesh))
 	}
 
-	e := newExtent(session, part)
-	err = scan(r, func(event record.Event) {
-		e.add(event)
-		opts.Scrubber.learn(event)
-	})
-	if err != nil {
-		return err
-	}
 	opts.Scrubber.learn(session)
-	session.Clip = record.Some(part)
+	session.Clip = record.Some(x.part)
 	w, err := record.NewWriter(out, opts.Scrubber.clean(session).(record.Session), record.Lossless())
 	if err != nil {
 		return err
 	}
-	mesh := e.level.mesh()
-	if mesh != nil && opts.Say != nil {
-		opts.Say(describeExcerpt(mesh))
-	}
-	err = e.copy(r, opts.Notes, func(event record.Event) {
+	err = x.copy(r, opts.Notes, func(event record.Event) {
 		if mesh != nil {
 			for _, triangles := range mesh.Events(event.Time()) {
 				w.Write(triangles)
@@ -68,41 +68,97 @@ func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) e
 	return cmp.Or(w.Close(), err)
 }
 
+// measure reads the whole recording, and returns the extent of the clip in the first take that has its part.
+func measure(r *record.Reader, part record.Clip, scrubber *Scrubber) (*extent, error) {
+	var (
+		all   takes
+		level levelExcerpt
+		found *extent
+	)
+	x := newExtent(r.Session(), part, &level)
+	endTake := func() {
+		switch {
+		case !x.hasPart():
+		case found == nil:
+			found = x
+		default:
+			found.otherTakes = true
+		}
+	}
+	err := scan(r, func(event record.Event) {
+		if take := all.add(event); take != x.take {
+			endTake()
+			x = newExtent(r.Session(), part, &level)
+			x.take, x.spare = take, found != nil
+		}
+		x.add(markDamage(r, event))
+		scrubber.learn(event)
+	})
+	endTake()
+	switch {
+	case err != nil:
+		return nil, err
+	case found == nil && !part.Shot.IsZero():
+		return nil, errors.New("the recording has no such shot in that range")
+	case found == nil:
+		return nil, errors.New("the recording has nothing in that range")
+	}
+	found.seekable = all.current == 0
+	found.finish()
+	return found, nil
+}
+
 func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) error {
-	for _, shot := range x.taken {
-		if !shot.judged {
-			x.to = max(x.to, shot.fired+awaitingVerdict)
-		}
+	start := x.from
+	if !x.seekable {
+		start = math.MinInt64
 	}
-	// Events of a checkpoint's own moment may come before it, so it must be strictly earlier.
-	atCheckpoint := false
-	for _, t := range slices.Backward(x.checkpoints) {
-		if t < x.from && x.from-t <= checkpointReach {
-			x.from, atCheckpoint = t, true
-			break
-		}
-	}
-	if err := r.Seek(x.from); err != nil {
+	if err := r.Seek(start); err != nil {
 		return err
 	}
+	for _, gap := range x.gaps { // a gap that began earlier may reach in, and a seek would pass it by
+		if gap.T < x.from && gap.End >= x.from {
+			write(gap)
+		}
+	}
 
-	pending := slices.DeleteFunc(slices.Clone(notes), func(n Note) bool { return n.T < x.from || n.T > x.to })
-	slices.SortStableFunc(pending, func(a, b Note) int { return cmp.Compare(a.T, b.T) })
-	for e := range r.Events() {
-		if e.Time() > x.to {
+	in := Input{Reader: r}
+	if notes != nil {
+		in.Notes = slices.DeleteFunc(slices.Clone(notes), func(n Note) bool { return n.T < x.from || n.T > x.to })
+	}
+	var all takes
+	waiting, hasShot := x.atCheckpoint, x.part.Shot.IsZero()
+	for e := range in.All() {
+		take := 0
+		if !x.seekable {
+			take = all.add(e)
+		}
+		if take > x.take || take == x.take && e.Time() > x.to {
 			break
 		}
 		_, isCheckpoint := e.(record.Checkpoint)
-		if atCheckpoint = atCheckpoint && !isCheckpoint; atCheckpoint || isMesh(e) || notes != nil && e.Type() == "note" {
+		_, isGap := e.(record.Gap)
+		if take < x.take || e.Time() < x.from && (isGap || !x.seekable) || isMesh(e) {
 			continue
 		}
-		for ; len(pending) > 0 && pending[0].T < e.Time(); pending = pending[1:] {
-			write(pending[0].event())
+		waiting = waiting && !isCheckpoint
+		if !waiting || e.Type() == "note" {
+			hasShot = hasShot || x.isOfShot(e)
+			write(e)
 		}
-		write(e)
 	}
-	for _, n := range pending {
-		write(n.event())
+	if r.Err() == nil && !hasShot {
+		return errors.New("the events around that shot are not in order of time: if the file holds two machines' clocks, write one for each and merge them")
 	}
 	return r.Err()
+}
+
+func (x *extent) isOfShot(event record.Event) bool {
+	switch e := event.(type) {
+	case record.Shot:
+		return x.isAbout(e.Client, e.Shot) && x.inRange(e.T)
+	case record.Verdict:
+		return x.isAbout(e.Client, e.Shot) && !x.shotIsRecorded
+	}
+	return false
 }

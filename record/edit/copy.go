@@ -13,22 +13,34 @@ import (
 	"github.com/hindsight/hindsight/record"
 )
 
-// Copy writes the rest of r to out as a finished recording, and returns how
-// many events that was. It imports a trace, and recovers a damaged recording,
-// in which a gap then stands for what was lost. If reading fails, what came
-// before is still a finished recording.
+// Copy is Recover for a recording that has no notes beside it.
 func Copy(out io.Writer, r *record.Reader) (events int64, err error) {
-	w, err := record.NewWriter(out, r.Session(), record.Lossless())
+	return Recover(out, Input{Reader: r})
+}
+
+// Import writes the rest of an input to out as a finished recording, and returns how many events that was.
+// If the input is damaged or cut, or reading fails, a gap says so and is [record.Gap.Unrecovered].
+func Import(out io.Writer, in Input) (events int64, err error) { return copyAll(out, in, false) }
+
+// Recover is Import that accepts the loss: its gaps stay on record, but the copy is no longer damaged.
+func Recover(out io.Writer, in Input) (events int64, err error) { return copyAll(out, in, true) }
+
+func copyAll(out io.Writer, in Input, acceptLoss bool) (events int64, err error) {
+	w, err := record.NewWriter(out, in.Session(), record.Lossless())
 	if err != nil {
 		return 0, err
 	}
-	for e := range r.Events() {
+	for e := range in.All() {
+		if gap, ok := e.(record.Gap); ok && acceptLoss && in.Err() == nil {
+			e = gap.WithUnrecovered(false)
+		}
 		w.Write(e)
-		if events++; w.Err() != nil {
+		events++
+		if w.Err() != nil {
 			break
 		}
 	}
-	return events, cmp.Or(w.Close(), r.Err())
+	return events, cmp.Or(w.Close(), in.Err())
 }
 
 // Seekable returns r if it can seek, and otherwise a copy of it in memory.
@@ -37,7 +49,7 @@ func Seekable(r *record.Reader) (*record.Reader, error) {
 		return r, err
 	}
 	var file bytes.Buffer
-	if _, err := Copy(&file, r); err != nil {
+	if _, err := Import(&file, Input{Reader: r}); err != nil {
 		return nil, err
 	}
 	return record.NewReader(bytes.NewReader(file.Bytes()), r.Name())

@@ -104,7 +104,7 @@ func TestScrubbing(t *testing.T) {
 		part := clip(open([]byte(personal)), record.Clip{}, edit.ClipOptions{Scrubber: &edit.Scrubber{Anonymize: anonymize}})
 		got := text(part)
 		for _, word := range slices.Concat(places, names, kept) {
-			if want := slices.Contains(kept, word) || !anonymize && slices.Contains(names, word); strings.Contains(got, word) != want {
+			if want := word == `"pos":[1.25,2]` || !anonymize && !slices.Contains(places, word); strings.Contains(got, word) != want {
 				t.Errorf("anonymize %v: %q should be there: %v\n%s", anonymize, word, want, got)
 			}
 		}

@@ -2,9 +2,11 @@ package edit
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/tickline"
 	"github.com/hindsight/hindsight/record/internal/truth"
 )
@@ -27,7 +29,17 @@ type extent struct {
 	taken       []*clippedShot           // those in the range
 	clients     map[record.ID]*lastSeen
 	checkpoints []time.Duration
-	level       levelExcerpt
+	gaps        []record.Gap
+	// take is which stretch of the recording this is, and first and last are its times.
+	take        int
+	first, last record.Opt[time.Duration]
+	spare       bool // an earlier take has the part already
+	otherTakes  bool // a later one has it too
+	seekable    bool // there is only one
+
+	hasShot, shotIsRecorded bool // the one that the clip is about: any event of it, and its firing
+	atCheckpoint            bool // from is the time of one
+	level                   *levelExcerpt
 }
 
 type clippedShot struct {
@@ -43,9 +55,9 @@ type lastSeen struct {
 	drawn           record.Opt[float64]       // on the line
 }
 
-func newExtent(s record.Session, part record.Clip) *extent {
-	x := &extent{part: part, session: s, line: tickline.New(s), latest: map[shotKey]*clippedShot{}, clients: map[record.ID]*lastSeen{}}
-	x.from, x.to = part.From-x.ticks(historyTicks), part.To
+func newExtent(s record.Session, part record.Clip, level *levelExcerpt) *extent {
+	x := &extent{part: part, session: s, level: level, line: tickline.New(s), latest: map[shotKey]*clippedShot{}, clients: map[record.ID]*lastSeen{}}
+	x.from, x.to = math.MaxInt64, math.MinInt64
 	return x
 }
 
@@ -75,9 +87,15 @@ func (x *extent) isAbout(client, shot record.ID) bool {
 
 func (x *extent) add(event record.Event) {
 	x.line.Add(event)
+	x.first = record.Some(min(event.Time(), x.first.Or(event.Time())))
+	x.last = record.Some(max(event.Time(), x.last.Or(event.Time())))
 	switch e := event.(type) {
+	case record.Gap:
+		x.gaps = append(x.gaps, e)
 	case record.Checkpoint:
-		x.checkpoints = append(x.checkpoints, e.T)
+		if len(e.Data) > 0 {
+			x.checkpoints = append(x.checkpoints, e.T)
+		}
 	case record.Snapshot:
 		x.client(e.Client).snapshot = record.Some(e.T)
 	case record.Frame:
@@ -114,7 +132,8 @@ func (x *extent) addShot(e record.Shot) {
 	}
 	x.from = min(x.from, c.frame.Or(e.T), c.snapshotShown.Or(e.T))
 	if x.isAbout(e.Client, e.Shot) {
-		x.level.addRay(e.Origin, e.Aim, shot.reach, details.Wall)
+		x.hasShot, x.shotIsRecorded = true, true
+		x.addRay(e.Origin, e.Aim, shot.reach, details.Wall)
 	}
 }
 
@@ -140,8 +159,40 @@ func (x *extent) addVerdict(e record.Verdict) {
 	if !x.isAbout(e.Client, e.Shot) {
 		return
 	}
+	x.hasShot = true
 	x.level.measure(e.Rewound)
 	if e.Origin.Set && e.Aim.Set {
-		x.level.addRay(e.Origin.Value, e.Aim.Value, shot.reach, details.Wall)
+		x.addRay(e.Origin.Value, e.Aim.Value, shot.reach, details.Wall)
+	}
+}
+
+func (x *extent) addRay(origin, aim geom.Vec, reach float64, wall record.Opt[float64]) {
+	if !x.spare {
+		x.level.addRay(origin, aim, reach, wall)
+	}
+}
+
+func (x *extent) hasPart() bool {
+	if !x.part.Shot.IsZero() {
+		return x.hasShot
+	}
+	return x.first.Set && max(x.part.From, x.first.Value) <= min(x.part.To, x.last.Value)
+}
+
+// finish settles from and to, once every event is in.
+func (x *extent) finish() {
+	x.part.From, x.part.To = max(x.part.From, x.first.Value), min(x.part.To, x.last.Value)
+	x.from, x.to = min(x.from, x.part.From-x.ticks(historyTicks)), max(x.to, x.part.To)
+	for _, shot := range x.taken {
+		if !shot.judged {
+			x.to = max(x.to, shot.fired+awaitingVerdict)
+		}
+	}
+	// Events of a checkpoint's own moment may come before it, so it must be strictly earlier.
+	for _, t := range slices.Backward(x.checkpoints) {
+		if t < x.from && x.from-t <= checkpointReach {
+			x.from, x.atCheckpoint = t, true
+			break
+		}
 	}
 }

@@ -10,49 +10,36 @@ import (
 	"github.com/hindsight/hindsight/record"
 )
 
-// Merge writes one server's and its clients' seekable recordings, in any order,
-// to out on the server's timeline, and returns how each client's clock was aligned.
+// Merge is MergeInputs for recordings that have no notes beside them.
 func Merge(out io.Writer, files []*record.Reader) ([]Alignment, error) {
-	var server *survey
-	var clients []*survey
-	owners := map[record.ID]string{}
+	var inputs []Input
 	for _, r := range files {
-		s, err := surveyOf(r)
-		if err != nil {
-			return nil, err
-		}
-		for id := range s.clients {
-			if owner, taken := owners[id]; taken {
-				return nil, fmt.Errorf("%s and %s both hold client %q: give each connection once", owner, r.Name(), id)
-			}
-			owners[id] = r.Name()
-		}
-		switch {
-		case len(s.ticks) == 0:
-			clients = append(clients, s)
-		case server != nil:
-			return nil, fmt.Errorf("%s and %s both hold a server's ticks: a match has one server", server.Name(), r.Name())
-		default:
-			server = s
-		}
+		inputs = append(inputs, Input{Reader: r})
 	}
-	if server == nil {
-		return nil, errors.New("none of the files holds a server's ticks")
-	}
+	return MergeInputs(out, inputs)
+}
 
-	sources, alignments := []*source{{Reader: server.Reader}}, make([]Alignment, len(clients))
+// MergeInputs writes one server's and its clients' seekable recordings, in any order,
+// to out on the server's timeline, and returns how each client's clock was aligned.
+func MergeInputs(out io.Writer, files []Input) ([]Alignment, error) {
+	server, clients, err := surveyAll(files)
+	if err != nil {
+		return nil, err
+	}
+	sources, alignments := []*source{{survey: server}}, make([]Alignment, len(clients))
 	for i, client := range clients {
-		var err error
-		if alignments[i], err = server.align(client); err != nil {
+		alignments[i], err = server.align(client)
+		if err != nil {
 			return nil, fmt.Errorf("%s is not from the same match as %s: %w", client.Name(), server.Name(), err)
 		}
-		sources = append(sources, &source{Reader: client.Reader, clock: alignments[i]})
+		alignments[i].Respelled = client.respell.ID != nil
+		sources = append(sources, &source{survey: client, change: record.Mapping{Time: alignments[i].apply, ID: client.respell.ID}})
 	}
 
 	session := server.Session()
 	session.Side, session.Rules, session.Clip = "", "", record.Opt[record.Clip]{} // no one process made it
 	for i, client := range clients {
-		s := client.Session()
+		s := client.respell.Apply(client.Session()).(record.Session)
 		session = filledIn(session, s)
 		alignments[i].OtherScenery = len(s.Scenery) > 0 && !record.Equal(record.Tick{Entities: s.Scenery}, record.Tick{Entities: session.Scenery})
 	}
@@ -62,6 +49,47 @@ func Merge(out io.Writer, files []*record.Reader) ([]Alignment, error) {
 	}
 	err = interleave(w, sources, levelOf(append([]*survey{server}, clients...)))
 	return alignments, cmp.Or(w.Close(), err)
+}
+
+func surveyAll(files []Input) (server *survey, clients []*survey, err error) {
+	for _, in := range files {
+		s, err := surveyOf(in, record.Mapping{})
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case len(s.ticks) == 0:
+			clients = append(clients, s)
+		case server != nil:
+			return nil, nil, fmt.Errorf("%s and %s both hold a server's ticks: a match has one server", server.Name(), in.Name())
+		default:
+			server = s
+		}
+	}
+	if server == nil {
+		return nil, nil, errors.New("none of the files holds a server's ticks")
+	}
+	for i, client := range clients {
+		if client.spellings.differFrom(server.spellings) {
+			clients[i], err = surveyOf(client.Input, record.Mapping{ID: server.spellings.respell})
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return server, clients, checkOwners(append([]*survey{server}, clients...))
+}
+
+func checkOwners(files []*survey) error {
+	owners := map[record.ID]*survey{}
+	for _, s := range files {
+		for id := range s.clients {
+			if owner := owners[id]; owner != nil {
+				return fmt.Errorf("%s and %s both hold client %q: give each connection once", owner.Name(), s.Name(), id)
+			}
+			owners[id] = s
+		}
+	}
+	return nil
 }
 
 // filledIn returns the server's session with what only a client's says.
@@ -101,19 +129,20 @@ func levelOf(files []*survey) (meshes []record.Custom) {
 
 // source is a file being merged, with its next event on the server's clock.
 type source struct {
-	*record.Reader
-	clock Alignment
-	head  record.Event
-	begun bool
+	*survey
+	change record.Mapping
+	events *stream
+	head   record.Event
+	begun  bool
 }
 
 func (s *source) advance() error {
-	e, err := s.Next()
-	for err == nil && isMesh(e) {
-		e, err = s.Next()
+	s.head = s.events.next()
+	for s.head != nil && isMesh(s.head) {
+		s.head = s.events.next()
 	}
-	if s.head = nil; err == nil {
-		s.head = record.Mapping{Time: s.clock.apply}.Apply(e)
+	if s.head != nil && s.change.Time != nil {
+		s.head = s.change.Apply(s.head)
 	}
 	return s.Err()
 }
@@ -122,6 +151,7 @@ func (s *source) advance() error {
 // The level goes first, so that it is there for every shot.
 func interleave(w *record.Writer, sources []*source, level []record.Custom) error {
 	for _, s := range sources {
+		s.events = newStream(s.Input)
 		if err := cmp.Or(s.Seek(math.MinInt64), s.advance()); err != nil {
 			return err
 		}

@@ -1,216 +1,146 @@
 package edit
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
-	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hindsight/hindsight/record"
 )
 
-// Scrubber takes network addresses and local paths out of a clip, wherever text
-// holds one. It goes by patterns, so it cannot know a secret of another form.
+// Scrubber makes a clip fit to be posted. It always takes out passwords, keys and tokens, network
+// addresses and local paths. It finds those by their field's name or their form, so only Anonymize is proof
+// against text of any other kind. A Scrubber serves one clip.
 type Scrubber struct {
-	// Anonymize also replaces names: of entities, in fields named like one, IDs
-	// that are text or as long as an account number, and all of these in other text.
+	// Anonymize keeps only what diagnosis and the viewer need. Names, IDs that may be an account's,
+	// and labels that are not made of common words become stand-ins such as "anon1" and "weapon2".
 	Anonymize bool
-	// KeepOpaque keeps checkpoints and packets' data, which cannot be looked into.
+	// Keep names the fields and the types of event that Anonymize leaves in, scrubbed as without it.
+	Keep []string
+	// KeepOpaque keeps checkpoints and packets' data as they are, although they cannot be looked into.
 	KeepOpaque bool
+	// Game, unless nil, speaks for the events that it knows.
+	Game Redactor
 
-	aliases map[string]string
-	names   *regexp.Regexp
+	aliases map[alias]string
+	counts  map[string]int // of the aliases of each sort
+	secrets []string       // values of secret fields, to be found wherever else they are
 	cleaned map[string]string
+	leftOut map[string]map[string]bool // names, by their sort
+}
+
+// Redactor is a game's own knowledge of its events, which lets a scrubbed clip still be re-simulated.
+type Redactor interface {
+	// Learn is given every event of the recording first.
+	Learn(record.Event)
+	// Redact is then given each event of the clip, in order. If safe is true, it
+	// vouches that what it returns holds nothing secret or personal, and that is kept as it is.
+	Redact(record.Event) (redacted record.Event, safe bool)
 }
 
 const removed = "[removed]"
 
-var (
-	locations = regexp.MustCompile(`(?i)\b[a-z][a-z0-9+.-]*://\S+` + // URLs
-		`|(?:\b[a-z]:[\\/]|\\\\[\w.$-]+\\)(?:[^\\/"\n]+[\\/])*\S*` + // Windows paths
-		`|(?:\B~|\B)/[\w.@-]+/(?:[^/"\n]+/)*\S*|\B~/\S+` + // Unix paths
-		`|\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?\b` +
-		`|\b(?:localhost|[a-z][\w-]*(?:\.[a-z][\w-]*)+):\d{2,5}\b`)
-	maybeIPv6   = regexp.MustCompile(`[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:.]*[0-9a-fA-F]`)
-	jsonText    = regexp.MustCompile(`(?:("(?:[^"\\]|\\.)*")\s*:\s*)?("(?:[^"\\]|\\.)*"|\b\d{10,}\b)(\s*:)?`)
-	locationKey = regexp.MustCompile(`(?i)(addr|address|host|hostname|\bip|_ip|endpoint|path|directory)"$`)
-	nameKey     = regexp.MustCompile(`(?i)(name|nick|player|user|account|email|steam_?id)"$`)
-)
-
-func withoutLocations(text string) string {
-	if !strings.ContainsAny(text, `/\.:`) {
-		return text
+// learn collects secrets first, since text may mention one before its field appears.
+func (s *Scrubber) learn(event record.Event) {
+	if s == nil {
+		return
 	}
-	text = locations.ReplaceAllString(text, removed)
-	return maybeIPv6.ReplaceAllStringFunc(text, func(candidate string) string {
-		if _, err := netip.ParseAddr(candidate); err == nil {
-			return removed
-		}
-		return candidate
-	})
-}
-
-// id returns what an ID becomes in the clip.
-func (s *Scrubber) id(id record.ID) record.ID {
-	if text := id.String(); id.IsText() && text != "" && (s.Anonymize || withoutLocations(text) != text) || s.Anonymize && len(text) >= 10 {
-		return record.Text(s.alias(text))
+	if s.Game != nil {
+		s.Game.Learn(event)
 	}
-	return id
-}
-
-func (s *Scrubber) alias(name string) string {
-	if s.aliases == nil {
-		s.aliases = map[string]string{}
-	}
-	if s.aliases[name] == "" {
-		s.aliases[name], s.names, s.cleaned = fmt.Sprintf("anon%d", len(s.aliases)+1), nil, nil
-	}
-	return s.aliases[name]
-}
-
-// learn collects names first, since text may mention one before its owner appears.
-func (s *Scrubber) learn(e record.Event) {
-	if s != nil && s.Anonymize {
-		s.rewrite(e, func(text string) string { return text })
+	switch event.(type) {
+	case record.Session, record.Custom, record.Mark:
+		record.Mapping{Extra: func(_ string, extra record.Extra) record.Extra {
+			s.learnSecrets(extra)
+			return ""
+		}}.Apply(event)
 	}
 }
 
 // clean returns a clean copy of an event, or nil if it must be left out.
-func (s *Scrubber) clean(e record.Event) record.Event {
+func (s *Scrubber) clean(event record.Event) record.Event {
 	if s == nil {
-		return e
+		return event
 	}
-	return s.rewrite(e, s.text)
-}
-
-func (s *Scrubber) text(text string) string {
-	if done, ok := s.cleaned[text]; ok || text == "" {
-		return done
-	}
-	done := withoutLocations(text)
-	if s.Anonymize && len(s.aliases) > 0 {
-		done = s.withoutNames(done)
-	}
-	if s.cleaned == nil || len(s.cleaned) > 1<<12 {
-		s.cleaned = map[string]string{}
-	}
-	s.cleaned[text] = done
-	return done
-}
-
-func (s *Scrubber) withoutNames(text string) string {
-	if s.names == nil {
-		var patterns []string
-		for _, name := range slices.SortedFunc(maps.Keys(s.aliases), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }) {
-			first, _ := utf8.DecodeRuneInString(name)
-			last, _ := utf8.DecodeLastRuneInString(name)
-			patterns = append(patterns, wordEdge(first)+regexp.QuoteMeta(strings.ToValidUTF8(name, "\ufffd"))+wordEdge(last))
+	if s.Game != nil {
+		if redacted, safe := s.Game.Redact(event); safe {
+			return redacted
 		}
-		s.names = regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
 	}
-	return s.names.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(s.aliases[name], "anon") })
-}
-
-// wordEdge keeps the name "Al" from matching in "Also". \b knows only ASCII.
-func wordEdge(r rune) string {
-	if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-		return `\b`
-	}
-	return ""
-}
-
-func (s *Scrubber) extra(e *record.Extra, clean func(string) string) {
-	if !strings.Contains(string(*e), `"`) {
-		return
-	}
-	cleanQuoted := func(key, quoted string) string {
-		var text string
-		if json.Unmarshal([]byte(quoted), &text) != nil { // a long number
-			if alias := s.aliases[quoted]; s.Anonymize && (alias != "" || nameKey.MatchString(key)) {
-				return quote(s.alias(quoted))
-			}
-			return quoted
-		}
-		switch done := clean(text); {
-		case locationKey.MatchString(key):
-			return quote(removed)
-		case s.Anonymize && text != "" && nameKey.MatchString(key):
-			return quote(s.alias(text))
-		case done != text:
-			return quote(done)
-		}
-		return quoted
-	}
-	var out strings.Builder
-	text, done := string(*e), 0
-	for _, at := range jsonText.FindAllStringSubmatchIndex(text, -1) {
-		key := ""
-		if at[2] >= 0 {
-			key = text[at[2]:at[3]]
-			out.WriteString(text[done:at[2]] + s.cleanKey(key))
-			done = at[3]
-		}
-		value := text[at[4]:at[5]]
-		switch {
-		case at[6] >= 0:
-			value = s.cleanKey(value)
-		case value[0] == '"' || !strings.ContainsAny(text[max(0, at[4]-1):at[4]]+text[at[5]:min(len(text), at[5]+1)], ".-"):
-			value = cleanQuoted(key, value)
-		}
-		out.WriteString(text[done:at[4]] + value)
-		done = at[5]
-	}
-	*e = record.Extra(out.String() + text[done:])
-}
-
-// cleanKey handles objects that are keyed by player or by address.
-func (s *Scrubber) cleanKey(quoted string) string {
-	var key string
-	if json.Unmarshal([]byte(quoted), &key) == nil && (s.aliases[key] != "" || withoutLocations(key) != key) {
-		return quote(s.alias(key))
-	}
-	return quoted
-}
-
-func (s *Scrubber) rewrite(event record.Event, clean func(string) string) record.Event {
 	switch e := event.(type) {
 	case record.Checkpoint:
 		if !s.KeepOpaque {
+			s.leave("data", "checkpoints")
 			return nil
 		}
 	case record.Packet:
-		if !s.KeepOpaque {
+		if !s.KeepOpaque && len(e.Data) > 0 {
+			s.leave("data", "packets' contents")
 			e.Data = nil
 		}
 		event = e
 	case record.Custom:
-		e.Name = withoutLocations(e.Name)
+		e.Name = s.text(e.Name)
 		event = e
 	}
-	return record.Mapping{
-		ID:   func(_ string, id record.ID) record.ID { return s.id(id) },
-		Text: func(field, text string) string { return s.field(field, text, clean) },
-		Extra: func(_ string, extra record.Extra) record.Extra {
-			s.extra(&extra, clean)
-			return extra
-		},
-	}.Apply(event)
+	if s.Anonymize {
+		return s.anonymous(event)
+	}
+	return record.Mapping{ID: s.id, Text: s.field, Extra: func(_ string, extra record.Extra) record.Extra { return s.extra(extra) }}.Apply(event)
 }
 
-func (s *Scrubber) field(name, text string, clean func(string) string) string {
-	switch {
-	case name == "name" && s.Anonymize:
-		return s.alias(text)
-	case name == "build" && !strings.ContainsAny(text, `/\:`): // 1.2.3.4 is a version
-		return text
-	case slices.Contains([]string{"game", "units", "side", "rules", "build", "kind", "fate"}, name):
-		return withoutLocations(text)
+func (s *Scrubber) field(name, text string) string {
+	if name == "build" && !strings.ContainsAny(text, `/\:=`) { // 1.2.3.4 is a version, and a long hash a commit
+		return s.withoutKnownSecrets(text)
 	}
-	return clean(text)
+	return s.text(text)
+}
+
+// id replaces one that is an address or a secret, so that two such stay two.
+func (s *Scrubber) id(_ string, id record.ID) record.ID {
+	if text := id.String(); id.IsText() && s.withoutKnownSecrets(withoutLocations(withoutCredentials(text))) != text {
+		return record.Text(s.alias("anon", text))
+	}
+	return id
+}
+
+type alias struct{ sort, text string }
+
+// alias returns the stand-in for some text, such as "anon3".
+func (s *Scrubber) alias(sort, text string) string {
+	if s.aliases == nil {
+		s.aliases, s.counts = map[alias]string{}, map[string]int{}
+	}
+	key := alias{sort, text}
+	if s.aliases[key] == "" {
+		s.counts[sort]++
+		s.aliases[key] = fmt.Sprint(sort, s.counts[sort])
+	}
+	return s.aliases[key]
+}
+
+// maxListed bounds the names of one sort that LeftOut gives.
+const maxListed = 40
+
+func (s *Scrubber) leave(sort, name string) {
+	if s.leftOut == nil {
+		s.leftOut = map[string]map[string]bool{}
+	}
+	if s.leftOut[sort] == nil {
+		s.leftOut[sort] = map[string]bool{}
+	}
+	if len(s.leftOut[sort]) >= maxListed {
+		name = "…"
+	}
+	s.leftOut[sort][name] = true
+}
+
+// LeftOut says what has been taken out, a line for each sort of thing. The lines quote
+// names from the recording, so they are for whoever made the clip, and must not be posted with it.
+func (s *Scrubber) LeftOut() (lines []string) {
+	for _, sort := range slices.Sorted(maps.Keys(s.leftOut)) {
+		lines = append(lines, "left out "+sort+": "+strings.Join(slices.Sorted(maps.Keys(s.leftOut[sort])), ", "))
+	}
+	return lines
 }

@@ -17,7 +17,9 @@ import (
 
 // survey is what one file says about time. A tick's number and a shot's may come round again, so each has a list.
 type survey struct {
-	*record.Reader
+	Input
+	respell   record.Mapping
+	spellings spellings
 	ticks     map[int64][]sighting
 	snapshots []sighting
 	shots     map[shotKey][]time.Duration
@@ -63,13 +65,16 @@ func sight(t time.Duration, tick int64, entities []record.Entity) sighting {
 	return s
 }
 
-func surveyOf(r *record.Reader) (*survey, error) {
+func surveyOf(in Input, respell record.Mapping) (*survey, error) {
 	s := &survey{
-		Reader: r, ticks: map[int64][]sighting{}, clients: map[record.ID]bool{},
+		Input: in, respell: respell, spellings: spellings{}, ticks: map[int64][]sighting{}, clients: map[record.ID]bool{},
 		shots: map[shotKey][]time.Duration{}, verdicts: map[shotKey][]time.Duration{},
 	}
-	line := tickline.New(r.Session())
-	return s, scan(r, func(event record.Event) {
+	line := tickline.New(in.Session())
+	return s, scan(in.Reader, func(event record.Event) {
+		if respell.ID != nil {
+			event = respell.Apply(event)
+		}
 		line.Add(event)
 		s.ticksRepeat = s.ticksRepeat || line.Number(line.Now()) != line.Now()
 		s.add(event)
@@ -79,19 +84,34 @@ func surveyOf(r *record.Reader) (*survey, error) {
 func (s *survey) add(event record.Event) {
 	switch e := event.(type) {
 	case record.Tick:
+		s.seeEntities(e.Entities)
 		s.ticks[e.Tick] = append(s.ticks[e.Tick], sight(e.T, e.Tick, e.Entities))
 	case record.Snapshot:
+		s.spellings.see("client", e.Client)
+		s.seeEntities(e.Entities)
 		s.snapshots = append(s.snapshots, sight(e.T, e.Tick, e.Entities))
 		s.clients[e.Client] = true
 	case record.Shot:
+		s.spellings.see("client", e.Client)
+		s.spellings.see("shot", e.Shot)
+		s.spellings.see("shooter", e.Shooter)
 		s.note(s.shots, shotKey{client: e.Client, shot: e.Shot}, e.T)
 		s.clients[e.Client] = true
 	case record.Verdict:
+		s.spellings.see("client", e.Client)
+		s.spellings.see("shot", e.Shot)
 		s.note(s.verdicts, shotKey{client: e.Client, shot: e.Shot}, e.Received.Or(e.T))
 	case record.Custom:
 		if isMesh(e) {
 			s.meshes = append(s.meshes, e)
 		}
+	}
+}
+
+func (s *survey) seeEntities(entities []record.Entity) {
+	if len(entities) > 0 {
+		s.spellings.see("id", entities[0].ID)
+		s.spellings.see("id", entities[len(entities)-1].ID)
 	}
 }
 
@@ -235,7 +255,7 @@ func (s *survey) align(client *survey) (Alignment, error) {
 	ours, theirs := s.Session(), client.Session()
 	named := !ours.Match.IsZero() && !theirs.Match.IsZero()
 	switch {
-	case named && ours.Match != theirs.Match:
+	case named && ours.Match.String() != theirs.Match.String():
 		return Alignment{}, fmt.Errorf("its match is %q, not %q", theirs.Match, ours.Match)
 	case math.Abs(ours.TickRate/theirs.TickRate-1) > 1e-3:
 		return Alignment{}, fmt.Errorf("its tick rate is %g, not %g", theirs.TickRate, ours.TickRate)

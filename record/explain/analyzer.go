@@ -45,6 +45,7 @@ type Analyzer struct {
 	// levelIsScenery is set once the game has shown that it records its own walls. The level then stops no shot.
 	levelIsScenery bool
 
+	serverHeard   record.Opt[time.Duration] // the time of its last tick or verdict
 	lastTick      record.Opt[time.Duration]
 	onFrame       func(FrameStats)
 	policy        *Policy
@@ -91,7 +92,7 @@ func (a *Analyzer) Add(event record.Event) {
 	switch e := event.(type) {
 	case record.Tick:
 		a.truth.Add(a.Unwrap(float64(e.Tick)), e.Entities)
-		a.lastTick = record.Some(e.T)
+		a.lastTick, a.serverHeard = record.Some(e.T), record.Some(e.T)
 		a.arrive()
 		a.settle(e.T, true)
 	case record.Snapshot:
@@ -108,6 +109,7 @@ func (a *Analyzer) Add(event record.Event) {
 		a.addShot(e)
 	case record.Verdict:
 		a.settle(e.T, false)
+		a.serverHeard = record.Some(e.T)
 		a.addVerdict(e)
 	case record.Gap:
 		a.addGap(e)
@@ -139,7 +141,7 @@ func (a *Analyzer) addMesh(e record.Custom) {
 func (a *Analyzer) addShot(shot record.Shot) {
 	c := a.client(shot.Client)
 	f := &firing{Shot: shot, details: shot.Details(), present: a.line.Now(), serverTick: a.truth.Newest()}
-	c.shooter = shot.Shooter
+	c.shooter, c.heard = shot.Shooter, record.Some(shot.T)
 	f.screen, f.lastDrawn = c.onScreen(shot.T)
 	a.levelIsScenery = a.levelIsScenery || f.details.Wall.Set
 

@@ -25,8 +25,9 @@ const (
 // client is what one client has lately drawn and received.
 type client struct {
 	screen    *screen
-	shooter   record.ID           // of its last shot
-	newest    record.Opt[float64] // of the snapshots used, on the line
+	heard     record.Opt[time.Duration] // the time of its last frame or shot
+	shooter   record.ID                 // of its last shot
+	newest    record.Opt[float64]       // of the snapshots used, on the line
 	loader    world.Loader
 	roster    *roster
 	glimpses  []glimpse
@@ -132,6 +133,7 @@ func (c *client) draw(f *record.Frame, spare *spares) {
 		}
 		c.screen = &screen{World: spare.take()}
 	}
+	c.heard = record.Some(f.T)
 	s := c.screen
 	c.loader.Load(&s.World, f.Entities)
 	s.t, s.renderTick, s.extra, s.newest = f.T, f.RenderTick, f.Extra, c.newest

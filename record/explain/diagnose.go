@@ -81,7 +81,7 @@ func (a *Analyzer) diagnose(ev *evidence, useLevel bool) *Shot {
 	unknown := math.NaN()
 	d := &a.scratch
 	*d = diagnosis{
-		Shot:     &Shot{Verdict: None, setup: a.setup, order: ev.order, pull: ev.pull},
+		Shot:     &Shot{Verdict: None, setup: a.setup, order: ev.order, pull: ev.pull, inGap: ev.gap, flew: ev.flies},
 		swaps:    d.swaps[:0],
 		evidence: ev, analyzer: a, useLevel: useLevel,
 		drawnAt: unknown, claimedAt: unknown, usedAt: unknown, judgedAt: unknown,
@@ -199,6 +199,9 @@ func (d *diagnosis) readVerdict() {
 	if d.fired == nil && v.RenderTick.Set {
 		d.ClaimedTick = finite(v.RenderTick.Value)
 		d.claimedAt = line.Place(v.RenderTick.Value, v.present)
+	}
+	if v.rewound != nil && len(v.rewound.Bodies) > 0 {
+		d.testedAt = v.rewound.Bodies[0].Pos
 	}
 	if d.flies || v.flew() {
 		return

@@ -62,6 +62,8 @@ type evidence struct {
 
 	order, pull int
 	verdicts    int
+	first       Ruling
+	conflict    bool           // a later verdict says otherwise than the first
 	again       record.Outcome // the last of several verdicts
 
 	// These tell this shot from a later one with the same number.
@@ -160,10 +162,10 @@ func (l *ledger) judge(j *judging, place func(float64) float64) *evidence {
 
 	ev.verdicts++
 	if ev.verdicts > 1 {
-		ev.duplicate(j.Outcome)
+		ev.duplicate(Ruling{j.Outcome, j.claim().Struck})
 		return ev
 	}
-	ev.judged, ev.stale = j, true
+	ev.judged, ev.stale, ev.first = j, true, Ruling{j.Outcome, j.claim().Struck}
 	ev.lastSeen, ev.judgedOn = j.T, place(float64(j.Tick))
 	ev.claimed, ev.rewoundTo = cmp.Or(claimed, ev.claimed), rewoundTo
 	s.newestJudged = max(s.newestJudged, ev.order)
@@ -211,8 +213,10 @@ func (l *ledger) cameRound(old *evidence, s *shooter, t time.Duration, claimed, 
 }
 
 // duplicate notes one more verdict. A result that has been handed out never changes, so it is copied.
-func (ev *evidence) duplicate(outcome record.Outcome) {
-	ev.again = outcome
+func (ev *evidence) duplicate(again Ruling) {
+	ev.again = again.Outcome
+	// To refuse the copy of a shot is no second opinion.
+	ev.conflict = ev.conflict || again.Outcome != record.Refused && !again.Same(ev.first)
 	for _, result := range []**Shot{&ev.result, &ev.withoutLevel} {
 		if *result != nil && !ev.stale {
 			*result = new(**result)

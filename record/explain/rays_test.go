@@ -340,6 +340,11 @@ var rayFaults = map[string]struct {
 		s.insert("frame", s.snapshotOf(99, 8), s.snapshotOf(101, 8))
 		s.judgeHit(1)
 	}, "client_view/snapshot", "snapshots that it received"},
+	"snapshot: was only a little off": {func(s *stage) {
+		s.frame.Entities[0].Pos.X += 8 * s.unit
+		s.insert("frame", s.snapshotOf(99, 3), s.snapshotOf(101, 3))
+		s.judgeHit(1)
+	}, "client_view", ""},
 	"snapshot: was right": {func(s *stage) {
 		s.frame.Entities[0].Pos.X += 8 * s.unit
 		s.insert("frame", s.snapshotOf(90, 8), s.snapshotOf(99, 0), s.snapshotOf(101, 0), s.snapshotOf(105, 8))

@@ -220,6 +220,9 @@ func (d *diagnosis) whyNoScreen() string {
 
 func (s *Shot) duplicated(ev *evidence) {
 	s.Cause, s.Detail, s.ordinary = Duplicate, "", false
+	if ev.conflict && s.Disputed.Set { // the screen cannot agree with both
+		s.Disputed.Value = true
+	}
 	s.Explanation = fmt.Sprintf("The server judged it %d times: first %s, at tick %.0f, and last %s.",
 		ev.verdicts, short(string(s.Verdict)), s.JudgedTick.Value, short(string(ev.again)))
 }

@@ -13,6 +13,9 @@ type Stats struct {
 	Clients  []*Tally  `json:"clients"`
 	Total    *Tally    `json:"total"`
 	Findings []Finding `json:"findings"`
+
+	sort  fileSort
+	shots []scored
 }
 
 // Tally is the counts and percentiles of one client, or of several.
@@ -63,11 +66,11 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func (t *Tally) breakDown(s *Shot) {
-	disputes := oneIf(s.Disputed.Value)
-	addTo(&t.Weapons, s.Weapon, Breakdown{1, oneIf(s.OnScreen == record.Hit), oneIf(s.Verdict == record.Hit), disputes})
-	for _, part := range slices.Compact([]string{s.SeenPart(), s.Part()}) {
-		addTo(&t.Parts, part, Breakdown{1, oneIf(part == s.SeenPart()), oneIf(part == s.Part()), disputes})
+func (t *Tally) breakDown(s *scored) {
+	disputes := oneIf(s.disputed)
+	addTo(&t.Weapons, s.weapon, Breakdown{1, oneIf(s.onScreen == record.Hit), oneIf(s.verdict == record.Hit), disputes})
+	for _, part := range slices.Compact([]string{s.seenPart, s.part}) {
+		addTo(&t.Parts, part, Breakdown{1, oneIf(part == s.seenPart), oneIf(part == s.part), disputes})
 	}
 }
 
@@ -89,11 +92,15 @@ func (a *Analyzer) Stats() *Stats {
 		shots[s.Client] = append(shots[s.Client], s)
 	}
 
-	stats := &Stats{Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}}
+	stats := &Stats{Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}, sort: a.fileSort(all)}
 	for _, id := range slices.SortedFunc(maps.Keys(shots), record.ID.Compare) {
 		c := a.client(id)
 		a.release(c, true)
-		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths}, count(shots[id]))
+		start := len(stats.shots)
+		for _, s := range shots[id] {
+			stats.shots = append(stats.shots, score(s))
+		}
+		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths}, count(stats.shots[start:]))
 		t.Client = id
 		stats.Clients = append(stats.Clients, t)
 		stats.Findings = append(stats.Findings, findings(id, shots[id], c.starved.long())...)
@@ -103,26 +110,23 @@ func (a *Analyzer) Stats() *Stats {
 	return stats
 }
 
-func count(shots []*Shot) *Tally {
+func count(shots []scored) *Tally {
 	t := &Tally{Shots: len(shots), Verdicts: map[record.Outcome]int{}, Disputes: map[Cause]int{}}
-	for _, s := range shots {
-		t.Verdicts[s.Verdict]++
-		if s.Cause == Bot {
+	for i := range shots {
+		s := &shots[i]
+		t.Verdicts[s.verdict]++
+		t.Compared += oneIf(s.compared)
+		t.HitsWithoutRewind += oneIf(s.withoutRewind == record.Hit)
+		if s.cause == Bot {
 			t.Bots++
 		} else {
 			t.breakDown(s)
 		}
-		if s.Compared() {
-			t.Compared++
+		if s.disputed {
+			t.Disputes[s.cause]++
 		}
-		if s.Disputed.Value {
-			t.Disputes[s.Cause]++
-		}
-		if s.WithoutRewind == record.Hit {
-			t.HitsWithoutRewind++
-		}
-		if s.Age.Set {
-			t.ages.add(s.Age.Value)
+		if s.age.Set {
+			t.ages.add(s.age.Value)
 		}
 	}
 	return t

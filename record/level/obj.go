@@ -2,16 +2,11 @@ package level
 
 import (
 	"bufio"
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -28,7 +23,7 @@ const (
 // ReadOBJ reads the faces of a Wavefront OBJ file, which may be gzipped. Materials, groups,
 // texture coordinates, normals, lines and points are passed over. name stands for src in errors.
 func ReadOBJ(src io.Reader, name string) (*record.Mesh, error) {
-	text, err := unpacked(src)
+	text, err := record.OpenText(src)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -62,19 +57,6 @@ func ReadOBJ(src io.Reader, name string) (*record.Mesh, error) {
 		return nil, fmt.Errorf("%s: it has no faces: export the level as Wavefront OBJ", name)
 	}
 	return &mesh, nil
-}
-
-func unpacked(src io.Reader) (io.Reader, error) {
-	buffered := bufio.NewReader(src)
-	src = buffered
-	if head, _ := buffered.Peek(2); bytes.Equal(head, []byte{0x1f, 0x8b}) {
-		zipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, err
-		}
-		src = zipped
-	}
-	return transform.NewReader(src, unicode.BOMOverride(transform.Nop)), nil
 }
 
 func addStatement(m *record.Mesh, words []string) error {

@@ -9,7 +9,6 @@ package recordtest
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,9 +22,6 @@ import (
 	"github.com/hindsight/hindsight/record/explain"
 )
 
-// A test package that wants -update for its own golden files too reads it with flag.Lookup.
-var update = flag.Bool("update", false, "rewrite golden files")
-
 // Recording is a recording, a trace or a report zip under test. Its assertions
 // report to the test that opened it, and return it so that they can be chained.
 type Recording struct {
@@ -33,31 +29,29 @@ type Recording struct {
 	path     string
 	shots    []*explain.Shot
 	recorded []*explain.Shot // before any change
+	coverage explain.Coverage
 }
 
 // Open diagnoses a file's shots. A file that is unreadable or damaged ends the test.
 func Open(t testing.TB, path string) *Recording {
 	t.Helper()
 	r := &Recording{t: t, path: path}
-	r.shots = r.Through(func(_ record.Session, emit func(record.Event)) func(record.Event) { return emit }).shots
+	r = r.Through(func(_ record.Session, emit func(record.Event)) func(record.Event) { return emit })
 	r.recorded = r.shots
 	return r
 }
 
 // Each runs test as a subtest on every recording (.hsr), report (.zip) and
-// trace (.jsonl, .jsonl.gz, .jsonl.zst) in a folder. Finding none is a failure.
+// trace (.jsonl, .jsonl.gz, .jsonl.zst) in a folder and its subfolders. Finding none is a failure.
 func Each(t *testing.T, dir string, test func(*testing.T, *Recording)) {
 	t.Helper()
-	entries, err := os.ReadDir(dir)
-	found := false
-	for _, entry := range entries {
-		if record.LikelyFile(entry.Name()) {
-			found = true
-			t.Run(entry.Name(), func(t *testing.T) { test(t, Open(t, filepath.Join(dir, entry.Name()))) })
-		}
-	}
-	if !found {
+	paths, _, err := record.FilesIn(dir)
+	if err != nil || len(paths) == 0 {
 		t.Fatalf("no recordings in %s: %v", dir, err)
+	}
+	for _, path := range paths {
+		name, _ := filepath.Rel(dir, path) // it is under dir
+		t.Run(filepath.ToSlash(name), func(t *testing.T) { test(t, Open(t, path)) })
 	}
 }
 
@@ -82,7 +76,7 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 			r.t.Fatalf("%s: %s (replay recover makes a clean copy)", r.path, w.Text)
 		}
 	}
-	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded}
+	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage()}
 }
 
 // Shots returns the diagnosed shots, for assertions of your own.
@@ -143,17 +137,19 @@ func (r *Recording) Cause(client, shot any, want explain.Cause) *Recording {
 	return r
 }
 
-// NoDisputes asserts that screen and server agree on every shot, of which at least one can tell.
+// NoDisputes asserts that screen and server agree on every shot. It fails if
+// no shot could be compared, or if one side's recording stops while the other's shots go on.
 func (r *Recording) NoDisputes() *Recording {
 	r.t.Helper()
-	known := false
 	for _, s := range r.shots {
-		if known = known || s.Disputed.Set && s.Cause != explain.Bot; s.Disputed.Value {
+		if s.Disputed.Value {
 			r.errorf(s, "disputed, by %s", s.Cause)
 		}
 	}
-	if !known {
-		r.t.Errorf("%s: no shot has both a frame and a verdict, so none could be disputed", r.path)
+	if c := r.coverage; c.Compared == 0 {
+		r.t.Errorf("%s: no shot has both a frame and a verdict, so none could be disputed: %s", r.path, c.Missing)
+	} else if c.Unjudged+c.Unseen > 0 {
+		r.t.Errorf("%s: not every shot could be compared: %s", r.path, c.Missing)
 	}
 	return r
 }
@@ -197,7 +193,11 @@ func (r *Recording) Golden() *Recording {
 	for _, s := range r.shots {
 		got.WriteString(explain.Printable(fmt.Sprintf("client %v shot %v: %s, %s. %s", s.Client, s.Number(), s.Verdict, s.Cause, s.Explanation)) + "\n")
 	}
-	if *update {
+	if len(r.shots) == 0 {
+		r.t.Errorf("%s: there are no shots to compare with the golden file", r.path)
+		return r
+	}
+	if Updating() {
 		if err := os.WriteFile(r.path+".golden", []byte(got.String()), 0o666); err != nil {
 			r.t.Fatal(err)
 		}

@@ -1,12 +1,14 @@
 package recordtest
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
@@ -93,13 +95,16 @@ func TestAssertionsFailWhenTheyShould(t *testing.T) {
 		"no such shot":     {trace, func(r *Recording) { r.Shot("al", 2) }, "has no shot 2"},
 		"no shots":         {session, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
 		"no verdicts":      {session, func(r *Recording) { r.SameVerdicts() }, "no verdict to compare"},
-		"no golden file":   {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
-		"a damaged file":   {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
-		"a foreign file":   {"hello", func(*Recording) {}, "not a recording"},
+		"nothing golden":   {session, func(r *Recording) { r.Golden() }, "no shots to compare"},
+		"the server stops": {trace + strings.ReplaceAll(trace[strings.Index(trace, `{"type":"frame"`):strings.Index(trace, `{"type":"verdict"`)], `"t":0`, `"t":9`),
+			func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, "for 1 of 2 shots, the server's recording had stopped"},
+		"no golden file": {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
+		"a damaged file": {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
+		"a foreign file": {"hello", func(*Recording) {}, "not a recording"},
 		"a changed golden": {trace, func(r *Recording) {
-			*update = true
+			_ = flag.Set("update", "true") // the assertion fails without it
 			r.Golden()
-			*update = false
+			_ = flag.Set("update", "false")
 			r.Golden().Rejudged(&always{outcome: record.Hit}).Golden()
 		}, "the explanations have changed"},
 	} {
@@ -115,5 +120,20 @@ func TestAssertionsFailWhenTheyShould(t *testing.T) {
 		if <-done; !strings.Contains(s.said, c.want) || (s.said == "") != (c.want == "") {
 			t.Errorf("%s: it said %q, want %q", name, s.said, c.want)
 		}
+	}
+}
+
+func TestEachLooksInSubfolders(t *testing.T) {
+	dir := t.TempDir()
+	files := fstest.MapFS{"a.jsonl": {Data: []byte(trace)}, "bugs/b.jsonl": {Data: []byte(trace)}, "other.jsonl": {Data: []byte(`{"a":1}`)}}
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	Each(t, dir, func(t *testing.T, _ *Recording) {
+		names = append(names, strings.TrimPrefix(t.Name(), "TestEachLooksInSubfolders/"))
+	})
+	if got := strings.Join(names, " "); got != "a.jsonl bugs/b.jsonl" {
+		t.Errorf("it ran %s", got)
 	}
 }

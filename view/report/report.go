@@ -25,6 +25,9 @@ type Options struct {
 	Build     string      // of Hindsight
 	Notes     []edit.Note // unless nil, in place of the recording's own
 	Anonymize bool
+	Keep      []string // the fields and types of event that Anonymize leaves in
+	// Game lets a report of a networked game be re-simulated. Without it, checkpoints and packets are left out.
+	Game edit.Redactor
 	// Say, unless nil, is told in a sentence of each thing that was left out on purpose.
 	Say func(string)
 }
@@ -38,10 +41,13 @@ func ClipOf(s *explain.Shot) record.Clip {
 
 // Write makes the zip of one shot of a seekable recording: its clip, a PNG, a
 // slow-motion GIF, and Markdown to paste. All are made from the clip, after it
-// has been scrubbed of addresses and paths.
+// has been scrubbed of secrets, addresses and paths.
 func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) error {
 	var clip bytes.Buffer
-	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, KeepOpaque: strings.HasPrefix(r.Session().Rules, "hindsight-sim/")}
+	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, Keep: opts.Keep, Game: opts.Game}
+	if s := r.Session(); opts.Game == nil && !opts.Anonymize { // a bundled game in one process has no secret
+		scrubber.KeepOpaque = strings.HasPrefix(s.Rules, "hindsight-sim/") && s.Side == ""
+	}
 	var leftOut []string
 	say := func(what string) {
 		leftOut = append(leftOut, what)
@@ -51,6 +57,14 @@ func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) er
 	}
 	if err := edit.Clip(&clip, r, ClipOf(shot), edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
 		return err
+	}
+	for _, what := range scrubber.LeftOut() {
+		if opts.Say != nil {
+			opts.Say(what)
+		}
+	}
+	if opts.Anonymize {
+		leftOut = append(leftOut, "names, and all that diagnosis and the viewer do not need")
 	}
 	clipped, err := record.NewReader(bytes.NewReader(clip.Bytes()), "clip.hsr")
 	if err != nil {

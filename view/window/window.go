@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"runtime"
+	"sync/atomic"
 
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -16,6 +17,18 @@ type Options struct {
 	Size  ui.Point // in points
 	// Wake asks for a frame when there is no input.
 	Wake <-chan struct{}
+}
+
+var beforeExit atomic.Pointer[func()]
+
+// BeforeExit has last called if the system ends the process while a window is open, as
+// on Cmd+Q. Run does not return then. last must not wait for the window. nil takes it back.
+func BeforeExit(last func()) {
+	if last == nil {
+		beforeExit.Store(nil)
+	} else {
+		beforeExit.Store(&last)
+	}
 }
 
 // Check returns why no window can be opened, or nil if one probably can.

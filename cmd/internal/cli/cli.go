@@ -41,6 +41,7 @@ func Run(root *cobra.Command) int {
 	root.Version, root.SilenceErrors, root.SilenceUsage = Build(), true, true
 	root.SetVersionTemplate("{{.Name}}: {{.Version}}\n")
 	root.SetFlagErrorFunc(Usage)
+	cobra.MousetrapHelpText = "" // a double-click, or a file dropped on the program, is a way to start it
 	err := root.Execute()
 	if err == nil {
 		return 0
@@ -51,6 +52,7 @@ func Run(root *cobra.Command) int {
 	}
 	if exit.Err != nil {
 		Say(root, "%v", exit.Err)
+		waitIfDoubleClicked()
 	}
 	return exit.Code
 }
@@ -72,6 +74,11 @@ func Args(least, most int) cobra.PositionalArgs {
 
 // Say prints one line on stderr. Whatever the line quotes stays text.
 func Say(cmd *cobra.Command, format string, args ...any) {
+	for i, arg := range args {
+		if err, ok := arg.(error); ok {
+			args[i] = explained(err, runtime.GOOS)
+		}
+	}
 	line := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "; ")
 	fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", cmd.Root().Name(), explain.Printable(line))
 }

@@ -13,12 +13,17 @@ import (
 	"sync"
 )
 
+// An old file is never written into. It is replaced by a new one, with its mode, only
+// when that is whole, and only if it was no input. So whoever has it open keeps what they opened.
+
 // ErrExists is the cause of refusing to overwrite a file.
 var ErrExists = errors.New("it exists already (--force replaces it)")
 
 func cannotWrite(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	if errors.Is(err, fs.ErrExist) {
 		err = ErrExists
@@ -26,23 +31,70 @@ func cannotWrite(path string, err error) error {
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
-// special reports whether path is a device, a pipe or a folder, which must never be replaced.
-func special(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.Mode().IsRegular()
+// IsStdout reports whether an output is the standard one, by the name "-" or by any other. Messages must then go to stderr.
+func IsStdout(path string) bool {
+	named, err := os.Stat(path)
+	stdout, _ := os.Stdout.Stat()
+	return path == "-" || err == nil && os.SameFile(named, stdout)
 }
 
-// Create opens a file that is of use while it grows, as a live recording is.
-func Create(path string, force bool) (*os.File, error) {
-	flags := os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	if force || special(path) {
-		flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
+// openInPlace opens stdout, a device or a pipe, which must never be replaced. For any other path it returns nil.
+func openInPlace(path string) (io.WriteCloser, error) {
+	if IsStdout(path) {
+		if err := checkNotInput(path); err != nil {
+			return nil, cannotWrite(path, err)
+		}
+		return unclosed{os.Stdout}, nil
 	}
-	file, err := os.OpenFile(path, flags, 0o666)
+	if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
+		return nil, nil //nolint:nilerr // making the file tells
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return nil, cannotWrite(path, err)
 	}
 	return file, nil
+}
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+// destination is a path that may be written.
+type destination struct {
+	path string      // with a link followed
+	old  fs.FileInfo // nil if there is no file yet
+}
+
+func findDestination(path string, force bool) (destination, error) {
+	d := destination{path: path}
+	if _, err := os.Lstat(path); err != nil {
+		return d, nil //nolint:nilerr // making the file tells
+	}
+	if err := checkNotInput(path); err != nil {
+		return d, cannotWrite(path, err)
+	}
+	if !force {
+		return d, cannotWrite(path, ErrExists)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		d.path = target
+	}
+	d.old, _ = os.Lstat(d.path) // it is there, unless it has just gone
+	return d, nil
+}
+
+// create makes a new file with the old one's mode, which it has from the start.
+func (d *destination) create(name string) (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	if d.old == nil || !d.old.Mode().IsRegular() {
+		return os.OpenFile(name, flags, 0o666)
+	}
+	file, err := os.OpenFile(name, flags, d.old.Mode().Perm())
+	if err == nil {
+		_ = file.Chmod(d.old.Mode().Perm()) // for the bits that the umask took; not every file system has modes
+	}
+	return file, err
 }
 
 // Unused calls create with base+ext, then base-2+ext and so on, until the name is free, and returns that name.
@@ -68,24 +120,22 @@ func RemoveDrafts() {
 
 // WriteFile makes a file whole or not at all. The path "-" is stdout.
 func WriteFile(path string, force bool, write func(io.Writer) error) error {
-	if path == "-" {
-		return write(os.Stdout)
+	inPlace, err := openInPlace(path)
+	if err != nil {
+		return err
 	}
-	if special(path) {
-		file, err := Create(path, false)
-		if err != nil {
-			return err
-		}
-		return fill(file, path, write)
+	if inPlace != nil {
+		return fill(inPlace, path, write)
 	}
-	if _, err := os.Lstat(path); err == nil && !force {
-		return cannotWrite(path, ErrExists)
+	d, err := findDestination(path, force)
+	if err != nil {
+		return err
 	}
 
-	draft := filepath.Join(filepath.Dir(path), ".hindsight-"+rand.Text()[:10])
+	draft := filepath.Join(filepath.Dir(d.path), ".hindsight-"+rand.Text()[:10])
 	drafts.Store(draft, true)
 	defer drafts.Delete(draft)
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := d.create(draft)
 	if err != nil {
 		return cannotWrite(path, err)
 	}
@@ -93,20 +143,26 @@ func WriteFile(path string, force bool, write func(io.Writer) error) error {
 	if err := fill(file, path, write); err != nil {
 		return err
 	}
-	// Link, unlike Rename, fails if the name was taken meanwhile; but not every file system has it.
-	if !force {
-		err = os.Link(draft, path)
+	if err := checkNotInput(path); err != nil { // only now has all of a pipe been seen
+		return cannotWrite(path, err)
 	}
-	if force || err != nil && !errors.Is(err, fs.ErrExist) {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		return cannotWrite(path, cmp.Or(errors.Unwrap(err), err))
+	if err := publish(draft, d.path, force); err != nil {
+		return cannotWrite(path, err)
 	}
 	return nil
 }
 
-func fill(file *os.File, path string, write func(io.Writer) error) error {
+func publish(draft, path string, force bool) error {
+	// Link, unlike Rename, fails if the name was taken meanwhile; but not every file system has it.
+	if !force {
+		if err := os.Link(draft, path); err == nil || errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return os.Rename(draft, path)
+}
+
+func fill(file io.WriteCloser, path string, write func(io.Writer) error) error {
 	buffered := bufio.NewWriter(file)
 	err := write(buffered)
 	if failure := cmp.Or(buffered.Flush(), file.Close()); failure != nil {

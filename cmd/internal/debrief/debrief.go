@@ -16,8 +16,10 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/report"
 	"github.com/hindsight/hindsight/view/ui"
@@ -36,6 +38,7 @@ type Debrief struct {
 	// Wake fires when there is something new to show.
 	Wake chan struct{}
 
+	book    *notes.Book
 	input   *input
 	level   *record.Mesh
 	source  *record.Reader
@@ -44,7 +47,8 @@ type Debrief struct {
 
 	mu        sync.Mutex
 	viewer    *view.Viewer
-	lastFrame time.Time // zero unless it was playing
+	lastFrame time.Time   // zero unless it was playing
+	builtIn   []edit.Note // the notes inside the recording
 	reporting bool
 	err       error
 }
@@ -71,8 +75,11 @@ func (d *Debrief) open(ctx context.Context, path string, opts Options) (err erro
 		return err
 	}
 	d.viewer = view.New(filepath.Base(path), d.source, view.Progress{Start: start, End: end})
-	if err := ShowNotes(d.viewer, path); err != nil {
+	d.book = d.input.notes()
+	if warning, err := ShowNotes(d.viewer, d.book); err != nil {
 		d.viewer.Say(err.Error(), true)
+	} else if warning != "" {
+		d.viewer.Say("Warning: "+warning, true)
 	}
 	events, err := d.openWithLevel()
 	if err == nil {
@@ -90,17 +97,26 @@ func (d *Debrief) openWithLevel() (*record.Reader, error) {
 }
 
 // ShowNotes gives a viewer the notes kept beside its recording, if there are any.
-func ShowNotes(v *view.Viewer, recording string) error {
-	notes, err := ReadNotes(recording)
-	if notes != nil {
-		v.SetNotes(convert[view.Note](notes))
+func ShowNotes(v *view.Viewer, book *notes.Book) (warning string, err error) {
+	kept, warning, err := book.Read()
+	if kept != nil {
+		v.SetNotes(convert[view.Note](kept))
 	}
-	return err
+	return warning, err
 }
 
-func convert[To, From view.Note | edit.Note](notes []From) []To {
-	converted := make([]To, len(notes))
-	for i, n := range notes {
+func (d *Debrief) saveNotes(changed []view.Note) {
+	all, err := d.book.Save(convert[edit.Note](changed), d.builtIn)
+	if err != nil {
+		d.viewer.Say("The notes are not saved, and will last only until you quit: "+err.Error(), true)
+		return
+	}
+	d.viewer.SetNotes(convert[view.Note](all))
+}
+
+func convert[To, From view.Note | edit.Note](list []From) []To {
+	converted := make([]To, len(list))
+	for i, n := range list {
 		converted[i] = To(n)
 	}
 	return converted
@@ -109,10 +125,11 @@ func convert[To, From view.Note | edit.Note](notes []From) []To {
 // Close stops loading, waits for any report, and returns what ended the debrief, if anything did.
 func (d *Debrief) Close() error {
 	d.stop()
-	if d.working.Wait(); d.source == nil {
+	d.working.Wait()
+	if d.input == nil {
 		return nil
 	}
-	return cmp.Or(d.err, d.source.Close())
+	return cmp.Or(d.err, d.input.src.Close())
 }
 
 // change runs f on the viewer from the background, and asks for a frame.
@@ -134,6 +151,9 @@ func (d *Debrief) load(ctx context.Context, r *record.Reader, opts Options) {
 		if err == nil {
 			d.mu.Lock()
 			d.viewer.Add(e)
+			if note, ok := e.(record.Custom); ok && note.Name == "note" {
+				d.builtIn = append(d.builtIn, edit.Note{T: note.T, Text: note.Extra.Get("text")})
+			}
 			d.mu.Unlock()
 			if news = true; count%256 == 0 && time.Since(shown) > 2*pollEvery {
 				p, _ := d.progress(r, opts)
@@ -188,9 +208,7 @@ func (d *Debrief) Frame(now time.Time, size ui.Point, events []ui.Event) (pictur
 			case view.Quit:
 				picture.Quit = true
 			case view.SaveNotes:
-				if err := writeNotes(d.input.path, convert[edit.Note](effect.Notes)); err != nil {
-					d.viewer.Say("The notes are not saved, and will last only until you quit: "+err.Error(), true)
-				}
+				d.saveNotes(effect.Notes)
 			case view.WriteReport:
 				if d.reporting {
 					d.viewer.Say("Still writing the last report…", false)
@@ -215,13 +233,13 @@ var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 func (d *Debrief) report(ask view.WriteReport) {
 	stem, _, _ := strings.Cut(filepath.Base(d.input.path), ".")
 	name := unsafeInName.ReplaceAllString(fmt.Sprintf("%s-shot-%.20s", strings.TrimLeft(stem, "-"), ask.Shot.Number()), "_")
-	path, err := cli.Unused(filepath.Join(filepath.Dir(d.input.path), strings.TrimLeft(name, "-")), ".zip", func(path string) error {
+	path, err := cli.Unused(filepath.Join(d.input.folder(), strings.TrimLeft(name, "-")), ".zip", func(path string) error {
 		return cli.WriteFile(path, false, func(out io.Writer) error {
 			r, err := d.openWithLevel()
 			if err != nil {
 				return err
 			}
-			opts := report.Options{Name: filepath.Base(path), Build: cli.Build(), Notes: convert[edit.Note](ask.Notes)}
+			opts := report.Options{Name: filepath.Base(path), Build: cli.Build(), Notes: convert[edit.Note](ask.Notes), Game: sim.NewRedactor(r.Session())}
 			return cmp.Or(report.Write(out, r, ask.Shot, opts), r.Close())
 		})
 	})

@@ -1,6 +1,8 @@
 package debrief
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -82,12 +87,12 @@ func TestNotesThatCannotBeSavedSaySo(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "game.jsonl")
 	check(t, os.WriteFile(path, []byte(session+shot(1)), 0o600))
-	check(t, os.WriteFile(notesPath(path), []byte("someone's {"), 0o600))
+	check(t, os.WriteFile(path+".notes.json", []byte("someone's {"), 0o600))
 	d := start(t, path, Options{})
 	await(t, d, "cannot read the notes")
 	await(t, d, "Why #1")
 	await(t, d, "The notes are not saved", addNote...)
-	if kept, _ := os.ReadFile(notesPath(path)); string(kept) != "someone's {" {
+	if kept, _ := os.ReadFile(path + ".notes.json"); string(kept) != "someone's {" {
 		t.Errorf("the unreadable notes became %q", kept)
 	}
 
@@ -95,4 +100,104 @@ func TestNotesThatCannotBeSavedSaySo(t *testing.T) {
 	await(t, d, "cannot write", addNote...)
 	await(t, d, "No report: cannot write", ui.Event{Action: ui.Type, Key: "b"})
 	await(t, d, "Notes 2")
+}
+
+func noteOf(text string) []ui.Event {
+	return []ui.Event{{Action: ui.Type, Key: "n"}, {Action: ui.Type, Key: text}, {Key: "Enter"}}
+}
+
+func wantsIn(t *testing.T, path string, parts ...string) {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	check(t, err)
+	for _, part := range parts {
+		if part, absent := strings.CutPrefix(part, "no: "); strings.Contains(string(text), part) == absent {
+			t.Errorf("in %s, %q should be absent: %v\n%s", path, part, absent, text)
+		}
+	}
+}
+
+func TestTwoViewersKeepEachOthersNotes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "game.jsonl")
+	check(t, os.WriteFile(path, []byte(session+shot(1)+`{"type":"note","t":1,"text":"built in"}`), 0o600))
+	first, second := start(t, path, Options{}), start(t, path, Options{})
+	await(t, first, "Why #1")
+	await(t, second, "Why #1")
+	await(t, first, "Notes 2", noteOf("first")...)
+	await(t, second, "Notes 3", noteOf("second")...)
+	await(t, first, "Notes 2", ui.Event{Key: "Delete"})
+	wantsIn(t, path+".notes.json", "built in", "second", "no: first")
+}
+
+func TestNotesThatAreMendedMeanwhileStay(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "game.jsonl")
+	check(t, os.WriteFile(path, []byte(session+shot(1)), 0o600))
+	check(t, os.WriteFile(path+".notes.json", []byte("{"), 0o600))
+	d := start(t, path, Options{})
+	await(t, d, "Why #1")
+	await(t, d, "The notes are not saved", noteOf("early")...)
+	check(t, os.WriteFile(path+".notes.json", []byte(`{"team":"red","notes":[{"t_ns":5,"text":"mended","by":"me"}]}`), 0o600))
+	await(t, d, "Notes 3", noteOf("late")...)
+	wantsIn(t, path+".notes.json", "early", "mended", "late", `"team": "red"`, `"by": "me"`)
+}
+
+func recordingOf(t *testing.T, trace string) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	r, err := record.NewReader(strings.NewReader(trace), "trace")
+	check(t, err)
+	_, err = edit.Copy(&file, r)
+	check(t, err)
+	return file.Bytes()
+}
+
+func TestAViewerStaysWithItsRecording(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "game.hsr")
+	check(t, os.WriteFile(path, recordingOf(t, session+shot(1)), 0o600))
+	d := start(t, path, Options{})
+	await(t, d, "Why #1")
+	check(t, os.WriteFile(path+".new", recordingOf(t, session+strings.Replace(shot(1), `"aim":[1,0]`, `"aim":[7,7]`, 1)), 0o600))
+	check(t, os.Rename(path+".new", path))
+
+	await(t, d, "Notes 1", noteOf("of the old match")...)
+	await(t, d, "Wrote ", ui.Event{Action: ui.Type, Key: "b"})
+	r, err := record.Open(filepath.Join(dir, "game-shot-1.zip"))
+	check(t, err)
+	shots, err := explain.Shots(r)
+	check(t, errors.Join(err, r.Close()))
+	if dir := shots[0].Seen.Ray.Dir; dir.Y != 0 {
+		t.Errorf("the report has the other match's shot, toward %v", dir)
+	}
+
+	next := start(t, path, Options{})
+	await(t, next, "belong to another recording")
+	await(t, next, "Why #1")
+	await(t, next, "Notes 1", noteOf("of the new match")...)
+	await(t, start(t, path, Options{}), "Note: of the new match")
+	wantsIn(t, path+".notes.json", "old match", "no: new match")
+}
+
+func TestAFileThatIsWrittenOverIsNotSpliced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "live.jsonl")
+	check(t, os.WriteFile(path, []byte(session+shot(1)), 0o600))
+	d := start(t, path, Options{Follow: true})
+	await(t, d, "Why #1")
+	check(t, os.WriteFile(path, []byte(session+shot(2)+shot(3)), 0o600))
+	await(t, d, "has been written over")
+	await(t, d, "Shots 1 ")
+}
+
+func TestOpensAPipe(t *testing.T) {
+	out, in, err := os.Pipe()
+	check(t, err)
+	path := fmt.Sprint("/dev/fd/", out.Fd())
+	if _, err := os.Stat(path); err != nil {
+		t.Skip("pipes have no names here")
+	}
+	_, err = in.WriteString(session + shot(1))
+	check(t, err)
+	d := start(t, path, Options{})
+	check(t, errors.Join(in.Close(), out.Close()))
+	await(t, d, "Why #1")
 }

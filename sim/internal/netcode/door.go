@@ -37,20 +37,25 @@ func (d *Door) sign(words ...uint64) uint64 {
 	return binary.LittleEndian.Uint64(mac.Sum(nil))
 }
 
+// Token returns the one that a peer's Join must come with.
+func (d *Door) Token(peer uint64, m *wire.Join) uint64 {
+	return d.sign(peer, m.Nonce, uint64(m.Issued))
+}
+
 // MatchID names the match, without giving the secret away.
 func (s *Server) MatchID() uint64 { return s.Door.sign() }
 
 func (s *Server) second() uint32 { return uint32(s.now / time.Second) }
 
 func (s *Server) challenge(peer uint64, m *wire.Hello) wire.Fault {
-	token := s.Door.sign(peer, m.Nonce, uint64(s.second()))
+	token := s.Door.Token(peer, &wire.Join{Nonce: m.Nonce, Issued: s.second()})
 	s.send(peer, wire.Encode(wire.Envelope{Token: token, Message: &wire.Challenge{Nonce: m.Nonce, Issued: s.second()}}))
 	return wire.OK
 }
 
 func (s *Server) admit(peer, token uint64, m *wire.Join) wire.Fault {
 	rules, ok := s.env.ships()
-	if !ok || token != s.Door.sign(peer, m.Nonce, uint64(m.Issued)) {
+	if !ok || token != s.Door.Token(peer, m) {
 		return wire.Unauthorized
 	}
 	s.Door.Spent = slices.DeleteFunc(s.Door.Spent, func(old Spent) bool { return s.second()-old.At > tokenLife })

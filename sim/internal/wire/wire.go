@@ -89,6 +89,18 @@ func Decode(data []byte) (Envelope, Fault) {
 	return e, OK
 }
 
+// Blank returns a datagram of a size that says nothing, and in which Decode finds a fault.
+func Blank(size int, fault Fault) []byte {
+	data := make([]byte, size)
+	if fault == Malformed {
+		data[0] = version
+	}
+	if fault == Malformed || fault == WrongVersion {
+		le.PutUint32(data[size-4:], checksum(data[:size-4]))
+	}
+	return data
+}
+
 // coder writes or reads fields, so that one function describes both directions of a message.
 type coder struct {
 	data         []byte

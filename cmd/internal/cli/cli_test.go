@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAHeldFileIsExplainedOnWindows(t *testing.T) {
+	held := fmt.Errorf("game.log: %w", &fs.PathError{Op: "open", Err: sharingViolation})
+	if got := explained(held, "windows").Error(); !strings.Contains(got, "another program holds the file") {
+		t.Error(got)
+	}
+	if got := explained(held, "linux").Error(); got != held.Error() { // there the number is a broken pipe
+		t.Error(got)
+	}
+}
+
+func TestGlob(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, name := range []string{"a.hsr", "b.hsr", "c.txt", "[d].zip"} {
+		if err := os.WriteFile(name, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := Glob([]string{"*.hsr", "[d].zip", "*.none", "-"})
+	if want := []string{"a.hsr", "b.hsr", "[d].zip", "*.none", "-"}; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestALiveFileReplacesTheOldOneOnlyIfItEndsWell(t *testing.T) {
+	for name, c := range map[string]struct {
+		end  func(*LiveFile) error
+		want string
+	}{
+		"well":      {func(f *LiveFile) error { return f.Finish(true) }, "a.hsr=new"},
+		"badly":     {func(f *LiveFile) error { return f.Finish(false) }, "a-new.hsr=new a.hsr=old"},
+		"discarded": {(*LiveFile).Discard, "a.hsr=old"},
+		"killed":    {(*LiveFile).Close, "a.hsr=new a.hsr.old=old"},
+	} {
+		t.Chdir(t.TempDir())
+		if err := os.WriteFile("a.hsr", []byte("old"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		f, err := Create("a.hsr", true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, err := f.Write([]byte("new")); err != nil || c.end(f) != nil {
+			t.Fatalf("%s: cannot write or end it (%v)", name, err)
+		}
+		var got []string
+		names, _ := filepath.Glob("*")
+		for _, file := range names {
+			text, _ := os.ReadFile(file)
+			got = append(got, file+"="+string(text))
+			if info, _ := os.Stat(file); info.Mode().Perm() != 0o600 {
+				t.Errorf("%s: %s has the mode %v", name, file, info.Mode())
+			}
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s: got %v, want %s", name, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package debrief
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"sync"
+)
+
+var errRewritten = errors.New("the file has been written over since it was opened: open it again to see what it holds now")
+
+// steadyFile is an open file that may grow, but must stay the same recording. A file that is replaced
+// under its name stays open as it was. One that is written over in place is noticed, and reads no further.
+type steadyFile struct {
+	*os.File
+	mu         sync.Mutex
+	seen       os.FileInfo // when the samples were taken
+	head, tail []byte      // of what the file held then
+	err        error
+}
+
+const sampleSize = 4 << 10
+
+// ReadAt checks after it has read, so that it never returns bytes of another recording.
+func (f *steadyFile) ReadAt(b []byte, offset int64) (int, error) {
+	n, err := f.File.ReadAt(b, offset)
+	if changed := f.check(); changed != nil {
+		return 0, changed
+	}
+	return n, err
+}
+
+func (f *steadyFile) check() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.err != nil {
+		return f.err
+	}
+	now, err := f.Stat()
+	if err != nil || f.seen != nil && now.Size() == f.seen.Size() && now.ModTime().Equal(f.seen.ModTime()) {
+		return err
+	}
+	if f.seen != nil {
+		head, tail := f.samples(f.seen.Size())
+		if !bytes.Equal(head, f.head) || !bytes.Equal(tail, f.tail) {
+			f.err = errRewritten
+			return f.err
+		}
+	}
+	f.seen = now
+	f.head, f.tail = f.samples(now.Size())
+	return nil
+}
+
+// samples returns the first and the last bytes of a file that had a size.
+func (f *steadyFile) samples(size int64) (head, tail []byte) {
+	n := min(size, sampleSize)
+	head, _ = io.ReadAll(io.NewSectionReader(f.File, 0, n)) // what cannot be read differs
+	tail, _ = io.ReadAll(io.NewSectionReader(f.File, size-n, n))
+	return head, tail
+}
+
+// reader is one more view of the file from its start, which goes on as the file grows.
+type reader struct {
+	*steadyFile
+	offset int64
+}
+
+func (r *reader) Read(b []byte) (int, error) {
+	n, err := r.ReadAt(b, r.offset)
+	r.offset += int64(n)
+	if n > 0 {
+		err = nil
+	}
+	return n, err
+}
+
+// Seek only tells the size, which is all that a record.Reader asks.
+func (r *reader) Seek(int64, int) (int64, error) {
+	info, err := r.Stat()
+	if err != nil {
+		return 0, err
+	}
+	return info.Size(), nil
+}
