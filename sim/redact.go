@@ -12,12 +12,14 @@ import (
 	"github.com/hindsight/hindsight/sim/internal/wire"
 )
 
-// NewRedactor returns what lets a report of a bundled game re-simulate, or nil for any other recording.
+func init() { edit.RegisterRedactor(newRedactor) }
+
+// newRedactor returns what lets a report of a bundled game re-simulate, or nil for any other recording.
 //
 // A networked game's checkpoints and packets hold the secret that signs the players' tokens, and those
 // tokens. The report gets a public secret, and the tokens that it would have signed. Every other event
 // is vouched for only if re-simulation makes it again, which shows that it holds nothing but the game.
-func NewRedactor(s record.Session) edit.Redactor {
+func newRedactor(s record.Session) edit.Redactor {
 	if s.Rules != rulesVersion {
 		return nil
 	}

@@ -48,7 +48,7 @@ func TestARedactedClipResimulatesWithoutItsSecrets(t *testing.T) {
 		for i, from := range []time.Duration{0, 7 * time.Second, 12 * time.Second} {
 			var clip bytes.Buffer
 			r := tape.open()
-			scrubber := &edit.Scrubber{Game: NewRedactor(r.Session()), Anonymize: i != 1}
+			scrubber := &edit.Scrubber{Game: edit.RedactorFor(r.Session()), Anonymize: i != 1}
 			must(0, edit.Clip(&clip, r, record.Clip{From: from, To: from + 6*time.Second}, edit.ClipOptions{Scrubber: scrubber}))
 			open := func() *record.Reader { return must(record.NewReader(bytes.NewReader(clip.Bytes()), "clip")) }
 			checkReplays(t, open())

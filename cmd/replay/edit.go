@@ -12,7 +12,6 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/record/explain"
-	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/view/report"
 )
 
@@ -136,7 +135,7 @@ Every replay command opens the zip as it is.`,
 					return err
 				}
 				opts.Name, opts.Build, opts.Notes = filepath.Base(out.path), cli.Build(), notes
-				opts.Game, opts.Say = sim.NewRedactor(r.Session()), leftOut(cmd)
+				opts.Say = leftOut(cmd)
 				return report.Write(w, r, shot, opts)
 			})
 		},

@@ -30,15 +30,6 @@ type Scrubber struct {
 	leftOut map[string]map[string]bool // names, by their sort
 }
 
-// Redactor is a game's own knowledge of its events, which lets a scrubbed clip still be re-simulated.
-type Redactor interface {
-	// Learn is given every event of the recording first.
-	Learn(record.Event)
-	// Redact is then given each event of the clip, in order. If safe is true, it
-	// vouches that what it returns holds nothing secret or personal, and that is kept as it is.
-	Redact(record.Event) (redacted record.Event, safe bool)
-}
-
 const removed = "[removed]"
 
 // learn collects secrets first, since text may mention one before its field appears.

@@ -26,8 +26,6 @@ type Options struct {
 	Notes     []edit.Note // unless nil, in place of the recording's own
 	Anonymize bool
 	Keep      []string // the fields and types of event that Anonymize leaves in
-	// Game lets a report of a networked game be re-simulated. Without it, checkpoints and packets are left out.
-	Game edit.Redactor
 	// Say, unless nil, is told in a sentence of each thing that was left out on purpose.
 	Say func(string)
 }
@@ -44,8 +42,8 @@ func ClipOf(s *explain.Shot) record.Clip {
 // has been scrubbed of secrets, addresses and paths.
 func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) error {
 	var clip bytes.Buffer
-	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, Keep: opts.Keep, Game: opts.Game}
-	if s := r.Session(); opts.Game == nil && !opts.Anonymize { // a bundled game in one process has no secret
+	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, Keep: opts.Keep, Game: edit.RedactorFor(r.Session())}
+	if s := r.Session(); scrubber.Game == nil && !opts.Anonymize { // a bundled game in one process has no secret
 		scrubber.KeepOpaque = strings.HasPrefix(s.Rules, "hindsight-sim/") && s.Side == ""
 	}
 	var leftOut []string

@@ -19,7 +19,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
-	"github.com/hindsight/hindsight/sim"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/report"
 	"github.com/hindsight/hindsight/view/ui"
@@ -239,7 +238,7 @@ func (d *Debrief) report(ask view.WriteReport) {
 			if err != nil {
 				return err
 			}
-			opts := report.Options{Name: filepath.Base(path), Build: cli.Build(), Notes: convert[edit.Note](ask.Notes), Game: sim.NewRedactor(r.Session())}
+			opts := report.Options{Name: filepath.Base(path), Build: cli.Build(), Notes: convert[edit.Note](ask.Notes)}
 			return cmp.Or(report.Write(out, r, ask.Shot, opts), r.Close())
 		})
 	})
