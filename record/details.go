@@ -56,6 +56,9 @@ type VerdictDetails struct {
 	Part string   // of Target
 	Hits []Struck // everyone hit, where that can be several; nil means not recorded
 	Bot  bool     // the server fired it
+	// Path is a projectile's, from the launch to the end, and Blast the radius of the burst there.
+	Path  []Waypoint
+	Blast float64
 }
 
 func (d *SessionDetails) schema() schema {
@@ -84,6 +87,7 @@ func (d *VerdictDetails) schema() schema {
 	return schema{fields: []field{
 		{"weapon", &d.Weapon, loose}, {"pellet", &d.Pellet, loose}, {"wall", &d.Wall, loose},
 		{"part", &d.Part, loose}, {"hits", &d.Hits, loose}, {"bot", &d.Bot, loose},
+		{"path", &d.Path, loose}, {"blast", &d.Blast, loose},
 	}}
 }
 
@@ -136,6 +140,7 @@ func (e Verdict) Details() VerdictDetails {
 	}
 	e.Extra.read(d.schema())
 	d.Wall = distance(d.Wall)
+	d.Blast = distance(Some(d.Blast)).Value
 	return d
 }
 
@@ -193,19 +198,28 @@ func distance(o Opt[float64]) Opt[float64] {
 	return o
 }
 
-// read fills the fields that e has in the right form.
-func (e Extra) read(s schema) {
+// read fills the fields that e has in the right form. It reports whether the required ones are among them.
+func (e Extra) read(s schema) (complete bool) {
 	object, ok := e.object()
 	if !ok {
-		return
+		return false
 	}
 	var p parser
+	var found uint64
 	for key, value := range object.Members() {
 		name, _ := key.Text()
 		if i := s.find(name); i >= 0 && !value.IsNull() {
-			_, _ = p.value(s.fields[i].value, value) // another form leaves the field absent
+			if _, err := p.value(s.fields[i].value, value); err == nil { // another form leaves the field absent
+				found |= 1 << i
+			}
 		}
 	}
+	for i, f := range s.fields {
+		if f.presence == required && found>>i&1 == 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // with returns e with the fields that are not zero first, in place of any of the same names.

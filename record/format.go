@@ -129,6 +129,10 @@ func isZero(value any) bool {
 		return *v == nil
 	case *[]Struck:
 		return *v == nil
+	case *[]Waypoint:
+		return *v == nil
+	case *Extra:
+		return *v == ""
 	case *customTime:
 		return v.Untimed
 	case option:
@@ -190,6 +194,10 @@ func appendValue(b []byte, value any, spellZ bool) []byte {
 			b = appendValue(comma(b), &(*v)[i], false)
 		}
 		return append(b, ']')
+	case *[]Waypoint:
+		return appendPath(b, *v)
+	case *Extra:
+		return append(v.appendFields(append(b, '{')), '}')
 	case nested:
 		s := v.schema()
 		return s.appendFields(append(b, '{'))

@@ -245,6 +245,13 @@ func (p *parser) value(target any, v loosejson.Value) (spelledZ bool, err error)
 		*t, err = p.floats(v)
 	case *[]Struck:
 		*t, err = parseList[Struck](p, v)
+	case *[]Waypoint:
+		*t, err = p.path(v)
+	case *Extra:
+		if !v.IsObject() {
+			return false, mustBe("an object", v)
+		}
+		*t = Extra(v)
 	case nested:
 		err = p.nested(t, v)
 	case option:

@@ -1,0 +1,77 @@
+package record
+
+import (
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+// Move is one input of a player, as the client first predicted it or as the
+// server applied it. It is stored as a [Custom] event named "move".
+type Move struct {
+	T      time.Duration
+	Client ID
+	Side   string   // "client" or "server"
+	Input  int64    // it rises, not always by one
+	Pos    geom.Vec // after the input
+	Vel    Opt[geom.Vec]
+	Life   Opt[int64]
+	Tick   Opt[float64]
+	// Controls is what the player asked for, and State whatever else the step depended on.
+	// Each is a JSON object of the game's own values.
+	Controls, State Extra
+	// Outside, on the server, names what else acted on the player since its last move, such as "knockback".
+	Outside string
+}
+
+// Correction is a move of the player that came from reconciling with
+// the server. It is stored as a [Custom] event named "correction".
+type Correction struct {
+	T        time.Duration
+	Client   ID
+	Input    int64    // the newest that the server had applied
+	From, To geom.Vec // the player's newest predicted position, before and after
+}
+
+func (e *Move) schema() schema {
+	return schema{fields: []field{
+		{"side", (*word)(&e.Side), required}, {"input", &e.Input, required}, {"pos", &e.Pos, required},
+		{"vel", &e.Vel, loose}, {"life", &e.Life, loose}, {"tick", &e.Tick, loose},
+		{"controls", &e.Controls, loose}, {"state", &e.State, loose}, {"outside", &e.Outside, loose},
+	}}
+}
+
+func (e *Correction) schema() schema {
+	return schema{fields: []field{{"input", &e.Input, required}, {"from", &e.From, required}, {"to", &e.To, required}}}
+}
+
+// Move reads a "move" event. It reports false for one of another type or form.
+func (e Custom) Move() (Move, bool) {
+	if !strings.EqualFold(e.Name, "move") || e.Client.IsZero() {
+		return Move{}, false
+	}
+	move := Move{T: e.T, Client: e.Client}
+	complete := e.Extra.read(move.schema())
+	return move, complete && (move.Side == "client" || move.Side == "server")
+}
+
+// Event returns the move as an event to write.
+func (e Move) Event() Custom {
+	return Custom{T: e.T, Name: "move", Client: e.Client, Extra: Extra("").with(e.schema())}
+}
+
+// Correction reads a "correction" event. It reports false for one of another type or form.
+func (e Custom) Correction() (Correction, bool) {
+	if !strings.EqualFold(e.Name, "correction") || e.Client.IsZero() {
+		return Correction{}, false
+	}
+	correction := Correction{T: e.T, Client: e.Client}
+	complete := e.Extra.read(correction.schema())
+	return correction, complete
+}
+
+// Event returns the correction as an event to write.
+func (e Correction) Event() Custom {
+	return Custom{T: e.T, Name: "correction", Client: e.Client, Extra: Extra("").with(e.schema())}
+}
