@@ -48,6 +48,8 @@ type Session struct {
 type Clip struct {
 	From, To     time.Duration
 	Client, Shot ID // the shot that the clip is about, if any
+	// Correction, with Client, is the input of the one correction that the clip is about.
+	Correction Opt[int64]
 }
 
 // Tick is the truth after a step of the server.

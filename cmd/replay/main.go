@@ -75,7 +75,7 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 	level.add(root, "draw")
 	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
 	root.AddCommand(
-		infoCommand(), catCommand(), shotsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
+		infoCommand(), catCommand(), shotsCommand(), correctionsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
 		importCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(),
 	)
 	return root

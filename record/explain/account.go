@@ -38,6 +38,7 @@ func (s *Shot) Facts() []Fact {
 		}
 		return text
 	})
+	facts = append(facts, s.flightFacts()...)
 	add(s.Age.Set, "Age", s.ageText)
 	add(s.AgeParts != nil, "Made of", s.agePartsText)
 	add(s.WithoutRewind != "", "No rewind", func() string { return "it would have " + s.withoutRewind() })
@@ -129,7 +130,11 @@ func (s *Shot) Account() string {
 		fmt.Fprintf(table, "  %s\t%s\n", f.Label, f.Text)
 	}
 	if rows := s.Walk(); rows != nil {
-		fmt.Fprint(table, "\nFrom what was drawn to what was tested. The margin is from the ray to the hitbox, below zero inside.\n\n")
+		from := "ray"
+		if s.Flights != nil {
+			from = "flight, or its blast,"
+		}
+		fmt.Fprintf(table, "\nFrom what was drawn to what was tested. The margin is from the %s to the hitbox, below zero inside.\n\n", from)
 		for i, row := range rows {
 			if step := i - 2; step >= 0 && s.Steps[step].Cause == s.Cause {
 				row[3] += "  <- the cause"

@@ -48,7 +48,7 @@ func (d *diagnosis) setAges() {
 	d.Age = finite(d.judgedAt - d.claimedAt)
 	d.DrawnAge = finite(d.judgedAt - d.drawnAt)
 	d.UsedAge = finite(d.judgedAt - d.usedAt)
-	if d.Age.Set && d.fired != nil && !d.flies {
+	if d.Age.Set && d.fired != nil {
 		d.splitAge()
 	}
 }

@@ -29,17 +29,20 @@ type setup struct {
 // Analyzer diagnoses shots as a recording's events stream through it. Its
 // memory grows only with the number of shots.
 type Analyzer struct {
-	setup    *setup
-	line     *tickline.Line
-	truth    truth.History
-	clients  map[record.ID]*client
-	ledger   ledger
-	scratch  diagnosis // the one in progress
-	spares   spares
-	loader   world.Loader // of verdicts
-	weapons  map[string]*weapon
-	waiting  []*evidence // judged, and waiting for the ticks around the verdict
-	underWay []*evidence // fired, and waiting for the tick at which they should arrive
+	setup       *setup
+	line        *tickline.Line
+	truth       truth.History
+	clients     map[record.ID]*client
+	ledger      ledger
+	scratch     diagnosis // the one in progress
+	spares      spares
+	loader      world.Loader // of verdicts
+	weapons     map[string]*weapon
+	waiting     []*evidence // judged, and waiting for the ticks around the verdict
+	underWay    []*evidence // fired, and waiting for the tick at which they should arrive
+	airborne    []*evidence // projectiles that have ended on one side only
+	ticksSeen   int
+	corrections []*Correction
 
 	level level.Level
 	// levelIsScenery is set once the game has shown that it records its own walls. The level then stops no shot.
@@ -95,6 +98,7 @@ func (a *Analyzer) Add(event record.Event) {
 		a.lastTick, a.serverHeard = record.Some(e.T), record.Some(e.T)
 		a.arrive()
 		a.settle(e.T, true)
+		a.watchAirborne(e.T)
 	case record.Snapshot:
 		if c := a.client(e.Client); e.Dropped == "" {
 			c.receive(&e, a.Unwrap(float64(e.Tick)))
@@ -114,7 +118,7 @@ func (a *Analyzer) Add(event record.Event) {
 	case record.Gap:
 		a.addGap(e)
 	case record.Custom:
-		a.addMesh(e)
+		a.addCustom(e)
 	}
 }
 
@@ -131,8 +135,14 @@ func (a *Analyzer) client(id record.ID) *client {
 	return c
 }
 
-func (a *Analyzer) addMesh(e record.Custom) {
-	if mesh, _ := e.Mesh(); mesh != nil { // the reader of a trace warns of one that is broken
+func (a *Analyzer) addCustom(e record.Custom) {
+	if move, ok := e.Move(); ok {
+		a.addMove(&move)
+	} else if correction, ok := e.Correction(); ok {
+		a.addCorrection(correction)
+	} else if impact, ok := e.Impact(); ok {
+		a.addImpact(impact)
+	} else if mesh, _ := e.Mesh(); mesh != nil { // the reader of a trace warns of one that is broken
 		a.level.Add(mesh)
 		a.levelIsScenery = a.levelIsScenery || mesh.PictureOnly
 	}
@@ -196,6 +206,7 @@ func (a *Analyzer) addGap(gap record.Gap) {
 	a.truth.Break()
 	for _, c := range a.clients {
 		c.screen, c.newest = nil, record.Opt[float64]{}
+		a.breakPrediction(c, "events were lost")
 	}
 	for _, ev := range slices.Backward(a.ledger.all) {
 		if ev.fired == nil || ev.verdicts > 0 {
@@ -234,14 +245,26 @@ func (a *Analyzer) settle(now time.Duration, afterTick bool) {
 		}
 		a.update(ev)
 		ev.stale = false
-		if ev.fired != nil { // otherwise its shot may still come
-			a.spares.letGo(ev.fired.screen)
-			a.spares.letGo(ev.judged.victim)
-			a.spares.put(ev.judged.rewound)
-			ev.fired, ev.judged = nil, nil
+		switch {
+		case ev.fired == nil: // its shot may still come
+		case ev.flies && ev.landed == nil:
+			a.airborne = append(a.airborne, ev)
+		default:
+			a.letGo(ev)
 		}
 		return true
 	})
+}
+
+// letGo frees the events of a shot that has been diagnosed for good.
+func (a *Analyzer) letGo(ev *evidence) {
+	a.spares.letGo(ev.fired.screen)
+	a.spares.letGo(ev.judged.victim)
+	a.spares.put(ev.judged.rewound)
+	if ev.landed != nil {
+		a.spares.letGo(ev.landed.screen)
+	}
+	ev.fired, ev.judged, ev.landed, ev.saved = nil, nil, nil, nil
 }
 
 func (a *Analyzer) lastTickNeeded(ev *evidence) float64 {
@@ -268,7 +291,13 @@ func (a *Analyzer) update(ev *evidence) {
 
 // unanswered reports whether the server ran on long enough to have judged a shot.
 func (a *Analyzer) unanswered(ev *evidence) bool {
-	return !ev.gap && !ev.fired.details.Projectile && a.lastTick.Set && a.lastTick.Value-ev.fired.T >= answerTime
+	since := ev.fired.T
+	if ev.landed != nil {
+		since = ev.landed.T
+	} else if ev.flies {
+		return false
+	}
+	return !ev.gap && a.lastTick.Set && a.lastTick.Value-since >= answerTime
 }
 
 // Shots returns the shots so far, in firing order, as if the recording ended
@@ -284,6 +313,9 @@ func (a *Analyzer) Shots() []*Shot {
 		if a.levelIsScenery && ev.withoutLevel != nil {
 			ev.result, ev.withoutLevel = ev.withoutLevel, nil
 		}
+		if ev.result.Cause == Unpredicted && a.client(ev.result.Client).writesImpacts {
+			ev.result = ev.result.withoutImpact()
+		}
 		if a.inClip(ev.result) {
 			shots = append(shots, ev.result)
 		}
@@ -297,7 +329,7 @@ func (a *Analyzer) inClip(s *Shot) bool {
 	if !a.setup.Clip.Set {
 		return true
 	}
-	if !clip.Shot.IsZero() && (s.Client != clip.Client || s.ID != clip.Shot) {
+	if clip.Correction.Set || !clip.Shot.IsZero() && (s.Client != clip.Client || s.ID != clip.Shot) {
 		return false
 	}
 	return s.Time() >= clip.From && s.Time() <= clip.To

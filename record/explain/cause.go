@@ -26,13 +26,33 @@ const (
 	Unexplained Cause = "unexplained"  // nothing recorded accounts for it
 	Rounding    Cause = "rounding"     // the whole difference is within the session's tolerance
 	Bot         Cause = "bot"          // fired by the server, so there is no screen to compare with
+	CatchUp     Cause = "catch_up"     // the same flight, but the targets stood at other ticks when it passed
+	Flight      Cause = "flight"       // the same launch, but another path
+	Blast       Cause = "blast"        // the same burst, but it hurt others
+	Unpredicted Cause = "unpredicted"  // a projectile of a client that predicts none
 )
+
+// The causes that only a correction can have. It may also have Teleport or NoEvidence.
+const (
+	Pushed        Cause = "pushed"         // the server names something outside the player's inputs
+	InputLost     Cause = "input_lost"     // the server never applied an input that the client predicted
+	InputRepeated Cause = "input_repeated" // it applied one twice
+	Controls      Cause = "controls"       // it had other controls for an input
+	Movement      Cause = "movement"       // the same input gave another result
+	Reconcile     Cause = "reconcile"      // both sides agreed on every input, so the fault is in replaying them
+)
+
+// CorrectionCauses returns every cause of a correction, in the order in which they are tried.
+func CorrectionCauses() []Cause {
+	return []Cause{Teleport, Pushed, InputLost, InputRepeated, Controls, Movement, Reconcile, NoEvidence}
+}
 
 // Causes returns every cause of a shot.
 func Causes() []Cause {
 	return []Cause{
 		Agreed, TooOld, Future, Rule, Unanswered, Duplicate, ClientView, ShotStamp, RewindTime, Clamped,
 		History, Teleport, TargetState, Hitbox, Ray, Blocked, HitTest, NoEvidence, Unexplained, Rounding, Bot,
+		CatchUp, Flight, Blast, Unpredicted,
 	}
 }
 
@@ -47,7 +67,8 @@ const (
 	AimTime      Detail = "aim_time"     // Ray: the direction is the camera's at another moment
 	OutOfBounds  Detail = "bounds"       // HitTest: the ray meets a part but not the root's coarse bounds
 	FromInside   Detail = "inside"       // HitTest: the ray starts inside the target
-	SameShot     Detail = "same_shot"    // TargetState: an earlier pellet had killed it
+	Tunnelled    Detail = "tunnelled"    // HitTest: a projectile crossed the target between two points that both miss
+	SameShot     Detail = "same_shot"    // TargetState: an earlier pellet, or this projectile itself, had killed it
 	ShooterDead  Detail = "shooter_dead" // Unanswered: the shooter was dead when the shot would have arrived
 )
 
@@ -87,6 +108,17 @@ var advice = map[Cause]string{
 	NoEvidence:  "Record what is missing, or merge the client's and the server's files with replay merge.",
 	Unexplained: "The game may use something that the recording lacks. Check that the recorded ray and poses are the ones really tested.",
 	Rounding:    "There is nothing to mend, short of sending positions with more precision.",
+	CatchUp: "Look at when the server's projectile meets its targets: test each step against them as the shooter saw them, " +
+		"or fly it forward by the shot's age when it spawns.",
+	Flight:        "Look at how each side moves a projectile: speed, gravity, drag, bounces and the length of a step must be the same.",
+	Blast:         "Look at the burst: its radius, the point of a target that it measures to, and what shields from it must be the same on both sides.",
+	Unpredicted:   "There is nothing to mend, unless players should not have to lead by their latency: then predict projectiles, and write their impacts.",
+	Pushed:        "There is nothing to mend: the client could not have known.",
+	InputLost:     "Look at how inputs reach the server: send the unacknowledged ones again in every packet, and do not drop those that come late or in a burst.",
+	InputRepeated: "Look at what the server does when an input comes twice, or has not come yet: apply each once, and buffer a few against jitter.",
+	Controls:      "Look at how inputs are sent: the client must predict with the values that the server will read, after quantising and clamping.",
+	Movement:      "Look at the movement code: both sides must run the same step, with the same constants, length of step, surfaces and collisions.",
+	Reconcile:     "Look at how the client replays inputs after a snapshot: it must restore all of the state, and start at the input after the one acknowledged.",
 }
 
 var detailAdvice = map[Detail]string{
@@ -96,6 +128,7 @@ var detailAdvice = map[Detail]string{
 	AimTime:      "Look at when the server reads the aim: it should use the angles sent with the shot, not those at the start or the end of the tick.",
 	OutOfBounds:  "Look at the coarse bounds that the server tests first: they must hold every part in every animation, and be rewound too.",
 	FromInside:   "Look at how the server's ray test treats a ray that starts inside a hitbox: many engines skip that hitbox unless told not to.",
-	SameShot:     "There is nothing to mend: the target was dead before the last pellets were tested.",
+	Tunnelled:    "Look at how the server tests a projectile: sweep each step from one point to the next, in place of testing the points alone.",
+	SameShot:     "There is nothing to mend: this shot had already killed the target.",
 	ShooterDead:  "There is nothing to mend, unless a shot fired before the news of one's own death should still count.",
 }

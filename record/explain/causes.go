@@ -22,7 +22,7 @@ func (d *diagnosis) decide() {
 		d.noAnswer()
 	case d.judged.details.Bot:
 		d.Disputed = record.Some(false)
-		d.conclude(Bot, "The server fired it for a bot, so there is no screen to compare with.")
+		d.conclude(Bot, firedForABot)
 		return
 	case d.Verdict == record.Refused:
 		d.refusal()
@@ -36,6 +36,8 @@ func (d *diagnosis) decide() {
 		d.Disputed = record.Some(d.OnScreen == record.Hit)
 	}
 }
+
+const firedForABot = "The server fired it for a bot, so there is no screen to compare with."
 
 func (d *diagnosis) noAnswer() {
 	if !d.fired.shooterDead {
@@ -182,9 +184,14 @@ func (d *diagnosis) targetState() string {
 
 // changedMeanwhile reports whether the truth has the target die, spawn or change its state while the shot was on its way.
 func (d *diagnosis) changedMeanwhile() bool {
-	first := d.truthAt(math.Floor(d.drawnAt) - 1)
+	from, to := math.Floor(d.drawnAt), d.judgedAt+1
+	if d.landed != nil {
+		to = max(to, d.landed.present)
+		from = max(from, d.analyzer.truth.Oldest()+1)
+	}
+	first := d.truthAt(from - 1)
 	was, _ := first.Around(d.Target)
-	for tick := math.Floor(d.drawnAt); first.Known() && tick <= min(d.judgedAt+1, d.drawnAt+truth.Ticks); tick++ {
+	for tick := from; first.Known() && tick <= min(to, from+truth.Ticks); tick++ {
 		m := d.truthAt(tick)
 		is, _ := m.Around(d.Target)
 		if m.Known() && (stateOf(is) != stateOf(was) || is != nil && livesDiffer(is.Life, was.Life)) {

@@ -33,6 +33,8 @@ type client struct {
 	glimpses  []glimpse
 	snapshots []received
 	meter
+	prediction
+	writesImpacts bool
 }
 
 // screen is one frame.
@@ -134,6 +136,7 @@ func (c *client) draw(f *record.Frame, spare *spares) {
 		c.screen = &screen{World: spare.take()}
 	}
 	c.heard = record.Some(f.T)
+	c.play(f.T)
 	s := c.screen
 	c.loader.Load(&s.World, f.Entities)
 	s.t, s.renderTick, s.extra, s.newest = f.T, f.RenderTick, f.Extra, c.newest

@@ -17,9 +17,14 @@ type Coverage struct {
 	// Unjudged counts the shots whose verdict should be in the recording and is not, and Unseen those whose screen should be.
 	// Neither counts a client that was not recorded at all, or the last moment before a side's recording ends.
 	Unjudged, Unseen int
+	// Unpredicted counts the projectiles that have no screen to compare with, because the game draws none ahead.
+	Unpredicted int
 	// Missing says in a clause what those shots lack or, if there are none and nothing could be compared, what the recording does.
 	Missing string
 }
+
+// usualFlight is how long after its verdict a projectile may well be in the air on screen.
+const usualFlight = 10 * time.Second
 
 // Coverage looks at the shots so far.
 func (a *Analyzer) Coverage() Coverage {
@@ -28,13 +33,19 @@ func (a *Analyzer) Coverage() Coverage {
 	shots := filter(a.Shots(), func(s *Shot) bool { return s.Cause != Bot })
 	for _, s := range shots {
 		c.Judged += oneIf(s.Judged.Set)
-		c.Compared += oneIf(s.Disputed.Set)
+		c.Compared += oneIf(s.Disputed.Set && s.Cause != Unpredicted)
+		c.Unpredicted += oneIf(s.Cause == Unpredicted)
 		switch {
 		case s.Disputed.Set:
 		case !s.Judged.Set && s.Cause != Unanswered:
 			if why := a.whyUnjudged(s); why != "" {
 				c.Unjudged++
 				lacks[why]++
+			}
+		case s.Fired.Set && s.Flights != nil:
+			if a.client(s.Client).heard.Value-s.Judged.Value > usualFlight {
+				c.Unseen++
+				lacks["the projectile has no impact"]++
 			}
 		case s.Fired.Set:
 			c.Unseen++
@@ -58,6 +69,8 @@ func (a *Analyzer) Coverage() Coverage {
 		c.Missing = strings.Join(clauses, "; ")
 	case c.Judged == 0:
 		c.Missing = "the recording has no verdicts"
+	case c.Compared == 0 && c.Unpredicted > 0:
+		c.Missing = "the shots are projectiles that the client does not predict"
 	case c.Compared == 0:
 		c.Missing = "the recording does not have what the clients drew and fired: merge it with theirs"
 	}
@@ -70,7 +83,7 @@ func (a *Analyzer) whyUnjudged(s *Shot) string {
 		return "the verdict may be among events that were lost"
 	case !a.serverHeard.Set || late > answerTime:
 		return "the server's recording had stopped"
-	case late < -answerTime && !s.flew:
+	case late < -answerTime && s.Flights == nil:
 		return "there is no verdict"
 	}
 	return ""

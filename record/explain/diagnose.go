@@ -81,7 +81,7 @@ func (a *Analyzer) diagnose(ev *evidence, useLevel bool) *Shot {
 	unknown := math.NaN()
 	d := &a.scratch
 	*d = diagnosis{
-		Shot:     &Shot{Verdict: None, setup: a.setup, order: ev.order, pull: ev.pull, inGap: ev.gap, flew: ev.flies},
+		Shot:     &Shot{Verdict: None, setup: a.setup, order: ev.order, pull: ev.pull, inGap: ev.gap},
 		swaps:    d.swaps[:0],
 		evidence: ev, analyzer: a, useLevel: useLevel,
 		drawnAt: unknown, claimedAt: unknown, usedAt: unknown, judgedAt: unknown,
@@ -96,24 +96,37 @@ func (a *Analyzer) diagnose(ev *evidence, useLevel bool) *Shot {
 	if ev.judged != nil {
 		d.readVerdict()
 	}
+	if ev.flies {
+		d.diagnoseFlight()
+	} else {
+		d.diagnoseRay()
+	}
+	if ev.verdicts > 1 {
+		d.duplicated(ev)
+	}
+	if a.policy != nil && ev.judged != nil && !ev.flies {
+		d.whatIf = d.rejudge(a.policy)
+	}
+	return d.Shot
+}
+
+func (d *diagnosis) diagnoseRay() {
 	d.chooseTarget()
 	d.findClamp()
 	d.setAges()
 	d.walk()
 	d.decide()
 	d.lookForCover()
-	if ev.verdicts > 1 {
-		d.duplicated(ev)
-	}
-	if a.policy != nil && ev.judged != nil {
-		d.whatIf = d.rejudge(a.policy)
-	}
-	return d.Shot
 }
 
 func (d *diagnosis) sides() [3]*side { return [3]*side{&d.screen, &d.server, &d.present} }
 
-func (d *diagnosis) truthAt(place float64) truth.Moment { return d.analyzer.truth.At(place) }
+func (d *diagnosis) truthAt(place float64) truth.Moment {
+	if d.saved != nil && place < d.analyzer.truth.Oldest() {
+		return d.saved.At(place)
+	}
+	return d.analyzer.truth.At(place)
+}
 
 // slack is the distance below which a difference says nothing: the engine's tolerance, or a share of the target.
 func (s *Shot) slack(share float64) float64 {
@@ -203,7 +216,7 @@ func (d *diagnosis) readVerdict() {
 	if v.rewound != nil && len(v.rewound.Bodies) > 0 {
 		d.testedAt = v.rewound.Bodies[0].Pos
 	}
-	if d.flies || v.flew() {
+	if d.flies {
 		return
 	}
 	if v.Outcome != record.Refused {

@@ -17,7 +17,7 @@ import (
 // counts the shots that happened to agree too.
 type Finding struct {
 	Client record.ID `json:"client"`
-	// Kind is a Cause, or "buffer".
+	// Kind is a Cause, "buffer" or "drift".
 	Kind string `json:"kind"`
 	// Text says what is wrong and by how much, as a clause.
 	Text string `json:"text"`
@@ -28,11 +28,13 @@ type Finding struct {
 	Detail Detail `json:"detail,omitempty"`
 	// Weapon is set when only one weapon has the fault.
 	Weapon string `json:"weapon,omitempty"`
-	// Disputes is how many it caused. It is nil for a kind that is no Cause.
+	// Disputes is how many it caused or, for a cause of corrections, how many of those. It is nil for a kind that is no Cause.
 	Disputes         *int `json:"disputes,omitempty"`
 	GrowsWithLatency bool `json:"grows_with_latency,omitempty"`
 	// Example is a shot that shows it well, or nil.
 	Example *Shot `json:"example,omitempty"`
+	// Correction takes the place of Example for a cause of corrections.
+	Correction *Correction `json:"correction,omitempty"`
 	// Summary is the finding as a paragraph, with its cost, the shot to open and where to look in the game's code.
 	Summary string `json:"summary"`
 }
@@ -61,6 +63,9 @@ var patterns = []pattern{
 	{History, minShots, minShare, ""},
 	{Hitbox, minShots, minShare, ""},
 	{Ray, minShots, minShare, ""},
+	{Flight, minShots, minShare, ""},
+	{CatchUp, minShots, minShare, ""},
+	{Blast, minShots, minShare, ""},
 	{HitTest, 1, 0, "the verdict contradicts the server's own ray and poses"},
 	{Duplicate, 1, 0, "the server gave more than one verdict"},
 	{Unanswered, minShots, 0, "the server gave no verdict"},
@@ -78,6 +83,9 @@ func (p *pattern) isStep() bool { return p.text == "" }
 func (p *pattern) couldShow(s *Shot) bool {
 	if !p.isStep() {
 		return s.Cause != Bot || p.cause == HitTest && s.Consistent.Set
+	}
+	if p.faultOf(s) != nil {
+		return s.Flights.compared && (p.cause != Blast || max(s.Flights.SeenBlast, s.Flights.TestedBlast) > 0)
 	}
 	step := s.step(p.cause)
 	if p.cause == Clamped || p.cause == RewindTime {
@@ -97,6 +105,9 @@ func (p *pattern) shows(s *Shot) bool {
 	}
 	if !p.isStep() {
 		return s.Cause == p.cause && !s.ordinary
+	}
+	if fault := p.faultOf(s); fault != nil {
+		return fault.shows(s.Flights) || s.Cause == p.cause && !s.ordinary
 	}
 	step := s.step(p.cause)
 	switch {
@@ -214,7 +225,7 @@ func withoutMisfires(shots []*Shot) []*Shot {
 }
 
 func (p *pattern) detailOf(s *Shot) Detail {
-	if p.isStep() {
+	if p.isStep() && p.faultOf(s) == nil {
 		return s.step(p.cause).Detail
 	}
 	return s.Detail
@@ -246,6 +257,9 @@ func (p *pattern) example(faulty []*Shot) *Shot {
 
 // amount is the size of the fault in one shot: in ticks where it is one of time, and otherwise a distance.
 func (p *pattern) amount(s *Shot) float64 {
+	if fault := p.faultOf(s); fault != nil {
+		return fault.amount(s.Flights)
+	}
 	step := s.step(p.cause)
 	switch {
 	case step == nil:
@@ -284,7 +298,7 @@ func (p *pattern) growsWithLatency(shots []*Shot) bool {
 	if p.cause == Clamped || p.cause == TooOld { // only what is past the limit has them
 		return true
 	}
-	faulty := filter(p.among(shots).faulty, func(s *Shot) bool { return s.DrawnAge.Set })
+	faulty := filter(p.among(shots).faulty, func(s *Shot) bool { return s.DrawnAge.Set && s.Flights == nil })
 	if !p.isStep() || len(faulty) < minShots {
 		return false
 	}

@@ -20,6 +20,8 @@ func (p *pattern) describe(f *Finding, c cases) string {
 	case p.cause == Rule:
 		reason, _ := commonest(c.faulty, func(s *Shot) string { return s.Reason })
 		after = `, most often for the reason "` + short(reason) + `"`
+	case f.Detail == Tunnelled:
+		text = "a projectile passes through its target between two points of the server's path"
 	case f.Detail == FromInside:
 		after = ", where the ray starts inside the target"
 	case f.Detail == OutOfBounds:
@@ -40,6 +42,9 @@ func (p *pattern) describe(f *Finding, c cases) string {
 
 func (p *pattern) describeStep(detail Detail, faulty []*Shot) (text string, count int) {
 	typical := middle(faulty, p.amount)
+	if fault := p.faultOf(typical); fault != nil {
+		return fault.describe(typical), len(faulty)
+	}
 	step := typical.step(p.cause)
 	switch p.cause {
 	case Hitbox:
@@ -110,8 +115,14 @@ const bufferAdvice = "Look at the client's interpolation delay: it must cover th
 func (f *Finding) summary(all []Finding) string {
 	sentences := []string{fmt.Sprintf("For client %s, %s.", short(f.Client.String()), f.Text)}
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
-	if f.Disputes == nil {
+	switch {
+	case f.Kind == driftKind:
+		return strings.Join(append(sentences, driftAdvice), " ")
+	case f.Disputes == nil:
 		return strings.Join(append(sentences, bufferAdvice), " ")
+	case f.Correction != nil:
+		say("Open correction %d, at %s, to see it.", f.Correction.Input, Clock(f.Correction.T))
+		return strings.Join(append(sentences, Cause(f.Kind).Advice()), " ")
 	}
 	if *f.Disputes == 0 {
 		say("That has cost no dispute yet.")

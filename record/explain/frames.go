@@ -36,6 +36,7 @@ type meter struct {
 	lastDrawn          float64 // the tick of the frame before
 	viewErrors, depths histogram
 	starved            starvation
+	drift              drift
 }
 
 type heldFrame struct {
@@ -77,6 +78,7 @@ func (a *Analyzer) measure(id record.ID, c *client) {
 		held.poses = append(held.poses, drawnPose{b.ID, b.Pos, tick, b.Life})
 	}
 	c.held, c.spare = append(c.held, held), nil
+	a.watchDrift(c)
 	a.release(c, false)
 }
 

@@ -36,17 +36,21 @@ type judging struct {
 
 // claim returns what the verdict says was hit.
 func (j *judging) claim() probe.Claim {
-	c := probe.Claim{Hit: j.Outcome == record.Hit, Whole: len(j.details.Hits) > 0}
+	return claimOf(j.Outcome, j.Target, j.details.Part, j.details.Hits)
+}
+
+func claimOf(outcome record.Outcome, target record.ID, part string, hits []record.Struck) probe.Claim {
+	c := probe.Claim{Hit: outcome == record.Hit, Whole: len(hits) > 0}
 	switch {
 	case !c.Hit:
 	case c.Whole:
-		c.Struck = slices.Clone(j.details.Hits)
-		if first := c.Names(j.Target); first != nil {
-			first.Part = cmp.Or(first.Part, j.details.Part)
+		c.Struck = slices.Clone(hits)
+		if first := c.Names(target); first != nil {
+			first.Part = cmp.Or(first.Part, part)
 			*first, c.Struck[0] = c.Struck[0], *first
 		}
-	case !j.Target.IsZero():
-		c.Struck = []record.Struck{{Target: j.Target, Part: j.details.Part}}
+	case !target.IsZero():
+		c.Struck = []record.Struck{{Target: target, Part: part}}
 	}
 	return c
 }
@@ -55,7 +59,9 @@ func (j *judging) claim() probe.Claim {
 type evidence struct {
 	fired  *firing
 	judged *judging
-	gap    bool // events were lost soon after the shot
+	landed *landing
+	saved  *truth.History // of a projectile that flew on for long after it had ended on one side
+	gap    bool           // events were lost soon after the shot
 
 	result, withoutLevel *Shot
 	stale                bool // the results are out of date
@@ -142,7 +148,8 @@ func (l *ledger) fire(f *firing, claimed float64) *evidence {
 			ev.twin = before
 		}
 	}
-	ev.fired, ev.hasShot, ev.flies, ev.stale = f, true, f.details.Projectile, true
+	ev.fired, ev.hasShot, ev.stale = f, true, true
+	ev.flies = ev.flies || f.details.Projectile
 	ev.order, ev.lastSeen, ev.claimed = l.events, f.T, finite(claimed)
 	return ev
 }
@@ -166,6 +173,7 @@ func (l *ledger) judge(j *judging, place func(float64) float64) *evidence {
 		return ev
 	}
 	ev.judged, ev.stale, ev.first = j, true, Ruling{j.Outcome, j.claim().Struck}
+	ev.flies = ev.flies || len(j.details.Path) > 0
 	ev.lastSeen, ev.judgedOn = j.T, place(float64(j.Tick))
 	ev.claimed, ev.rewoundTo = cmp.Or(claimed, ev.claimed), rewoundTo
 	s.newestJudged = max(s.newestJudged, ev.order)
@@ -178,6 +186,16 @@ func (l *ledger) judge(j *judging, place func(float64) float64) *evidence {
 		s.hits = append(s.hits, j.claim().Struck...)
 	}
 	return ev
+}
+
+// land returns the shot that an impact belongs to, or nil.
+func (l *ledger) land(impact record.Impact) (first *evidence) {
+	for ev := l.latest[shotKey{impact.Client, impact.Shot, impact.Pellet}]; ev != nil; ev = ev.twin {
+		if ev.fired != nil && ev.landed == nil {
+			first = ev
+		}
+	}
+	return first
 }
 
 // unjudgedTwin picks among shots that were fired close together under one number:

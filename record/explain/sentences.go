@@ -186,6 +186,8 @@ func (d *diagnosis) whyRefused() string {
 		other = fmt.Sprintf(" On screen it %s; without rewind it would have %s.", d.onScreen(), d.withoutRewind())
 	case d.screen.tested:
 		other = " On screen it " + d.onScreen() + "."
+	case d.landed != nil:
+		other = " On screen it was a " + Ruling{d.OnScreen, d.SeenHits}.String() + "."
 	default:
 		other = " " + d.whyNoScreen()
 	}
@@ -194,8 +196,6 @@ func (d *diagnosis) whyRefused() string {
 
 func (d *diagnosis) whyNoVerdict() string {
 	switch {
-	case d.flies:
-		return "It is a projectile that has no verdict in the recording."
 	case d.gap:
 		return "Its verdict may be among the events that the recording lost just after."
 	case d.analyzer.truth.Empty():
@@ -209,7 +209,7 @@ func (d *diagnosis) whyNoScreen() string {
 	case f == nil:
 		return "What the client drew and fired is not in the recording: merge it with that client's."
 	case d.flies:
-		return "It is a projectile, and what became of it on screen is not known."
+		return noImpact
 	case f.screen != nil:
 		return `No entity in its frame has a hitbox: record "radius" or "box".`
 	case f.lastDrawn.Set:

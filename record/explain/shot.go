@@ -59,17 +59,19 @@ type Shot struct {
 	Shooter, Obstacle record.ID
 	// Seen, Tested and Present are the target as drawn, as rewound, and at the verdict's tick.
 	Seen, Tested, Present Test
+	// Flights is nil unless it is a projectile. The Ray of its tests is then the step, or the burst, that came nearest.
+	Flights *Flights
 
-	setup       *setup
-	order       int
-	pull        int                 // the order of the first pellet of its trigger pull
-	size        float64             // of the target, as the scale for tolerances
-	detour      string              // without rewind, what became of it if it never got to the target
-	inGap, flew bool                // events were lost soon after it; it is a projectile
-	testedAt    geom.Vec            // where the verdict has its first entity, by which a copy of the verdict is known
-	cover       string              // what the victim was behind
-	reshaping   string              // how the hitbox differs, if it does
-	askedTick   record.Opt[float64] // the verdict's rewind_tick, where the pose tested shows that it was not used
+	setup     *setup
+	order     int
+	pull      int                 // the order of the first pellet of its trigger pull
+	size      float64             // of the target, as the scale for tolerances
+	detour    string              // without rewind, what became of it if it never got to the target
+	inGap     bool                // events were lost soon after it
+	testedAt  geom.Vec            // where the verdict has its first entity, by which a copy of the verdict is known
+	cover     string              // what the victim was behind
+	reshaping string              // how the hitbox differs, if it does
+	askedTick record.Opt[float64] // the verdict's rewind_tick, where the pose tested shows that it was not used
 	// unfair is set if the steps say nothing of the game's code: the target
 	// was in another state or life on the two sides, or the frame was dated.
 	unfair bool

@@ -37,6 +37,9 @@ type Tally struct {
 	ViewError *Percentiles `json:"view_error,omitempty"`
 	Buffer    *Percentiles `json:"buffer_ticks,omitempty"`
 
+	// Corrections is nil for a client that writes neither those nor moves.
+	Corrections *CorrectionTally `json:"corrections,omitempty"`
+
 	ages, viewErrors, depths histogram
 }
 
@@ -92,6 +95,11 @@ func (a *Analyzer) Stats() *Stats {
 		shots[s.Client] = append(shots[s.Client], s)
 	}
 
+	corrections := map[record.ID][]*Correction{}
+	for _, c := range a.Corrections() {
+		corrections[c.Client] = append(corrections[c.Client], c)
+	}
+
 	stats := &Stats{Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}, sort: a.fileSort(all)}
 	for _, id := range slices.SortedFunc(maps.Keys(shots), record.ID.Compare) {
 		c := a.client(id)
@@ -100,10 +108,12 @@ func (a *Analyzer) Stats() *Stats {
 		for _, s := range shots[id] {
 			stats.shots = append(stats.shots, score(s))
 		}
-		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths}, count(stats.shots[start:]))
+		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths, Corrections: a.tallyCorrections(c, corrections[id])}, count(stats.shots[start:]))
 		t.Client = id
 		stats.Clients = append(stats.Clients, t)
 		stats.Findings = append(stats.Findings, findings(id, shots[id], c.starved.long())...)
+		stats.Findings = append(stats.Findings, correctionFindings(corrections[id], c.applied.across())...)
+		stats.Findings = append(stats.Findings, a.driftFindings(id, c)...)
 	}
 	stats.Findings = rank(stats.Findings, all)
 	stats.Total = Sum(stats.Clients...)
@@ -152,6 +162,7 @@ func Sum(tallies ...*Tally) *Tally {
 		for cause, n := range t.Disputes {
 			sum.Disputes[cause] += n
 		}
+		sum.Corrections = sum.Corrections.plus(t.Corrections)
 		sum.ages.merge(&t.ages)
 		sum.viewErrors.merge(&t.viewErrors)
 		sum.depths.merge(&t.depths)

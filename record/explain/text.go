@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/truth"
 )
 
@@ -101,6 +102,23 @@ func Distance(x float64, units string) string {
 		return text
 	}
 	return text + " " + short(units)
+}
+
+// Place formats a position, such as "(12, 0, 7.5)". One in a plane has two numbers.
+func Place(p geom.Vec) string { return placeTo(p, 10) }
+
+// placeTo rounds to one part in so many of a unit.
+func placeTo(p geom.Vec, parts float64) string {
+	number := func(x float64) string {
+		if x = math.Round(parts*x) / parts; x == 0 {
+			return "0" // never -0
+		}
+		return strconv.FormatFloat(x, 'g', 10, 64)
+	}
+	if p.Z == 0 {
+		return "(" + number(p.X) + ", " + number(p.Y) + ")"
+	}
+	return "(" + number(p.X) + ", " + number(p.Y) + ", " + number(p.Z) + ")"
 }
 
 func ticks(x float64) string {

@@ -16,10 +16,11 @@ type Total struct{ files []*summed }
 
 // summed is what a Total keeps of one recording.
 type summed struct {
-	sort    fileSort
-	shots   []scored
-	frames  *Tally // only the percentiles of what was drawn
-	content uint64 // of all of its shots
+	sort        fileSort
+	shots       []scored
+	frames      *Tally // only the percentiles of what was drawn
+	corrections *CorrectionTally
+	content     uint64 // of all of its shots
 }
 
 // fileSort orders files by how much they know of a shot. The one that knows most counts it.
@@ -80,6 +81,7 @@ func (t *Total) Add(s *Stats) {
 	for _, c := range s.Clients {
 		f.frames.viewErrors.merge(&c.viewErrors)
 		f.frames.depths.merge(&c.depths)
+		f.corrections = f.corrections.plus(c.Corrections)
 	}
 	for _, shot := range s.shots {
 		if slices.ContainsFunc(s.Clients, func(c *Tally) bool { return c.Client == shot.client }) {
@@ -117,6 +119,10 @@ func (t *Total) Tally() (sum *Tally, repeats int) {
 		if len(fresh) > 0 || len(f.shots) == 0 {
 			sum = Sum(sum, f.frames)
 		}
+		// Only a whole match has the causes, and its clips and its sides' own files would count them again.
+		if mark := f.corrections.mark(); f.sort == t.files[0].sort && !seen[mark] {
+			sum.Corrections, seen[mark] = sum.Corrections.plus(f.corrections), true
+		}
 	}
 	return sum, repeats
 }
@@ -144,7 +150,7 @@ func (a *Analyzer) fileSort(shots []*Shot) fileSort {
 		return excerpt
 	case !a.serverHeard.Set:
 		return clientOnly
-	case !slices.ContainsFunc(shots, func(s *Shot) bool { return s.Fired.Set }):
+	case len(a.corrections) == 0 && !slices.ContainsFunc(shots, func(s *Shot) bool { return s.Fired.Set }):
 		return serverOnly
 	}
 	return bothSides

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"math"
-	"strings"
 
 	"github.com/hindsight/hindsight/record"
 )
@@ -34,11 +33,6 @@ func (d *diagnosis) weapon() *weapon {
 		known.radius, known.pierce, known.fromShot = f.details.Radius, f.details.Pierce, true
 	}
 	return known
-}
-
-// flew reports whether the verdict is that of a projectile.
-func (j *judging) flew() bool {
-	return strings.Contains(string(j.Extra), `"path":[`)
 }
 
 // checkVerdict says whether the verdict follows from the server's own ray and poses.

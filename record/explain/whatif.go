@@ -38,6 +38,8 @@ type Rejudged struct {
 	Judged, Unknown int
 	// Bots counts the shots that the server fired, which are left out.
 	Bots int
+	// Projectiles counts those, which are left out too: under other rules a flight would end elsewhere, and only the game knows where.
+	Projectiles int
 	// Settled counts the disputes that would go away, and Raised the new ones.
 	Settled, Raised int
 
@@ -64,6 +66,10 @@ func WhatIf(r *record.Reader, p Policy) (*Rejudged, error) {
 func (r *Rejudged) add(s *Shot) {
 	if s.Cause == Bot {
 		r.Bots++
+		return
+	}
+	if s.Flights != nil {
+		r.Projectiles++
 		return
 	}
 	if s.Age.Set && s.Age.Value >= 0 {

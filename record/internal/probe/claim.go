@@ -26,6 +26,29 @@ func (c *Claim) Names(id record.ID) *record.Struck {
 	return nil
 }
 
+// Differs reports whether two claims disagree and, where it can tell, on whom. A hit that names no part agrees with any.
+func (c *Claim) Differs(other Claim) (whom record.ID, differs bool) {
+	if len(c.Struck) == 0 && c.Hit || len(other.Struck) == 0 && other.Hit {
+		return record.ID{}, c.Hit != other.Hit
+	}
+	for _, pair := range [2][2]*Claim{{c, &other}, {&other, c}} {
+		ours, theirs := pair[0], pair[1]
+		for _, struck := range ours.Struck {
+			// A claim that is not whole names only one of those that it hit.
+			excused := theirs.Hit && !theirs.Whole && ours.Names(theirs.Struck[0].Target) != nil
+			if theirs.Names(struck.Target) == nil && !excused {
+				return struck.Target, true
+			}
+		}
+	}
+	for _, struck := range c.Struck {
+		if twin := other.Names(struck.Target); twin != nil && twin.Part != struck.Part && twin.Part != "" && struck.Part != "" {
+			return struck.Target, true
+		}
+	}
+	return record.ID{}, false
+}
+
 // Claim returns the result as a game would give it.
 func (r *Result) Claim() Claim { return Claim{Hit: len(r.Hits) > 0, Struck: r.Struck(), Whole: true} }
 

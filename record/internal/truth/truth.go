@@ -151,3 +151,19 @@ func (m *Moment) World() *world.World {
 	}
 	return w
 }
+
+// Excerpt returns a copy of some bodies between two ticks, which outlives the history.
+func (h *History) Excerpt(from, to float64, wanted func(record.ID) bool) *History {
+	excerpt := new(History)
+	for _, e := range h.entries[h.after(from):h.after(to)] {
+		kept := &entry{tick: e.tick, afterBreak: e.afterBreak}
+		for _, b := range e.Bodies {
+			if wanted(b.ID) {
+				b.Parts = slices.Clone(b.Parts)
+				kept.Bodies = append(kept.Bodies, b)
+			}
+		}
+		excerpt.entries = append(excerpt.entries, kept)
+	}
+	return excerpt
+}

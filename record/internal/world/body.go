@@ -83,6 +83,15 @@ func (b *Body) Size() float64 {
 	return size
 }
 
+// Reach returns how far the hitboxes may be from the root.
+func (b *Body) Reach() (reach float64) {
+	for i := range b.Count() {
+		h := b.Hitbox(i)
+		reach = max(reach, h.Center.Dist(b.Pos)+h.Radius+h.Capsule.Len()+h.Box.Len())
+	}
+	return reach
+}
+
 // Length returns about how far it is across all of the hitboxes.
 func (b *Body) Length() float64 {
 	reach := func(h Hitbox) float64 { return h.Radius + h.Capsule.Len() + h.Box.Len() }

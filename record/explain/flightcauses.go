@@ -1,0 +1,324 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/probe"
+	"github.com/hindsight/hindsight/record/internal/world"
+)
+
+// decide gives a projectile the first cause that applies.
+func (p *projectile) decide() {
+	switch {
+	case p.judged == nil && p.analyzer.unanswered(p.evidence):
+		p.Disputed = record.Some(p.OnScreen == record.Hit)
+		p.Detail, p.ordinary = "", p.fired.shooterDead
+		if p.ordinary {
+			p.Detail = ShooterDead
+		}
+		p.conclude(Unanswered, "The server never judged it, although its ticks go on for a second after the impact.")
+	case p.judged == nil && p.landed == nil && !p.gap && !p.analyzer.truth.Empty():
+		p.conclude(NoEvidence, "It has neither an impact nor a verdict, so it may still have been in the air when the recording ended.")
+	case p.judged == nil:
+		p.conclude(NoEvidence, p.whyNoVerdict())
+	case p.judged.details.Bot:
+		p.Disputed = record.Some(false)
+		p.conclude(Bot, firedForABot)
+	case p.Verdict == record.Refused:
+		p.refusal()
+		if p.landed != nil {
+			p.Disputed = record.Some(p.OnScreen == record.Hit)
+		}
+	case p.fired == nil:
+		p.conclude(NoEvidence, p.whyNoScreen())
+	case p.landed == nil:
+		p.Disputed = record.Some(false)
+		p.conclude(Unpredicted, p.whyUnpredicted())
+	case p.differs:
+		p.Disputed = record.Some(true)
+		p.conclude(p.dispute())
+	default:
+		p.Disputed = record.Some(false)
+		p.Cause, p.Explanation = Agreed, "On screen it "+p.ending(&p.seen, &p.Seen)+", and the server agreed."
+	}
+}
+
+func (p *projectile) dispute() (Cause, string) {
+	f := p.Flights
+	if p.crossed != nil {
+		if p.crossed.tunnelled {
+			p.Detail = Tunnelled
+		}
+		return HitTest, p.whyCrossed()
+	}
+	if why := p.otherState(); why != "" {
+		p.unfair = true
+		return TargetState, why
+	}
+	switch {
+	case p.seen.problem != nil:
+		return NoEvidence, fmt.Sprintf(`The impact's "path" %v.`, p.seen.problem)
+	case p.tested.problem != nil:
+		return NoEvidence, fmt.Sprintf(`The verdict's "path" %v.`, p.tested.problem)
+	}
+	if why := p.stoppedEarly(); why != "" {
+		return Blocked, why
+	}
+	switch {
+	case p.radiusDecides():
+		return Blast, p.whyBlast()
+	case f.otherLaunch:
+		p.Seen.Ray, p.Tested.Ray = p.launches()
+		return Ray, "The server launched it otherwise: " + p.rayDifference() + "."
+	case f.otherPath():
+		return Flight, "It had the same launch, but " + p.pathDifference() + "."
+	}
+	return p.blamePose()
+}
+
+// blamePose is for two flights along one line.
+func (p *projectile) blamePose() (Cause, string) {
+	seenAt, testedAt := p.seen.Path[p.seen.step].Tick, p.tested.Path[p.tested.step].Tick
+	otherTicks, timing := significant(testedAt-seenAt) != nil, p.step(CatchUp)
+	var largest *Step
+	for i := range p.Steps {
+		if s := &p.Steps[i]; s.Cause != CatchUp && s.moved > p.same() && (largest == nil || s.moved > largest.moved) {
+			largest = s
+		}
+	}
+	sameBurst := p.seen.End().Pos.Dist(p.tested.End().Pos) <= p.same() && max(p.seen.blast, p.tested.blast) > 0
+	switch {
+	case otherTicks && (timing == nil || timing.moved > p.same()):
+		p.ordinary = math.Abs(p.Flights.Lag.Value) < leastLag
+		return CatchUp, p.whyCatchUp(seenAt, testedAt, timing)
+	case largest != nil && largest.Cause == Hitbox:
+		return Hitbox, "The hitbox " + p.reshaping + "."
+	case largest != nil:
+		who := map[Cause]string{ClientView: "The client drew it", History: "The server tested it"}[largest.Cause]
+		return largest.Cause, fmt.Sprintf("%s %s from where it really was at that tick.", who, p.dist(largest.moved))
+	case p.Steps == nil:
+		return NoEvidence, "The flights are the same, and the recording has no pose of the target from when they came by."
+	case p.setup.tolerance.Set && min(math.Abs(p.Seen.Margin), math.Abs(p.Tested.Margin)) <= p.setup.tolerance.Value:
+		return Rounding, fmt.Sprintf("The flights and the poses are the same, to within the %s that this engine loses to rounding.", p.dist(p.setup.tolerance.Value))
+	case sameBurst:
+		return Blast, p.whyBlast()
+	}
+	return Unexplained, "Nothing that was recorded accounts for the difference."
+}
+
+// otherState returns why the target could be hit on one side only, or "".
+func (p *projectile) otherState() string {
+	drawn, drawnLife := p.stateOn(&p.seen)
+	tested, testedLife := p.stateOn(&p.tested)
+	if drawn == "" || tested == "" || drawn == tested && !livesDiffer(drawnLife, testedLife) {
+		return ""
+	}
+	why := "It was " + string(drawn) + " on screen but " + string(tested) + " on the server"
+	if drawn == tested {
+		p.ordinary = true
+		return whyLives(drawnLife.Value, testedLife.Value)
+	}
+	if p.tested.claim.Names(p.Target) != nil && p.landed.T > p.judged.T && p.wasDrawnAlive() {
+		p.Detail, p.ordinary = SameShot, true
+		return why + ": this projectile had killed it there before the screen's flight ended."
+	}
+	if p.ordinary = p.changedMeanwhile(); p.ordinary {
+		why += ", which had changed while it flew"
+	}
+	return why + "."
+}
+
+// wasDrawnAlive reports whether the target was one on screen at the launch.
+func (p *projectile) wasDrawnAlive() bool {
+	return p.fired.screen != nil && stateOf(p.fired.screen.Find(p.Target)) == aTarget
+}
+
+// stateOn returns the target's state on one side, or "" if that is not known.
+func (p *projectile) stateOn(c *course) (state, record.Opt[int64]) {
+	b := c.scene.Find(p.Target)
+	if c == &p.tested && c.Path != nil && c.step < len(c.Path)-1 {
+		// What became of it after the flight had passed is no reason for a miss.
+		moment := p.truthAt(c.Path[c.step].Tick)
+		then, _ := moment.Around(p.Target)
+		atEnd := p.truthAt(p.judgedAt)
+		if now, _ := atEnd.Around(p.Target); then != nil && (stateOf(now) != stateOf(then) || livesDiffer(now.Life, then.Life)) {
+			return stateOf(then), then.Life
+		}
+	}
+	var life record.Opt[int64]
+	if b != nil {
+		life = b.Life
+	}
+	switch {
+	case c.claim.Names(p.Target) != nil:
+		return aTarget, life
+	case c.scene.World == nil || p.Target.IsZero():
+		return "", life
+	}
+	return stateOf(b), life
+}
+
+// stoppedEarly returns why one flight ended on the way that the other went on along, if no target ended it.
+func (p *projectile) stoppedEarly() string {
+	first, second := p.inOrder()
+	f, end := p.Flights, first.End()
+	if f.otherLaunch || f.otherPath() || second.End().Along-end.Along <= p.same()+second.Stride() || first.scene.World == nil {
+		return ""
+	}
+	here := "on screen"
+	if first == &p.tested {
+		here = "on the server"
+	}
+	slack := p.same() + float64(noticeable*p.size)
+	touch := probe.Sweep{Ray: first.Sweep(len(first.Path)-1, 0).Ray, Radius: p.radius + slack}
+	switch stop := touch.Against(first.scene).Stop; {
+	case stop.Body == nil && len(first.claim.Struck) > 0 && first.blast == 0, stop.Body != nil && !stop.Blocks:
+		return ""
+	case stop.Body != nil:
+		p.Obstacle = stop.Body.ID
+		return fmt.Sprintf("Only %s was %s in the way.", here, Name(&stop.Body.Entity))
+	}
+	return fmt.Sprintf("The line is the same, but %s it ended after %s, at %s, where it touched no entity: the level or a fuse differs.", here, p.dist(end.Along), Place(end.Pos))
+}
+
+func (f *Flights) otherBlast() bool {
+	return math.Abs(f.SeenBlast-f.TestedBlast) > world.Rounding*max(f.SeenBlast, f.TestedBlast)
+}
+
+// radiusDecides reports whether the server's burst, with the client's radius, gives the screen's outcome.
+func (p *projectile) radiusDecides() bool {
+	b := p.tested.scene.Find(p.Target)
+	hitOnScreen := p.seen.claim.Names(p.Target) != nil
+	if b == nil || !p.Flights.otherBlast() || hitOnScreen == (p.tested.claim.Names(p.Target) != nil) {
+		return false
+	}
+	burst := probe.Overlap(p.tested.End().Pos, max(p.seen.blast, p.radius))
+	contact := burst.Body(b)
+	return contact.Known() && (contact.Least <= 0) == hitOnScreen && hitOnScreen == (p.seen.blast > p.tested.blast)
+}
+
+// conclude gives the projectile a cause, and an explanation of how it ended on each side followed by why.
+func (p *projectile) conclude(cause Cause, why string) {
+	p.Cause = cause
+	switch {
+	case p.landed != nil && p.judged != nil:
+		p.Explanation = fmt.Sprintf("On screen it %s, but on the server it %s. %s", p.ending(&p.seen, &p.Seen), p.ending(&p.tested, &p.Tested), why)
+	case p.landed != nil:
+		p.Explanation = fmt.Sprintf("On screen it %s. %s", p.ending(&p.seen, &p.Seen), why)
+	case p.judged != nil:
+		p.Explanation = fmt.Sprintf("On the server it %s. %s", p.ending(&p.tested, &p.Tested), why)
+	default:
+		p.Explanation = why
+	}
+}
+
+func (p *projectile) ending(c *course, t *Test) string {
+	switch {
+	case len(c.claim.Struck) > 0:
+		named := side{scene: c.scene}
+		return "hit " + named.namesOf(c.claim.Struck)
+	case c.claim.Hit:
+		return "hit"
+	case t.Known() && !t.Hit() && p.differs:
+		return "missed " + Name(t.Entity) + " by " + p.dist(t.Margin)
+	}
+	return "missed"
+}
+
+func (p *projectile) whyUnpredicted() string {
+	why := "This client does not predict its projectiles, so there is no screen to compare with."
+	if lag := p.Flights.Lag; lag.Set {
+		why += fmt.Sprintf(" It flew %s %s the tick drawn, which is how far the player must lead.", p.span(lag.Value), laterOrEarlier(lag.Value))
+	}
+	return why
+}
+
+func laterOrEarlier(lag float64) string {
+	if lag < 0 {
+		return "earlier than"
+	}
+	return "later than"
+}
+
+func (p *projectile) whyCrossed() string {
+	c := p.crossed
+	switch {
+	case c.margin >= 0:
+		return fmt.Sprintf("That contradicts the server's own path and poses, which do not reach %s%s.", c.name, where(c.part))
+	case c.tunnelled:
+		return fmt.Sprintf("The server's own path goes through %s%s at tick %s, between two points that both miss.", c.name, where(c.part), ticks(c.tick))
+	}
+	return fmt.Sprintf("That contradicts the server's own path, which goes %s into %s%s at tick %s.", p.dist(c.margin), c.name, where(c.part), ticks(c.tick))
+}
+
+func (p *projectile) whyCatchUp(seenAt, testedAt float64, timing *Step) string {
+	line := p.analyzer.line
+	why := fmt.Sprintf("The flight is the same, but at %s the server's targets stood at tick %s, %s %s the client's %s",
+		Place(cmp.Or(p.hitFirst(), &p.seen).End().Pos), ticks(line.Number(testedAt)), p.span(testedAt-seenAt), laterOrEarlier(testedAt-seenAt), ticks(line.Number(seenAt)))
+	if timing != nil {
+		why += ", which puts it " + p.dist(timing.moved) + " away"
+	}
+	return why + "."
+}
+
+// hitFirst returns the course that ended first on the target, or nil.
+func (p *projectile) hitFirst() *course {
+	first, second := p.inOrder()
+	for _, c := range []*course{first, second} {
+		if c.claim.Names(p.Target) != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+func (p *projectile) whyBlast() string {
+	if p.Flights.otherBlast() {
+		return "The " + p.blastDifference() + "."
+	}
+	return "The burst and its radius are the same, so the sides differ on what shields a target from it."
+}
+
+func (s *Shot) blastDifference() string {
+	return fmt.Sprintf("blast has a radius of %s on screen but %s on the server", s.dist(s.Flights.SeenBlast), s.dist(s.Flights.TestedBlast))
+}
+
+func (s *Shot) pathDifference() string {
+	f := s.Flights
+	if !f.Parted.Set {
+		return fmt.Sprintf("the server's flew at %.0f%% of the client's speed", 100*f.speed)
+	}
+	return fmt.Sprintf("the flights parted after %s, at %s, and came to be %s apart", s.span(f.partedAfter), Place(f.Parted.Value.Pos), s.dist(f.apart))
+}
+
+// flightFacts are the lines of Facts that only a projectile has.
+func (s *Shot) flightFacts() (facts []Fact) {
+	f := s.Flights
+	if f == nil {
+		return nil
+	}
+	for i, path := range [][]record.Waypoint{f.Seen, f.Tested} {
+		if len(path) == 0 {
+			continue
+		}
+		end := path[len(path)-1]
+		text := fmt.Sprintf("from tick %s to %s, ending at %s", ticks(path[0].Tick), ticks(end.Tick), Place(end.Pos))
+		if blast := []float64{f.SeenBlast, f.TestedBlast}[i]; blast > 0 {
+			text += " with a blast of " + s.dist(blast)
+		}
+		facts = append(facts, Fact{[]string{"On screen", "On server"}[i], text})
+	}
+	switch {
+	case !f.compared:
+	case f.Parted.Set || f.otherSpeed:
+		facts = append(facts, Fact{"Flights", s.pathDifference()})
+	case significant(f.Lag.Value) != nil:
+		facts = append(facts, Fact{"Flights", fmt.Sprintf("one line, with the server's targets %s %s the client's", s.span(f.Lag.Value), laterOrEarlier(f.Lag.Value))})
+	default:
+		facts = append(facts, Fact{"Flights", "one line, at the same ticks"})
+	}
+	return facts
+}

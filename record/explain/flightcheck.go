@@ -1,0 +1,150 @@
+package explain
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/probe"
+	"github.com/hindsight/hindsight/record/internal/world"
+)
+
+// crossing is a step of the server's flight that contradicts its verdict.
+type crossing struct {
+	name      string
+	part      string
+	tick      float64 // the game's number
+	margin    float64
+	tunnelled bool
+}
+
+// checkFlight tests the server's verdict against its own path and poses.
+func (p *projectile) checkFlight() {
+	c := &p.tested
+	if c.Path == nil || c.scene.World == nil || !p.hasShapesFor(c.scene.World) {
+		return
+	}
+	if p.crossed = p.findCrossing(); p.crossed != nil {
+		p.Consistent = record.Some(false)
+		return
+	}
+	for i, struck := range c.claim.Struck {
+		b := c.scene.Find(struck.Target)
+		if b != nil && p.reaches(b, struck.Part) {
+			continue
+		}
+		// Without the shot its size is not known, and without a blast how it could hit several.
+		if b == nil || !p.weapon().fromShot || c.blast == 0 && (i > 0 || len(c.claim.Struck) > 1) {
+			return
+		}
+		contact, _ := p.measure(&course{Path: c.Path, step: len(c.Path) - 1}, c.blast, b.Pose())
+		p.crossed = &crossing{name: Name(&b.Entity), part: struck.Part, margin: max(0, contact.Margin)}
+		p.Consistent = record.Some(false)
+		return
+	}
+	p.Consistent = record.Some(true)
+}
+
+func (p *projectile) errorFor(b *world.Body) float64 {
+	return max(p.setup.tolerance.Value, float64(10*world.Rounding*b.Size()))
+}
+
+// reaches reports whether the server's last step, or its burst, can have hit a body.
+func (p *projectile) reaches(b *world.Body, part string) bool {
+	c := &p.tested
+	last, burst := c.Sweep(len(c.Path)-1, p.radius), probe.Overlap(c.End().Pos, c.blast)
+	if named := b.Part(part); named != nil && c.blast == 0 {
+		return last.Sweep(named.Shape, p.radius).Margin <= p.errorFor(b)
+	}
+	return min(last.Body(b).Least, burst.Body(b).Least) <= p.errorFor(b)
+}
+
+// findCrossing looks for the first step that goes through a target which the verdict spares.
+func (p *projectile) findCrossing() *crossing {
+	c := &p.tested
+	type candidate struct {
+		*world.Body
+		reach float64
+	}
+	var targets []candidate
+	shooter := cmp.Or(p.Shooter, p.launcher())
+	for i := range c.scene.World.Bodies {
+		if b := &c.scene.World.Bodies[i]; stateOf(b) == aTarget && b.ID != shooter && b.Count() > 0 {
+			targets = append(targets, candidate{b, 2 * b.Reach()}) // twice, for the other poses that it may take
+		}
+	}
+	if len(c.claim.Struck) == 0 && c.claim.Hit || !p.historyIsTruth() {
+		return nil
+	}
+	for i := 1; i < len(c.Path); i++ {
+		sweep, moment, last := c.Sweep(i, p.radius), p.truthAt(c.Path[i].Tick), i == len(c.Path)-1
+		for _, target := range targets {
+			b := target.Body
+			if !last {
+				pos, life, known := moment.Pos(b.ID)
+				if !known || livesDiffer(life, b.Life) || pos.Dist(sweep.Origin) > target.reach+sweep.Range+p.radius {
+					continue
+				}
+				if before, after := moment.Around(b.ID); stateOf(before) != aTarget || stateOf(after) != aTarget {
+					continue
+				}
+				b = moment.Body(b.ID)
+			}
+			contact := sweep.Body(b)
+			named := c.claim.Names(b.ID)
+			accounted := named != nil && (last || named.Part == "" || named.Part == contact.Part)
+			// At its end it may touch two, and name either.
+			if accounted || contact.Blocks || !(contact.Least < -p.errorFor(b)) || last && c.claim.Hit && contact.Entry >= sweep.Range-p.errorFor(b) {
+				continue
+			}
+			if last && slices.ContainsFunc(c.claim.Struck, func(s record.Struck) bool { return p.touchesFirst(&sweep, s.Target, &contact) }) {
+				continue
+			}
+			return &crossing{Name(&b.Entity), contact.Part, p.analyzer.line.Number(c.Path[i].Tick), contact.Least, p.tunnels(i, b)}
+		}
+	}
+	return nil
+}
+
+// touchesFirst reports whether the last step meets someone before another contact: a game may write the whole of that step.
+func (p *projectile) touchesFirst(sweep *probe.Sweep, id record.ID, other *probe.Contact) bool {
+	contact := sweep.Body(p.tested.scene.Find(id))
+	return contact.Known() && contact.Least <= p.errorFor(other.Body) && contact.Entry <= other.Entry+p.errorFor(other.Body)
+}
+
+// historyIsTruth reports whether the poses of the last step are the truth's. Only then does the truth stand for those of earlier steps.
+func (p *projectile) historyIsTruth() bool {
+	moment := p.truthAt(p.tested.End().Tick)
+	for i := range p.tested.scene.World.Bodies {
+		b := &p.tested.scene.World.Bodies[i]
+		pos, life, known := moment.Pos(b.ID)
+		if known && b.ID != p.Shooter && stateOf(b) == aTarget && !livesDiffer(life, b.Life) && pos.Dist(b.Pos) > p.errorFor(b) {
+			return false
+		}
+	}
+	return true
+}
+
+// launcher is for a verdict without its shot: whoever stood nearest to the launch.
+func (p *projectile) launcher() (id record.ID) {
+	launch, least := p.tested.Path[0], math.Inf(1)
+	moment := p.truthAt(launch.Tick)
+	for _, b := range p.tested.scene.World.Bodies {
+		if pos, _, known := moment.Pos(b.ID); known {
+			b.Pos = pos
+		}
+		if distance := b.Pos.Dist(launch.Pos); distance < least && distance <= 2*b.Reach() {
+			id, least = b.ID, distance
+		}
+	}
+	return id
+}
+
+// tunnels reports whether both ends of step i miss a body, each at its own tick.
+func (p *projectile) tunnels(i int, b *world.Body) bool {
+	path := p.tested.Path
+	moment := p.truthAt(path[i-1].Tick)
+	from, to := probe.Overlap(path[i-1].Pos, p.radius), probe.Overlap(path[i].Pos, p.radius)
+	return from.Body(cmp.Or(moment.Body(b.ID), b)).Least > -p.errorFor(b) && to.Body(b).Least > -p.errorFor(b)
+}

@@ -1,0 +1,297 @@
+package explain
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/flight"
+	"github.com/hindsight/hindsight/record/internal/probe"
+	"github.com/hindsight/hindsight/record/internal/world"
+)
+
+// Flights is where a projectile went on each side.
+type Flights struct {
+	// Seen and Tested are the client's and the server's paths as recorded, or nil.
+	Seen, Tested           []record.Waypoint
+	SeenBlast, TestedBlast float64
+	// Landed is the time of its impact on screen.
+	Landed record.Opt[time.Duration]
+	// Parted is the first point of the server's path that is off the client's line.
+	Parted record.Opt[record.Waypoint]
+	// Lag is how many ticks later the server's targets stood than the client's, at the same place of the flight.
+	// With no impact, it is how long after the tick drawn the server launched it.
+	Lag record.Opt[float64]
+
+	compared                bool    // both paths are sound
+	otherLaunch, otherSpeed bool    // by more than rounding
+	apart, speed            float64 // of the lines; the server's as a share of the client's
+	partedAfter             float64 // ticks of flight
+}
+
+func (f *Flights) otherPath() bool { return !f.otherLaunch && (f.Parted.Set || f.otherSpeed) }
+
+// speedSlack is how much a client may seem faster or slower just from adjusting its clock.
+const speedSlack = 0.06
+
+// course is one side's flight of a projectile.
+type course struct {
+	flight.Path       // nil if there is a problem
+	problem     error // completes "The path ..."
+	claim       probe.Claim
+	blast       float64
+	scene       probe.Scene // at its end; the World is nil if that was not recorded
+	step        int         // the one at which it met the target, or passed the place where the other did
+}
+
+// projectile is the part of a diagnosis that only a flight has.
+type projectile struct {
+	*diagnosis
+	seen, tested course
+	radius       float64
+	differs      bool
+	crossed      *crossing // a contradiction in the server's flight
+}
+
+func (d *diagnosis) diagnoseFlight() {
+	p := projectile{diagnosis: d, radius: d.weapon().radius}
+	d.Flights = new(Flights)
+	p.readCourses()
+	p.chooseTarget()
+	p.compareCourses()
+	p.checkFlight()
+	p.walk()
+	if p.Verdict == record.Refused { // any other verdict comes a whole flight after the claim
+		p.setAges()
+	}
+	p.decide()
+}
+
+func (p *projectile) readCourses() {
+	line, f := p.analyzer.line, p.Flights
+	p.seen.scene, p.tested.scene = p.screen.scene, p.server.scene
+	if l := p.landed; l != nil {
+		f.Seen, f.SeenBlast, f.Landed = l.Path, l.Blast, record.Some(l.T)
+		p.seen.claim, p.seen.blast = l.claim(), l.Blast
+		p.seen.Path, p.seen.problem = flight.New(l.Path, l.present, line.Place)
+		if l.screen != nil && l.screen.HasHitboxes() {
+			p.seen.scene.World = &l.screen.World
+		}
+		p.OnScreen, p.SeenHits = record.Miss, p.seen.claim.Struck
+		if l.Outcome == record.Hit {
+			p.OnScreen = record.Hit
+		}
+	}
+	if p.fired != nil && p.fired.screen != nil {
+		p.drawn(p.fired.screen.renderTick)
+	}
+	v := p.judged
+	if v == nil || v.Outcome == record.Refused {
+		return
+	}
+	f.Tested, f.TestedBlast = v.details.Path, v.details.Blast
+	p.tested.claim, p.tested.blast = p.claim, v.details.Blast
+	p.tested.Path, p.tested.problem = flight.New(v.details.Path, v.present, line.Place)
+	if v.rewound != nil && v.rewound.HasHitboxes() {
+		p.tested.scene.World = v.rewound
+	}
+	if p.landed == nil && p.tested.Path != nil {
+		f.Lag = finite(p.tested.Path[0].Tick - cmp.Or(finite(p.drawnAt), finite(p.claimedAt)).Or(math.NaN()))
+	}
+}
+
+// inOrder returns the course that ended after the shorter way, and then the other.
+func (p *projectile) inOrder() (first, second *course) {
+	if p.seen.Path != nil && p.tested.Path != nil && p.tested.End().Along < p.seen.End().Along {
+		return &p.tested, &p.seen
+	}
+	return &p.seen, &p.tested
+}
+
+// chooseTarget prefers whoever ended one flight early, since all that the other went on to hit follows from that.
+func (p *projectile) chooseTarget() {
+	first, second := p.inOrder()
+	if p.landed != nil && p.judged != nil {
+		p.Target, p.differs = first.claim.Differs(second.claim)
+	}
+	if p.differs && p.eitherPartWillDo() {
+		p.differs = false
+	}
+	for _, c := range []*course{first, second} {
+		if p.Target.IsZero() && len(c.claim.Struck) > 0 {
+			p.Target = c.claim.Struck[0].Target
+		}
+	}
+	for _, c := range []*course{first, second} {
+		if p.Target.IsZero() && c.Path != nil && c.scene.World != nil {
+			if nearest := c.Sweep(len(c.Path)-1, p.radius).Against(c.scene).Nearest.Body; nearest != nil {
+				p.Target = nearest.ID
+			}
+		}
+	}
+	if b := cmp.Or(p.seen.scene.Find(p.Target), p.tested.scene.Find(p.Target)); b != nil {
+		p.size = b.Size()
+	}
+}
+
+// eitherPartWillDo reports whether only the part differs, and the server's last step starts inside both.
+func (p *projectile) eitherPartWillDo() bool {
+	seen, tested := p.seen.claim.Names(p.Target), p.tested.claim.Names(p.Target)
+	b := p.tested.scene.Find(p.Target)
+	if seen == nil || tested == nil || b == nil || p.tested.Path == nil {
+		return false
+	}
+	last := p.tested.Sweep(len(p.tested.Path)-1, p.radius)
+	inside := func(part string) bool { return b.Part(part) != nil && last.StartsIn(b.Part(part).Shape) }
+	return inside(seen.Part) && inside(tested.Part)
+}
+
+// same is the distance within which two flights, or two poses, are one.
+func (p *projectile) same() float64 {
+	if p.setup.tolerance.Set {
+		return p.slack(world.Rounding)
+	}
+	if p.size == 0 && p.seen.Path != nil {
+		return float64(10 * world.Rounding * p.seen.Stride())
+	}
+	return p.slack(10 * world.Rounding)
+}
+
+func (p *projectile) compareCourses() {
+	f, seen, tested := p.Flights, &p.seen, &p.tested
+	seen.step, tested.step = len(seen.Path)-1, len(tested.Path)-1
+	if seen.Path == nil || tested.Path == nil {
+		return
+	}
+	difference := flight.Compare(seen.Path, tested.Path, p.same())
+	f.compared, f.apart, f.speed = true, difference.Apart, difference.Speed.Or(1)
+	f.otherSpeed = math.Abs(f.speed-1) > speedSlack
+	f.Lag = record.Some(difference.Lag)
+	if at := difference.Parted.Value; difference.Parted.Set {
+		f.Parted = record.Some(record.Waypoint{Tick: p.analyzer.line.Number(at.Tick), Pos: at.Pos})
+		f.partedAfter = at.Tick - tested.Path[0].Tick
+	}
+
+	first, second := p.inOrder()
+	f.otherLaunch = p.launchesApart(first.End().Along) > p.same()
+	if first.claim.Names(p.Target) != nil && second.End().Along > first.End().Along+p.same() {
+		end := first.End()
+		second.step = second.Nearest(end.Pos, end.Along, first.Stride()+second.Stride()).Step
+	}
+}
+
+// launches returns each side's. One that the verdict does not give is the shot's, moved to where the server's path starts.
+func (p *projectile) launches() (seen, tested geom.Ray) {
+	f, v := p.fired, p.judged
+	seen = geom.Aim(f.Origin, f.Aim, math.Inf(1))
+	if v.Origin.Set || v.Aim.Set {
+		return seen, geom.Aim(v.Origin.Or(f.Origin), v.Aim.Or(f.Aim), math.Inf(1))
+	}
+	shift := p.tested.Path[0].Pos.Sub(p.seen.Path[0].Pos)
+	tested = seen
+	tested.Origin = seen.Origin.Add(shift.Sub(seen.Dir.Scale(shift.Dot(seen.Dir))))
+	return seen, tested
+}
+
+func (p *projectile) launchesApart(along float64) float64 {
+	seen, tested := p.launches()
+	return max(seen.Origin.Dist(tested.Origin), seen.At(along).Dist(tested.At(along)))
+}
+
+// measure tests a pose that stands still against the steps around c.step, and against the burst.
+func (p *projectile) measure(c *course, blast float64, pose world.Pose) (probe.Contact, probe.Sweep) {
+	best, by := probe.NoContact(), probe.Sweep{}
+	take := func(sweep probe.Sweep) {
+		if contact := sweep.Pose(pose); contact.Known() && (!best.Known() || !best.Hit() && contact.Margin < best.Margin) {
+			best, by = contact, sweep
+		}
+	}
+	at := c.Path[c.step]
+	reach := at.Pos.Dist(pose.Root) + float64(4*p.size) + c.Stride()
+	for i := max(c.StepAt(at.Along-reach), c.step-8); i < min(len(c.Path), c.step+8) && c.Path[max(0, i-1)].Along <= at.Along+reach; i++ {
+		take(c.Sweep(i, p.radius))
+	}
+	if burst := probe.Overlap(c.End().Pos, blast); blast > 0 {
+		if contact := burst.Pose(pose); contact.Margin < best.Margin {
+			best, by = contact, burst
+		}
+	}
+	return best, by
+}
+
+// poseOf returns the target as a side had it when the flight came by: as recorded if it ended there, and otherwise from the truth.
+func (p *projectile) poseOf(c *course) (b *world.Body, recorded bool) {
+	if c.Path == nil {
+		return nil, false
+	}
+	if b = c.scene.Find(p.Target); b != nil && c.step == len(c.Path)-1 {
+		return b, true
+	}
+	return p.trueBody(c.Path[c.step].Tick), false
+}
+
+func (p *projectile) export(c *course) Test {
+	b, _ := p.poseOf(c)
+	if b == nil {
+		return Test{Approach: probe.NoContact().Approach}
+	}
+	contact, sweep := p.measure(c, c.blast, b.Pose())
+	return Test{Ray: sweep.Ray, Entity: b.Row(contact.Part), Approach: contact.Approach, Part: contact.Part, Radius: sweep.Radius}
+}
+
+// walk goes from the client's flight to the server's, one input at a time.
+func (p *projectile) walk() {
+	p.Seen, p.Tested, p.Present = p.export(&p.seen), p.export(&p.tested), p.present.export()
+	if !p.Flights.compared || !p.Seen.Known() {
+		return
+	}
+	drawn, recorded := p.poseOf(&p.seen)
+	pose, along, blast, margin := drawn.Pose(), &p.seen, p.seen.blast, p.Seen.Margin
+	add := func(cause Cause, to string, next world.Pose) *Step {
+		step := Step{Cause: cause, To: to, Margin: margin, moved: pose.Distance(next), excused: math.Inf(1)}
+		if contact, _ := p.measure(along, blast, next); contact.Known() {
+			step.Margin, step.Part = contact.Margin, contact.Part
+		}
+		step.Change = step.Margin - margin
+		pose, margin = next, step.Margin
+		p.Steps = append(p.Steps, step)
+		return &p.Steps[len(p.Steps)-1]
+	}
+	number := func(tick float64) string { return ticks(p.analyzer.line.Number(tick)) }
+
+	seenAt, testedAt := p.seen.Path[p.seen.step].Tick, p.tested.Path[p.tested.step].Tick
+	then, later := p.trueBody(seenAt), p.trueBody(testedAt)
+	if then != nil && recorded {
+		add(ClientView, "truth at the client's tick, "+number(seenAt), pose.PlacedAs(then.Pose()))
+	}
+	tested, recorded := p.poseOf(&p.tested)
+	switch {
+	case then != nil && later != nil:
+		add(CatchUp, "truth at the server's tick, "+number(testedAt), pose.Carried(then.Pose(), later.Pose()))
+	case recorded:
+		add(CatchUp, "pose at the server's tick, "+number(testedAt), pose.PlacedAs(tested.Pose()))
+	}
+	if step := p.step(CatchUp); step != nil && significant(testedAt-seenAt) != nil {
+		step.Note = aheadOrBehind(testedAt - seenAt)
+	}
+	if recorded {
+		add(History, "pose tested", pose.PlacedAs(tested.Pose()))
+		p.reshaping = p.describeReshaping(swap{pose, tested.Pose()})
+		add(Hitbox, "shape tested", tested.Pose())
+	}
+
+	along = &p.tested
+	switch f := p.Flights; {
+	case f.otherLaunch:
+		add(Ray, "launch and path tested", pose)
+	case f.otherPath():
+		add(Flight, "path tested", pose)
+	default:
+		add(Flight, "path tested", pose).Note = "the same line"
+	}
+	if blast = p.tested.blast; blast > 0 || p.seen.blast > 0 {
+		add(Blast, "blast tested", pose)
+	}
+}
