@@ -19,10 +19,33 @@ type Mapping struct {
 
 // Apply returns a changed copy of an event, which shares no memory with it.
 func (m Mapping) Apply(e Event) Event {
+	if custom, ok := e.(Custom); ok && m.ID != nil {
+		e = m.impact(custom)
+	}
 	event := e.describe()
 	fields := event.schema()
 	m.object(e.Type(), &fields)
 	return event.value()
+}
+
+// impact maps the IDs of an impact, which are among a Custom's own fields. Those are rewritten only if one changes.
+func (m Mapping) impact(e Custom) Custom {
+	impact, ok := e.Impact()
+	if !ok {
+		return e
+	}
+	changed := false
+	ids := Mapping{ID: func(field string, id ID) ID {
+		mapped := m.ID(field, id)
+		changed = changed || mapped != id
+		return mapped
+	}}
+	fields := impact.schema()
+	ids.object(e.Name, &fields)
+	if changed {
+		e.Extra = e.Extra.with(fields)
+	}
+	return e
 }
 
 // Clone returns a copy of an event that shares no memory with it.
@@ -61,6 +84,10 @@ func (m Mapping) value(field string, value any) {
 		*v = m.entities(*v)
 	case *optionalList:
 		*v = m.entities(*v)
+	case *[]Struck:
+		for i := range *v {
+			m.value(field, &(*v)[i])
+		}
 	case nested:
 		fields := v.schema()
 		m.object(field, &fields)

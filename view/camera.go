@@ -95,6 +95,9 @@ func shotRay(s *explain.Shot) geom.Ray { return shotTest(s).Ray }
 
 func shotBalls(s *explain.Shot) []ball {
 	balls := targetBalls(&s.Seen, &s.Tested, &s.Present)
+	if s.Flights != nil {
+		return append(balls, flightBalls(s.Flights)...)
+	}
 	if ray := shotRay(s); ray.Valid() {
 		around := 0.0 // enough to show the shooter too
 		if len(balls) > 0 {
@@ -189,6 +192,8 @@ func (v *Viewer) aim(r ui.Rect, now *scene) *lens {
 	case c.framing == byHand:
 	case c.framing == fitShot && v.selected != nil && len(shotBalls(v.selected)) > 0:
 		c.lens.fit(v.evidence().balls(), min(r.H, r.W)/6)
+	case c.framing == fitShot && v.correction != nil:
+		c.lens.fit(v.correctionBalls(now), min(r.H, r.W)/6)
 	case bounds.Set:
 		c.lens.fit(corners(bounds.Value[0], bounds.Value[1]), 10)
 	default:

@@ -12,7 +12,7 @@ import (
 
 // closeUpRect picks the corner that hides least of the shot. It is empty if there is no margin to show.
 func (v *Viewer) closeUpRect(s *stage, free, avoid ui.Rect) (best ui.Rect) {
-	if !v.selected.Seen.Known() && !v.selected.Tested.Known() {
+	if !v.selected.Seen.Known() && !v.selected.Tested.Known() || v.selected.Flights != nil {
 		return best
 	}
 	w, h := min(230, s.rect.W*0.3), min(170, free.H*0.5)

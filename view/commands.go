@@ -55,8 +55,10 @@ var commandGroups = []commandGroup{
 		{"z 0", "timeline on the shot, on everything", func(v *Viewer, key int) {
 			if v.timeline = (viewport{}); key == 0 && v.selected != nil {
 				b := v.bracket(v.selected)
-				from, to := min(b.drawn, b.limit.Or(b.drawn)), b.judged
+				from, to := min(b.drawn, b.limit.Or(b.drawn)), endOf(v.selected)
 				v.timeline.show(v.load, from-(to-from)/2-minSpan, to+(to-from)/2+minSpan)
+			} else if key == 0 && v.correction != nil {
+				v.timeline.show(v.load, v.correction.T-time.Second, v.correction.T+time.Second/2)
 			}
 		}},
 	}},
@@ -73,22 +75,24 @@ var commandGroups = []commandGroup{
 			default:
 				f.cause = cycle(v.causesPresent(), f.cause, 1)
 			}
-			v.sidebar.tab = shotsTab
+			if key > 0 || v.sidebar.tab != correctionsTab {
+				v.sidebar.tab = shotsTab
+			}
 			v.refilter()
 		}},
-		{"Tab", "shots, findings, notes", func(v *Viewer, _ int) { v.sidebar.open((v.sidebar.tab + 1) % tabs) }},
+		{"Tab", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.open(cycle(v.tabs(), v.sidebar.tab, 1)) }},
 		{"PageUp PageDown", "scroll the explanation", func(v *Viewer, key int) { v.sidebar.whyScroll += 100 * float64(sign(key)) }},
 		{"n", "add a note", func(v *Viewer, _ int) { v.askNote(-1) }},
 		{"Enter Delete", "edit, delete the note at the cursor", func(v *Viewer, key int) { v.changeNote(key == 1) }},
 		{"b", "write a bug report of the shot", func(v *Viewer, _ int) {
-			if v.needShot() {
-				v.effects = append(v.effects, WriteReport{v.selected, v.Notes()})
+			if v.correction != nil || v.needShot() {
+				v.effects = append(v.effects, WriteReport{v.selected, v.Notes(), v.correction})
 			}
 		}},
 	}},
 	{"World", []command{
 		{"f a", "fit the shot, fit all", func(v *Viewer, key int) {
-			if key == 1 || v.needShot() {
+			if key == 1 || v.correction != nil || v.needShot() {
 				v.camera.framing, v.camera.follow = []framing{fitShot, fitAll}[key], false
 			}
 		}},
@@ -138,6 +142,10 @@ func (v *Viewer) needShot() bool {
 func (v *Viewer) stepList(direction int) {
 	if v.sidebar.tab == shotsTab {
 		v.stepShots(direction, func(*explain.Shot) bool { return true }, "shot")
+		return
+	}
+	if v.sidebar.tab == correctionsTab {
+		v.stepCorrections(direction)
 		return
 	}
 	if rows := v.textRows(); len(rows) > 0 {

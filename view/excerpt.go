@@ -188,13 +188,16 @@ func (v *Viewer) evidence() *evidence {
 	if v.shown.shot == s {
 		return &v.shown
 	}
-	fired := v.firedAt(s)
-	judged := max(s.Judged.Or(fired.t), fired.t)
+	fired := v.seenAt(s)
+	judged := max(s.Judged.Or(fired.t), v.firedAt(s).t)
 	from := min(fired.t, judged-v.ticksToTime(min(max(0, s.UsedAge.Value), 512)+4))
+	if s.Flights != nil { // its frame is the one before the impact
+		from -= recent / 4
+	}
 	e := &v.excerpt
-	if to := judged + readAhead/4; !e.covers(from, to, s.Client, v.victim) {
+	if to := max(judged, fired.t) + readAhead/4; !e.covers(from, to, s.Client, v.victim) {
 		e = new(excerpt)
-		v.complain(e.read(v.source, from, judged, to, s.Client, v.victim))
+		v.complain(e.read(v.source, from, max(judged, fired.t), to, s.Client, v.victim))
 	}
 
 	copyOf := func(f *record.Frame) *record.Frame {

@@ -28,8 +28,9 @@ type index struct {
 	extent    extent
 	up        geom.Vec // zero in a 2D game
 
-	shots    []*explain.Shot
-	findings []explain.Finding
+	shots       []*explain.Shot
+	corrections []*explain.Correction
+	findings    []explain.Finding
 }
 
 // fate is what became of a snapshot.

@@ -218,6 +218,9 @@ func (v *Viewer) drawKey(bar ui.Rect) {
 		entry(strings.Replace(string(o), "none", "no verdict", 1), func(at ui.Point) { verdictMark(&v.list, at, o) })
 	}
 	entry("disputed", func(at ui.Point) { disputeMark(&v.list, at.Add(ui.Pt(-1, -4))) })
+	if len(v.index.corrections) > 0 {
+		entry("correction (underlined if avoidable)", func(at ui.Point) { correctionMark(&v.list, at, false) })
+	}
 	bar.CutLeft(16)
 	for _, style := range fateStyles {
 		entry(style.name, func(at ui.Point) {

@@ -34,7 +34,11 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 	v.list.Fill(screen, panel)
 	now, rest := v.scene(), screen
 	v.drawTitle(rest.CutTop(30))
-	v.drawTimeline(rest.CutBottom(timelineHeight))
+	height := float64(timelineHeight)
+	if len(v.index.corrections) > 0 {
+		height += correctionLaneHeight
+	}
+	v.drawTimeline(rest.CutBottom(height))
 	v.drawTransport(rest.CutBottom(30), &now)
 	v.drawSidebar(rest.CutRight(max(380, min(0.36*screen.W, 520))))
 	v.drawWorld(rest, &now)

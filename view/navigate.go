@@ -98,6 +98,14 @@ func (p *playback) loop(whole Progress) (from, to time.Duration) {
 	return min(from, to), max(from, to)
 }
 
+// seenAt returns the frame that shows what became of a shot: that of its firing or, for a projectile, of its impact.
+func (v *Viewer) seenAt(s *explain.Shot) cursor {
+	if s.Flights != nil && s.Flights.Landed.Set {
+		return cursor{t: s.Flights.Landed.Value}
+	}
+	return v.firedAt(s)
+}
+
 // firedAt returns the frame that was on screen when a shot was fired.
 func (v *Viewer) firedAt(s *explain.Shot) cursor {
 	if c := v.index.clients[s.Client]; c != nil && s.OnScreen != "" && len(c.frames) > 0 {
@@ -113,13 +121,16 @@ func (v *Viewer) choose(s *explain.Shot) {
 	if s != v.selected {
 		v.sidebar.whyScroll, v.sidebar.reveal = 0, true
 	}
-	v.selected, v.victim = s, v.index.victimOf(s)
+	v.selected, v.correction, v.victim = s, nil, v.index.victimOf(s)
+	if v.sidebar.tab == correctionsTab {
+		v.sidebar.open(shotsTab)
+	}
 }
 
 func (v *Viewer) selectShot(s *explain.Shot) {
 	v.choose(s)
 	v.playback.playing = false
-	v.moveTo(v.firedAt(s))
+	v.moveTo(v.seenAt(s))
 }
 
 // stepShots goes to the next listed shot that is wanted, in a direction: from
@@ -145,7 +156,16 @@ func (v *Viewer) stepShots(direction int, wanted func(*explain.Shot) bool, what 
 func (v *Viewer) shotOnShow() bool {
 	s := v.selected
 	const before, after = 600 * time.Millisecond, 600 * time.Millisecond
-	return s != nil && v.cursor.t >= v.firedAt(s).t-before && v.cursor.t <= s.Judged.Or(s.Time())+after
+	return s != nil && v.cursor.t >= v.firedAt(s).t-before && v.cursor.t <= endOf(s)+after
+}
+
+// endOf returns when a shot was judged or, if that is later, when a projectile ended on screen.
+func endOf(s *explain.Shot) time.Duration {
+	end := s.Judged.Or(s.Time())
+	if s.Flights != nil {
+		end = max(end, s.Flights.Landed.Or(end))
+	}
+	return end
 }
 
 func (v *Viewer) setClient(id record.ID) {
@@ -153,6 +173,7 @@ func (v *Viewer) setClient(id record.ID) {
 		return
 	}
 	v.client, v.cursor.framesAfter, v.selected, v.victim = id, 0, nil, record.ID{}
+	v.correction = nil
 	if !v.filter.everyone {
 		v.refilter()
 	}
@@ -182,6 +203,9 @@ var verdictFilters = []string{"", "disputed", "hit", "miss", "refused", "none"}
 func (v *Viewer) refilter() {
 	f := v.filter
 	v.listed, v.listedAt, v.disputedAt, v.sidebar.reveal = v.listed[:0], v.listedAt[:0], v.disputedAt[:0], true
+	v.listedCorrections = slices.DeleteFunc(slices.Clone(v.index.corrections), func(c *explain.Correction) bool {
+		return !f.everyone && c.Client != v.client
+	})
 	clock := time.Duration(math.MinInt64)
 	for _, s := range v.index.shots {
 		if (f.everyone || s.Client == v.client) && (f.cause == "" || f.cause == s.Cause) &&

@@ -13,10 +13,18 @@ import (
 
 const (
 	shotsTab = iota
+	correctionsTab
 	findingsTab
 	notesTab
-	tabs
 )
+
+// tabs returns those that the recording has a use for.
+func (v *Viewer) tabs() []int {
+	if len(v.index.corrections) == 0 {
+		return []int{shotsTab, findingsTab, notesTab}
+	}
+	return []int{shotsTab, correctionsTab, findingsTab, notesTab}
+}
 
 const rowHeight = 19
 
@@ -39,18 +47,30 @@ func (s *sidebar) show(top, bottom, height float64) {
 func (v *Viewer) drawSidebar(r ui.Rect) {
 	v.list.Fill(r.CutLeft(1), rule)
 	bar := r.CutTop(28).Inset(6, 4)
-	for tab, name := range [tabs]string{
-		fmt.Sprintf("Shots %d", len(v.listed)), fmt.Sprintf("Findings %d", len(v.index.findings)), fmt.Sprintf("Notes %d", len(v.notes)),
-	} {
+	names := []string{
+		fmt.Sprintf("Shots %d", len(v.listed)), fmt.Sprintf("Corrections %d", len(v.listedCorrections)),
+		fmt.Sprintf("Findings %d", len(v.index.findings)), fmt.Sprintf("Notes %d", len(v.notes)),
+	}
+	for _, tab := range v.tabs() {
+		name := names[tab]
 		v.button(bar.CutLeft(small.Width(name)+22).Inset(2, 0), name, "[Tab]", v.sidebar.tab == tab, func() { v.sidebar.open(tab) })
 	}
-	v.keyButton(bar.CutRight, "Next dispute", "d", "the next shot on which screen and server disagree", false)
+	for _, name := range []string{"Next dispute", "Next"} {
+		if small.Width(name)+20 <= bar.W {
+			v.keyButton(bar.CutRight, name, "d", "the next shot on which screen and server disagree", false)
+			break
+		}
+	}
 
 	list := r.CutTop(24 + rowHeight*math.Floor(max(3, min((r.H-330)/rowHeight, 0.4*r.H/rowHeight))))
-	if v.sidebar.tab == shotsTab {
+	switch v.sidebar.tab {
+	case shotsTab:
 		v.drawFilters(list.CutTop(24))
 		v.drawShotList(list)
-	} else {
+	case correctionsTab:
+		v.drawFilters(list.CutTop(24))
+		v.drawCorrectionList(list)
+	default:
 		v.drawTextList(list)
 	}
 	v.list.Fill(r.CutTop(5).Inset(0, 2), rule)
@@ -66,6 +86,9 @@ func (v *Viewer) drawFilters(bar ui.Rect) {
 		whose = "all clients"
 	}
 	v.keyButton(bar.CutLeft, whose, "u", "list this client's shots, or everyone's", f.everyone)
+	if v.sidebar.tab == correctionsTab {
+		return
+	}
 	v.keyButton(bar.CutLeft, "verdict: "+cmp.Or(f.verdict, "any"), "v", "filter by verdict", f.verdict != "")
 	v.keyButton(bar.CutLeft, "cause: "+cmp.Or(string(f.cause), "any"), "k", "filter by cause", f.cause != "")
 }
@@ -162,6 +185,9 @@ func (v *Viewer) textRows() (rows []textRow) {
 			v.moveTo(cursor{t: time.Duration(f.From * 1e9)})
 			if f.Example != nil {
 				v.selectShot(cmp.Or(v.find(f.Example), f.Example))
+			} else if f.Correction != nil {
+				v.selectCorrection(v.findCorrection(f.Correction))
+				v.sidebar.tab = findingsTab
 			}
 		}})
 	}

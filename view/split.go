@@ -65,6 +65,10 @@ func (v *Viewer) shooterPane(s *stage, ev *evidence) string {
 		return "What the shooter drew is not in the recording."
 	}
 	s.drawn(ev.drawn.Entities)
+	if f := ev.shot.Flights; f != nil {
+		s.flight(f.Seen, f.SeenBlast, seenFlightPen)
+		return fmt.Sprintf("At the impact it drew tick %.1f, and the projectile was a %s.", ev.drawn.RenderTick, ev.shot.OnScreen)
+	}
 	s.sweep(&ev.shot.Seen, pen{color: rayYellow, width: 1.5})
 	if e := ev.shot.Seen.Entity; e != nil {
 		s.name(e, explain.Name(e)+partNote(&ev.shot.Seen), accent)
@@ -79,7 +83,11 @@ func (v *Viewer) serverPane(s *stage, ev *evidence) string {
 	}
 	s.all(ev.present, judgedPen)
 	s.all(ev.rewound, rewoundPen(shot.Verdict))
-	s.sweep(&shot.Tested, pen{color: rayYellow, width: 1.5})
+	if f := shot.Flights; f != nil {
+		s.flight(f.Tested, f.TestedBlast, testedFlightPen)
+	} else {
+		s.sweep(&shot.Tested, pen{color: rayYellow, width: 1.5})
+	}
 	s.reserve(shot.Tested.Entity)
 	s.reserve(shot.Present.Entity)
 	if s.nameOtherHit(ev); shot.Tested.Entity != nil {
@@ -98,7 +106,11 @@ func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
 		return "No recorded client was playing the target."
 	}
 	s.drawn(ev.victim.Entities)
-	s.sweep(shotTest(shot), pen{color: rayYellow, width: 1.5, dashed: true})
+	if f := shot.Flights; f != nil {
+		s.flight(f.Tested, f.TestedBlast, testedFlightPen)
+	} else {
+		s.sweep(shotTest(shot), pen{color: rayYellow, width: 1.5, dashed: true})
+	}
 	s.reserve(own)
 	tested := shot.Tested.Entity
 	if tested == nil {

@@ -96,6 +96,9 @@ func (v *Viewer) drawTimeline(r ui.Rect) {
 	c := v.lanes()
 	lane("", 16, v.drawRuler)
 	lane("shots", 38, v.drawShotLane)
+	if len(v.index.corrections) > 0 {
+		lane("corrections", correctionLaneHeight, v.drawCorrectionLane)
+	}
 	lane("snapshots", 18, v.drawSnapshotLane)
 	lane("buffer", 23, v.graph(c.frames, &c.buffer, "ticks", "The newest snapshot's tick less the tick drawn.", teal))
 	lane("delay", 23, v.graph(c.arrivals, &c.delay, "ms", "From a server tick to its snapshot's arrival.", violet))

@@ -32,6 +32,8 @@ type Viewer struct {
 	cursor               cursor
 	playback             playback
 	selected             *explain.Shot
+	correction           *explain.Correction // selected in place of a shot
+	listedCorrections    []*explain.Correction
 	filter               filter
 	listed               []*explain.Shot // those that pass the filter
 	listedAt, disputedAt times           // of the listed shots, and of the disputed ones among them
@@ -69,10 +71,11 @@ type Effect interface{ effect() }
 type (
 	// SaveNotes asks for the notes to be stored.
 	SaveNotes struct{ Notes []Note }
-	// WriteReport asks for a bug report of a shot.
+	// WriteReport asks for a bug report of a shot or, if that is nil, of a correction.
 	WriteReport struct {
-		Shot  *explain.Shot
-		Notes []Note
+		Shot       *explain.Shot
+		Notes      []Note
+		Correction *explain.Correction
 	}
 	// Quit asks for the viewer to be closed.
 	Quit struct{}
@@ -134,6 +137,8 @@ func (v *Viewer) Update(p Progress) {
 		v.excerpt.valid = false
 	}
 	v.load, v.index.shots = p, v.index.analyzer.Shots()
+	v.index.corrections = v.index.analyzer.Corrections()
+	v.correction = v.findCorrection(v.correction)
 	if p.Done {
 		v.index.findings = v.index.analyzer.Stats().Findings
 	}
@@ -151,6 +156,8 @@ func (v *Viewer) Update(p Progress) {
 			v.choose(*newest)
 		}
 		v.moveTo(cursor{t: p.End})
+	case !v.touched && p.Done && v.leadingCorrection() != nil:
+		v.selectCorrection(v.leadingCorrection())
 	case !v.touched && p.Done && len(v.index.shots) > 0:
 		shots := v.index.shots
 		if len(v.listed) > 0 {
@@ -160,6 +167,17 @@ func (v *Viewer) Update(p Progress) {
 	case !v.touched && v.selected == nil && !v.session.Clip.Set && len(v.lanes().frames) > 0:
 		v.cursor.t = v.lanes().frames[0]
 	}
+}
+
+// leadingCorrection returns the one to open on: the example of the first finding or, with no shots, the first of all.
+func (v *Viewer) leadingCorrection() *explain.Correction {
+	switch x := v.index; {
+	case len(x.findings) > 0 && x.findings[0].Correction != nil:
+		return v.findCorrection(x.findings[0].Correction)
+	case len(x.shots) == 0 && len(x.corrections) > 0:
+		return x.corrections[0]
+	}
+	return nil
 }
 
 func disputed(s *explain.Shot) bool { return s.Disputed.Value }

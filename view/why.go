@@ -13,6 +13,10 @@ import (
 // drawWhy explains the selected shot.
 func (v *Viewer) drawWhy(r *ui.Rect) {
 	s := v.selected
+	if v.correction != nil {
+		v.drawWhyCorrected(r, v.correction)
+		return
+	}
 	if s == nil {
 		r.CutTop(8)
 		if len(v.index.shots) > 0 {

@@ -61,6 +61,9 @@ func (v *Viewer) drawWorld(r ui.Rect, now *scene) {
 		v.drawShot(s, now)
 		v.drawCloseUp(closeUp)
 	}
+	if v.correctionOnShow() {
+		v.drawCorrection(s)
+	}
 	v.drawInspector(inspector, now)
 }
 
@@ -87,7 +90,7 @@ func (v *Viewer) drawMoment(s *stage, now *scene) {
 	}
 	for _, shot := range now.shots {
 		// A paused picture of one shot has only that shot's ray.
-		if v.cursor.t-shot.T <= tracerTime && (!v.shotOnShow() || v.playback.playing && shot.Shot != v.selected.ID) {
+		if v.cursor.t-shot.T <= tracerTime && !shot.Details().Projectile && (!v.shotOnShow() || v.playback.playing && shot.Shot != v.selected.ID) {
 			s.ray(tracer(&v.session, &shot), pen{color: faded(rayYellow, 0x70), width: 1})
 		}
 	}
@@ -174,7 +177,17 @@ func (v *Viewer) drawShot(s *stage, now *scene) {
 	if !v.hidden[layerRewound] {
 		s.all(ev.rewound, pen{color: faded(rewound.color, 0x90), width: 1})
 	}
-	seen := pen{color: accent, width: 1.5, dashed: v.cursor != v.firedAt(shot)}
+	seen := pen{color: accent, width: 1.5, dashed: v.cursor != v.seenAt(shot)}
+	if shot.Flights != nil {
+		pose(layerDrawn, nil, shot.Seen.Entity, seen, "as the screen's flight met it"+partNote(&shot.Seen))
+		pose(layerRewound, nil, shot.Tested.Entity, rewound, "as the server's flight met it"+partNote(&shot.Tested))
+		s.flights(shot.Flights)
+		for _, name := range names {
+			name()
+		}
+		v.nameFlights(s, shot)
+		return
+	}
 	pose(layerDrawn, ev.drawnRows(), shot.Seen.Entity, seen, fmt.Sprintf("drawn when fired, tick %.1f%s", shot.DrawnTick.Value, partNote(&shot.Seen)))
 	when := fmt.Sprintf("on tick %.0f", shot.JudgedTick.Value)
 	if shot.UsedTick.Set {

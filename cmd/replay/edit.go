@@ -11,7 +11,6 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
-	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/report"
 )
 
@@ -82,20 +81,22 @@ func clipCommand() *cobra.Command {
 	var pick selection
 	var out output
 	cmd := &cobra.Command{
-		Use: "clip FILE (--shot N | --from TIME --to TIME) -o FILE", Args: cli.Args(1, 1),
-		Short:   "Cut out a shot or a range of time, with the history that it needs",
+		Use: "clip FILE (--shot N | --correction INPUT | --from TIME --to TIME) -o FILE", Args: cli.Args(1, 1),
+		Short:   "Cut out a shot, a correction or a range of time, with the history that it needs",
 		Example: "  replay clip match.hsr --shot 12 -o shot.hsr\n  replay clip match.hsr --from 1:00 --to 1:30 -o fight.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if pick.hasRange() && pick.shot+pick.pellet+pick.client != "" {
-				return cli.Usage(cmd, errors.New("give either a shot or a range"))
+			if pick.hasRange() && pick.shot+pick.pellet+pick.correction+pick.client != "" {
+				return cli.Usage(cmd, errors.New("give either a shot or a range, or else a correction"))
 			}
 			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) (err error) {
 				var part record.Clip
-				var shot *explain.Shot
+				var found subject
 				if pick.hasRange() {
 					part.From, part.To, err = pick.span(r)
-				} else if shot, _, err = pick.findIn(r); err == nil {
-					part = report.ClipOf(shot)
+				} else if found, err = pick.findIn(r); found.correction != nil {
+					part = report.ClipOfCorrection(found.correction)
+				} else if err == nil {
+					part = report.ClipOf(found.shot)
 				}
 				if err != nil {
 					return err
@@ -117,7 +118,7 @@ func reportCommand() *cobra.Command {
 	var level levelFlag
 	var opts report.Options
 	cmd := &cobra.Command{
-		Use: "report FILE --shot N -o X.zip", Short: "Write one shot as a zip for a bug report", Args: cli.Args(1, 1),
+		Use: "report FILE (--shot N | --correction INPUT) -o X.zip", Short: "Write one shot or correction as a zip for a bug report", Args: cli.Args(1, 1),
 		Long: `Report writes a zip with the shot's clip, a picture, a slow-motion GIF, and Markdown to paste.
 Secrets, network addresses and local paths are taken out, and the command says what it left out.
 Every replay command opens the zip as it is.`,
@@ -130,13 +131,16 @@ Every replay command opens the zip as it is.`,
 				if err := level.addTo(r); err != nil {
 					return err
 				}
-				shot, _, err := pick.findIn(r)
+				found, err := pick.findIn(r)
 				if err != nil {
 					return err
 				}
 				opts.Name, opts.Build, opts.Notes = filepath.Base(out.path), cli.Build(), notes
 				opts.Say = leftOut(cmd)
-				return report.Write(w, r, shot, opts)
+				if found.correction != nil {
+					return report.WriteCorrection(w, r, found.correction, opts)
+				}
+				return report.Write(w, r, found.shot, opts)
 			})
 		},
 	}

@@ -134,6 +134,8 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 	row("length", fmt.Sprintf("%s, from %s to %s", explain.Clock(c.end-c.start), explain.Clock(c.start), explain.Clock(c.end)))
 	if clip := s.Clip.Value; !clip.Shot.IsZero() {
 		row("clip", fmt.Sprintf("shot %v of client %v", clip.Shot, clip.Client))
+	} else if clip.Correction.Set {
+		row("clip", fmt.Sprintf("correction %d of client %v", clip.Correction.Value, clip.Client))
 	} else if s.Clip.Set {
 		row("clip", explain.Clock(clip.From)+" to "+explain.Clock(clip.To))
 	}

@@ -113,8 +113,10 @@ func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *re
 	}
 
 	from, to, err := r.span(file)
-	if !r.hasRange() {
-		start, _ := v.Span()
+	if start, _ := v.Span(); !r.hasRange() && r.correction != "" {
+		correction, _ := r.findCorrection(v.Corrections(), start) // aim has found it
+		from, to = report.AroundCorrection(correction)
+	} else if !r.hasRange() {
 		shot, _, err := r.find(v.Shots(), start)
 		if err != nil {
 			return fmt.Errorf("a GIF needs a range or a shot: %w", err)

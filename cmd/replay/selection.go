@@ -47,8 +47,8 @@ func (*moment) Type() string   { return "time" }
 
 // selection is the flags that pick a client, a shot or a time.
 type selection struct {
-	client, shot, pellet string
-	at, from, to         moment
+	client, shot, pellet, correction string
+	at, from, to                     moment
 }
 
 func (s *selection) addClient(cmd *cobra.Command) {
@@ -59,6 +59,9 @@ func (s *selection) addShot(cmd *cobra.Command) {
 	s.addClient(cmd)
 	cmd.Flags().StringVar(&s.shot, "shot", "", "the shot, by its number; a clip or report of one shot needs none")
 	cmd.Flags().StringVar(&s.pellet, "pellet", "", "one pellet of that shot, by its number")
+	cmd.Flags().StringVar(&s.correction, "correction", "", "a correction in place of a shot, by its input")
+	cmd.MarkFlagsMutuallyExclusive("correction", "shot")
+	cmd.MarkFlagsMutuallyExclusive("correction", "pellet")
 }
 
 func (s *selection) addAt(cmd *cobra.Command) {
@@ -67,7 +70,7 @@ func (s *selection) addAt(cmd *cobra.Command) {
 
 // addNear is addAt for a command that has no other use for a time.
 func (s *selection) addNear(cmd *cobra.Command) {
-	cmd.Flags().Var(&s.at, "at", "of several shots with that number, the one nearest to this time")
+	cmd.Flags().Var(&s.at, "at", "of several shots or corrections with that number, the one nearest to this time")
 }
 
 func (s *selection) addRange(cmd *cobra.Command) {
@@ -172,24 +175,6 @@ func (s *selection) numbered(shots []*explain.Shot) []*explain.Shot {
 	return s.numbered(shots)
 }
 
-// findIn reads a recording to its end for the one shot that is meant.
-func (s *selection) findIn(r *record.Reader) (*explain.Shot, explain.Pull, error) {
-	var start record.Opt[time.Duration]
-	analyzer := explain.NewAnalyzer(r.Session(), nil)
-	for e := range r.Events() {
-		start = cmp.Or(start, record.Some(e.Time()))
-		analyzer.Add(e)
-	}
-	if r.Err() != nil {
-		return nil, nil, r.Err()
-	}
-	shot, pellets, err := s.find(analyzer.Shots(), start.Value)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", r.Name(), err)
-	}
-	return shot, pellets, nil
-}
-
 // aim turns a viewer to what was picked.
 func (s *selection) aim(v *view.Viewer) error {
 	if s.client != "" && !v.ShowClient(s.client) {
@@ -202,6 +187,13 @@ func (s *selection) aim(v *view.Viewer) error {
 			return err
 		}
 		v.Select(shot)
+	}
+	if s.correction != "" {
+		correction, err := s.findCorrection(v.Corrections(), start)
+		if err != nil {
+			return err
+		}
+		v.SelectCorrection(correction)
 	}
 	if at := cmp.Or(s.at.in(start), s.from.in(start)); at.Set {
 		if s.at.given && (at.Value < start-time.Second || at.Value > end) {

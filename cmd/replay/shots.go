@@ -17,19 +17,22 @@ import (
 func explainCommand() *cobra.Command {
 	var pick selection
 	cmd := &cobra.Command{
-		Use: "explain FILE --shot N", Short: "Explain one shot, step by step", Args: cli.Args(1, 1),
-		Example: "  replay explain match.hsr --shot 12 --client 3\n  replay explain match.hsr --shot 12 --pellet 4",
+		Use: "explain FILE (--shot N | --correction INPUT)", Short: "Explain one shot or one correction, step by step", Args: cli.Args(1, 1),
+		Example: "  replay explain match.hsr --shot 12 --client 3\n  replay explain match.hsr --shot 12 --pellet 4\n  replay explain match.hsr --client 3 --correction 1207",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withFile(cmd, args[0], func(r *record.Reader) error {
-				shot, pellets, err := pick.findIn(r)
-				if err != nil {
-					return err
-				}
-				if pick.pellet != "" {
-					pellets = explain.Pull{shot}
-				}
+				found, err := pick.findIn(r)
 				p := printer{out: cmd.OutOrStdout()}
-				p.block("", pellets.Account(shot))
+				switch {
+				case err != nil:
+					return err
+				case found.correction != nil:
+					p.block("", found.correction.Account())
+				case pick.pellet != "":
+					p.block("", found.shot.Account())
+				default:
+					p.block("", found.pellets.Account(found.shot))
+				}
 				return p.err
 			})
 		},

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -49,10 +50,14 @@ func statsCommand() *cobra.Command {
 				total, repeats := all.Tally()
 				if len(units) > 1 { // pixels and metres do not add up
 					total.ViewError = nil
+					if total.Corrections != nil {
+						total.Corrections.Distance = nil
+					}
 				}
 				p.line("All %d files", len(paths))
 				printTallies(p, []*explain.Tally{total}, "")
 				printBreakdowns(p, total)
+				printCorrectionTallies(p, []*explain.Tally{total}, "")
 				if repeats > 0 {
 					p.line("  A shot that is in several files counts once, which leaves out %s.", plural(repeats, "repeat"))
 				}
@@ -79,6 +84,7 @@ func printStats(p *printer, path string, s *explain.Stats) {
 		p.line("")
 	}
 	printBreakdowns(p, s.Total)
+	printCorrectionTallies(p, tallies, s.Units)
 	if s.Total.Compared == 0 {
 		p.line("  No shot has both a frame and a verdict, so screen and server could not be compared.")
 	} else if len(s.Findings) == 0 {
@@ -87,7 +93,7 @@ func printStats(p *printer, path string, s *explain.Stats) {
 	for i, f := range s.Findings {
 		if i == 0 {
 			p.paragraph("  ", "Finding: "+f.Summary)
-			printCommand(p, path, f.Example)
+			printCommand(p, path, &f)
 		} else {
 			p.line("  Finding: client %v: %s%s.", f.Client, f.Text, cost(f))
 		}
@@ -96,7 +102,7 @@ func printStats(p *printer, path string, s *explain.Stats) {
 }
 
 func cost(f explain.Finding) string {
-	if f.Disputes == nil {
+	if f.Disputes == nil || f.Correction != nil {
 		return ""
 	}
 	return " (" + plural(*f.Disputes, "dispute") + ")"
@@ -105,14 +111,46 @@ func cost(f explain.Finding) string {
 // plainWord is what means the same to every shell.
 var plainWord = regexp.MustCompile(`^[\w./][\w./:+-]*$`)
 
-// printCommand prints the one that opens a shot, unless that would need quoting.
-func printCommand(p *printer, path string, s *explain.Shot) {
-	if s == nil || !plainWord.MatchString(path) || !plainWord.MatchString(s.Client.String()) || !plainWord.MatchString(s.Number()) {
+// printCommand prints the one that opens a finding's example, unless that would need quoting.
+func printCommand(p *printer, path string, f *explain.Finding) {
+	var flag, number string
+	var at time.Duration
+	if s := f.Example; s != nil {
+		flag, number, at = "--shot", s.Number(), s.Time()
+	} else if c := f.Correction; c != nil {
+		flag, number, at = "--correction", fmt.Sprint(c.Input), c.T
+	}
+	if !plainWord.MatchString(path) || !plainWord.MatchString(f.Client.String()) || !plainWord.MatchString(number) {
 		return
 	}
 	p.line("")
-	p.line("    replay explain %s --client %v --shot %s --at %s", path, s.Client, s.Number(), explain.Clock(s.Time()))
+	p.line("    replay explain %s --client %v %s %s --at %s", path, f.Client, flag, number, explain.Clock(at))
 	p.line("")
+}
+
+func printCorrectionTallies(p *printer, tallies []*explain.Tally, units string) {
+	rows := [][]string{{"CLIENT", "CORRECTIONS", "A MINUTE", strings.TrimSuffix("SIZE, "+units, ", ") + " p50/p90/p99", "CAUSES"}}
+	for _, t := range tallies {
+		c := t.Corrections
+		if c == nil {
+			continue
+		}
+		var causes []string
+		for _, cause := range explain.CorrectionCauses() {
+			if n := c.Causes[cause]; n > 0 {
+				causes = append(causes, fmt.Sprint(n, " ", cause))
+			}
+		}
+		rate := "-"
+		if c.PerMinute > 0 || c.Count == 0 {
+			rate = fmt.Sprintf("%.1f", c.PerMinute)
+		}
+		rows = append(rows, []string{cmp.Or(t.Client.String(), "all"), fmt.Sprint(c.Count), rate, spread(c.Distance, false), cmp.Or(strings.Join(causes, ", "), "none")})
+	}
+	if len(rows) > 1 {
+		p.table("  ", rows)
+		p.line("")
+	}
 }
 
 func printBreakdowns(p *printer, t *explain.Tally) {

@@ -41,10 +41,11 @@ func (c *ceiling) exceeded(n, of int) bool {
 }
 
 type thresholds struct {
-	disputed, refused ceiling
-	forbid            []string
-	minShots          int
-	noFindings        bool
+	disputed, refused       ceiling
+	corrections, correction bound
+	forbid                  []string
+	minShots                int
+	noFindings              bool
 }
 
 // verification is the result for one file.
@@ -58,21 +59,21 @@ type verification struct {
 	Rejudged     int        `json:"rejudged"`
 	Disputed     int        `json:"disputed"`
 	Refused      int        `json:"refused"`
-	Compared     int        `json:"compared"` // the shots of which it is known whether they are disputed
+	Compared     int        `json:"compared"`    // the shots of which it is known whether they are disputed
+	Corrections  int        `json:"corrections"` // those that the game could have avoided
 	Resimulation sim.Replay `json:"resimulation"`
 }
 
 func verifyCommand() *cobra.Command {
-	var limits thresholds
+	limits := thresholds{corrections: bound{kind: "N"}, correction: bound{kind: "distance"}}
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
 		Example: "  replay verify recordings\n  replay verify nightly.jsonl --max-disputed 0 --min-shots 50 --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			for _, cause := range limits.forbid {
-				if !slices.Contains(explain.Causes(), explain.Cause(cause)) {
-					return fmt.Errorf("--forbid: %q is none of the causes %v", cause, explain.Causes())
-				}
+			more := slices.DeleteFunc(explain.CorrectionCauses(), func(c explain.Cause) bool { return !onlyOfCorrections(string(c)) })
+			if err := checkCauses("--forbid", limits.forbid, append(explain.Causes(), more...)); err != nil {
+				return err
 			}
 			paths, err := expand(cmd, args)
 			if err != nil {
@@ -97,7 +98,9 @@ func verifyCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.Var(&limits.disputed, "max-disputed", "fail with more disputed shots than this")
 	flags.Var(&limits.refused, "max-refused", "fail with more refused shots than this")
-	flags.StringSliceVar(&limits.forbid, "forbid", nil, "fail if a shot has one of these causes")
+	flags.Var(&limits.corrections, "max-corrections", "fail with more corrections than this; pushes, respawns and bumps do not count")
+	flags.Var(&limits.correction, "max-correction", "fail if such a correction moves a player further than this")
+	flags.StringSliceVar(&limits.forbid, "forbid", nil, "fail if a shot or a correction has one of these causes")
 	flags.IntVar(&limits.minShots, "min-shots", 0, "fail with fewer shots than this that have both a frame and a verdict")
 	flags.BoolVar(&limits.noFindings, "no-findings", false, "fail if replay stats would report a systematic fault")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object a file")
@@ -126,6 +129,7 @@ func (t *thresholds) verify(r *record.Reader) (*verification, error) {
 	coverage := analyzer.Coverage()
 	t.checkShots(v, analyzer.Shots(), coverage)
 	t.checkCoverage(v, coverage)
+	t.checkCorrections(v, analyzer.Corrections(), coverage, r.Session().Units)
 	if t.noFindings {
 		for _, f := range analyzer.Stats().Findings {
 			v.fail("client %v: %s", f.Client, f.Text)
@@ -159,7 +163,7 @@ func (t *thresholds) checkShots(v *verification, shots []*explain.Shot, c explai
 	for _, s := range shots {
 		who := explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.Number()))
 		if !s.Consistent.Or(true) {
-			v.fail("%s: the verdict, %v, does not follow from the server's own ray and poses", who, s.Ruling())
+			v.fail("%s: the verdict, %v, does not follow from the server's own %s and poses", who, s.Ruling(), map[bool]string{false: "ray", true: "path"}[s.Flights != nil])
 		} else if slices.Contains(t.forbid, string(s.Cause)) {
 			v.fail("%s: the cause is %s. %s", who, s.Cause, s.Explanation)
 		}
@@ -195,12 +199,13 @@ func (t *thresholds) checkCoverage(v *verification, c explain.Coverage) {
 	if t.refused.text != "" {
 		check("--max-refused", t.refused, v.Refused, c.Judged, c.Unjudged)
 	}
-	if slices.ContainsFunc(t.forbid, func(cause string) bool { return !slices.Contains(refusalCauses, explain.Cause(cause)) }) {
+	forbid := slices.DeleteFunc(slices.Clone(t.forbid), onlyOfCorrections)
+	if slices.ContainsFunc(forbid, func(cause string) bool { return !slices.Contains(refusalCauses, explain.Cause(cause)) }) {
 		check("--forbid", none, 0, c.Compared, c.Unjudged+c.Unseen)
-	} else if len(t.forbid) > 0 {
+	} else if len(forbid) > 0 {
 		check("--forbid", none, 0, c.Judged, c.Unjudged)
 	}
-	if t.noFindings { // a finding runs through many shots, so it would show in any half of them
+	if t.noFindings && (c.Judged+c.Unjudged+c.Compared > 0 || c.Reconciled == 0) { // a finding runs through many shots, so it would show in any half of them
 		check("--no-findings", ceiling{text: "50%", share: 0.5}, 0, c.Compared, c.Unjudged+c.Unseen)
 	}
 }

@@ -86,7 +86,7 @@ func whatIfJSON(r *explain.Rejudged, accept float64) any {
 	for _, f := range r.Flips {
 		flips = append(flips, flip{f.Shot.Client, f.Shot.ID, f.Shot.Row().Pellet, spell(f.Shot.Ruling()), spell(*f.Ruling)})
 	}
-	result := map[string]any{"judged": r.Judged, "unknown": r.Unknown, "flips": flips, "accept": accept, "bots": r.Bots, "settled": r.Settled, "raised": r.Raised}
+	result := map[string]any{"judged": r.Judged, "unknown": r.Unknown, "flips": flips, "accept": accept, "bots": r.Bots, "projectiles": r.Projectiles, "settled": r.Settled, "raised": r.Raised}
 	if limit := r.Limit(accept); limit.Set {
 		result["limit_ticks"] = limit.Value
 	}
@@ -110,6 +110,9 @@ func printWhatIf(p *printer, r *explain.Rejudged, accept cli.Share, s record.Ses
 	}
 	if r.Bots > 0 {
 		p.line("Left out: %s that the server fired for its bots.", plural(r.Bots, "shot"))
+	}
+	if r.Projectiles > 0 {
+		p.line("Left out: %s. Under other rules a flight would end elsewhere, and only the game knows where.", plural(r.Projectiles, "projectile"))
 	}
 	if r.Unknown > 0 {
 		p.line("%s could not be judged again: the verdict, the ray or the poses are missing, or contradict each other.", plural(r.Unknown, "shot"))

@@ -23,8 +23,11 @@ func (s *Scrubber) keeps(name string) bool {
 func (s *Scrubber) anonymous(event record.Event) record.Event {
 	keptWhole := s.keeps(event.Type())
 	if e, own := event.(record.Custom); own && !keptWhole && !slices.Contains(timelineEvents, e.Name) {
-		s.leave("events", e.Name)
-		return nil
+		built := s.anonymousPlay(e)
+		if built == nil {
+			s.leave("events", e.Name)
+		}
+		return built
 	}
 	bare := record.Mapping{
 		ID: s.anonymousID,

@@ -21,14 +21,14 @@ type ClipOptions struct {
 }
 
 // Clip writes a part of a seekable recording to out, with the ticks, frames and
-// verdicts that its shots need, from the checkpoint before. Of the level it takes only the
+// verdicts that its shots need and the moves that its corrections need, from the checkpoint before. Of the level it takes only the
 // triangles near those shots. If the recording has lost events that the clip needs, so has the clip.
 func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) error {
 	session := r.Session()
 	if whole := session.Clip.Value; session.Clip.Set {
 		part.From, part.To = max(part.From, whole.From), min(part.To, whole.To)
-		if part.Shot.IsZero() {
-			part.Client, part.Shot = whole.Client, whole.Shot
+		if part.Shot.IsZero() && !part.Correction.Set {
+			part.Client, part.Shot, part.Correction = whole.Client, whole.Shot, whole.Correction
 		}
 	}
 	x, err := measure(r, part, opts.Scrubber)
@@ -98,6 +98,8 @@ func measure(r *record.Reader, part record.Clip, scrubber *Scrubber) (*extent, e
 	switch {
 	case err != nil:
 		return nil, err
+	case found == nil && part.Correction.Set:
+		return nil, errors.New("the recording has no such correction in that range")
 	case found == nil && !part.Shot.IsZero():
 		return nil, errors.New("the recording has no such shot in that range")
 	case found == nil:

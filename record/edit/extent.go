@@ -15,8 +15,9 @@ import (
 const (
 	historyTicks    = truth.SearchTicks + 6 // before the oldest tick of a shot
 	afterVerdict    = 1250 * time.Millisecond
-	awaitingVerdict = 5 * time.Second  // for a shot that has none
-	checkpointReach = 30 * time.Second // back, for a checkpoint to re-simulate from
+	roundTrip       = 1500 * time.Millisecond // the most between predicting an input and hearing of it
+	awaitingVerdict = 5 * time.Second         // for a shot that has none
+	checkpointReach = 30 * time.Second        // back, for a checkpoint to re-simulate from
 )
 
 // extent works out which events a clip needs.
@@ -38,6 +39,7 @@ type extent struct {
 	seekable    bool // there is only one
 
 	hasShot, shotIsRecorded bool // the one that the clip is about: any event of it, and its firing
+	hasCorrection           bool
 	atCheckpoint            bool // from is the time of one
 	level                   *levelExcerpt
 }
@@ -47,12 +49,14 @@ type clippedShot struct {
 	oldest        float64 // of the ticks drawn and claimed, on the line
 	reach         float64
 	taken, judged bool
+	landed        record.Opt[time.Duration] // a projectile's impact
 }
 
 type lastSeen struct {
 	frame, snapshot record.Opt[time.Duration]
-	snapshotShown   record.Opt[time.Duration] // the last before the frame
-	drawn           record.Opt[float64]       // on the line
+	snapshotShown   record.Opt[time.Duration]    // the last before the frame
+	drawn           record.Opt[float64]          // on the line
+	corrected       [2]record.Opt[time.Duration] // the last correction, and the one before it
 }
 
 func newExtent(s record.Session, part record.Clip, level *levelExcerpt) *extent {
@@ -61,11 +65,13 @@ func newExtent(s record.Session, part record.Clip, level *levelExcerpt) *extent 
 	return x
 }
 
-func (x *extent) ticks(n float64) time.Duration {
+// ticks is span for no more than diagnosis holds.
+func (x *extent) ticks(n float64) time.Duration { return x.span(min(n, truth.Ticks+historyTicks)) }
+
+func (x *extent) span(n float64) time.Duration {
 	if !(n > 0) {
 		return 0
 	}
-	n = min(n, truth.Ticks+historyTicks) // diagnosis holds no more
 	return time.Duration(min(n/x.session.TickRate, 3600) * 1e9)
 }
 
@@ -82,7 +88,7 @@ func (x *extent) inRange(t time.Duration) bool { return x.part.From <= t && t <=
 
 // isAbout reports whether the clip lists a shot of its range, rather than only having its events.
 func (x *extent) isAbout(client, shot record.ID) bool {
-	return x.part.Shot.IsZero() || x.part.Client == client && x.part.Shot == shot
+	return x.part.Shot.IsZero() && !x.part.Correction.Set || x.part.Client == client && x.part.Shot == shot
 }
 
 func (x *extent) add(event record.Event) {
@@ -110,7 +116,43 @@ func (x *extent) add(event record.Event) {
 		x.addVerdict(e)
 	case record.Custom:
 		x.level.addMesh(e)
+		if impact, ok := e.Impact(); ok {
+			x.addImpact(impact)
+		} else if correction, ok := e.Correction(); ok {
+			x.addCorrection(correction)
+		}
 	}
+}
+
+func (x *extent) addImpact(e record.Impact) {
+	shot := x.latest[shotKey{e.Client, e.Shot, e.Pellet}]
+	if shot == nil || !shot.taken || shot.landed.Set || !x.isAbout(e.Client, e.Shot) {
+		return
+	}
+	shot.landed = record.Some(e.T)
+	x.to = max(x.to, e.T+afterVerdict)
+	x.addPath(e.Path)
+}
+
+func (x *extent) addPath(path []record.Waypoint) {
+	for i := 1; i < len(path); i++ {
+		x.addRay(path[i-1].Pos, path[i].Pos, path[i-1].Pos.Dist(path[i].Pos), record.Opt[float64]{})
+	}
+}
+
+// addCorrection reaches back two corrections: the one before bounds the inputs to look at, and may have used up a push.
+func (x *extent) addCorrection(e record.Correction) {
+	c := x.client(e.Client)
+	earlier := c.corrected[1]
+	c.corrected = [2]record.Opt[time.Duration]{record.Some(e.T), c.corrected[0]}
+	other := x.part.Correction.Set && (e.Client != x.part.Client || e.Input != x.part.Correction.Value)
+	if !x.inRange(e.T) || !x.part.Shot.IsZero() || other {
+		return
+	}
+	x.hasCorrection = true
+	x.from = min(x.from, max(earlier.Or(math.MinInt64), e.T-truth.MoveRecall)-roundTrip)
+	x.to = max(x.to, e.T+afterVerdict)
+	x.addPath([]record.Waypoint{{Pos: e.From}, {Pos: e.To}})
 }
 
 func (x *extent) open(key shotKey, t time.Duration, oldest float64) *clippedShot {
@@ -133,7 +175,9 @@ func (x *extent) addShot(e record.Shot) {
 	x.from = min(x.from, c.frame.Or(e.T), c.snapshotShown.Or(e.T))
 	if x.isAbout(e.Client, e.Shot) {
 		x.hasShot, x.shotIsRecorded = true, true
-		x.addRay(e.Origin, e.Aim, shot.reach, details.Wall)
+		if !details.Projectile {
+			x.addRay(e.Origin, e.Aim, shot.reach, details.Wall)
+		}
 	}
 }
 
@@ -161,7 +205,11 @@ func (x *extent) addVerdict(e record.Verdict) {
 	}
 	x.hasShot = true
 	x.level.measure(e.Rewound)
-	if e.Origin.Set && e.Aim.Set {
+	if len(details.Path) > 0 {
+		flown := judged - x.place(details.Path[0].Tick) + historyTicks
+		x.from = min(x.from, e.T-x.span(flown))
+		x.addPath(details.Path)
+	} else if e.Origin.Set && e.Aim.Set {
 		x.addRay(e.Origin.Value, e.Aim.Value, shot.reach, details.Wall)
 	}
 }
@@ -173,6 +221,9 @@ func (x *extent) addRay(origin, aim geom.Vec, reach float64, wall record.Opt[flo
 }
 
 func (x *extent) hasPart() bool {
+	if x.part.Correction.Set {
+		return x.hasCorrection
+	}
 	if !x.part.Shot.IsZero() {
 		return x.hasShot
 	}
@@ -185,7 +236,7 @@ func (x *extent) finish() {
 	x.from, x.to = min(x.from, x.part.From-x.ticks(historyTicks)), max(x.to, x.part.To)
 	for _, shot := range x.taken {
 		if !shot.judged {
-			x.to = max(x.to, shot.fired+awaitingVerdict)
+			x.to = max(x.to, shot.landed.Or(shot.fired)+awaitingVerdict)
 		}
 	}
 	// Events of a checkpoint's own moment may come before it, so it must be strictly earlier.

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -104,6 +105,8 @@ func (s *survey) add(event record.Event) {
 	case record.Custom:
 		if isMesh(e) {
 			s.meshes = append(s.meshes, e)
+		} else if strings.EqualFold(e.Name, "move") {
+			s.spellings.see("client", e.Client)
 		}
 	}
 }

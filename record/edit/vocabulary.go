@@ -21,6 +21,9 @@ var commonWords = func() map[string]bool {
 
 		m cm mm km px qu uu u ft in unit units meter meters metre metres pixel pixels server client arena range
 
+		x y z yaw pitch roll angle forward backward side strafe up down move jump crouch duck sprint run walk fire attack use buttons
+		dt msec speed friction traction gravity ground grounded on air water ladder slope stamina thrust turn knockback push blast teleport respawn
+
 		too old future cooldown reload reloading ammo no not dead invalid bad rate limit origin aim latency stale late duplicate corrupt
 		replayed out of order sent lost received dropped overflow tampered the file is damaged recorder fell behind recording breaks off`) {
 		set[word] = true

@@ -19,6 +19,10 @@ type Coverage struct {
 	Unjudged, Unseen int
 	// Unpredicted counts the projectiles that have no screen to compare with, because the game draws none ahead.
 	Unpredicted int
+	// Predictors counts the clients that write moves or corrections. Without any, a check of corrections sees nothing.
+	Predictors int
+	// Reconciled counts those of them for which the recording has the moves of both sides.
+	Reconciled int
 	// Missing says in a clause what those shots lack or, if there are none and nothing could be compared, what the recording does.
 	Missing string
 }
@@ -54,6 +58,11 @@ func (a *Analyzer) Coverage() Coverage {
 			c.Unseen++
 			lacks["their client's recording had stopped"]++
 		}
+	}
+
+	for _, client := range a.clients {
+		c.Predictors += oneIf(client.corrected || client.predicted.count > 0)
+		c.Reconciled += oneIf(client.predicted.count > 0 && client.applied.count > 0)
 	}
 
 	var clauses []string

@@ -7,16 +7,13 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/truth"
 )
 
 // This file keeps each side's recent moves, until the corrections that they explain have come.
 
-const (
-	// MoveRecall is how far before a correction its cause is looked for.
-	MoveRecall = 5 * time.Second
-	// maxMoves bounds that memory for a game whose clock stands still.
-	maxMoves = 4096
-)
+// maxMoves bounds that memory for a game whose clock stands still.
+const maxMoves = 4096
 
 // stride is a move, with what was known when it was written.
 type stride struct {
@@ -26,7 +23,7 @@ type stride struct {
 	tick     float64 // the server's newest, on the line
 	newLife  bool
 	replayed bool // a correction came between its prediction and its acknowledgement
-	// What is special about a server's move explains one correction only.
+	// A push or a repeat explains one correction only.
 	spent bool
 }
 
@@ -60,7 +57,7 @@ func (t *trail) add(m *record.Move, tick float64) {
 	if before := t.newest(); before != nil {
 		s.newLife, s.fromVel = livesDiffer(before.Life, m.Life), before.Vel
 	}
-	for len(t.strides) > 0 && ((m.T-t.strides[0].T).Abs() > MoveRecall+settleTime || len(t.strides) >= maxMoves) {
+	for len(t.strides) > 0 && ((m.T-t.strides[0].T).Abs() > truth.MoveRecall+settleTime || len(t.strides) >= maxMoves) {
 		t.strides = t.strides[1:]
 	}
 	if t.count++; t.count == 1 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/truth"
 	"github.com/hindsight/hindsight/record/internal/world"
 )
 
@@ -71,7 +72,7 @@ func (q *inquiry) lineUp() {
 	predicted := map[int64]*stride{}
 	for i := range slices.Backward(q.moves.predicted.strides) {
 		s := &q.moves.predicted.strides[i]
-		if s.Input < since || q.T-s.T > MoveRecall {
+		if s.Input < since || q.T-s.T > truth.MoveRecall {
 			break
 		}
 		if s.Input <= q.Input {
@@ -81,7 +82,7 @@ func (q *inquiry) lineUp() {
 
 	applied := q.moves.applied.strides
 	start := len(applied)
-	for start > 0 && applied[start-1].Input >= since && q.T-applied[start-1].T <= MoveRecall {
+	for start > 0 && applied[start-1].Input >= since && q.T-applied[start-1].T <= truth.MoveRecall {
 		start--
 	}
 	done := map[int64]bool{}
@@ -153,13 +154,13 @@ func (q *inquiry) stepSlack() float64 {
 
 // decide gives the correction the first cause that applies, and returns the pair at which the sides parted, or -1.
 func (q *inquiry) decide() (at int) {
-	if at = q.spend(q.changedLife); at >= 0 {
+	if at = q.find(q.changedLife); at >= 0 {
 		q.ordinary = true
 		q.conclude(Teleport, "The player respawned or teleported on the server.")
 		return at
 	}
-	if at = q.spend(func(s *stride) bool { return s.Outside != "" }); at >= 0 {
-		q.ordinary = true
+	if at = q.find(func(s *stride) bool { return s.Outside != "" && !s.spent }); at >= 0 {
+		q.ordinary, q.applied(at).spent = true, true
 		q.conclude(Pushed, fmt.Sprintf(`On the server "%s" acted on the player, which the client could not have known.`, short(q.applied(at).Outside)))
 		return at
 	}
@@ -207,11 +208,10 @@ func (q *inquiry) applied(i int) *stride {
 	return q.pairs[i].applied
 }
 
-// spend returns the first of the server's moves, its next included, that has something special and has explained nothing yet.
-func (q *inquiry) spend(special func(*stride) bool) int {
+// find returns the first of the server's moves, its next included, that has something special, or -1.
+func (q *inquiry) find(special func(*stride) bool) int {
 	for i := range len(q.pairs) + 1 {
-		if s := q.applied(i); s != nil && !s.spent && special(s) {
-			s.spent = true
+		if s := q.applied(i); s != nil && special(s) {
 			return i
 		}
 	}

@@ -25,11 +25,12 @@ import (
 // Recording is a recording, a trace or a report zip under test. Its assertions
 // report to the test that opened it, and return it so that they can be chained.
 type Recording struct {
-	t        testing.TB
-	path     string
-	shots    []*explain.Shot
-	recorded []*explain.Shot // before any change
-	coverage explain.Coverage
+	t           testing.TB
+	path        string
+	shots       []*explain.Shot
+	recorded    []*explain.Shot // before any change
+	coverage    explain.Coverage
+	corrections []*explain.Correction
 }
 
 // Open diagnoses a file's shots. A file that is unreadable or damaged ends the test.
@@ -76,7 +77,7 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 			r.t.Fatalf("%s: %s (replay recover makes a clean copy)", r.path, w.Text)
 		}
 	}
-	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage()}
+	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), analyzer.Corrections()}
 }
 
 // Shots returns the diagnosed shots, for assertions of your own.

@@ -62,7 +62,7 @@ func (f *rejudging) add(event record.Event) {
 func (f *rejudging) rejudge(was record.Verdict) {
 	details := was.Details()
 	shot, fired := f.shots[shotKey{was.Client, was.Shot, details.Pellet}]
-	if details.Bot || shot.Details().Projectile {
+	if details.Bot || shot.Details().Projectile || details.Path != nil {
 		f.emit(was)
 		return
 	}

@@ -41,6 +41,50 @@ func ClipOf(s *explain.Shot) record.Clip {
 // slow-motion GIF, and Markdown to paste. All are made from the clip, after it
 // has been scrubbed of secrets, addresses and paths.
 func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) error {
+	return write(out, r, ClipOf(shot), opts, func(v *view.Viewer) (story, error) {
+		if len(v.Shots()) == 0 {
+			return story{}, errors.New("the shot is not in the recording")
+		}
+		pellets := explain.PullOf(v.Shots(), v.Shots()[0])
+		clipped := cmp.Or(pellets.Pellet(shot.Pellet.Value), pellets[0])
+		v.Select(clipped)
+		told := story{noun: "shot", title: "A shot", cause: clipped.Cause, account: pellets.Account(clipped)}
+		if clipped.Disputed.Value {
+			told.title = "A disputed shot"
+		}
+		told.from, told.to = Around(clipped)
+		return told, nil
+	})
+}
+
+// ClipOfCorrection returns the part of a recording that is about one correction.
+func ClipOfCorrection(c *explain.Correction) record.Clip {
+	return record.Clip{From: c.T, To: c.T + time.Millisecond, Client: c.Client, Correction: record.Some(c.Input)}
+}
+
+// WriteCorrection is Write for a correction.
+func WriteCorrection(out io.Writer, r *record.Reader, correction *explain.Correction, opts Options) error {
+	return write(out, r, ClipOfCorrection(correction), opts, func(v *view.Viewer) (story, error) {
+		if len(v.Corrections()) == 0 {
+			return story{}, errors.New("the correction is not in the recording")
+		}
+		clipped := v.Corrections()[0]
+		v.SelectCorrection(clipped)
+		told := story{noun: "correction", title: "A correction", cause: clipped.Cause, account: clipped.Account()}
+		told.from, told.to = AroundCorrection(clipped)
+		return told, nil
+	})
+}
+
+// story is what a report tells of its subject.
+type story struct {
+	noun, title, account string
+	cause                explain.Cause
+	from, to             time.Duration // of the GIF
+}
+
+// write makes a report. aim turns a viewer of the clip to the subject.
+func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim func(*view.Viewer) (story, error)) error {
 	var clip bytes.Buffer
 	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, Keep: opts.Keep, Game: edit.RedactorFor(r.Session())}
 	if s := r.Session(); scrubber.Game == nil && !opts.Anonymize { // a bundled game in one process has no secret
@@ -53,7 +97,7 @@ func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) er
 			opts.Say(what)
 		}
 	}
-	if err := edit.Clip(&clip, r, ClipOf(shot), edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
+	if err := edit.Clip(&clip, r, part, edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
 		return err
 	}
 	for _, what := range scrubber.LeftOut() {
@@ -72,12 +116,10 @@ func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) er
 	if err != nil {
 		return err
 	}
-	if len(v.Shots()) == 0 {
-		return errors.New("the shot is not in the recording")
+	told, err := aim(v)
+	if err != nil {
+		return err
 	}
-	pellets := explain.PullOf(v.Shots(), v.Shots()[0])
-	shot = cmp.Or(pellets.Pellet(shot.Pellet.Value), pellets[0])
-	v.Select(shot)
 	v.Do("f", "z")
 
 	archive := zip.NewWriter(out)
@@ -88,20 +130,19 @@ func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) er
 		}
 		return write(w)
 	}
-	from, to := Around(shot)
 	return cmp.Or(
 		add("report.md", func(w io.Writer) error {
-			return markdown(w, clipped.Session(), shot, pellets, v.Notes(), leftOut, opts)
+			return markdown(w, clipped.Session(), told, v.Notes(), leftOut, opts)
 		}),
 		add("clip.hsr", func(w io.Writer) error { _, err := w.Write(clip.Bytes()); return err }),
-		add("shot.png", func(w io.Writer) error { return PNG(w, v, image.Pt(1280, 720)) }),
-		add("shot.gif", func(w io.Writer) error { return GIF(w, v, image.Pt(960, 540), from, to, gifFrames) }),
+		add(told.noun+".png", func(w io.Writer) error { return PNG(w, v, image.Pt(1280, 720)) }),
+		add(told.noun+".gif", func(w io.Writer) error { return GIF(w, v, image.Pt(960, 540), told.from, told.to, gifFrames) }),
 		archive.Close(),
 	)
 }
 
 // markdown keeps all text from the recording in code blocks, where it cannot be a link, a mention or HTML.
-func markdown(out io.Writer, s record.Session, shot *explain.Shot, pellets explain.Pull, notes []view.Note, leftOut []string, opts Options) error {
+func markdown(out io.Writer, s record.Session, told story, notes []view.Note, leftOut []string, opts Options) error {
 	var settings, remarks strings.Builder
 	setting := func(name string, value any) {
 		if text := fmt.Sprint(value); text != "" {
@@ -125,11 +166,7 @@ func markdown(out io.Writer, s record.Session, shot *explain.Shot, pellets expla
 		fmt.Fprintf(&remarks, "%s  %s\n", explain.Clock(n.T), explain.Printable(n.Text))
 	}
 
-	title := "A shot"
-	if shot.Disputed.Value {
-		title = "A disputed shot"
-	}
-	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The shot in slow motion](shot.gif)\n\n", title, shot.Cause, fenced(pellets.Account(shot)))
+	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The %s in slow motion](%[4]s.gif)\n\n", told.title, told.cause, fenced(told.account), told.noun)
 	if remarks.Len() > 0 {
 		text += "### Notes\n\n" + fenced(remarks.String()) + "\n"
 	}

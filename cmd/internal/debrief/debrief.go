@@ -231,7 +231,13 @@ var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 
 func (d *Debrief) report(ask view.WriteReport) {
 	stem, _, _ := strings.Cut(filepath.Base(d.input.path), ".")
-	name := unsafeInName.ReplaceAllString(fmt.Sprintf("%s-shot-%.20s", strings.TrimLeft(stem, "-"), ask.Shot.Number()), "_")
+	var subject string
+	if ask.Correction != nil {
+		subject = fmt.Sprint("correction-", ask.Correction.Input)
+	} else {
+		subject = fmt.Sprintf("shot-%.20s", ask.Shot.Number())
+	}
+	name := unsafeInName.ReplaceAllString(strings.TrimLeft(stem, "-")+"-"+subject, "_")
 	path, err := cli.Unused(filepath.Join(d.input.folder(), strings.TrimLeft(name, "-")), ".zip", func(path string) error {
 		return cli.WriteFile(path, false, func(out io.Writer) error {
 			r, err := d.openWithLevel()
@@ -239,6 +245,9 @@ func (d *Debrief) report(ask view.WriteReport) {
 				return err
 			}
 			opts := report.Options{Name: filepath.Base(path), Build: cli.Build(), Notes: convert[edit.Note](ask.Notes)}
+			if ask.Correction != nil {
+				return cmp.Or(report.WriteCorrection(out, r, ask.Correction, opts), r.Close())
+			}
 			return cmp.Or(report.Write(out, r, ask.Shot, opts), r.Close())
 		})
 	})

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -18,6 +19,9 @@ const (
 	Ticks   = 512
 	maxRows = 1 << 18
 )
+
+// MoveRecall is how far before a correction its cause is looked for.
+const MoveRecall = 5 * time.Second
 
 // History is the server's recent ticks, in order. The zero History is empty.
 type History struct {

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+// bound is a flag for a number that is not negative.
+type bound struct {
+	record.Opt[float64]
+	kind string
+}
+
+func (b *bound) Set(text string) error {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || x < 0 || !geom.Finite(x) {
+		return errors.New("want a number, 0 or more")
+	}
+	b.Opt = record.Some(x)
+	return nil
+}
+
+func (*bound) String() string { return "" }
+func (b *bound) Type() string { return b.kind }
+
+func onlyOfCorrections(cause string) bool {
+	return !slices.Contains(explain.Causes(), explain.Cause(cause))
+}
+
+// checkCorrections holds the limits against those that the game could have avoided. One without evidence may be such.
+func (t *thresholds) checkCorrections(v *verification, all []*explain.Correction, c explain.Coverage, units string) {
+	unexplained := 0
+	for _, correction := range all {
+		who := explain.Printable("client "+correction.Client.String()) + ", correction " + strconv.FormatInt(correction.Input, 10)
+		switch limit := t.correction.Opt; {
+		// The causes that shots have too forbid only shots, as they always have.
+		case slices.Contains(t.forbid, string(correction.Cause)) && onlyOfCorrections(string(correction.Cause)):
+			v.fail("%s: the cause is %s. %s", who, correction.Cause, correction.Explanation)
+		case limit.Set && correction.Fault() && !(correction.Distance() <= limit.Value):
+			v.fail("%s: it is larger than %s. %s", who, explain.Distance(limit.Value, units), correction.Explanation)
+		}
+		if correction.Fault() {
+			v.Corrections++
+		}
+		if correction.Cause == explain.NoEvidence {
+			unexplained++
+		}
+	}
+	if limit := t.corrections.Opt; limit.Set && float64(v.Corrections) > limit.Value {
+		v.fail("%s that the game could have avoided, more than %g", plural(v.Corrections, "correction"), limit.Value)
+	}
+
+	forbids := slices.ContainsFunc(t.forbid, onlyOfCorrections)
+	for i, given := range []bool{t.corrections.Opt.Set, t.correction.Opt.Set, forbids} {
+		if given && c.Predictors == 0 {
+			v.fail(`%s has nothing to check: no client in the recording writes "move" or "correction" events`, []string{"--max-corrections", "--max-correction", "--forbid"}[i])
+		}
+	}
+	if forbids && unexplained > 0 {
+		v.fail("--forbid cannot be checked: %d of %s have no evidence of their cause", unexplained, plural(len(all), "correction"))
+	}
+}

@@ -1,0 +1,69 @@
+package recordtest
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// Corrections returns the diagnosed corrections, for assertions of your own.
+func (r *Recording) Corrections() []*explain.Correction { return r.corrections }
+
+func (r *Recording) blame(c *explain.Correction, format string, args ...any) {
+	r.t.Helper()
+	r.t.Errorf("%s: client %s, correction %d: %s\n\t%s", r.path, explain.Printable(c.Client.String()), c.Input, fmt.Sprintf(format, args...), c.Explanation)
+}
+
+// faults returns the corrections that the game could have avoided. A recording that would not show any is a failure.
+func (r *Recording) faults() []*explain.Correction {
+	r.t.Helper()
+	if r.coverage.Predictors == 0 {
+		r.t.Errorf(`%s: no client writes "move" or "correction" events, so there is nothing to check`, r.path)
+	}
+	return slices.DeleteFunc(slices.Clone(r.corrections), func(c *explain.Correction) bool { return !c.Fault() })
+}
+
+// CorrectionCause asserts the cause of a client's correction at an input.
+func (r *Recording) CorrectionCause(client any, input int64, want explain.Cause) *Recording {
+	r.t.Helper()
+	i := slices.IndexFunc(r.corrections, func(c *explain.Correction) bool { return c.Client.String() == fmt.Sprint(client) && c.Input == input })
+	if i < 0 {
+		r.t.Errorf("%s: client %v has no correction at input %d", r.path, client, input)
+	} else if c := r.corrections[i]; c.Cause != want {
+		r.blame(c, "the cause is %s, want %s", c.Cause, want)
+	}
+	return r
+}
+
+// MaxCorrections asserts that at most n corrections could have been avoided. Pushes, respawns and bumps do not count.
+func (r *Recording) MaxCorrections(n int) *Recording {
+	r.t.Helper()
+	if faults := r.faults(); len(faults) > max(0, n) {
+		r.blame(faults[0], "it is the first of %d, want at most %d", len(faults), n)
+	}
+	return r
+}
+
+// MaxCorrection asserts that no correction which could have been avoided moved a player further than a distance.
+func (r *Recording) MaxCorrection(distance float64) *Recording {
+	r.t.Helper()
+	for _, c := range r.faults() {
+		if !(c.Distance() <= distance) {
+			r.blame(c, "it is larger than %g", distance)
+		}
+	}
+	return r
+}
+
+// NoCorrection asserts that no correction has one of some causes. One without evidence is a failure, since it may have.
+func (r *Recording) NoCorrection(causes ...explain.Cause) *Recording {
+	r.t.Helper()
+	r.faults()
+	for _, c := range r.corrections {
+		if slices.Contains(causes, c.Cause) || c.Cause == explain.NoEvidence {
+			r.blame(c, "the cause is %s", c.Cause)
+		}
+	}
+	return r
+}
