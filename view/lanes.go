@@ -62,7 +62,7 @@ func (v *Viewer) bracket(s *explain.Shot) bracket {
 	if age := cmp.Or(s.DrawnAge, s.Age); age.Set {
 		b.drawn = b.judged - v.ticksToTime(age.Value)
 	}
-	if limit := v.session.MaxRewindTicks; limit.Set && s.Judged.Set {
+	if limit := v.session.MaxRewindTicks; limit.Set && s.Judged.Set && (s.Flights == nil || s.Age.Set) {
 		b.limit = record.Some(b.judged - v.ticksToTime(limit.Value))
 	}
 	return b

@@ -87,7 +87,8 @@ func printStats(p *printer, path string, s *explain.Stats) {
 	printCorrectionTallies(p, tallies, s.Units)
 	if s.Total.Compared == 0 {
 		p.line("  No shot has both a frame and a verdict, so screen and server could not be compared.")
-	} else if len(s.Findings) == 0 {
+	}
+	if len(s.Findings) == 0 && (s.Total.Compared > 0 || explained(s.Total.Corrections)) {
 		p.line("  No systematic fault found.")
 	}
 	for i, f := range s.Findings {
@@ -99,6 +100,11 @@ func printStats(p *printer, path string, s *explain.Stats) {
 		}
 	}
 	p.line("")
+}
+
+// explained reports whether there are corrections, and the recording has the evidence for most.
+func explained(t *explain.CorrectionTally) bool {
+	return t != nil && 2*t.Causes[explain.NoEvidence] < t.Count
 }
 
 func cost(f explain.Finding) string {

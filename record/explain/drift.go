@@ -56,6 +56,12 @@ func (a *Analyzer) lookAt(d *drift, s driftSample, around float64) {
 	if b == nil || b.Count() == 0 || !s.own.pos.Finite() {
 		return
 	}
+	for _, tick := range []float64{s.tick - around, s.tick + around} { // no client can foresee a respawn
+		then := a.truth.At(tick)
+		if _, life, known := then.Pos(b.ID); known && livesDiffer(life, b.Life) {
+			return
+		}
+	}
 	d.looked++
 	near := max(b.Reach(), a.setup.tolerance.Value)
 	if b.Pos.Dist(s.own.pos) <= near {

@@ -103,6 +103,9 @@ func (p *projectile) blamePose() (Cause, string) {
 		return NoEvidence, "The flights are the same, and the recording has no pose of the target from when they came by."
 	case p.setup.tolerance.Set && min(math.Abs(p.Seen.Margin), math.Abs(p.Tested.Margin)) <= p.setup.tolerance.Value:
 		return Rounding, fmt.Sprintf("The flights and the poses are the same, to within the %s that this engine loses to rounding.", p.dist(p.setup.tolerance.Value))
+	case math.Abs(p.Tested.Margin) <= float64(10*world.Rounding*p.size):
+		p.ordinary = true
+		return HitTest, "The flights and the poses are the same, and so close that rounding or the rule for touching decided it."
 	case sameBurst:
 		return Blast, p.whyBlast()
 	}

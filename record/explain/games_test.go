@@ -78,6 +78,7 @@ func TestOtherPeoplesGamesGiveTheirKnownRows(t *testing.T) {
 				t.Fatal(err, r.Warnings())
 			}
 			checkRows(t, a.Shots(), want["shots"], "client", "shot", "pellet")
+			checkRows(t, a.Corrections(), want["corrections"], "client", "input")
 
 			found := a.Stats().Findings
 			switch lead, given := want["lead"]; {

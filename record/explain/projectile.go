@@ -176,9 +176,10 @@ func (p *projectile) compareCourses() {
 
 	first, second := p.inOrder()
 	f.otherLaunch = p.launchesApart(first.End().Along) > p.same()
-	if first.claim.Names(p.Target) != nil && second.End().Along > first.End().Along+p.same() {
-		end := first.End()
-		second.step = second.Nearest(end.Pos, end.Along, first.Stride()+second.Stride()).Step
+	eachItsOwn := second.claim.Names(p.Target) != nil && (f.otherLaunch || f.otherPath())
+	if first.claim.Names(p.Target) != nil && !eachItsOwn && second.End().Along > first.End().Along+p.same() {
+		last := first.Sweep(first.step, 0) // its middle, since an end belongs to two steps
+		second.step = second.Nearest(last.At(last.Range/2), first.End().Along, first.Stride()+second.Stride()).Step
 	}
 }
 
@@ -232,12 +233,21 @@ func (p *projectile) poseOf(c *course) (b *world.Body, recorded bool) {
 	return p.trueBody(c.Path[c.step].Tick), false
 }
 
+// blastOf is 0 where both sides struck the target in a part, since the margin of a burst would hide that of the flight.
+func (p *projectile) blastOf(c *course) float64 {
+	seen, tested := p.seen.claim.Names(p.Target), p.tested.claim.Names(p.Target)
+	if seen != nil && tested != nil && seen.Part != "" && tested.Part != "" {
+		return 0
+	}
+	return c.blast
+}
+
 func (p *projectile) export(c *course) Test {
 	b, _ := p.poseOf(c)
 	if b == nil {
 		return Test{Approach: probe.NoContact().Approach}
 	}
-	contact, sweep := p.measure(c, c.blast, b.Pose())
+	contact, sweep := p.measure(c, p.blastOf(c), b.Pose())
 	return Test{Ray: sweep.Ray, Entity: b.Row(contact.Part), Approach: contact.Approach, Part: contact.Part, Radius: sweep.Radius}
 }
 
@@ -248,7 +258,7 @@ func (p *projectile) walk() {
 		return
 	}
 	drawn, recorded := p.poseOf(&p.seen)
-	pose, along, blast, margin := drawn.Pose(), &p.seen, p.seen.blast, p.Seen.Margin
+	pose, along, blast, margin := drawn.Pose(), &p.seen, p.blastOf(&p.seen), p.Seen.Margin
 	add := func(cause Cause, to string, next world.Pose) *Step {
 		step := Step{Cause: cause, To: to, Margin: margin, moved: pose.Distance(next), excused: math.Inf(1)}
 		if contact, _ := p.measure(along, blast, next); contact.Known() {
@@ -291,7 +301,7 @@ func (p *projectile) walk() {
 	default:
 		add(Flight, "path tested", pose).Note = "the same line"
 	}
-	if blast = p.tested.blast; blast > 0 || p.seen.blast > 0 {
+	if blast = p.blastOf(&p.tested); blast > 0 || p.blastOf(&p.seen) > 0 {
 		add(Blast, "blast tested", pose)
 	}
 }

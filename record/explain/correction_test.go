@@ -1,0 +1,212 @@
+package explain_test
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/testmatch"
+)
+
+func walk(m testmatch.Mishap) testmatch.Walk {
+	return testmatch.Walk{Mishap: m, Inputs: 430, Scale: 1, Delay: 4}
+}
+
+func TestEachCauseOfACorrectionIsNamed(t *testing.T) {
+	for mishap, want := range map[testmatch.Mishap]struct {
+		cause explain.Cause
+		field string
+		fault bool
+	}{
+		testmatch.Lost:      {explain.InputLost, "", true},
+		testmatch.Repeated:  {explain.InputRepeated, "", true},
+		testmatch.CoarseYaw: {explain.Controls, "yaw", true},
+		testmatch.Slippery:  {explain.Movement, "traction", true},
+		testmatch.BadReplay: {explain.Reconcile, "", true},
+		testmatch.Knockback: {explain.Pushed, "", false},
+		testmatch.Respawn:   {explain.Teleport, "", false},
+		testmatch.Bump:      {explain.Movement, "", false},
+	} {
+		for i, scale := range []float64{1, 0.01, 100} {
+			t.Run(fmt.Sprint(mishap, " at scale ", scale), func(t *testing.T) {
+				w := walk(mishap)
+				w.Scale, w.Delay = scale, 2+5*i
+				a := analyzed(w.Session(), w.Events())
+				all := a.Corrections()
+				for n, c := range all {
+					began := record.Opt[int64]{}
+					if want.cause != explain.Reconcile {
+						began = record.Some(int64(testmatch.MishapEvery * (n + 1)))
+					}
+					if c.Cause != want.cause || c.Field != want.field || c.Fault() != want.fault || c.Began != began {
+						t.Errorf("want %+v from %v, got %+v:\n%s", want, began, c.Row(), c.Account())
+					}
+				}
+				stats := a.Stats()
+				if tally := stats.Total.Corrections; len(all) < 10 || tally.Count != len(all) || tally.Causes[want.cause] != len(all) {
+					t.Fatalf("%d corrections, tallied as %+v", len(all), tally)
+				}
+				switch found := stats.Findings; {
+				case !want.fault && len(found) > 0:
+					t.Errorf("a healthy game is blamed: %s", found[0].Summary)
+				case want.fault && (len(found) != 1 || found[0].Kind != string(want.cause) || *found[0].Disputes != len(all) || !strings.Contains(found[0].Text, want.field)):
+					t.Errorf("the findings are %+v", found)
+				}
+			})
+		}
+	}
+}
+
+func TestASoundWalkHasNothingToReport(t *testing.T) {
+	w := walk(testmatch.NoMishap)
+	a := analyzed(w.Session(), w.Events())
+	if stats := a.Stats(); len(a.Corrections())+len(stats.Findings) > 0 || stats.Total.Corrections == nil || a.Coverage().Predictors != 1 {
+		t.Errorf("%d corrections, and %+v", len(a.Corrections()), stats)
+	}
+}
+
+func TestACorrectionsAccountStartsAtTheLastAgreement(t *testing.T) {
+	w := walk(testmatch.Slippery)
+	a := analyzed(w.Session(), w.Events())
+	c := a.Corrections()[1]
+	if len(c.Inputs) != 2 || c.Inputs[0].Number != 79 || c.Inputs[0].Apart > 1e-9 || !c.Inputs[1].Parted || c.Inputs[1].Apart < 0.039 {
+		t.Errorf("%+v", c.Inputs)
+	}
+	if account := c.Account(); !strings.Contains(account, "traction: 1 against 0.5  <- they part here") || !strings.Contains(account, "moved by 0.04 m") {
+		t.Error(account)
+	}
+	if rate := a.Stats().Total.Corrections.PerMinute; rate < 83 || rate > 85 { // 10 in 429 ticks
+		t.Errorf("%v a minute", rate)
+	}
+}
+
+func TestAFindingSaysWhereOnlyIfThatIsOnePlace(t *testing.T) {
+	w := walk(testmatch.Slippery)
+	w.Inputs = 3000
+	events := w.Events()
+	if text := analyzed(w.Session(), events).Stats().Findings[0].Text; strings.Contains(text, "all within") {
+		t.Error(text)
+	}
+	events = slices.DeleteFunc(events, func(e record.Event) bool { return e.Type() == "correction" && e.Time() > 3*time.Second })
+	if text := analyzed(w.Session(), events).Stats().Findings[0].Text; !strings.Contains(text, "in 4 corrections") || !strings.Contains(text, "all within") {
+		t.Error(text)
+	}
+}
+
+func TestMissingMovesAreNoEvidence(t *testing.T) {
+	w := walk(testmatch.Lost)
+	for says, gone := range map[string]func(record.Move) bool{
+		"Neither side":         func(record.Move) bool { return true },
+		"The client writes no": func(m record.Move) bool { return m.Side == "client" },
+		"merge it":             func(m record.Move) bool { return m.Side == "server" },
+		"The server's move":    func(m record.Move) bool { return m.Side == "server" && m.Input > 10 },
+		"The client's move":    func(m record.Move) bool { return m.Side == "client" && m.Input > 10 },
+	} {
+		a := analyzed(w.Session(), slices.DeleteFunc(w.Events(), func(e record.Event) bool {
+			custom, _ := e.(record.Custom)
+			move, ok := custom.Move()
+			return ok && gone(move)
+		}))
+		for _, c := range a.Corrections() {
+			if c.Cause != explain.NoEvidence || !strings.Contains(c.Explanation, says) {
+				t.Errorf("want %q: %s", says, c.Account())
+			}
+		}
+		if len(a.Corrections()) != 10 || len(a.Stats().Findings) > 0 {
+			t.Errorf("%s: %d corrections, and the findings %+v", says, len(a.Corrections()), a.Stats().Findings)
+		}
+	}
+}
+
+func TestInputsThatWrapAreNeverGuessedAt(t *testing.T) {
+	for mishap, cause := range map[testmatch.Mishap]explain.Cause{testmatch.Slippery: explain.Movement, testmatch.Lost: explain.InputLost, testmatch.CoarseYaw: explain.Controls} {
+		for _, wrap := range []int{41, 64, 80, 81, 128, 256} {
+			w := walk(mishap)
+			w.Wrap = wrap
+			named := 0
+			for _, c := range analyzed(w.Session(), w.Events()).Corrections() {
+				if c.Cause == cause {
+					named++
+				} else if c.Cause != explain.NoEvidence {
+					t.Errorf("%s, modulo %d: %s", mishap, wrap, c.Account())
+				}
+			}
+			if wrap > 100 && named < 7 {
+				t.Errorf("%s, modulo %d: only %d are named", mishap, wrap, named)
+			}
+		}
+	}
+}
+
+func TestEventsThatAGapSwallowedAreNotLostInputs(t *testing.T) {
+	w := walk(testmatch.Knockback)
+	from, to := 1200*time.Millisecond, 1420*time.Millisecond // the second push is in there
+	var events []record.Event
+	for _, e := range w.Events() {
+		if e.Time() < from || e.Time() > to {
+			events = append(events, e)
+		} else if events[len(events)-1].Type() != "gap" {
+			events = append(events, record.Gap{T: from, End: to})
+		}
+	}
+	if c := analyzed(w.Session(), events).Corrections()[1]; c.Cause != explain.NoEvidence || !strings.Contains(c.Explanation, "events were lost") {
+		t.Error(c.Account())
+	}
+}
+
+func TestAPushOnTheNextMoveExplainsOneCorrection(t *testing.T) {
+	one := record.Int(1)
+	var events []record.Event
+	for input := range int64(6) {
+		for _, side := range []string{"client", "server"} {
+			move := record.Move{Client: one, Side: side, Input: input, Pos: geom.Vec{X: float64(input)}}
+			if side == "server" && input == 3 {
+				move.Outside = "rocket"
+			}
+			events = append(events, move.Event())
+		}
+	}
+	for _, input := range []int64{2, 4} {
+		events = append(events, record.Correction{Client: one, Input: input, To: geom.Vec{Y: 1}}.Event())
+	}
+	all := analyzed(record.Session{TickRate: 60}, events).Corrections()
+	if all[0].Cause != explain.Pushed || all[1].Cause != explain.Reconcile {
+		t.Error(all[0].Account(), all[1].Account())
+	}
+}
+
+func TestDriftIsFoundWithoutMoves(t *testing.T) {
+	for mishap, want := range map[testmatch.Mishap]int{testmatch.Runaway: 1, testmatch.NoMishap: 0, testmatch.Respawn: 0} {
+		w := walk(mishap)
+		w.NoMoves, w.Delay = true, 20
+		found := analyzed(w.Session(), w.Events()).Stats().Findings
+		if len(found) != want || want > 0 && (found[0].Kind != "drift" || found[0].Disputes != nil) {
+			t.Errorf("%q: %+v", mishap, found)
+		}
+	}
+}
+
+func TestMemoryDoesNotGrowWithTheMoves(t *testing.T) {
+	heap := func() int64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&m)
+		return int64(m.HeapAlloc)
+	}
+	a, before := explain.NewAnalyzer(record.Session{TickRate: 60}, nil), heap()
+	for input := range int64(50_000) {
+		for _, side := range []string{"client", "server"} {
+			a.Add(record.Move{T: time.Duration(input) * time.Second / 60, Client: record.Int(1), Side: side, Input: input}.Event())
+		}
+	}
+	if grown := heap() - before; grown > 2<<20 {
+		t.Errorf("100,000 moves hold %d bytes", grown)
+	}
+	runtime.KeepAlive(a)
+}
