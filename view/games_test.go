@@ -4,6 +4,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -47,5 +48,40 @@ func TestTicksThatStartAgain(t *testing.T) {
 	u := look(t, game("hitscan-rounds-restart"))
 	for range u.Shots() {
 		u.press("Down").sees("rewound to tick", "no: -2", "≤ 50 ms")
+	}
+}
+
+func TestFlightsAndBlasts(t *testing.T) {
+	u := look(t, game("projectile-other-gravity")).press("p", "f")
+	u.sees("disputed: flight", "screen's flight ends, tick 44.4, blast 1.4 m", "server's flight ends", "the flights part", "path tested")
+	var paths [][]ui.Point
+	for _, op := range u.picture() {
+		if op.Kind == ui.Line && len(op.Points) == len(u.Shots()[3].Flights.Seen) {
+			paths = append(paths, op.Points)
+		}
+	}
+	if len(paths) != 2 {
+		t.Fatalf("%d paths are drawn", len(paths))
+	}
+	server, screen, end := paths[0], paths[1], len(paths[0])-1
+	if server[0] != screen[0] || server[end].Y < screen[end].Y+10 {
+		t.Errorf("the heavier grenade ends at %v, and the other at %v", server[end], screen[end])
+	}
+	if problem := overlap(u.picture()); problem != "" {
+		t.Error(problem)
+	}
+	u.press("s").sees("At the impact it drew tick")
+}
+
+func TestCorrectionsAreListedDrawnAndReported(t *testing.T) {
+	u := look(t, game("prediction-ramp")).press("f")
+	u.sees("Corrections 83", "corrections", "Why corrected at 174:", "traction: 1 against 0.6", "server's path", "client's path", "corrected to here, by 0.054 m")
+	u.press("Down").sees("Why corrected at 176:").click("input 174").sees("Why corrected at 174:")
+	if problem := overlap(u.picture()); problem != "" {
+		t.Error(problem)
+	}
+	effects := u.Handle(ui.Event{Action: ui.Type, Key: "b"})
+	if ask, _ := effects[0].(view.WriteReport); ask.Shot != nil || ask.Correction.Input != 174 {
+		t.Errorf("%+v", effects)
 	}
 }

@@ -75,6 +75,15 @@ const (
 ` + bot
 )
 
+const slipped = session + `{"type":"move","t":0,"client":1,"side":"client","input":1,"pos":[0,0]}
+{"type":"move","t":0,"client":1,"side":"client","input":2,"pos":[1,0]}
+{"type":"move","t":0,"client":1,"side":"server","input":1,"pos":[0,0]}
+{"type":"move","t":0,"client":1,"side":"server","input":2,"pos":[4,0]}
+{"type":"correction","t":0,"client":1,"input":2,"from":[1,0],"to":[4,0]}
+`
+
+var pushed = strings.Replace(slipped, `"pos":[4,0]`, `"pos":[4,0],"outside":"blast"`, 1)
+
 func TestAssertionsFailWhenTheyShould(t *testing.T) {
 	for name, c := range map[string]struct {
 		text   string
@@ -98,9 +107,19 @@ func TestAssertionsFailWhenTheyShould(t *testing.T) {
 		"nothing golden":   {session, func(r *Recording) { r.Golden() }, "no shots to compare"},
 		"the server stops": {trace + strings.ReplaceAll(trace[strings.Index(trace, `{"type":"frame"`):strings.Index(trace, `{"type":"verdict"`)], `"t":0`, `"t":9`),
 			func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, "for 1 of 2 shots, the server's recording had stopped"},
-		"no golden file": {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
-		"a damaged file": {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
-		"a foreign file": {"hello", func(*Recording) {}, "not a recording"},
+		"a push is no fault": {pushed, func(r *Recording) {
+			r.MaxCorrections(0).MaxCorrection(0).CorrectionCause(1, 2, explain.Pushed).NoCorrection(explain.Movement)
+		}, ""},
+		"within the limits":      {slipped, func(r *Recording) { r.MaxCorrections(1).MaxCorrection(3) }, ""},
+		"too many corrections":   {slipped, func(r *Recording) { r.MaxCorrections(0) }, "want at most 0"},
+		"too large a correction": {slipped, func(r *Recording) { r.MaxCorrection(2.9) }, "larger than 2.9"},
+		"a forbidden cause":      {slipped, func(r *Recording) { r.NoCorrection(explain.Movement) }, "the cause is movement"},
+		"a correction's cause":   {slipped, func(r *Recording) { r.CorrectionCause(1, 2, explain.Pushed) }, "want pushed"},
+		"no such correction":     {slipped, func(r *Recording) { r.CorrectionCause(1, 3, explain.Pushed) }, "no correction at input 3"},
+		"no prediction":          {trace, func(r *Recording) { r.MaxCorrections(9) }, "nothing to check"},
+		"no golden file":         {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
+		"a damaged file":         {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
+		"a foreign file":         {"hello", func(*Recording) {}, "not a recording"},
 		"a changed golden": {trace, func(r *Recording) {
 			_ = flag.Set("update", "true") // the assertion fails without it
 			r.Golden()
