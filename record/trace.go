@@ -55,11 +55,12 @@ func openTrace(in *bufio.Reader) (*trace, Session, error) {
 	}
 	t := &trace{text: text}
 	first, err := t.event()
-	if errors.Is(err, io.EOF) && t.cutAt > 0 { // there is no telling whether it was foreign
+	switch {
+	case errors.Is(err, io.EOF) && t.cutAt > 0: // there is no telling whether it was foreign
 		return nil, Session{}, &lineError{t.cutAt, errors.New(`it is cut short before the end of a "session" event`)}
-	} else if errors.Is(err, io.EOF) {
+	case errors.Is(err, io.EOF):
 		return nil, Session{}, fmt.Errorf(`%w: it has no whole "session" event`, ErrForeign)
-	} else if err != nil {
+	case err != nil:
 		return nil, Session{}, err
 	}
 	session, ok := first.(Session)

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
-	"encoding/csv"
 	"fmt"
 	"slices"
 
@@ -15,9 +12,10 @@ import (
 
 func correctionsCommand() *cobra.Command {
 	var pick selection
-	var asJSON, asCSV, onlyFaults bool
+	var onlyFaults bool
 	var causes []string
 	var least float64
+	list := listing[*explain.Correction, explain.CorrectionRow]{diagnose: explain.Corrections, table: printCorrections}
 	cmd := &cobra.Command{
 		Use: "corrections FILE...", Short: "List every time that a player was pulled back, with its cause", Args: cli.Args(1, -1),
 		Example: "  replay corrections match.hsr --faults\n  replay corrections recordings --cause movement --min-distance 0.5 --csv",
@@ -25,49 +23,27 @@ func correctionsCommand() *cobra.Command {
 			if err := checkCauses("--cause", causes, explain.CorrectionCauses()); err != nil {
 				return err
 			}
-			paths, err := expand(cmd, args)
-			if err != nil {
-				return err
-			}
-			unwanted := func(c *explain.Correction) bool {
-				return onlyFaults && !c.Fault() || c.Distance() < least || causes != nil && !slices.Contains(causes, string(c.Cause))
-			}
-			out := bufio.NewWriter(cmd.OutOrStdout())
-			p, sheet := &printer{out: out}, csv.NewWriter(out)
-			if asCSV {
-				err = sheet.Write(csvHeader[explain.CorrectionRow]())
-			}
-			return cmp.Or(err, inParallel(cmd, paths, explain.Corrections, func(path string, all []*explain.Correction) error {
-				all = slices.DeleteFunc(all, func(c *explain.Correction) bool { return !pick.wants(c.Client) })
-				pick.warnIfNone(cmd, path, len(all), "no correction of")
-				all = slices.DeleteFunc(all, unwanted)
-				for _, c := range all {
-					row := c.Row()
-					if asCSV || len(args) > 1 || path != args[0] {
-						row.File = path
-					}
-					if asJSON {
-						p.json(row)
-					} else if asCSV {
-						p.err = cmp.Or(p.err, sheet.Write(csvRow(row)))
-					}
-				}
-				if !asJSON && !asCSV {
-					printCorrections(p, path, all)
-				}
-				sheet.Flush()
-				return cmp.Or(p.err, sheet.Error(), out.Flush())
-			}))
+			return list.print(cmd, args)
 		},
 	}
+	list.choose = func(path string, all []*explain.Correction) []*explain.Correction {
+		all = slices.DeleteFunc(all, func(c *explain.Correction) bool { return !pick.wants(c.Client) })
+		pick.warnIfNone(cmd, path, len(all), "no correction of")
+		return slices.DeleteFunc(all, func(c *explain.Correction) bool {
+			return onlyFaults && !c.Fault() || c.Distance() < least || causes != nil && !slices.Contains(causes, string(c.Cause))
+		})
+	}
+	list.row = func(c *explain.Correction, file string) explain.CorrectionRow {
+		row := c.Row()
+		row.File = file
+		return row
+	}
 	pick.addClient(cmd)
+	list.addFlags(cmd, "correction")
 	flags := cmd.Flags()
-	flags.BoolVar(&asJSON, "json", false, "print one JSON object a correction")
-	flags.BoolVar(&asCSV, "csv", false, "print CSV")
 	flags.BoolVar(&onlyFaults, "faults", false, "only those that the game could have avoided: no pushes, respawns or bumps")
 	flags.StringSliceVar(&causes, "cause", nil, "only those with one of these causes")
 	flags.Float64Var(&least, "min-distance", 0, "only those that moved the player at least this far")
-	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }
 

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
-	"encoding/csv"
 	"fmt"
 	"slices"
 
@@ -44,48 +41,26 @@ func explainCommand() *cobra.Command {
 
 func shotsCommand() *cobra.Command {
 	var pick selection
-	var asJSON, asCSV, onlyDisputed bool
+	var onlyDisputed bool
+	list := listing[*explain.Shot, explain.Row]{diagnose: explain.Shots, table: printShots}
 	cmd := &cobra.Command{
 		Use: "shots FILE...", Short: "List every shot with its verdict and cause", Args: cli.Args(1, -1),
 		Example: "  replay shots match.hsr --disputed\n  replay shots recordings --csv > shots.csv",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := expand(cmd, args)
-			if err != nil {
-				return err
-			}
-			out := bufio.NewWriter(cmd.OutOrStdout())
-			p, sheet := &printer{out: out}, csv.NewWriter(out)
-			if asCSV {
-				err = sheet.Write(csvHeader[explain.Row]())
-			}
-			return cmp.Or(err, inParallel(cmd, paths, explain.Shots, func(path string, shots []*explain.Shot) error {
-				shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return !pick.wants(s.Client) })
-				pick.warnIfNone(cmd, path, len(shots), "no shot of")
-				shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return onlyDisputed && !s.Disputed.Value })
-				for _, s := range shots {
-					row := s.Row()
-					if row.File = path; asJSON {
-						if len(args) == 1 && path == args[0] { // so that a trace, its import and its clips give equal rows
-							row.File = ""
-						}
-						p.json(row)
-					} else if asCSV {
-						p.err = cmp.Or(p.err, sheet.Write(csvRow(row)))
-					}
-				}
-				if !asJSON && !asCSV {
-					printShots(p, path, shots)
-				}
-				sheet.Flush()
-				return cmp.Or(p.err, sheet.Error(), out.Flush())
-			}))
-		},
+		RunE:    list.print,
+	}
+	list.choose = func(path string, shots []*explain.Shot) []*explain.Shot {
+		shots = slices.DeleteFunc(shots, func(s *explain.Shot) bool { return !pick.wants(s.Client) })
+		pick.warnIfNone(cmd, path, len(shots), "no shot of")
+		return slices.DeleteFunc(shots, func(s *explain.Shot) bool { return onlyDisputed && !s.Disputed.Value })
+	}
+	list.row = func(s *explain.Shot, file string) explain.Row {
+		row := s.Row()
+		row.File = file
+		return row
 	}
 	pick.addClient(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a shot")
-	cmd.Flags().BoolVar(&asCSV, "csv", false, "print CSV")
+	list.addFlags(cmd, "shot")
 	cmd.Flags().BoolVar(&onlyDisputed, "disputed", false, "only the shots on which screen and server disagree")
-	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }
 

@@ -43,7 +43,8 @@ func (a *Analyzer) addImpact(impact record.Impact) {
 // watchAirborne saves the part of the truth that a long flight would outlive: whom the first end hit, around that time.
 func (a *Analyzer) watchAirborne(now time.Duration) {
 	const interval, around = truth.Ticks / 8, truth.Ticks / 4
-	if a.ticksSeen++; a.ticksSeen%interval != 0 {
+	a.ticksSeen++
+	if a.ticksSeen%interval != 0 {
 		return
 	}
 	a.airborne = slices.DeleteFunc(a.airborne, func(ev *evidence) bool {

@@ -124,6 +124,26 @@ func TestMissingMovesAreNoEvidence(t *testing.T) {
 	}
 }
 
+func TestReconcileIsNotBlamedForStepsThatCannotBeCompared(t *testing.T) {
+	w := walk(testmatch.Slippery)
+	for name, gone := range map[string]func(record.Move) bool{
+		"the client's move": func(m record.Move) bool { return m.Side == "client" && m.Input < 40 },
+		"the server's move": func(m record.Move) bool { return m.Side == "server" && m.Input < 40 },
+	} {
+		w.Inputs = 60
+		session := w.Session()
+		session.Clip = record.Some(record.Clip{To: time.Minute})
+		a := analyzed(session, slices.DeleteFunc(w.Events(), func(e record.Event) bool {
+			custom, _ := e.(record.Custom)
+			move, ok := custom.Move()
+			return ok && gone(move)
+		}))
+		if c := a.Corrections()[0]; c.Cause != explain.NoEvidence || !strings.Contains(c.Explanation, "cannot be compared") {
+			t.Errorf("without %s before: %s", name, c.Account())
+		}
+	}
+}
+
 func TestInputsThatWrapAreNeverGuessedAt(t *testing.T) {
 	for mishap, cause := range map[testmatch.Mishap]explain.Cause{testmatch.Slippery: explain.Movement, testmatch.Lost: explain.InputLost, testmatch.CoarseYaw: explain.Controls} {
 		for _, wrap := range []int{41, 64, 80, 81, 128, 256} {

@@ -70,7 +70,8 @@ func (a *Analyzer) lookAt(d *drift, s driftSample, around float64) {
 	if visits := a.truth.Visits(b.ID, s.own.pos, s.tick, near); len(visits) > 0 && math.Abs(visits[0]) <= around {
 		return
 	}
-	if d.far++; d.far == 1 {
+	d.far++
+	if d.far == 1 {
 		d.from = s.t
 	}
 	d.to = s.t

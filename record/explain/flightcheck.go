@@ -25,7 +25,8 @@ func (p *projectile) checkFlight() {
 	if c.Path == nil || c.scene.World == nil || !p.hasShapesFor(c.scene.World) {
 		return
 	}
-	if p.crossed = p.findCrossing(); p.crossed != nil {
+	p.crossed = p.findCrossing()
+	if p.crossed != nil {
 		p.Consistent = record.Some(false)
 		return
 	}

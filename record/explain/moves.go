@@ -19,8 +19,7 @@ const maxMoves = 4096
 type stride struct {
 	record.Move
 	from     record.Opt[geom.Vec] // where it started
-	fromVel  record.Opt[geom.Vec]
-	tick     float64 // the server's newest, on the line
+	tick     float64              // the server's newest, on the line
 	newLife  bool
 	replayed bool // a correction came between its prediction and its acknowledgement
 	// A push or a repeat explains one correction only.
@@ -55,12 +54,13 @@ func (t *trail) wraps(input int64) bool {
 func (t *trail) add(m *record.Move, tick float64) {
 	s := stride{Move: *m, from: t.end, tick: tick}
 	if before := t.newest(); before != nil {
-		s.newLife, s.fromVel = livesDiffer(before.Life, m.Life), before.Vel
+		s.newLife = livesDiffer(before.Life, m.Life)
 	}
 	for len(t.strides) > 0 && ((m.T-t.strides[0].T).Abs() > truth.MoveRecall+settleTime || len(t.strides) >= maxMoves) {
 		t.strides = t.strides[1:]
 	}
-	if t.count++; t.count == 1 {
+	t.count++
+	if t.count == 1 {
 		t.low, t.high = m.Pos, m.Pos
 	}
 	t.low = geom.Vec{X: min(t.low.X, m.Pos.X), Y: min(t.low.Y, m.Pos.Y), Z: min(t.low.Z, m.Pos.Z)}

@@ -84,8 +84,9 @@ func (s *stage) insert(before string, more ...record.Event) {
 	}
 }
 
-// meshAt is a wall across the ray.
-func (s *stage) meshAt(y float64) *record.Mesh {
+// meshWall is a wall across the ray.
+func (s *stage) meshWall() *record.Mesh {
+	const y = 200
 	up := geom.Vec{Z: 50 * s.unit}
 	return &record.Mesh{Vertices: []geom.Vec{s.at(-99, y).Sub(up), s.at(99, y).Sub(up), s.at(0, y).Add(up)}, Triangles: [][3]int{{0, 1, 2}}}
 }
@@ -209,16 +210,16 @@ var rayFaults = map[string]struct {
 		s.testFrom(9)
 		s.verdict = s.verdict.With(record.VerdictDetails{Wall: s.length(200)})
 	}, "ray", ""},
-	"mesh: stops the shot": {func(s *stage) { s.insert("tick", s.meshAt(200).Events(0)...) }, "agreed", "derived from the level's mesh"},
+	"mesh: stops the shot": {func(s *stage) { s.insert("tick", s.meshWall().Events(0)...) }, "agreed", "derived from the level's mesh"},
 	"mesh: not in a file that has a wall, however late": {func(s *stage) {
 		s.judgeHit(1)
 		late := record.Shot{T: tickTime(200), Client: record.Int(2), Shot: record.Int(1)}.With(record.ShotDetails{Wall: s.length(1)})
 		s.edit = func(events []record.Event) []record.Event {
-			return slices.Concat(s.meshAt(200).Events(0), events, []record.Event{late})
+			return slices.Concat(s.meshWall().Events(0), events, []record.Event{late})
 		}
 	}, "agreed", "hit entity 1"},
 	"mesh: only for the picture": {func(s *stage) {
-		mesh := s.meshAt(200)
+		mesh := s.meshWall()
 		mesh.PictureOnly = true
 		s.insert("tick", mesh.Events(0)...)
 	}, "hit_test", ""},
@@ -297,7 +298,7 @@ var rayFaults = map[string]struct {
 		s.shot = s.shot.With(record.ShotDetails{Wall: s.length(400)})
 	}, "agreed", "missed"},
 	"mesh: not if a verdict has a wall": {func(s *stage) {
-		s.insert("tick", s.meshAt(200).Events(0)...)
+		s.insert("tick", s.meshWall().Events(0)...)
 		s.judgeHit(1)
 		s.verdict = s.verdict.With(record.VerdictDetails{Wall: s.length(400)})
 	}, "agreed", "hit entity 1"},

@@ -65,7 +65,7 @@ var errIsInput = errors.New("it is also the input")
 func checkNotInput(path string) error {
 	info, err := os.Stat(path)
 	if err != nil {
-		return nil //nolint:nilerr // there is nothing to lose
+		return nil // there is nothing to lose
 	}
 	inputs.Lock()
 	defer inputs.Unlock()
