@@ -175,7 +175,7 @@ func TestHostileDatagramsAreCountedAndDropped(t *testing.T) {
 	conns := n.server.state.Server.Conns
 	token, accepted := conns[0].Token, conns[0].Accepted
 	forged := func(token uint64, m wire.Message) []byte {
-		return wire.Encode(wire.Envelope{Token: token, Seq: 1 << 30, Message: m})
+		return wire.Current.Encode(wire.Envelope{Token: token, Seq: 1 << 30, Message: m})
 	}
 	shoot := &wire.Input{Tick: 1 << 30, Controls: []uint8{netcode.Thrust}, Shots: []wire.Shot{{Number: accepted + 1}}}
 	tampered := forged(token, &wire.Bye{})

@@ -19,8 +19,11 @@ func (b *Bot) Play(g *Game, dt time.Duration) Input {
 	if len(g.state.Seats) == 0 {
 		return Input{DT: dt}
 	}
-	held, aim := b.bot.Play(g.rules, g.state.Seats[0].Client)
-	in := Input{DT: dt, Aim: aim, Thrust: held&netcode.Thrust != 0}
+	held, t := b.bot.Play(g.rules, g.state.Seats[0].Client)
+	in := Input{DT: dt, Aim: t.Aim, Thrust: held&netcode.Thrust != 0}
+	if t.Weapon != games.Gun {
+		in.Weapon = g.rules.Weapons()[t.Weapon].Name
+	}
 	if held&netcode.Left != 0 {
 		in.Turn = -1
 	} else if held&netcode.Right != 0 {

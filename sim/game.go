@@ -15,13 +15,7 @@ import (
 	"github.com/hindsight/hindsight/sim/internal/games"
 	"github.com/hindsight/hindsight/sim/internal/netcode"
 	"github.com/hindsight/hindsight/sim/internal/random"
-)
-
-// rulesVersion changes whenever the same inputs would give other events, or a
-// checkpoint other bytes. Recordings of another version are not re-simulated.
-const (
-	rulesName    = "hindsight-sim/" // view/report knows that the checkpoints of a game in one process hold no secret
-	rulesVersion = rulesName + "1"
+	"github.com/hindsight/hindsight/sim/internal/wire"
 )
 
 const (
@@ -40,11 +34,12 @@ const (
 
 // Game is a whole game in one process, or the server or one client of a networked one.
 type Game struct {
-	state  gameState
-	rules  games.Game
-	sink   func(record.Event)
-	outbox []Datagram
-	buf    []byte
+	state   gameState
+	version wire.Version // of the rules; an earlier one only in a re-simulation
+	rules   games.Game
+	sink    func(record.Event)
+	outbox  []Datagram
+	buf     []byte
 }
 
 // gameState is what a checkpoint holds.
@@ -76,6 +71,7 @@ func New(s Settings) (*Game, error) {
 	if s.Mode == Range {
 		c := g.state.Seats[0].Client
 		c.Stage, c.Welcome.Client, c.Welcome.Timing = netcode.Playing, g.state.Server.Connect(0, 0).Client, g.state.Server.Policy.Timing
+		c.Welcome.Bug = uint8(g.state.Server.Policy.Bug)
 	}
 	g.attach()
 	return g, nil
@@ -94,7 +90,7 @@ func NewServer(s Settings, secret uint64) (*Game, error) {
 
 // NewClient returns one client of an arena. nonce must differ from one connection to the next.
 func NewClient(s Settings, nonce uint64) (*Game, error) {
-	s.Mode, s.Bots = Arena, 0
+	s.Mode, s.Bots, s.Bug = Arena, 0, ""
 	g, err := newGame(s)
 	if err == nil {
 		g.addSeat(nonce)
@@ -107,7 +103,8 @@ func newGame(s Settings) (*Game, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
-	return &Game{state: gameState{Settings: s}, rules: s.rules()}, nil
+	s.plantBug()
+	return &Game{state: gameState{Settings: s}, version: wire.Current, rules: s.rules(wire.Current)}, nil
 }
 
 func (g *Game) addServer(secret uint64) {
@@ -122,9 +119,14 @@ func (g *Game) addSeat(nonce uint64) {
 }
 
 func (g *Game) attach() {
-	env := netcode.Env{Rules: g.rules, Emit: g.emit}
+	env := netcode.Env{Rules: g.rules, Version: g.version, Emit: g.emit}
 	if g.state.Server != nil {
-		g.state.Server.Attach(env, func(peer uint64, data []byte) { g.send(g.route(peer), false, g.state.Now, data) })
+		serverEnv := env
+		if arena, ok := g.rules.(games.Arena); ok && g.state.Server.Policy.Bug == netcode.Movement {
+			arena.Mud = true
+			serverEnv.Rules = arena
+		}
+		g.state.Server.Attach(serverEnv, func(peer uint64, data []byte) { g.send(g.route(peer), false, g.state.Now, data) })
 	}
 	for i, s := range g.state.Seats {
 		s.Client.Attach(env, func(data []byte) { g.send(g.state.Routes[i], true, g.state.Now, data) })
@@ -161,7 +163,7 @@ func (g *Game) Session() record.Session {
 		panic(err) // valid settings are finite
 	}
 	return record.Session{
-		Game: s.Mode, TickRate: float64(s.TickRate), Units: "px", Range: record.Some(g.rules.Reach()),
+		Game: s.Mode, TickRate: float64(s.TickRate), Units: "px", Range: record.Some(g.rules.Weapons()[games.Gun].Reach),
 		MaxRewindTicks: record.Some(float64(s.MaxRewindTicks)), InterpTicks: record.Some(float64(s.InterpTicks)),
 		Bounds: record.Some([2]geom.Vec{{}, g.rules.Field()}), Scenery: slices.Clone(g.rules.Scenery()),
 		Match: record.Text(fmt.Sprintf("%016x", match)), Side: side, Rules: rulesVersion, Extra: record.Extra(settings),
@@ -176,14 +178,14 @@ func (g *Game) Record(sink func(record.Event)) {
 
 func (g *Game) checkpoint() {
 	if g.state.NextCheckpoint = g.state.Now + checkpointEvery; g.sink != nil {
-		g.buf = checkpoint.Save(g.buf[:0], &g.state)
+		g.buf = checkpoint.Save(g.buf[:0], &g.state, int(g.version))
 		g.emit(record.Checkpoint{T: g.state.Now, Data: g.buf})
 	}
 }
 
 // Step runs one frame, and returns the datagrams for the socket, if there is
 // one. They are valid until the next call. A change of settings that is not
-// valid, or an aim that is not finite, is ignored.
+// valid, an aim that is not finite, or a weapon that the game lacks, is ignored.
 func (g *Game) Step(in Input) []Datagram {
 	g.outbox = g.outbox[:0]
 	in = g.sanitize(in)
@@ -223,6 +225,9 @@ func (g *Game) sanitize(in Input) Input {
 		in.DT, in.Arrivals = min(in.DT, maxLocalFrame), nil
 	}
 	in.Aim = record.Opt[geom.Vec]{Value: geom.Vec{X: in.Aim.Value.X, Y: in.Aim.Value.Y}, Set: in.Aim.Set && in.Aim.Value.Finite()}
+	if _, ok := weaponOf(g.rules, in.Weapon); !ok {
+		in.Weapon, in.Aim, in.FireSeen = "", record.Opt[geom.Vec]{}, false
+	}
 	if in.Network != nil || in.Draw != "" || in.Order != 0 {
 		if s := in.applyTo(g.state.Settings); s.Validate() != nil {
 			in.Network, in.Draw, in.Order = nil, "", 0
@@ -245,17 +250,19 @@ func (g *Game) act(index int, in *Input) {
 	c := g.state.Seats[index].Client
 	c.Scene.Drawing = netcode.Drawing{Mode: g.state.Settings.Draw, Order: g.state.Settings.Order}
 	origin, ahead := g.rules.Gun(c)
-	held, aim := in.controls(), in.Aim
+	held, t := in.controls(), netcode.Trigger{Aim: in.Aim}
+	t.Weapon, _ = weaponOf(g.rules, in.Weapon)
 	switch {
 	case index > 0 && g.state.Seats[0].Client.Stage < netcode.Syncing: // bots wait, so that the player is client 1
 		c.Now, c.Heard = g.state.Now, g.state.Now
 		return
 	case index > 0:
-		held, aim = g.state.Seats[index].Bot.Play(g.rules, c)
+		held, t = g.state.Seats[index].Bot.Play(g.rules, c)
 	case in.FireSeen:
-		aim = record.Some(ahead)
+		t.Aim = record.Some(ahead)
 	}
-	if c.Act(g.state.Now, in.DT, held, aim, origin); in.Leave && index == 0 {
+	t.Origin = origin
+	if c.Act(g.state.Now, in.DT, held, t); in.Leave && index == 0 {
 		c.Leave()
 	}
 }

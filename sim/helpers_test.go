@@ -80,6 +80,14 @@ type remote struct {
 	tape   *tape
 }
 
+// input is the bot's or, without one, no key.
+func (c *remote) input() Input {
+	if c.bot == nil {
+		return Input{DT: c.owed}
+	}
+	return c.bot.Play(c.Game, c.owed)
+}
+
 func newNetwork(s Settings) *network {
 	s.Network = Faults{}
 	return &network{server: must(NewServer(s, 42))}
@@ -104,7 +112,7 @@ func (n *network) run(length time.Duration) {
 		n.toServer = nil
 		for _, c := range n.clients {
 			if c.owed += time.Duration(c.rate * float64(frameTime)); !c.frozen {
-				n.step(c, c.bot.Play(c.Game, c.owed))
+				n.step(c, c.input())
 			}
 			for i := range c.inbox {
 				c.inbox[i].Age += frameTime

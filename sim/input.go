@@ -9,11 +9,19 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/sim/internal/games"
 	"github.com/hindsight/hindsight/sim/internal/netcode"
+)
+
+// The arena's other weapons.
+const (
+	Rocket = "rocket"
+	Melee  = "melee"
 )
 
 // Input is everything that reaches a game in one frame.
@@ -25,6 +33,7 @@ type Input struct {
 	// Aim fires at a point. FireSeen fires at the range's drawn target, or straight ahead in the arena.
 	Aim      record.Opt[geom.Vec]
 	FireSeen bool
+	Weapon   string // what they fire: [Rocket] or [Melee] in the arena, and otherwise the gun
 
 	NextLatency bool    // select the next preset
 	Network     *Faults // replace all faults
@@ -50,6 +59,7 @@ type line struct {
 	Turn    int             `json:"turn,omitempty"`
 	Thrust  bool            `json:"thrust,omitempty"`
 	Fire    json.RawMessage `json:"fire,omitempty"`
+	Weapon  string          `json:"weapon,omitempty"`
 	Latency string          `json:"latency,omitempty"`
 	Network *Faults         `json:"network,omitempty"`
 	Draw    string          `json:"draw,omitempty"`
@@ -60,6 +70,9 @@ type line struct {
 
 func (in *Input) marshal() record.Extra {
 	l := line{DT: new(float64(in.DT) / 1e9), Turn: in.Turn, Thrust: in.Thrust, Network: in.Network, Draw: in.Draw, Order: in.Order, Mark: in.Mark, Leave: in.Leave}
+	if in.FireSeen || in.Aim.Set {
+		l.Weapon = in.Weapon
+	}
 	if in.FireSeen {
 		l.Fire = []byte(`"seen"`)
 	} else if in.Aim.Set {
@@ -89,10 +102,15 @@ func parseInput(text []byte) (Input, error) {
 		return Input{}, errors.New(`"dt" must be given, in seconds, and not be negative`)
 	case l.Latency != "" && l.Latency != "next":
 		return Input{}, fmt.Errorf(`"latency" must be "next", not %q`, l.Latency)
+	case l.Weapon != "" && l.Fire == nil:
+		return Input{}, errors.New(`"weapon" goes with "fire"`)
 	}
 	in := Input{
 		DT: time.Duration(math.Round(min(*l.DT, 1e6) * 1e9)), Turn: l.Turn, Thrust: l.Thrust, FireSeen: string(l.Fire) == `"seen"`,
-		NextLatency: l.Latency != "", Network: l.Network, Draw: l.Draw, Order: l.Order, Mark: l.Mark, Leave: l.Leave,
+		Weapon: l.Weapon, NextLatency: l.Latency != "", Network: l.Network, Draw: l.Draw, Order: l.Order, Mark: l.Mark, Leave: l.Leave,
+	}
+	if _, ok := weaponOf(games.Arena{}, l.Weapon); !ok {
+		return Input{}, fmt.Errorf(`"weapon" must be "gun", "rocket" or "melee", not %q`, l.Weapon)
 	}
 	if l.Fire != nil && !in.FireSeen {
 		var at []float64
@@ -114,6 +132,12 @@ func (in *Input) controls() (held netcode.Controls) {
 		held |= netcode.Thrust
 	}
 	return held
+}
+
+// weaponOf returns the number of a game's weapon. Without a name it is the gun.
+func weaponOf(rules games.Game, name string) (uint8, bool) {
+	i := slices.IndexFunc(rules.Weapons(), func(w netcode.Weapon) bool { return w.Name == name })
+	return uint8(max(0, i)), i >= 0 || name == ""
 }
 
 // applyTo returns the settings as the input leaves them.
@@ -145,6 +169,9 @@ func ReadScript(r io.Reader, s Settings) ([]Input, error) {
 		in, err := parseInput(text)
 		if s = in.applyTo(s); err == nil {
 			err = s.Validate()
+		}
+		if err == nil && in.Weapon != "" && s.Mode != Arena {
+			err = errors.New(`the range has no choice of "weapon": use the arena`)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%d: %w", n, err)

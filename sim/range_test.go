@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/sim/internal/wire"
 )
 
 // facts returns what both programs must agree on, in order.
@@ -106,7 +107,7 @@ func TestReplayFindsTheFirstDivergence(t *testing.T) {
 		}, "snapshot", ""},
 		"hidden state": {func(e record.Event) record.Event {
 			if c, ok := e.(record.Checkpoint); ok && c.T > 0 {
-				other := must(restore(c.Data))
+				other := must(restore(c.Data, wire.Current))
 				other.state.Server.World.Lives++
 				other.Record(func(saved record.Event) { e = saved })
 			}
@@ -114,7 +115,7 @@ func TestReplayFindsTheFirstDivergence(t *testing.T) {
 		}, "checkpoint", "Server.World.Lives"},
 		"a broken checkpoint": {func(e record.Event) record.Event {
 			if c, ok := e.(record.Checkpoint); ok {
-				other := must(restore(c.Data))
+				other := must(restore(c.Data, wire.Current))
 				other.state.Server.World.Objects = nil
 				other.Record(func(saved record.Event) { e = saved })
 			}

@@ -20,13 +20,15 @@ func init() { edit.RegisterRedactor(newRedactor) }
 // tokens. The report gets a public secret, and the tokens that it would have signed. Every other event
 // is vouched for only if re-simulation makes it again, which shows that it holds nothing but the game.
 func newRedactor(s record.Session) edit.Redactor {
-	if s.Rules != rulesVersion {
+	version, known := versionOf(s.Rules)
+	if !known {
 		return nil
 	}
-	return &redactor{tokens: map[uint64]uint64{0: 0}, replayer: NewReplayer(s, nil)}
+	return &redactor{version: version, tokens: map[uint64]uint64{0: 0}, replayer: NewReplayer(s, nil)}
 }
 
 type redactor struct {
+	version  wire.Version
 	door     *netcode.Door     // with the real secret; nil unless the recording is a server's
 	public   netcode.Door      // its secret is 0
 	tokens   map[uint64]uint64 // from the real ones
@@ -39,7 +41,7 @@ func (r *redactor) Learn(event record.Event) {
 		if r.door != nil {
 			return
 		}
-		g, err := restore(e.Data)
+		g, err := restore(e.Data, r.version)
 		if err != nil || g.state.Server == nil {
 			return
 		}
@@ -58,7 +60,7 @@ func (r *redactor) Learn(event record.Event) {
 
 // learnJoin notes the token that the public secret gives a Join, which the server checks against its signature.
 func (r *redactor) learnJoin(peer uint64, data []byte) {
-	envelope, _ := wire.Decode(data)
+	envelope, _ := r.version.Decode(data)
 	if join, ok := envelope.Message.(*wire.Join); ok && r.door != nil && r.door.Token(peer, join) == envelope.Token {
 		r.tokens[envelope.Token] = r.public.Token(peer, join)
 	}
@@ -73,12 +75,12 @@ func (r *redactor) token(secret uint64) uint64 {
 }
 
 func (r *redactor) datagram(data []byte) []byte {
-	envelope, fault := wire.Decode(data)
+	envelope, fault := r.version.Decode(data)
 	if fault != wire.OK { // it may be anything that anyone sent
-		return wire.Blank(len(data), fault)
+		return r.version.Blank(len(data), fault)
 	}
 	envelope.Token = r.token(envelope.Token)
-	return wire.Encode(envelope)
+	return r.version.Encode(envelope)
 }
 
 func (r *redactor) Redact(event record.Event) (record.Event, bool) {
@@ -108,12 +110,12 @@ func (r *redactor) Redact(event record.Event) (record.Event, bool) {
 // checkpoint returns one with the public secret. A later one of a networked game is left
 // empty: re-simulation goes on without it, and would not flip the same bits in its datagrams.
 func (r *redactor) checkpoint(data []byte) (redacted []byte, ok bool) {
-	g, err := restore(data)
+	g, err := restore(data, r.version)
 	switch {
 	case err != nil:
 		return nil, len(data) == 0
 	case g.local(): // its secret is the seed
-		return checkpoint.Save(nil, &g.state), true
+		return checkpoint.Save(nil, &g.state, int(r.version)), true
 	case r.replayer.game != nil:
 		return nil, true
 	}
@@ -136,5 +138,5 @@ func (r *redactor) checkpoint(data []byte) (redacted []byte, ok bool) {
 			}
 		}
 	}
-	return checkpoint.Save(nil, &g.state), true
+	return checkpoint.Save(nil, &g.state, int(r.version)), true
 }

@@ -12,12 +12,15 @@ import (
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/sim/internal/checkpoint"
 	"github.com/hindsight/hindsight/sim/internal/netcode"
+	"github.com/hindsight/hindsight/sim/internal/wire"
 )
 
 // Replayer runs a recording's inputs through today's code, from its first
 // checkpoint and again after each gap, and compares the events with the recorded ones.
 type Replayer struct {
 	rules    string
+	version  wire.Version
+	known    bool // this build has the recording's rules
 	sink     func(record.Event)
 	game     *Game
 	arrivals []Datagram
@@ -39,12 +42,13 @@ type Replay struct {
 // NewReplayer starts on a recording. If sink is not nil it gets the events of
 // the re-simulation, also past a divergence and under changed rules.
 func NewReplayer(s record.Session, sink func(record.Event)) *Replayer {
-	return &Replayer{rules: s.Rules, sink: sink}
+	version, known := versionOf(s.Rules)
+	return &Replayer{rules: s.Rules, version: version, known: known, sink: sink}
 }
 
 // Add takes the recording's next event.
 func (p *Replayer) Add(event record.Event) {
-	if p.rules != rulesVersion && (p.sink == nil || !strings.HasPrefix(p.rules, rulesName)) || p.result.Divergence != nil && p.sink == nil {
+	if !p.known && (p.sink == nil || !strings.HasPrefix(p.rules, rulesName)) || p.result.Divergence != nil && p.sink == nil {
 		return
 	}
 	switch e := event.(type) {
@@ -96,7 +100,7 @@ func (p *Replayer) skipCheckpoint() {
 }
 
 func (p *Replayer) start(c record.Checkpoint) {
-	g, err := restore(c.Data)
+	g, err := restore(c.Data, p.version)
 	if err != nil {
 		p.fail(c.T, "checkpoint", err)
 		return
@@ -109,9 +113,9 @@ func (p *Replayer) start(c record.Checkpoint) {
 	}
 }
 
-func restore(data []byte) (*Game, error) {
-	g := new(Game)
-	if err := checkpoint.Load(data, &g.state); err != nil {
+func restore(data []byte, v wire.Version) (*Game, error) {
+	g := &Game{version: v}
+	if err := checkpoint.Load(data, &g.state, int(v)); err != nil {
 		return nil, err
 	}
 	if err := g.state.Settings.Validate(); err != nil {
@@ -125,7 +129,7 @@ func restore(data []byte) (*Game, error) {
 	}) {
 		return nil, errors.New("the time or a client's state is not valid")
 	}
-	g.rules = g.state.Settings.rules()
+	g.rules = g.state.Settings.rules(v)
 	g.attach()
 	return g, nil
 }
@@ -172,7 +176,7 @@ func (p *Replayer) compare(recorded record.Event) {
 	a, isCheckpoint := recorded.(record.Checkpoint)
 	if b, ok := made.(record.Checkpoint); ok && isCheckpoint {
 		var was, now gameState
-		if checkpoint.Load(a.Data, &was) == nil && checkpoint.Load(b.Data, &now) == nil {
+		if checkpoint.Load(a.Data, &was, int(p.version)) == nil && checkpoint.Load(b.Data, &now, int(p.version)) == nil {
 			d.Explain(was, now)
 		}
 	}
@@ -184,7 +188,7 @@ func (p *Replayer) Result() Replay {
 	switch {
 	case !strings.HasPrefix(p.rules, rulesName):
 		return Replay{Skipped: "it is not one process's recording of a bundled game"}
-	case p.rules != rulesVersion:
+	case !p.known:
 		return Replay{Frames: p.result.Frames, Skipped: fmt.Sprintf("it was made under the rules %q, and this build has %q", p.rules, rulesVersion)}
 	case p.result.Frames == 0 && p.result.Divergence == nil:
 		return Replay{Skipped: "it has no checkpoint with inputs after it"}

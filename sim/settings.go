@@ -42,6 +42,9 @@ type Settings struct {
 	Draw    string        `json:"draw"`
 	Order   int           `json:"order"` // of dead reckoning: 1 velocity, 2 acceleration, 3 jerk
 	Network Faults        `json:"network"`
+
+	// Bug is the name of one of [Bugs], or empty. A recording has it only in its checkpoints. A client has its server's.
+	Bug string `json:"-" since:"2"`
 }
 
 // Faults is what the network does to each direction. Shares run from 0 to 1.
@@ -90,7 +93,7 @@ func (s *Settings) Validate() error {
 		within("bots", s.Bots, 0, games.Seats-1), within("tick rate", s.TickRate, 10, 240),
 		within("snapshot rate", s.SnapshotRate, 5, s.TickRate), within("interpolation delay", s.InterpTicks, 0, s.TickRate),
 		within("rewind limit", s.MaxRewindTicks, 0, 2*s.TickRate), within("round", s.Round, time.Second, 24*time.Hour),
-		within("order", s.Order, 1, 3), s.Network.validate(),
+		within("order", s.Order, 1, 3), s.Network.validate(), s.validateBug(),
 	)
 }
 
@@ -141,15 +144,15 @@ func nextLatency(delay time.Duration) time.Duration {
 }
 
 func (s *Settings) policy() netcode.Policy {
-	return netcode.Policy{Clamp: s.Clamp, CheckLatency: s.CheckLatency, Timing: wire.Timing{
+	return netcode.Policy{Clamp: s.Clamp, CheckLatency: s.CheckLatency, Bug: s.bug().planted, Timing: wire.Timing{
 		TickRate: uint16(s.TickRate), SnapshotRate: uint16(s.SnapshotRate),
 		InterpTicks: uint16(s.InterpTicks), MaxRewindTicks: uint16(s.MaxRewindTicks),
 	}}
 }
 
-func (s *Settings) rules() games.Game {
+func (s *Settings) rules(v wire.Version) games.Game {
 	if s.Mode == Arena {
-		return games.Arena{Round: s.Round}
+		return games.Arena{Round: s.Round, Version: v}
 	}
 	return games.Range{}
 }

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -27,7 +28,7 @@ type Live struct {
 // HUD is the text around a live game.
 type HUD struct {
 	Lines   []string // at the top
-	Keys    string   // at the bottom
+	Keys    string   // at the bottom, on one line or several
 	Board   []string // at the right
 	Message string   // in the middle
 	Notice  string   // in place of Keys, while it is set
@@ -51,7 +52,7 @@ func (l *Live) Add(event record.Event) {
 			l.drawn = append(l.drawn[:0], e.Entities...)
 		}
 	case record.Shot:
-		if e.Client == l.client {
+		if e.Client == l.client && !e.Details().Projectile { // frames show those
 			l.shots = append(l.shots, e)
 		}
 	case record.Verdict:
@@ -81,10 +82,13 @@ func (l *Live) Draw(size ui.Point, hud HUD) *ui.List {
 	for _, line := range hud.Lines {
 		l.label(top.CutTop(lineHeight(normal)), line, normal, ink)
 	}
-	if bottom := screen.CutBottom(22).Inset(10, 0); hud.Notice != "" {
+	keys := strings.Split(hud.Keys, "\n")
+	if bottom := screen.CutBottom(float64(len(keys))*lineHeight(small)+6).Inset(10, 3); hud.Notice != "" {
 		l.label(bottom, hud.Notice, small, warning)
 	} else {
-		l.label(bottom, hud.Keys, small, dim)
+		for _, line := range keys {
+			l.label(bottom.CutTop(lineHeight(small)), line, small, dim)
+		}
 	}
 	l.drawKey(screen.CutBottom(18))
 	if len(hud.Board) > 0 {
@@ -117,6 +121,14 @@ func (l *Live) drawGame(s *stage, gun record.Opt[geom.Vec]) {
 			s.list.Line(2, backdrop, s.at(e.Pos), s.at(e.Pos.Add(geom.AboutZ(e.Angle).Rotate(geom.Vec{X: e.Radius}))))
 			continue
 		}
+		if e.Kind == "rocket" {
+			s.entity(&e, pen{color: rayYellow})
+			continue
+		}
+		if e.Kind == "blast" {
+			s.entity(&e, pen{color: faded(rayYellow, 0x50)})
+			continue
+		}
 		if s.drawn(l.drawn[i : i+1]); e.Kind == "ship" {
 			at := s.at(e.Pos)
 			l.labelCentered(ui.Rect{X: at.X - 20, Y: at.Y - s.reach(&e) - 14, W: 40, H: 12}, e.ID.String(), small, dim)
@@ -128,7 +140,13 @@ func (l *Live) drawGame(s *stage, gun record.Opt[geom.Vec]) {
 	}
 	l.shots = slices.DeleteFunc(l.shots, func(shot record.Shot) bool { return l.now-shot.T > tracerTime })
 	for _, shot := range l.shots {
-		s.ray(tracer(&l.session, &shot), pen{color: rayYellow, width: 1.5})
+		ray := tracer(&l.session, &shot)
+		if radius := shot.Details().Radius; radius > 0 {
+			half := ray.Dir.Scale(ray.Range / 2)
+			s.entity(&record.Entity{Pos: ray.Origin.Add(half), Capsule: half, Radius: radius}, pen{color: rayYellow, width: 1.5})
+		} else {
+			s.ray(ray, pen{color: rayYellow, width: 1.5})
+		}
 	}
 	if gun.Set {
 		diamond(s.list, s.at(gun.Value), 9, ownBlue)
@@ -146,6 +164,7 @@ func (l *Live) drawKey(bar ui.Rect) {
 	entry("drawn", drawnPen)
 	if slices.ContainsFunc(l.drawn, func(e record.Entity) bool { return e.Kind == "ball" }) {
 		entry("ball", pen{color: warning})
+		entry("rocket", pen{color: rayYellow})
 	}
 	if l.present != nil {
 		entry("server now", presentPen)

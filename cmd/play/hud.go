@@ -80,9 +80,12 @@ func hudOf(s *sim.Status, ring bool) view.HUD {
 		hud.Gun = record.Some(s.Gun)
 	} else {
 		hud.Lines[1] += "  ·  drawing: " + set.Drawing()
-		hud.Keys = "arrows/WAD fly · click/Space fire · 1 2 3 drawing · L lag · J jitter · K loss · B burst · U duplicate · O reorder · " +
-			"T throttle · X tamper · C cap · M mark · V view shot"
+		hud.Keys = "1 2 3 drawing · L lag · J jitter · K loss · B burst · U duplicate · O reorder · T throttle · X tamper · C cap\n" +
+			"arrows/WAD fly · click/Space gun · right click/E rocket · F melee · M mark · V view shot · Esc quit"
 		hud.Board = scoreboard(s)
+	}
+	if set.Bug != "" {
+		hud.Lines[0] += "  ·  planted bug: " + set.Bug
 	}
 	if ring {
 		hud.Keys += " · R save"

@@ -34,13 +34,17 @@ func rootCommand() *cobra.Command {
 		Short: "Play a small networked game, and record it for replay",
 		Long: `Play runs a small networked game, with its server and a simulated network, and records it.
 
-In the range you shoot at a moving target. In the arena ships race for a ball and shoot each other.
+In the range you shoot at a moving target. In the arena ships race for a ball and fight with guns, rockets and melee.
 The keys are shown in the window. Closing it or the terminal, Ctrl-C and SIGTERM all finish the recording.`,
 		Example: `  play --latency 120ms
   play --mode arena --bots 7 --jitter 20ms --loss 5%
+  play --bug catch_up
   play --headless --duration 30s --out bot.hsr`,
 		Args: cli.Args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if o.settings.Bug == listBugs {
+				return printBugs(cmd.OutOrStdout())
+			}
 			if err := o.finish(cmd); err != nil {
 				return err
 			}

@@ -22,6 +22,9 @@ func serveCommand() *cobra.Command {
 		Use: "serve", Short: "Run the arena's server on UDP, with no window", Args: cli.Args(0, 0),
 		Example: "  play serve\n  play serve --listen 0.0.0.0:7777 --max-rewind 24 --loss 2%",
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if o.settings.Bug == listBugs {
+				return printBugs(cmd.OutOrStdout())
+			}
 			if err := o.finish(cmd); err != nil {
 				return err
 			}

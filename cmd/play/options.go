@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -56,6 +57,8 @@ func (o *options) addServer(cmd *cobra.Command) {
 	flags.BoolVar(&s.Clamp, "clamp", false, "rewind a shot past the limit to the limit, rather than refuse it")
 	flags.BoolVar(&s.CheckLatency, "check-latency", false, "refuse an age that the client's measured latency cannot explain")
 	flags.DurationVar(&s.Round, "round", s.Round, "the length of a round in the arena")
+	flags.StringVar(&s.Bug, "bug", "", "plant a known fault; \"list\" names them")
+	cli.Choice(cmd, "bug", bugChoices()...)
 }
 
 func (o *options) addPlayer(cmd *cobra.Command) {
@@ -69,6 +72,9 @@ func (o *options) addPlayer(cmd *cobra.Command) {
 // finish fills in the defaults that depend on the game, and checks all before any file is made.
 func (o *options) finish(cmd *cobra.Command) error {
 	s := &o.settings
+	if s.Bug != "" && !cmd.Flags().Changed("mode") {
+		s.Mode = sim.Arena
+	}
 	defaults := sim.Defaults(s.Mode)
 	if !cmd.Flags().Changed("bots") {
 		s.Bots = defaults.Bots
@@ -79,6 +85,9 @@ func (o *options) finish(cmd *cobra.Command) error {
 		}
 	}
 	err := s.Validate()
+	if s.Bug != "" && !slices.Contains(bugChoices(), s.Bug) {
+		err = fmt.Errorf("there is no bug %q: --bug list names them", s.Bug)
+	}
 	if o.duration < 0 || o.ring < 0 {
 		err = errors.New("--duration and --ring must not be negative")
 	}

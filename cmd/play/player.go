@@ -163,6 +163,9 @@ func (p *player) read(events []ui.Event, s *sim.Status) (in sim.Input, quit bool
 			if !p.lastFrame.IsZero() {
 				in.Aim = record.Some(p.screen.ToWorld(e.Pos))
 			}
+			if e.Shift && s.Settings.Mode == sim.Arena { // which any other button counts as
+				in.Weapon = sim.Rocket
+			}
 		case ui.KeyDown:
 			if !p.held[e.Key] {
 				quit = p.press(e.Key, s, &in) || quit
@@ -193,6 +196,10 @@ func (p *player) press(key string, s *sim.Status, in *sim.Input) (quit bool) {
 		return true
 	case "Space":
 		in.FireSeen = true
+	case "E", "F":
+		if s.Settings.Mode == sim.Arena {
+			in.FireSeen, in.Weapon = true, map[string]string{"E": sim.Rocket, "F": sim.Melee}[key]
+		}
 	case "L":
 		in.NextLatency = true
 	case "M":

@@ -1,6 +1,7 @@
 // Package checkpoint saves and restores the exported fields of plain data: numbers,
 // strings, slices, arrays, structs and pointers. Unlike encoding/gob it gives
-// equal bytes for equal values, and keeps the sign of zero.
+// equal bytes for equal values, and keeps the sign of zero. A field
+// tagged `since:"2"` is left out of the checkpoints of earlier versions.
 package checkpoint
 
 import (
@@ -9,19 +10,20 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"strconv"
 	"sync"
 )
 
 // Save appends what v points to to b.
-func Save(b []byte, v any) []byte {
-	c := coder{data: b}
+func Save(b []byte, v any, version int) []byte {
+	c := coder{data: b, version: version}
 	c.walk(reflect.ValueOf(v).Elem())
 	return c.data
 }
 
 // Load fills the zero value that v points to from all of data.
-func Load(data []byte, v any) error {
-	c := coder{data: data, loading: true, budget: 64*uint64(len(data)) + 1<<16}
+func Load(data []byte, v any, version int) error {
+	c := coder{data: data, version: version, loading: true, budget: 64*uint64(len(data)) + 1<<16}
 	if c.walk(reflect.ValueOf(v).Elem()); c.bad || len(c.data) > 0 {
 		return errors.New("the saved state does not have the shape that this build expects")
 	}
@@ -29,6 +31,7 @@ func Load(data []byte, v any) error {
 }
 
 type coder struct {
+	version      int
 	data         []byte
 	loading, bad bool
 	budget       uint64 // bytes that loading may still allocate
@@ -86,8 +89,10 @@ func (c *coder) walk(v reflect.Value) {
 	case v.CanUint():
 		v.SetUint(c.number(v.Uint()))
 	case v.Kind() == reflect.Struct:
-		for _, i := range exported(v.Type()) {
-			c.walk(v.Field(i))
+		for _, f := range exported(v.Type()) {
+			if f.since <= c.version {
+				c.walk(v.Field(f.index))
+			}
 		}
 	case v.Kind() == reflect.Bool:
 		v.SetBool(c.flag(v.Bool()))
@@ -115,16 +120,19 @@ func (c *coder) walk(v reflect.Value) {
 	}
 }
 
+type field struct{ index, since int }
+
 var exportedFields sync.Map // by reflect.Type; a cache, which decides nothing
 
-func exported(t reflect.Type) []int {
+func exported(t reflect.Type) []field {
 	if known, ok := exportedFields.Load(t); ok {
-		return known.([]int)
+		return known.([]field)
 	}
-	var fields []int
+	var fields []field
 	for i := range t.NumField() {
 		if t.Field(i).IsExported() {
-			fields = append(fields, i)
+			since, _ := strconv.Atoi(t.Field(i).Tag.Get("since")) // 0 without the tag
+			fields = append(fields, field{i, since})
 		}
 	}
 	exportedFields.Store(t, fields)

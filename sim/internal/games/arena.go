@@ -1,6 +1,7 @@
 package games
 
 import (
+	"fmt"
 	"math"
 	"time"
 
@@ -32,8 +33,10 @@ const (
 	shipRadius = 14
 	turnRate   = 4   // radians a second
 	thrust     = 420 // px/s²
-	drag       = 1.2 // share of speed lost a second
+	usualDrag  = 1.2 // share of speed lost a second
 	bounce     = 0.5
+	mudDrag    = 4
+	mudRadius  = 180
 	// Velocities are kept to this many steps a px/s, so that a coasting ship comes to rest.
 	speedSteps = 256
 
@@ -53,7 +56,12 @@ func wall(id int, x, y, halfWidth, halfHeight float64) record.Entity {
 }
 
 // Arena is ships that race for a ball and shoot each other, in rounds.
-type Arena struct{ Round time.Duration }
+type Arena struct {
+	Round   time.Duration
+	Version wire.Version
+	// Mud slows the ships in the middle of the field. It is a bug when only one side has it.
+	Mud bool
+}
 
 // Start places the ball. The countdown begins with the first ship.
 func (Arena) Start(w *netcode.World) {
@@ -92,8 +100,8 @@ func solid(x, y, clearance float64) bool {
 }
 
 // Move turns a ship, thrusts it the way it faces, and bounces it off walls.
-func (Arena) Move(ship *wire.Object, c netcode.Controls, dt float64) {
-	pose, vel := &ship.Pose, &ship.Rates[0]
+func (a Arena) Move(ship *wire.Object, c netcode.Controls, dt float64) {
+	pose, vel, drag := &ship.Pose, &ship.Rates[0], a.dragAt(ship.Pose)
 	switch c & (netcode.Left | netcode.Right) {
 	case netcode.Left:
 		vel.Rot = -turnRate
@@ -123,6 +131,18 @@ func (Arena) Move(ship *wire.Object, c netcode.Controls, dt float64) {
 	} else {
 		pose.Y = y
 	}
+}
+
+func (a Arena) dragAt(p wire.Pose) float64 {
+	if a.Mud && netcode.Position(p).Dist(a.Field().Scale(0.5)) < mudRadius {
+		return mudDrag
+	}
+	return usualDrag
+}
+
+// State gives the drag where a ship is, and the way that it faces.
+func (a Arena) State(ship *wire.Object) record.Extra {
+	return record.Extra(fmt.Sprintf(`{"drag":%v,"heading":%v}`, a.dragAt(ship.Pose), math.Round(ship.Pose.Rot*1000)/1000))
 }
 
 func coarse(speed float64) float64 { return float64(float64(int64(speed*speedSteps)) / speedSteps) }
@@ -198,14 +218,8 @@ func (Arena) Entity(p wire.Placed) record.Entity {
 // Scenery returns the walls, which the caller must not change.
 func (Arena) Scenery() []record.Entity { return walls }
 
-// Reach returns how far a shot goes.
-func (Arena) Reach() float64 { return reach }
-
 // Live reports whether the round is being played.
 func (Arena) Live(m wire.Match) bool { return m.Phase == Live }
-
-// Cooldown returns the time between shots.
-func (Arena) Cooldown() time.Duration { return 300 * time.Millisecond }
 
 // Seats returns how many ships there may be.
 func (Arena) Seats() int { return Seats }

@@ -13,6 +13,8 @@ import (
 // aimError is how far a bot's aim may be off, in px. It misses about as often as it hits.
 const aimError = 32
 
+const rocketShare = 0.35
+
 // Bot plays either game from what its own client draws.
 type Bot struct {
 	Random      random.Source
@@ -21,19 +23,20 @@ type Bot struct {
 	DetourUntil time.Duration
 }
 
-// Play returns the keys that the bot holds, and where it fires, if it does.
-func (b *Bot) Play(game Game, c *netcode.Client) (held netcode.Controls, aim record.Opt[geom.Vec]) {
+// Play returns the keys that the bot holds, and what it fires, if it does.
+func (b *Bot) Play(game Game, c *netcode.Client) (held netcode.Controls, t netcode.Trigger) {
 	if !c.Scene.Shown {
-		return 0, aim
+		return 0, t
 	}
 	origin, ahead := game.Gun(c)
 	var ball, victim record.Opt[geom.Vec]
+	var victimID uint16
 	for _, p := range c.Scene.Drawn {
 		switch pos := netcode.Position(p.Pose); {
 		case p.Kind == Ball:
 			ball = record.Some(pos)
 		case p.ID != c.Welcome.Ship && (!victim.Set || pos.Dist(origin) < victim.Value.Dist(origin)):
-			victim = record.Some(pos)
+			victim, victimID = record.Some(pos), p.ID
 		}
 	}
 
@@ -41,12 +44,39 @@ func (b *Bot) Play(game Game, c *netcode.Client) (held netcode.Controls, aim rec
 		b.NextShot = c.Now + b.Random.Duration(350*time.Millisecond, 1200*time.Millisecond)
 		off := geom.Vec{X: b.Random.Between(-aimError, aimError), Y: b.Random.Between(-aimError, aimError)}
 		at := victim.Or(ahead).Add(off)
-		aim = record.Some(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}) // a pointer is on a pixel
+		if victim.Set && len(game.Weapons()) > 1 {
+			distance := origin.Dist(victim.Value)
+			t.Weapon = b.choose(distance)
+			if t.Weapon == Rocket {
+				at = at.Add(velocity(c, victimID).Scale(distance / weapons[Rocket].Speed))
+			}
+		}
+		t.Aim = record.Some(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}) // a pointer is on a pixel
 	}
 	if ball.Set {
 		held = b.steer(c, origin, ahead.Sub(origin).Unit(), ball.Value)
 	}
-	return held, aim
+	return held, t
+}
+
+// choose picks a weapon for a victim at a distance.
+func (b *Bot) choose(distance float64) uint8 {
+	switch {
+	case distance < weapons[Melee].Reach+2*shipRadius:
+		return Melee
+	case distance < weapons[Rocket].Reach && b.Random.Chance(rocketShare):
+		return Rocket
+	}
+	return Gun
+}
+
+func velocity(c *netcode.Client, id uint16) geom.Vec {
+	for i := range c.Scene.Tracks {
+		if o := &c.Scene.Tracks[i].Latest; o.ID == id {
+			return netcode.Position(o.Rates[0])
+		}
+	}
+	return geom.Vec{}
 }
 
 // steer heads for the ball, now and then by a detour, and always when a wall is in the way.

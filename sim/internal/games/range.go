@@ -25,6 +25,8 @@ const (
 	rightTurn    = 740
 )
 
+var rangeWeapons = []netcode.Weapon{{Reach: reach}}
+
 // Range is a fixed shooter and a target that only the server moves.
 type Range struct{}
 
@@ -54,8 +56,8 @@ func (Range) Entity(p wire.Placed) record.Entity {
 // Scenery returns nothing.
 func (Range) Scenery() []record.Entity { return nil }
 
-// Reach returns how far a shot goes.
-func (Range) Reach() float64 { return reach }
+// Weapons returns the gun.
+func (Range) Weapons() []netcode.Weapon { return rangeWeapons }
 
 // Field returns the far corner.
 func (Range) Field() geom.Vec { return geom.Vec{X: 800, Y: 450} }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/sim/internal/wire"
 )
 
@@ -75,7 +74,7 @@ func (c *Client) ID() record.ID {
 
 func (c *Client) say(m wire.Message) {
 	c.Seq++
-	c.send(wire.Encode(wire.Envelope{Token: c.Token, Seq: c.Seq, Message: m}))
+	c.send(c.env.Version.Encode(wire.Envelope{Token: c.Token, Seq: c.Seq, Message: m}))
 }
 
 // NetworkTick returns the client's estimate of the server's clock, in ticks.
@@ -89,7 +88,7 @@ func (c *Client) ownTick() float64 {
 }
 
 // Act starts a frame: time moves on, and the player's controls and any shot go to the server.
-func (c *Client) Act(now, dt time.Duration, held Controls, aim record.Opt[geom.Vec], origin geom.Vec) {
+func (c *Client) Act(now, dt time.Duration, held Controls, t Trigger) {
 	c.Now = now
 	c.Clock.advance(dt)
 	if c.Stage >= Unreachable {
@@ -102,9 +101,9 @@ func (c *Client) Act(now, dt time.Duration, held Controls, aim record.Opt[geom.V
 	if c.Stage != Playing {
 		return
 	}
-	news := aim.Set && c.fire(origin, aim.Value)
+	news := t.Aim.Set && c.fire(t)
 	if ships {
-		news = c.Own.advance(rules, c.ownTick(), held, int64(c.Welcome.Timing.TickRate)) || news
+		news = c.predict(rules, held) || news
 	}
 	if news || len(c.Unacked) > 0 && now >= c.NextResend {
 		c.sendInput()
@@ -124,27 +123,36 @@ func (c *Client) keepInTouch() {
 }
 
 // fire stamps a shot with the frame on screen, and reports whether it could be fired.
-func (c *Client) fire(origin, aim geom.Vec) bool {
+func (c *Client) fire(t Trigger) bool {
+	origin, aim := t.Origin, t.Aim.Value
 	shot := record.Shot{T: c.Now, Client: c.ID(), Origin: origin, Aim: aim, RenderTick: c.Scene.RenderTick}
-	if !c.Scene.Shown || len(c.Unacked) >= maxUnacked {
+	w, known := c.env.weapon(t.Weapon, c.bug())
+	if !known || !c.Scene.Shown || len(c.Unacked) >= maxUnacked {
 		return false
 	}
 	if rules, ok := c.env.ships(); ok {
 		if c.Now < c.ReadyAt || !rules.Live(c.Match) || !c.Own.Known {
 			return false
 		}
-		c.ReadyAt, shot.Shooter = c.Now+rules.Cooldown(), record.Int(c.Welcome.Ship)
+		c.ReadyAt, shot.Shooter = c.Now+w.Cooldown, record.Int(c.Welcome.Ship)
 	}
 	c.Fired++
 	shot.Shot = record.Int(c.Fired)
-	c.Unacked = append(c.Unacked, wire.Shot{Number: c.Fired, OriginX: origin.X, OriginY: origin.Y, AimX: aim.X, AimY: aim.Y, RenderTick: shot.RenderTick})
-	c.env.Emit(shot)
+	if !w.flies() {
+		shot.RenderTick = c.stamp()
+	} else if c.bug() != Unpredicted {
+		c.Scene.Rockets = append(c.Scene.Rockets, launch(c.Fired, t, &w, shot.RenderTick, c.Welcome.Timing.TickRate))
+	}
+	c.Unacked = append(c.Unacked, wire.Shot{
+		Number: c.Fired, OriginX: origin.X, OriginY: origin.Y, AimX: aim.X, AimY: aim.Y, RenderTick: shot.RenderTick, Weapon: t.Weapon,
+	})
+	c.env.Emit(w.describe(shot))
 	return true
 }
 
 func (c *Client) sendInput() {
 	c.NextResend = c.Now + resendAfter
-	controls := c.Own.Controls[max(0, len(c.Own.Controls)-wire.MaxControls):]
+	controls := c.Own.Controls[max(0, len(c.Own.Controls)-c.env.Version.MaxControls()):]
 	for shots, first := c.Unacked, true; first || len(shots) > 0; first = false {
 		n := min(len(shots), wire.MaxShots)
 		c.say(&wire.Input{Seen: uint32(c.Scene.Newest), Tick: uint32(c.Own.Tick), Controls: controls, Shots: shots[:n]})
@@ -154,7 +162,7 @@ func (c *Client) sendInput() {
 
 // Receive takes a datagram that arrived at a time up to now, and says if it was dropped.
 func (c *Client) Receive(arrived time.Duration, data []byte) wire.Fault {
-	e, fault := wire.Decode(data)
+	e, fault := c.env.Version.Decode(data)
 	if fault == wire.OK && c.Stage < Unreachable {
 		fault = c.handle(arrived, e)
 	}
@@ -192,6 +200,10 @@ func (c *Client) handle(arrived time.Duration, e wire.Envelope) wire.Fault {
 		}
 	case *wire.Pong:
 		c.pong(arrived, m)
+	case *wire.Rockets:
+		if c.Stage == Playing {
+			c.hearOfRockets(m.List)
+		}
 	case *wire.Full:
 		if c.Stage == Joining {
 			c.end(ServerFull)

@@ -49,7 +49,7 @@ func (s *Server) second() uint32 { return uint32(s.now / time.Second) }
 
 func (s *Server) challenge(peer uint64, m *wire.Hello) wire.Fault {
 	token := s.Door.Token(peer, &wire.Join{Nonce: m.Nonce, Issued: s.second()})
-	s.send(peer, wire.Encode(wire.Envelope{Token: token, Message: &wire.Challenge{Nonce: m.Nonce, Issued: s.second()}}))
+	s.send(peer, s.env.Version.Encode(wire.Envelope{Token: token, Message: &wire.Challenge{Nonce: m.Nonce, Issued: s.second()}}))
 	return wire.OK
 }
 
@@ -68,7 +68,7 @@ func (s *Server) admit(peer, token uint64, m *wire.Join) wire.Fault {
 	case c != nil && c.Token != token: // the address is in use until that connection ends
 		return wire.Unauthorized
 	case c == nil && len(s.Conns) >= rules.Seats():
-		s.send(peer, wire.Encode(wire.Envelope{Token: token, Message: &wire.Full{}}))
+		s.send(peer, s.env.Version.Encode(wire.Envelope{Token: token, Message: &wire.Full{}}))
 		return wire.OK
 	case c == nil:
 		c = s.Connect(peer, token)
@@ -79,7 +79,7 @@ func (s *Server) admit(peer, token uint64, m *wire.Join) wire.Fault {
 		rules.Spawn(&s.World, s.World.Find(c.Ship))
 		s.announce("join", c, fmt.Sprintf("as ship %d", c.Ship))
 	}
-	s.reply(c, &wire.Welcome{Client: c.Client, Ship: c.Ship, Match: s.MatchID(), Timing: s.Policy.Timing})
+	s.reply(c, &wire.Welcome{Client: c.Client, Ship: c.Ship, Match: s.MatchID(), Timing: s.Policy.Timing, Bug: uint8(s.Policy.Bug)})
 	return wire.OK
 }
 

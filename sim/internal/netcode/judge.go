@@ -36,42 +36,71 @@ func (r Result) String() string {
 // Refused reports whether the shot was not tested.
 func (r Result) Refused() bool { return r >= invalid }
 
+// judge refuses a shot, launches its rocket, or tests its ray.
 func (s *Server) judge(c *Conn, shot Pending) {
-	origin, aim := geom.Vec{X: shot.OriginX, Y: shot.OriginY}, geom.Vec{X: shot.AimX, Y: shot.AimY}
-	ray, now := geom.Aim(origin, aim, s.env.Rules.Reach()), float64(s.World.Tick)
+	w, known := s.env.weapon(shot.Weapon, s.Policy.Bug)
+	bug := s.Policy.Bug
+	if w.flies() { // the bugs here are those of rays
+		bug = Healthy
+	}
+	c.Tally.Judged = shot.Number
+	if bug == Unanswered && shot.Number%unansweredEvery == 0 {
+		return
+	}
+	origin := geom.Vec{X: shot.OriginX, Y: shot.OriginY}
+	aim := bug.aim(origin, geom.Vec{X: shot.AimX, Y: shot.AimY})
+	ray, now := geom.Aim(origin, aim, w.Reach), float64(s.World.Tick)
+	if bug == HitTest {
+		ray.Range *= reachShare
+	}
 	v := record.Verdict{
 		T: s.now, Client: record.Int(c.Client), Shot: record.Int(shot.Number), Tick: s.World.Tick, Received: record.Some(shot.Received),
 		Origin: record.Some(origin), Aim: record.Some(aim), RenderTick: record.Some(shot.RenderTick),
 	}
 
 	present, _ := s.History.at(now)
-	if _, wouldHit := s.firstHit(ray, s.describe(present, c.Ship)); wouldHit {
+	if _, wouldHit := s.env.firstHit(ray, w.Radius, s.describe(present, c.Ship)); wouldHit && known && !w.flies() {
 		c.Tally.HitsWithoutRewind++
 	}
 
-	tick := shot.RenderTick
-	if s.Policy.Clamp {
-		tick = max(tick, now-float64(s.Policy.MaxRewindTicks))
-	}
+	tick := s.tickFor(shot.RenderTick, bug)
 	result, rewound := invalid, []wire.Placed(nil)
-	if origin.Finite() && aim.Finite() && geom.Finite(shot.RenderTick) {
+	if known && origin.Finite() && aim.Finite() && geom.Finite(shot.RenderTick) {
 		rewound, result = s.rewind(c, tick, now-shot.RenderTick)
-	}
-	if result == noResult {
-		result = s.checkGun(c, origin)
-	}
-
-	if result.Refused() {
-		v.Outcome, v.Reason = record.Refused, result.String()
-		c.Tally.Refused++
-	} else {
-		v.RewindTick, v.Rewound = record.Some(tick), s.describe(rewound, c.Ship)
-		result = s.resolve(c, ray, &v)
-	}
-	if c.Tally.Judged, c.Tally.Last = shot.Number, uint8(result); result != invalid {
 		c.Tally.LastAge = now - shot.RenderTick
 	}
-	s.env.Emit(v)
+	if result == noResult {
+		result = s.checkGun(c, &w, origin)
+	}
+	if bug == WrongHistory && !result.Refused() {
+		rewound, _ = s.History.at(tick + historySlipTicks)
+	}
+
+	switch {
+	case result.Refused():
+		v.Outcome, v.Reason = record.Refused, result.String()
+		c.Tally.Refused++
+	case w.flies():
+		s.launch(c, shot, Trigger{shot.Weapon, origin, record.Some(aim)}, &w, tick)
+		return
+	default:
+		v.RewindTick, v.Rewound = record.Some(tick), bug.spoil(s.describe(rewound, c.Ship))
+		result = s.resolve(c, ray, w.Radius, &v)
+	}
+	c.Tally.Last = uint8(result)
+	s.env.Emit(v.With(record.VerdictDetails{Weapon: w.Name}))
+}
+
+// tickFor returns the tick to rewind to for a claim.
+func (s *Server) tickFor(claim float64, bug Bug) float64 {
+	now := float64(s.World.Tick)
+	if bug == RewindTime {
+		claim = min(now, claim+float64(s.Policy.InterpTicks))
+	}
+	if s.Policy.Clamp {
+		return max(claim, now-float64(s.Policy.MaxRewindTicks))
+	}
+	return claim
 }
 
 // rewind returns the world at a tick, or why a shot may not have it.
@@ -92,12 +121,12 @@ func (s *Server) rewind(c *Conn, tick, claimedAge float64) ([]wire.Placed, Resul
 }
 
 // checkGun returns why a ship could not have fired from origin now, if it could not.
-func (s *Server) checkGun(c *Conn, origin geom.Vec) Result {
+func (s *Server) checkGun(c *Conn, w *Weapon, origin geom.Vec) Result {
 	rules, ok := s.env.ships()
 	if !ok {
 		return noResult
 	}
-	cooldown := int64(math.Floor(toTicks(rules.Cooldown(), s.Policy.TickRate)))
+	cooldown := int64(math.Floor(toTicks(w.Cooldown, s.Policy.TickRate)))
 	switch wrongPlace := s.checkOrigin(s.World.Find(c.Ship), origin); {
 	case !rules.Live(s.World.Match):
 		return notLive
@@ -111,7 +140,10 @@ func (s *Server) checkGun(c *Conn, origin geom.Vec) Result {
 	return noResult
 }
 
-// checkOrigin accepts a point where a ship, in its present life, has lately been
+// fastestShip is how many of its own widths a ship flies in a second, at most.
+const fastestShip = 15
+
+// checkOrigin accepts a point where a ship has lately been
 // or is about to be, since its client draws it a little ahead.
 func (s *Server) checkOrigin(ship *wire.Object, point geom.Vec) Result {
 	slack := float64(2 * s.env.Rules.Entity(ship.Placed).Radius)
@@ -120,16 +152,25 @@ func (s *Server) checkOrigin(ship *wire.Object, point geom.Vec) Result {
 			return noResult
 		}
 	}
+	refusal := badOrigin
 	for _, past := range slices.Backward(s.History[max(0, len(s.History)-int(s.Policy.MaxRewindTicks)-1):]) {
-		switch i := slices.IndexFunc(past.Objects, func(p wire.Placed) bool { return p.ID == ship.ID }); {
-		case i < 0:
-		case past.Objects[i].Life != ship.Life: // it was hit first, and its client had yet to hear
-			return respawned
-		case Position(past.Objects[i].Pose).Dist(point) <= slack:
+		i := slices.IndexFunc(past.Objects, func(p wire.Placed) bool { return p.ID == ship.ID })
+		if i < 0 {
+			continue
+		}
+		reach := slack
+		if past.Objects[i].Life != ship.Life { // it was hit first, and its client flew on until it heard
+			if s.env.Version == wire.First {
+				return respawned
+			}
+			refusal = respawned
+			reach += float64(slack*fastestShip*float64(s.World.Tick-past.Tick)) / float64(s.World.TickRate)
+		}
+		if Position(past.Objects[i].Pose).Dist(point) <= reach {
 			return noResult
 		}
 	}
-	return badOrigin
+	return refusal
 }
 
 // describe returns the objects, but for the shooter, as entities. They are valid until the next call.
@@ -144,49 +185,46 @@ func (s *Server) describe(objects []wire.Placed, shooter uint16) []record.Entity
 }
 
 // resolve tests a ray against v.Rewound, completes v, and applies a hit.
-func (s *Server) resolve(c *Conn, ray geom.Ray, v *record.Verdict) Result {
-	objects := make([]*wire.Object, len(v.Rewound))
-	for i := range v.Rewound {
-		e := &v.Rewound[i]
-		for j := range s.World.Objects {
-			if o := &s.World.Objects[j]; record.Int(o.ID) == e.ID && int64(o.Life) == e.Life.Value {
-				objects[i] = o
-			}
-		}
-		e.Ignored = e.Ignored || objects[i] == nil // a life can end only once
-	}
-	target, ok := s.firstHit(ray, v.Rewound)
+func (s *Server) resolve(c *Conn, ray geom.Ray, radius float64, v *record.Verdict) Result {
+	s.ignoreTheDead(v.Rewound)
+	target, ok := s.env.firstHit(ray, radius, v.Rewound)
 	if !ok {
 		v.Outcome = record.Miss
 		return miss
 	}
 	v.Outcome, v.Target = record.Hit, v.Rewound[target].ID
 	c.Tally.Hits++
-	if rules, ok := s.env.ships(); ok {
-		rules.Spawn(&s.World, objects[target])
-	}
+	s.kill(v.Target)
 	return hit
 }
 
-// firstHit returns the index of the nearest entity on the ray, unless scenery is nearer.
-func (s *Server) firstHit(ray geom.Ray, entities []record.Entity) (index int, ok bool) {
-	nearest := math.Inf(1)
-	nearer := func(e *record.Entity) bool {
-		shape, _ := e.Shape()
-		if a := ray.Test(shape); !e.Ignored && a.Hit() && a.Entry < nearest {
-			nearest = a.Entry
-			return true
+// ignoreTheDead marks the rewound targets whose life is over, since it can end only once.
+func (s *Server) ignoreTheDead(rewound []record.Entity) {
+	for i := range rewound {
+		e := &rewound[i]
+		alive := slices.ContainsFunc(s.World.Objects, func(o wire.Object) bool { return record.Int(o.ID) == e.ID && int64(o.Life) == e.Life.Value })
+		if c := s.pilot(e.ID); s.Policy.Bug == TargetState && c != nil && c.Respawned {
+			alive = false
 		}
-		return false
+		e.Ignored = e.Ignored || !alive && !e.Blocks
 	}
-	for i := range entities {
-		if nearer(&entities[i]) {
-			index, ok = i, true
+}
+
+// pilot returns the connection that steers an entity, or nil.
+func (s *Server) pilot(id record.ID) *Conn {
+	for _, c := range s.Conns {
+		if c.Ship != 0 && record.Int(c.Ship) == id {
+			return c
 		}
 	}
-	scenery := s.env.Rules.Scenery()
-	for i := range scenery {
-		ok = ok && !nearer(&scenery[i])
+	return nil
+}
+
+// kill respawns an entity, if it is a player's ship.
+func (s *Server) kill(id record.ID) {
+	rules, ok := s.env.ships()
+	if c := s.pilot(id); ok && c != nil {
+		rules.Spawn(&s.World, s.World.Find(c.Ship))
+		c.Push, c.Respawned = geom.Vec{}, true
 	}
-	return index, ok
 }

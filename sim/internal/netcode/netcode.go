@@ -55,8 +55,8 @@ type Rules interface {
 	// Entity describes an object, hitbox included.
 	Entity(p wire.Placed) record.Entity
 	Scenery() []record.Entity
-	// Reach is how far a shot goes.
-	Reach() float64
+	// Weapons lists what can be fired, the gun first.
+	Weapons() []Weapon
 }
 
 // ShipRules is a game whose players connect, and each steer a ship. In any
@@ -67,16 +67,18 @@ type ShipRules interface {
 	Spawn(w *World, ship *wire.Object)
 	// Move advances a ship by one tick, on the server and in its client's prediction.
 	Move(ship *wire.Object, c Controls, dt float64)
+	// State describes what a ship's next Move depends on, besides its controls, place and velocity.
+	State(ship *wire.Object) record.Extra
 	// Live reports whether guns work.
 	Live(m wire.Match) bool
-	Cooldown() time.Duration
 	// Seats is how many ships there may be. They have the IDs from 1 up.
 	Seats() int
 }
 
 // Env is an endpoint's connection to the outside.
 type Env struct {
-	Rules Rules
+	Rules   Rules
+	Version wire.Version
 	// Emit takes an event, and keeps none of its memory.
 	Emit func(record.Event)
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/sim/internal/link"
 	"github.com/hindsight/hindsight/sim/internal/wire"
 )
@@ -31,11 +30,11 @@ func (track) Entity(p wire.Placed) record.Entity {
 	return record.Entity{ID: record.Int(p.ID), Pos: Position(p.Pose), Radius: 10, Life: record.Some(int64(p.Life))}
 }
 func (track) Scenery() []record.Entity             { return nil }
-func (track) Reach() float64                       { return 900 }
+func (track) Weapons() []Weapon                    { return []Weapon{{Reach: 900, Cooldown: 300 * ms}} }
 func (track) Spawn(_ *World, ship *wire.Object)    { ship.Life++ }
 func (track) Move(*wire.Object, Controls, float64) {}
 func (track) Live(wire.Match) bool                 { return true }
-func (track) Cooldown() time.Duration              { return 300 * ms }
+func (track) State(*wire.Object) record.Extra      { return "" }
 func (track) Seats() int                           { return 1 }
 
 // polynomial moves, turns and grows with constant velocity, acceleration and jerk.
@@ -63,7 +62,7 @@ type rig struct {
 func newRig(game track, latency time.Duration, d Drawing) *rig {
 	r := &rig{client: NewClient(1), faults: link.Faults{Latency: latency}}
 	r.Server = NewServer(game, Policy{Timing: wire.Timing{TickRate: 60, SnapshotRate: 20, InterpTicks: 6, MaxRewindTicks: 18}}, World{}, 7)
-	env := Env{game, func(e record.Event) { r.events = append(r.events, record.Clone(e)) }}
+	env := Env{game, wire.Current, func(e record.Event) { r.events = append(r.events, record.Clone(e)) }}
 	r.Attach(env, func(_ uint64, data []byte) { r.down.Send(r.clock, data, &r.faults) })
 	r.client.Attach(env, func(data []byte) { r.up.Send(r.clock, data, &r.faults) })
 	r.client.Scene.Drawing = d
@@ -72,7 +71,7 @@ func newRig(game track, latency time.Duration, d Drawing) *rig {
 
 func (r *rig) frame(dt time.Duration) (mover wire.Placed) {
 	r.clock += dt
-	r.client.Act(r.clock, dt, 0, record.Opt[geom.Vec]{}, geom.Vec{})
+	r.client.Act(r.clock, dt, 0, Trigger{})
 	r.up.Deliver(r.clock, func(p link.Packet) { r.Receive(r.clock, p.Due, 1, p.Data) })
 	r.Advance(r.clock)
 	r.down.Deliver(r.clock, func(p link.Packet) { r.client.Receive(p.Due, p.Data) })
@@ -179,20 +178,22 @@ func TestJudging(t *testing.T) {
 		setUp func(*rig)
 		want  Result
 	}{
-		"touching":           {shot: wire.Shot{OriginY: 10, AimX: 1, AimY: 10, RenderTick: 18}, want: hit},
-		"behind the shooter": {shot: wire.Shot{AimX: -1}, want: miss},
-		"aim equals origin":  {want: miss},
-		"NaN aim":            {shot: wire.Shot{AimX: math.NaN()}, want: invalid},
-		"NaN tick":           {shot: wire.Shot{AimX: 1, RenderTick: math.NaN()}, want: invalid},
-		"from the future":    {shot: wire.Shot{AimX: 1, RenderTick: -0.01}, want: future},
-		"too old":            {shot: wire.Shot{AimX: 1, RenderTick: 18.01}, want: tooOld},
-		"clamped":            {wire.Shot{AimX: 1, RenderTick: 99}, func(r *rig) { r.Policy.Clamp = true }, hit},
-		"no pose that old":   {wire.Shot{AimX: 1, RenderTick: 9}, func(r *rig) { r.History = r.History[55:] }, tooOld},
-		"age explained":      {wire.Shot{AimX: 1, RenderTick: 10}, func(r *rig) { r.Policy.CheckLatency = true }, hit},
-		"age unexplained":    {wire.Shot{AimX: 1, RenderTick: 18}, func(r *rig) { r.Policy.CheckLatency = true }, tooSlow},
-		"from elsewhere":     {shot: wire.Shot{OriginX: 150, AimX: 200}, want: badOrigin},
-		"from an ended life": {wire.Shot{OriginX: 150, AimX: 200}, func(r *rig) { r.World.Find(1).Life++ }, respawned},
-		"too soon":           {wire.Shot{AimX: 1}, func(r *rig) { r.judge(r.Conns[0], Pending{Shot: wire.Shot{RenderTick: float64(r.World.Tick)}}) }, tooSoon},
+		"touching":               {shot: wire.Shot{OriginY: 10, AimX: 1, AimY: 10, RenderTick: 18}, want: hit},
+		"behind the shooter":     {shot: wire.Shot{AimX: -1}, want: miss},
+		"aim equals origin":      {want: miss},
+		"NaN aim":                {shot: wire.Shot{AimX: math.NaN()}, want: invalid},
+		"an unknown weapon":      {shot: wire.Shot{AimX: 1, Weapon: 7}, want: invalid},
+		"NaN tick":               {shot: wire.Shot{AimX: 1, RenderTick: math.NaN()}, want: invalid},
+		"from the future":        {shot: wire.Shot{AimX: 1, RenderTick: -0.01}, want: future},
+		"too old":                {shot: wire.Shot{AimX: 1, RenderTick: 18.01}, want: tooOld},
+		"clamped":                {wire.Shot{AimX: 1, RenderTick: 99}, func(r *rig) { r.Policy.Clamp = true }, hit},
+		"no pose that old":       {wire.Shot{AimX: 1, RenderTick: 9}, func(r *rig) { r.History = r.History[55:] }, tooOld},
+		"age explained":          {wire.Shot{AimX: 1, RenderTick: 10}, func(r *rig) { r.Policy.CheckLatency = true }, hit},
+		"age unexplained":        {wire.Shot{AimX: 1, RenderTick: 18}, func(r *rig) { r.Policy.CheckLatency = true }, tooSlow},
+		"from elsewhere":         {shot: wire.Shot{OriginX: 150, AimX: 200}, want: badOrigin},
+		"far from an ended life": {wire.Shot{OriginX: 150, AimX: 200}, func(r *rig) { r.World.Find(1).Life++ }, respawned},
+		"near an ended life":     {wire.Shot{OriginX: 50, AimX: 200}, func(r *rig) { r.World.Find(1).Life++ }, hit},
+		"too soon":               {wire.Shot{AimX: 1}, func(r *rig) { r.judge(r.Conns[0], Pending{Shot: wire.Shot{RenderTick: float64(r.World.Tick)}}) }, tooSoon},
 	} {
 		r := newRig(still, 10*ms, Drawing{Interpolate, 1}).warmUp()
 		if c.setUp != nil {

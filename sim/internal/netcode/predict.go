@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/sim/internal/wire"
 )
 
@@ -19,16 +20,21 @@ type Prediction struct {
 	Error    wire.Pose  // what is left of corrections, added when drawing
 }
 
-// advance steps the ship up to a tick, and reports whether that took any step.
-func (p *Prediction) advance(rules ShipRules, tick float64, held Controls, rate int64) bool {
-	target := int64(math.Ceil(max(0, min(tick, math.MaxUint32))))
+// predict steps the ship up to the tick that is due, and reports whether that took any step.
+func (c *Client) predict(rules ShipRules, held Controls) bool {
+	p, rate := &c.Own, int64(c.Welcome.Timing.TickRate)
+	target := int64(math.Ceil(max(0, min(c.ownTick(), math.MaxUint32))))
 	if target-p.Tick > rate || p.Tick-target > rate { // the first frame, or a freeze
 		p.Tick, p.Controls = target-1, nil
 	}
 	stepped := p.Tick < target
-	for ; p.Tick < target; p.Tick++ {
-		if p.Controls = append(p.Controls, held); p.Known {
-			rules.Move(&p.Ship, held, 1/float64(rate))
+	for p.Tick < target {
+		p.Tick++
+		p.Controls = append(p.Controls, held)
+		if p.Known {
+			m := move(rules, &p.Ship, held, rate)
+			m.T, m.Client, m.Side, m.Input = c.Now, c.ID(), "client", p.Tick
+			c.emitPrediction(m.Event())
 		}
 	}
 	p.Controls = slices.Delete(p.Controls, 0, max(0, len(p.Controls)-2*int(rate)))
@@ -36,12 +42,24 @@ func (p *Prediction) advance(rules ShipRules, tick float64, held Controls, rate 
 }
 
 // reconcile starts again from the server's word, and replays the controls since.
-func (p *Prediction) reconcile(rules ShipRules, ship wire.Object, tick, rate int64) {
+func (c *Client) reconcile(rules ShipRules, ship wire.Object, m *wire.Snapshot) {
+	p, applied, resent := &c.Own, int64(m.Applied), 0
+	if c.env.Version == wire.First { // it acknowledges no input
+		applied, resent = int64(m.Tick), wire.First.MaxControls()
+	}
+	since := int(max(0, min(p.Tick-applied, int64(len(p.Controls)))))
+	p.Controls = slices.Delete(p.Controls, 0, max(0, len(p.Controls)-max(since, resent)))
+	replayed := p.Controls[len(p.Controls)-since:]
+	if c.bug() == Reconcile && since > 0 {
+		replayed = replayed[1:]
+	}
+	for _, held := range replayed {
+		rules.Move(&ship, held, 1/float64(c.Welcome.Timing.TickRate))
+	}
+
 	before := p.Ship
-	since := max(0, min(p.Tick-tick, int64(len(p.Controls))))
-	p.Controls = slices.Delete(p.Controls, 0, max(0, len(p.Controls)-max(int(since), wire.MaxControls)))
-	for _, held := range p.Controls[len(p.Controls)-int(since):] {
-		rules.Move(&ship, held, 1/float64(rate))
+	if from, to := recorded(before.Pose), recorded(ship.Pose); p.Known && from != to {
+		c.emitPrediction(record.Correction{T: c.Now, Client: c.ID(), Input: applied, From: from, To: to}.Event())
 	}
 	if p.Known && before.Life == ship.Life {
 		p.Error = p.Error.Plus(before.Pose.Minus(ship.Pose), 1)
@@ -49,6 +67,12 @@ func (p *Prediction) reconcile(rules ShipRules, ship wire.Object, tick, rate int
 		p.Error = wire.Pose{}
 	}
 	p.Ship, p.Known = ship, true
+}
+
+func (c *Client) emitPrediction(e record.Custom) {
+	if c.env.Version > wire.First {
+		c.env.Emit(e)
+	}
 }
 
 // shown returns the ship at a tick just before Tick, dt seconds after it was last shown.

@@ -39,6 +39,9 @@ type Scene struct {
 	RenderTick float64
 	Drawn      []wire.Placed
 
+	Rockets []Rocket      `since:"2"` // the player's, as predicted
+	Others  []wire.Rocket `since:"2"`
+
 	used, stale, duplicate, entities []record.Entity
 }
 
@@ -66,7 +69,7 @@ func (c *Client) take(m *wire.Snapshot, fresh bool) {
 			}
 			s.Tracks[n].update(*o, tick, c.NetworkTick(), c.reckoner())
 			if ships && o.ID == c.Welcome.Ship {
-				c.Own.reconcile(rules, *o, tick, int64(c.Welcome.Timing.TickRate))
+				c.reconcile(rules, *o, m)
 			}
 		}
 		*list = append(*list, c.env.entity(o))
@@ -109,7 +112,7 @@ func (c *Client) advanceTo(tick int64, ships bool) {
 	s.Newest, s.Oldest = tick, max(s.Oldest, tick-keep)
 	s.Tracks = slices.DeleteFunc(s.Tracks, func(t Track) bool { return c.forgotten(t.tick()) })
 	for i := range s.Tracks {
-		s.Tracks[i].forget(s.Oldest)
+		s.Tracks[i].forget(s.oldestNeeded())
 	}
 }
 
@@ -135,23 +138,37 @@ func (c *Client) Draw(dt time.Duration) {
 		frame.RenderTick = max(float64(s.Oldest), min(s.Clock-float64(c.Welcome.Timing.InterpTicks), float64(s.Newest)))
 	}
 
-	s.Shown, s.RenderTick, s.Drawn, s.entities = true, frame.RenderTick, s.Drawn[:0], s.entities[:0]
+	s.Shown, s.RenderTick = true, frame.RenderTick
+	impacts := c.flyRockets()
+	s.Drawn, s.entities = s.Drawn[:0], s.entities[:0]
 	for i := range s.Tracks {
 		t := &s.Tracks[i]
-		p, visible, own := t.Latest.Placed, true, ships && t.Latest.ID == c.Welcome.Ship
-		switch {
-		case own:
-			p = c.Own.shown(c.ownTick(), float64(dt)/1e9, int64(c.Welcome.Timing.TickRate))
-		case s.Drawing.Mode == Extrapolate:
-			p = t.reckon(s.RenderTick, c.reckoner())
-		case s.Drawing.Mode == Interpolate:
-			p, visible = t.interpolate(s.RenderTick)
+		p, visible := c.other(t, s.RenderTick)
+		own := ships && t.Latest.ID == c.Welcome.Ship
+		if own {
+			p, visible = c.Own.shown(c.ownTick(), float64(dt)/1e9, int64(c.Welcome.Timing.TickRate)), true
 		}
 		if visible {
 			s.Drawn, s.entities = append(s.Drawn, p), append(s.entities, c.env.Rules.Entity(p))
 			s.entities[len(s.entities)-1].Predicted = own
 		}
 	}
+	c.drawRockets()
 	frame.Entities = s.entities
 	c.env.Emit(frame)
+	for _, impact := range impacts {
+		c.env.Emit(impact.Event())
+	}
+}
+
+// other returns how an object that the player does not steer is drawn at a tick.
+func (c *Client) other(t *Track, tick float64) (p wire.Placed, visible bool) {
+	p, visible = t.Latest.Placed, true
+	switch c.Scene.Drawing.Mode {
+	case Extrapolate:
+		p = t.reckon(tick, c.reckoner())
+	case Interpolate:
+		p, visible = t.interpolate(tick)
+	}
+	return c.bug().drawn(p, t), visible
 }

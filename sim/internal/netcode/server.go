@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/sim/internal/random"
 	"github.com/hindsight/hindsight/sim/internal/wire"
 )
@@ -14,6 +15,7 @@ type Policy struct {
 	wire.Timing
 	Clamp        bool // rewind a shot past the limit to the limit, rather than refuse it
 	CheckLatency bool // refuse an age that the client's measured latency cannot explain
+	Bug          Bug  `since:"2"`
 }
 
 // Server runs the world and judges shots.
@@ -24,6 +26,7 @@ type Server struct {
 	Conns   []*Conn
 	Door    Door
 	Drops   Drops
+	Rockets []Launched `since:"2"`
 
 	env      Env
 	send     func(peer uint64, data []byte)
@@ -48,6 +51,10 @@ type Conn struct {
 	Accepted uint32 // shots taken so far; the next must have the next number
 	ReadyAt  int64  // the tick from which the gun may fire
 	Tally    wire.Tally
+
+	Applied   int64    `since:"2"` // the newest input that the ship has had
+	Push      geom.Vec `since:"2"` // the velocity that bursts have added since
+	Respawned bool     `since:"2"`
 }
 
 // Pending is a shot that waits for the next tick.
@@ -83,13 +90,13 @@ func (s *Server) Conn(peer uint64) *Conn {
 
 func (s *Server) reply(c *Conn, m wire.Message) {
 	c.Seq++
-	s.send(c.Peer, wire.Encode(wire.Envelope{Token: c.Token, Seq: c.Seq, Message: m}))
+	s.send(c.Peer, s.env.Version.Encode(wire.Envelope{Token: c.Token, Seq: c.Seq, Message: m}))
 }
 
 // Receive takes a datagram that arrived at a time up to now, and says if it was dropped.
 func (s *Server) Receive(now, arrived time.Duration, peer uint64, data []byte) wire.Fault {
 	s.now = now
-	e, fault := wire.Decode(data)
+	e, fault := s.env.Version.Decode(data)
 	if fault == wire.OK {
 		fault = s.handle(arrived, peer, e)
 	}
@@ -135,19 +142,11 @@ func (s *Server) input(c *Conn, arrived time.Duration, m *wire.Input) {
 		c.RoundTrip = max(float64(s.World.Tick-int64(m.Seen)), c.RoundTrip-0.25)
 	}
 	for _, shot := range m.Shots {
-		if shot.Number == c.Accepted+1 && len(c.Shots) < maxPending {
+		again := s.Policy.Bug == Duplicate && shot.Number == c.Accepted && shot.Weapon == 0
+		if (shot.Number == c.Accepted+1 || again) && len(c.Shots) < maxPending {
 			c.Accepted, c.Shots = shot.Number, append(c.Shots, Pending{shot, arrived})
 		}
 	}
-}
-
-// controlsAt returns what a client asked for at a tick, or the nearest thing to it.
-func (c *Conn) controlsAt(tick, patience int64) Controls {
-	if len(c.Controls) == 0 || tick > c.ControlsTick+patience {
-		return 0
-	}
-	last := int64(len(c.Controls) - 1)
-	return c.Controls[max(0, min(last, last-(c.ControlsTick-tick)))]
 }
 
 // DueTick returns the last tick that is due at a time.
@@ -166,6 +165,7 @@ func (s *Server) Advance(now time.Duration) {
 		}
 		s.env.Emit(record.Tick{T: now, Tick: s.World.Tick, Entities: s.entities})
 		s.broadcast()
+		s.flyRockets()
 		for _, c := range s.Conns {
 			for _, shot := range c.Shots {
 				s.judge(c, shot)
@@ -180,7 +180,11 @@ func (s *Server) move() {
 	w.Tick++
 	if rules, ok := s.env.ships(); ok {
 		for _, c := range s.Conns {
-			rules.Move(w.Find(c.Ship), c.controlsAt(w.Tick, w.TickRate/2), 1/float64(w.TickRate))
+			if s.env.Version == wire.First {
+				rules.Move(w.Find(c.Ship), c.controlsAt(w.Tick, w.TickRate/2), 1/float64(w.TickRate))
+			} else {
+				s.steer(rules, c)
+			}
 		}
 	}
 	s.env.Rules.Step(w)
@@ -197,13 +201,16 @@ func (s *Server) broadcast() {
 	}
 	// A congested link drops the last of a burst, so no object may always be last.
 	luck := random.New(uint64(w.Tick), 0)
-	parts := wire.Split(w.Objects)
+	parts := s.env.Version.Split(w.Objects)
 	first := luck.Uint64() % uint64(len(parts))
 	parts = slices.Concat(parts[first:], parts[:first])
 	for _, c := range s.Conns {
 		for _, part := range parts {
-			s.reply(c, &wire.Snapshot{Tick: uint32(w.Tick), Partial: len(parts) > 1, Match: w.Match, Tally: c.Tally, Objects: part})
+			s.reply(c, &wire.Snapshot{
+				Tick: uint32(w.Tick), Partial: len(parts) > 1, Match: w.Match, Tally: c.Tally, Objects: part, Applied: uint32(c.Applied),
+			})
 		}
+		s.tellOfRockets(c)
 	}
 }
 

@@ -51,13 +51,31 @@ type Shot struct {
 	Number                       uint32
 	OriginX, OriginY, AimX, AimY float64
 	RenderTick                   float64
+	Weapon                       uint8 `since:"2"`
 }
 
-// Limits of an Input.
+// Rocket is news of a rocket, from which a client can draw its whole flight.
+type Rocket struct {
+	Ship                uint16
+	Number              uint32
+	Weapon              uint8
+	Launched, Ended     uint32 // ticks; Ended is 0 while it flies
+	Origin, Stride, End Pose   // Stride is a tick's way
+}
+
+// Limits of a message.
 const (
-	MaxControls = 16
-	MaxShots    = 24
+	MaxShots   = 24
+	MaxRockets = 14
 )
+
+// MaxControls returns how many ticks of controls an Input may hold.
+func (v Version) MaxControls() int {
+	if v == First {
+		return 16
+	}
+	return 64
+}
 
 // Message is one of the structs below, by pointer.
 type Message interface{ code(*coder) tag }
@@ -78,6 +96,7 @@ type (
 		Ship   uint16
 		Match  uint64
 		Timing Timing
+		Bug    uint8 `since:"2"` // the fault that both sides are to have
 	}
 	// Full refuses a Join.
 	Full struct{}
@@ -99,7 +118,10 @@ type (
 		Match   Match
 		Tally   Tally
 		Objects []Object
+		Applied uint32 // the newest of this client's inputs that its ship has had
 	}
+	// Rockets is some or all of those that fly, or have just burst.
+	Rockets struct{ List []Rocket }
 	// Bye ends a connection, from either side.
 	Bye struct{}
 )
@@ -117,9 +139,10 @@ const (
 	tagInput
 	tagSnapshot
 	tagBye
+	tagRockets
 )
 
-func newMessage(t tag) Message {
+func (v Version) newMessage(t tag) Message {
 	switch t {
 	case tagHello:
 		return new(Hello)
@@ -141,6 +164,10 @@ func newMessage(t tag) Message {
 		return new(Snapshot)
 	case tagBye:
 		return new(Bye)
+	case tagRockets:
+		if v > First {
+			return new(Rockets)
+		}
 	}
 	return nil
 }
@@ -166,6 +193,9 @@ func (m *Welcome) code(c *coder) tag {
 	c.u32(&m.Client)
 	c.u64(&m.Match)
 	c.u16(&m.Ship, &m.Timing.TickRate, &m.Timing.SnapshotRate, &m.Timing.InterpTicks, &m.Timing.MaxRewindTicks)
+	if c.version > First {
+		c.u8(&m.Bug)
+	}
 	return tagWelcome
 }
 
@@ -183,13 +213,16 @@ func (m *Pong) code(c *coder) tag {
 
 func (m *Input) code(c *coder) tag {
 	c.u32(&m.Seen, &m.Tick)
-	for i := range list(c, &m.Controls, MaxControls) {
+	for i := range list(c, &m.Controls, uint8(c.version.MaxControls())) {
 		c.u8(&m.Controls[i])
 	}
 	for i := range list(c, &m.Shots, MaxShots) {
 		s := &m.Shots[i]
 		c.u32(&s.Number)
 		c.f64(&s.OriginX, &s.OriginY, &s.AimX, &s.AimY, &s.RenderTick) // the judge refuses what is not finite
+		if c.version > First {
+			c.u8(&s.Weapon)
+		}
 	}
 	return tagInput
 }
@@ -207,14 +240,28 @@ func (m *Snapshot) code(c *coder) tag {
 		c.u32(&o.Life, &o.Score)
 		c.poses(&o.Pose, &o.Rates[0], &o.Rates[1], &o.Rates[2])
 	}
+	if c.version > First {
+		c.u32(&m.Applied)
+	}
 	return tagSnapshot
+}
+
+func (m *Rockets) code(c *coder) tag {
+	for i := range list(c, &m.List, MaxRockets) {
+		r := &m.List[i]
+		c.u16(&r.Ship)
+		c.u8(&r.Weapon)
+		c.u32(&r.Number, &r.Launched, &r.Ended)
+		c.poses(&r.Origin, &r.Stride, &r.End)
+	}
+	return tagRockets
 }
 
 func (*Bye) code(*coder) tag { return tagBye }
 
 // Split divides objects into runs that each fit one Snapshot.
-func Split(objects []Object) (parts [][]Object) {
-	empty := len(Encode(Envelope{Message: &Snapshot{}}))
+func (v Version) Split(objects []Object) (parts [][]Object) {
+	empty := len(v.Encode(Envelope{Message: &Snapshot{}}))
 	start, size := 0, empty
 	for i := range objects {
 		o := &objects[i]

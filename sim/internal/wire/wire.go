@@ -11,8 +11,18 @@ import (
 // MaxDatagram is the size of the largest envelope.
 const MaxDatagram = 1200
 
+// Version is an edition of the protocol, and of the rules that go with it. The
+// first is kept so that its recordings still re-simulate.
+type Version uint8
+
+// The versions.
 const (
-	version     = 1
+	First Version = 1
+	// Current adds weapons, and inputs that are acknowledged.
+	Current Version = 2
+)
+
+const (
 	headerSize  = 1 + 1 + 8 + 4
 	minDatagram = headerSize + 4
 )
@@ -50,12 +60,12 @@ var le = binary.LittleEndian
 func checksum(b []byte) uint32 { return crc32.Update(0x48534e44, crc32.IEEETable, b) }
 
 // Encode returns an envelope as a datagram.
-func Encode(e Envelope) []byte {
+func (v Version) Encode(e Envelope) []byte {
 	size := 96
 	if s, ok := e.Message.(*Snapshot); ok {
 		size += min(MaxDatagram, 112*len(s.Objects))
 	}
-	c := coder{data: append(make([]byte, 0, size), version, 0)}
+	c := coder{version: v, data: append(make([]byte, 0, size), byte(v), 0)}
 	c.u64(&e.Token)
 	c.u32(&e.Seq)
 	t := e.Message.code(&c)
@@ -64,7 +74,7 @@ func Encode(e Envelope) []byte {
 }
 
 // Decode reads a datagram from anyone.
-func Decode(data []byte) (Envelope, Fault) {
+func (v Version) Decode(data []byte) (Envelope, Fault) {
 	end := len(data) - 4
 	switch {
 	case len(data) < minDatagram:
@@ -73,14 +83,14 @@ func Decode(data []byte) (Envelope, Fault) {
 		return Envelope{}, Oversized
 	case checksum(data[:end]) != le.Uint32(data[end:]):
 		return Envelope{}, Tampered
-	case data[0] != version:
+	case data[0] != byte(v):
 		return Envelope{}, WrongVersion
 	}
-	e := Envelope{Message: newMessage(tag(data[1]))}
+	e := Envelope{Message: v.newMessage(tag(data[1]))}
 	if e.Message == nil {
 		return Envelope{}, Malformed
 	}
-	c := coder{data: data[2:end], reading: true}
+	c := coder{version: v, data: data[2:end], reading: true}
 	c.u64(&e.Token)
 	c.u32(&e.Seq)
 	if e.Message.code(&c); c.bad || len(c.data) > 0 {
@@ -90,10 +100,10 @@ func Decode(data []byte) (Envelope, Fault) {
 }
 
 // Blank returns a datagram of a size that says nothing, and in which Decode finds a fault.
-func Blank(size int, fault Fault) []byte {
+func (v Version) Blank(size int, fault Fault) []byte {
 	data := make([]byte, size)
 	if fault == Malformed {
-		data[0] = version
+		data[0] = byte(v)
 	}
 	if fault == Malformed || fault == WrongVersion {
 		le.PutUint32(data[size-4:], checksum(data[:size-4]))
@@ -103,6 +113,7 @@ func Blank(size int, fault Fault) []byte {
 
 // coder writes or reads fields, so that one function describes both directions of a message.
 type coder struct {
+	version      Version
 	data         []byte
 	reading, bad bool
 }

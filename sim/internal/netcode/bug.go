@@ -1,0 +1,130 @@
+package netcode
+
+import (
+	"math"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/sim/internal/wire"
+)
+
+// Bug is a fault that is planted on purpose. The server tells its clients which. No event
+// names it, so a diagnosis has only its effects to go by. Checkpoints hold these numbers.
+type Bug uint8
+
+// The bugs, each named after the cause that it should be given. Package sim describes them.
+const (
+	Healthy Bug = iota
+	ClientView
+	ShotStamp
+	Future
+	RewindTime
+	WrongHistory
+	TargetState
+	Hitbox
+	Ray
+	Blocked
+	HitTest
+	Duplicate
+	Unanswered
+	CatchUp
+	Flight
+	Blast
+	Tunnelled
+	Unpredicted
+	InputLost
+	InputRepeated
+	WrongControls
+	Movement
+	Reconcile
+)
+
+// How bad the bugs are: enough to feel.
+const (
+	viewLeadSeconds  = 0.08
+	historySlipTicks = 5
+	hitboxShare      = 0.5
+	aimSteps         = 6
+	reachShare       = 0.2
+	unansweredEvery  = 3
+	blastShare       = 0.25
+	tunnellingSpeed  = 10
+	faultyInputEvery = 20
+)
+
+// fences are the blockers that only a server with Blocked has.
+var fences = func() (all []record.Entity) {
+	for i := range 8 {
+		at := float64(75 + 150*i)
+		all = append(all,
+			record.Entity{ID: record.Int(300 + i), Kind: "fence", Pos: geom.Vec{X: at, Y: 340}, Box: geom.Vec{X: 2, Y: 340}, Blocks: true})
+		if i < 4 {
+			all = append(all,
+				record.Entity{ID: record.Int(310 + i), Kind: "fence", Pos: geom.Vec{X: 600, Y: at}, Box: geom.Vec{X: 600, Y: 2}, Blocks: true})
+		}
+	}
+	return all
+}()
+
+func (c *Client) bug() Bug { return Bug(c.Welcome.Bug) }
+
+// stamp returns the tick that a ray claims.
+func (c *Client) stamp() float64 {
+	switch c.bug() {
+	case ShotStamp:
+		return float64(c.Scene.Newest)
+	case Future:
+		return c.ownTick() + leadTicks
+	}
+	return c.Scene.RenderTick
+}
+
+// aim returns the point that the server fires a ray at.
+func (b Bug) aim(origin, aim geom.Vec) geom.Vec {
+	if b != Ray || !origin.Finite() || !aim.Finite() {
+		return aim
+	}
+	dir := aim.Sub(origin).Unit().Scale(aimSteps)
+	return origin.Add(geom.Vec{X: math.Round(dir.X), Y: math.Round(dir.Y)})
+}
+
+// spoil returns the entities as the server tests a ray against them.
+func (b Bug) spoil(entities []record.Entity) []record.Entity {
+	switch b {
+	case Hitbox:
+		for i := range entities {
+			entities[i].Radius *= hitboxShare
+		}
+	case Blocked:
+		return append(entities, fences...)
+	}
+	return entities
+}
+
+// repeats returns how often the server applies an input.
+func (b Bug) repeats(input int64) int {
+	switch {
+	case input%faultyInputEvery != 0:
+	case b == InputLost:
+		return 0
+	case b == InputRepeated:
+		return 2
+	}
+	return 1
+}
+
+// controls returns the keys as the server reads them.
+func (b Bug) controls(held Controls) Controls {
+	if b == WrongControls && held&(Left|Right) != 0 {
+		return held &^ Thrust
+	}
+	return held
+}
+
+// drawn returns another's pose as the client draws it.
+func (b Bug) drawn(p wire.Placed, t *Track) wire.Placed {
+	if b == ClientView && p.Life == t.Latest.Life {
+		p.Pose = p.Pose.Plus(t.Latest.Rates[0], viewLeadSeconds)
+	}
+	return p
+}
