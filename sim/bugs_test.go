@@ -61,7 +61,7 @@ func TestOnlyAnUnpredictedRocketIsCalledSo(t *testing.T) {
 		s := Defaults(Arena)
 		s.Bug = bug
 		shots := diagnose(s, 10*time.Second).Shots()
-		if called := slices.ContainsFunc(shots, func(s *explain.Shot) bool { return s.Cause == "unpredicted" }); called != (bug != "") {
+		if called := slices.ContainsFunc(shots, func(s *explain.Shot) bool { return s.Cause == explain.Unpredicted }); called != (bug != "") {
 			t.Errorf("with the bug %q, a rocket is unpredicted: %v", bug, called)
 		}
 	}

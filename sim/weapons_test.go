@@ -27,8 +27,11 @@ func newStandoff(places ...geom.Vec) *standoff {
 		d.join(s)
 	}
 	d.idle(3500 * time.Millisecond)
+	world := &d.server.state.Server.World
 	for i, at := range places {
-		d.server.state.Server.World.Find(uint16(i + 1)).Pose = wire.Pose{X: at.X, Y: at.Y, Scale: 1}
+		world.Lives++
+		ship := world.Find(uint16(i + 1))
+		ship.Life, ship.Pose = world.Lives, wire.Pose{X: at.X, Y: at.Y, Scale: 1}
 	}
 	d.idle(500 * time.Millisecond)
 	d.server.Record(d.note)
