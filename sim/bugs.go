@@ -28,6 +28,7 @@ var bugs = []Bug{
 	{"future", "A shot claims a tick from the client's prediction, which the server has yet to reach", true, netcode.Future},
 	{bugTooOld, "The rewind limit leaves out the round trip, and older shots are refused", false, netcode.Healthy},
 	{bugClamped, "The rewind limit leaves out the round trip, and older shots are rewound only that far", false, netcode.Healthy},
+	{"rule", "The server's cooldown is four times the client's", true, netcode.Rule},
 	{"rewind_time", "The server does not rewind by the interpolation delay", false, netcode.RewindTime},
 	{"history", "The server reads its history 5 ticks too late", false, netcode.WrongHistory},
 	{"target_state", "The server protects a ship that respawns, and never stops", true, netcode.TargetState},
@@ -40,13 +41,13 @@ var bugs = []Bug{
 	{"catch_up", "The server flies a rocket among the present ships, not those that its shooter saw", true, netcode.CatchUp},
 	{"flight", "Only the server adds the ship's velocity to its rocket's", true, netcode.Flight},
 	{"blast", "The server's blast has a quarter of the radius drawn", true, netcode.Blast},
-	{"tunnelled", "Rockets are ten times as fast, and the server tests only where each step ends", true, netcode.Tunnelled},
+	{"tunnelled", "Rockets fly their whole reach ten times as fast, and the server tests only where each step ends", true, netcode.Tunnelled},
 	{"unpredicted", "The client does not predict its rocket, and the server does not rewind for it", true, netcode.Unpredicted},
 	{"input_lost", "The server skips one input in 20", true, netcode.InputLost},
 	{"input_repeated", "The server applies one input in 20 twice", true, netcode.InputRepeated},
 	{"controls", "The server misses the thrust key while a turn key is held", true, netcode.WrongControls},
 	{"movement", "Only the server has mud in the middle of the field", true, netcode.Movement},
-	{"reconcile", "The client replays one input too few after each snapshot", true, netcode.Reconcile},
+	{"reconcile", "The client replays its inputs from the server's position rounded to 8 px", true, netcode.Reconcile},
 }
 
 // Bugs lists the faults that can be planted.

@@ -258,6 +258,8 @@ func (g *Game) act(index int, in *Input) {
 		return
 	case index > 0:
 		held, t = g.state.Seats[index].Bot.Play(g.rules, c)
+	case in.FireSeen && t.Weapon == games.Rocket: // which bursts where it is aimed
+		t.Aim = record.Some(geom.Aim(origin, ahead, 0).At(g.rules.Weapons()[t.Weapon].Reach))
 	case in.FireSeen:
 		t.Aim = record.Some(ahead)
 	}

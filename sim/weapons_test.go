@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -123,6 +124,22 @@ func TestBothSidesFlyTheSameRocket(t *testing.T) {
 	}
 	if !d.drawn["rocket"] || !d.drawn["blast"] {
 		t.Errorf("the victim saw %v", d.drawn)
+	}
+}
+
+func TestARocketBurstsWhereItIsAimed(t *testing.T) {
+	d := newStandoff(geom.Vec{X: 100, Y: 350}, geom.Vec{X: 600, Y: 350})
+	for _, aim := range []geom.Vec{{X: 340, Y: 350}, {X: 100, Y: 350}, {X: 100, Y: 1e300}} {
+		d.step(d.clients[0], Input{Aim: record.Some(aim), Weapon: Rocket})
+		d.idle(2 * time.Second)
+	}
+	if len(d.verdicts) != 3 || len(d.impacts) != 3 {
+		t.Fatalf("%d verdicts and %d impacts", len(d.verdicts), len(d.impacts))
+	}
+	for i, want := range []float64{240, 0} {
+		if path := d.verdicts[i].Details().Path; math.Abs(path[len(path)-1].Pos.Dist(path[0].Pos)-want) > 1e-6 {
+			t.Errorf("rocket %d flew %v, want %v px", i+1, path, want)
+		}
 	}
 }
 

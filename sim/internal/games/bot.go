@@ -47,8 +47,8 @@ func (b *Bot) Play(game Game, c *netcode.Client) (held netcode.Controls, t netco
 		if victim.Set && len(game.Weapons()) > 1 {
 			distance := origin.Dist(victim.Value)
 			t.Weapon = b.choose(distance)
-			if t.Weapon == Rocket {
-				at = at.Add(velocity(c, victimID).Scale(distance / weapons[Rocket].Speed))
+			if t.Weapon == Rocket { // it leads the victim, and trusts to the blast
+				at = at.Add(off).Add(velocity(c, victimID).Scale(distance / weapons[Rocket].Speed))
 			}
 		}
 		t.Aim = record.Some(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}) // a pointer is on a pixel

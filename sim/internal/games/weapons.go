@@ -19,7 +19,7 @@ const gunCooldown = 300 * time.Millisecond
 var (
 	weapons = []netcode.Weapon{
 		Gun:    {Name: "gun", Cooldown: gunCooldown, Reach: reach},
-		Rocket: {Name: "rocket", Cooldown: 600 * time.Millisecond, Reach: 600, Radius: 4, Speed: 480, Blast: 36, Push: 160},
+		Rocket: {Name: "rocket", Cooldown: 600 * time.Millisecond, Reach: 600, Radius: 4, Speed: 480, Blast: 36, Push: 160, Fused: true},
 		Melee:  {Name: "melee", Cooldown: gunCooldown, Reach: 48, Radius: 12},
 	}
 	firstWeapons = []netcode.Weapon{{Cooldown: gunCooldown, Reach: reach}}

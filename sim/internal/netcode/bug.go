@@ -18,6 +18,7 @@ const (
 	ClientView
 	ShotStamp
 	Future
+	Rule
 	RewindTime
 	WrongHistory
 	TargetState
@@ -43,6 +44,7 @@ const (
 const (
 	viewLeadSeconds  = 0.08
 	historySlipTicks = 5
+	cooldownTimes    = 4
 	hitboxShare      = 0.5
 	aimSteps         = 6
 	reachShare       = 0.2
@@ -50,6 +52,7 @@ const (
 	blastShare       = 0.25
 	tunnellingSpeed  = 10
 	faultyInputEvery = 20
+	replayGrid       = 8
 )
 
 // fences are the blockers that only a server with Blocked has.
@@ -119,6 +122,14 @@ func (b Bug) controls(held Controls) Controls {
 		return held &^ Thrust
 	}
 	return held
+}
+
+// replayFrom returns the server's pose as the client starts its replay from it.
+func (b Bug) replayFrom(p wire.Pose) wire.Pose {
+	if b == Reconcile {
+		p.X, p.Y = float64(math.Round(p.X/replayGrid)*replayGrid), float64(math.Round(p.Y/replayGrid)*replayGrid)
+	}
+	return p
 }
 
 // drawn returns another's pose as the client draws it.

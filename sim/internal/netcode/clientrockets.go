@@ -19,7 +19,7 @@ func (c *Client) flyRockets() (impacts []record.Impact) {
 		r := &s.Rockets[i]
 		w, _ := c.env.weapon(r.Weapon, c.bug())
 		for !r.Burst && r.nextTick() <= s.RenderTick {
-			a := air{targets: c.targetsAt(r.nextTick()), scenery: c.env.Rules.Scenery(), rate: c.Welcome.Timing.TickRate}
+			a := air{targets: c.targetsAt(r.nextTick()), scenery: c.env.Rules.Scenery()}
 			if struck := r.step(&w, a); r.Burst {
 				impact := record.Impact{
 					T: c.Now, Client: c.ID(), Shot: record.Int(r.Number), Hits: r.hurt(struck, w.Blast, a), Path: r.path(), Blast: w.Blast,

@@ -18,14 +18,18 @@ type Rocket struct {
 	Weapon         uint8
 	Origin, Stride geom.Vec
 	Tick           float64 // at which the targets stood at the launch
-	Steps          uint16  // taken so far
+	Steps, Fuse    uint16  // taken so far, and after which it bursts
 	Burst          bool
 	End            geom.Vec
 }
 
 func launch(number uint32, t Trigger, w *Weapon, tick float64, rate uint16) Rocket {
-	stride := t.Aim.Value.Sub(t.Origin).Unit().Scale(w.Speed / float64(rate))
-	return Rocket{Number: number, Weapon: t.Weapon, Origin: t.Origin, Stride: stride, Tick: tick}
+	way, stride := t.Aim.Value.Sub(t.Origin), w.Speed/float64(rate)
+	reach := w.Reach
+	if w.Fused {
+		reach = min(reach, way.Len())
+	}
+	return Rocket{Number: number, Weapon: t.Weapon, Origin: t.Origin, Stride: way.Unit().Scale(stride), Tick: tick, Fuse: uint16(math.Ceil(reach / stride))}
 }
 
 func (r *Rocket) at(steps float64) geom.Vec { return r.Origin.Add(r.Stride.Scale(steps)) }
@@ -36,12 +40,11 @@ func (r *Rocket) nextTick() float64 { return r.Tick + float64(r.Steps+1) }
 // air is what a step of a rocket may meet.
 type air struct {
 	targets, scenery []record.Entity
-	rate             uint16
 	unswept          bool // only the end of the step is tested against the targets
 }
 
 // step flies on for a tick, and returns the index of the target that it struck, or -1.
-// It bursts on a target, on a wall, or at the end of its reach.
+// It bursts on a target, on a wall, or when its fuse runs out.
 func (r *Rocket) step(w *Weapon, a air) (struck int) {
 	from := r.at(float64(r.Steps))
 	r.Steps++
@@ -59,7 +62,7 @@ func (r *Rocket) step(w *Weapon, a air) (struck int) {
 	if along <= ray.Range {
 		r.End, r.Burst = ray.At(along), true
 	}
-	r.Burst = r.Burst || float64(r.Steps) >= math.Ceil(float64(w.Reach*float64(a.rate))/w.Speed)
+	r.Burst = r.Burst || r.Steps >= r.Fuse
 	return struck
 }
 

@@ -127,6 +127,9 @@ func (s *Server) checkGun(c *Conn, w *Weapon, origin geom.Vec) Result {
 		return noResult
 	}
 	cooldown := int64(math.Floor(toTicks(w.Cooldown, s.Policy.TickRate)))
+	if s.Policy.Bug == Rule {
+		cooldown *= cooldownTimes
+	}
 	switch wrongPlace := s.checkOrigin(s.World.Find(c.Ship), origin); {
 	case !rules.Live(s.World.Match):
 		return notLive

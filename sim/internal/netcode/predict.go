@@ -49,11 +49,8 @@ func (c *Client) reconcile(rules ShipRules, ship wire.Object, m *wire.Snapshot) 
 	}
 	since := int(max(0, min(p.Tick-applied, int64(len(p.Controls)))))
 	p.Controls = slices.Delete(p.Controls, 0, max(0, len(p.Controls)-max(since, resent)))
-	replayed := p.Controls[len(p.Controls)-since:]
-	if c.bug() == Reconcile && since > 0 {
-		replayed = replayed[1:]
-	}
-	for _, held := range replayed {
+	ship.Pose = c.bug().replayFrom(ship.Pose)
+	for _, held := range p.Controls[len(p.Controls)-since:] {
 		rules.Move(&ship, held, 1/float64(c.Welcome.Timing.TickRate))
 	}
 

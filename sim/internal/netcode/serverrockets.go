@@ -46,7 +46,7 @@ func (s *Server) flyRockets() {
 		}
 		w, _ := s.env.weapon(r.Weapon, s.Policy.Bug)
 		rewound, _ := s.History.at(r.nextTick())
-		a := air{s.describe(rewound, r.Ship), s.env.Rules.Scenery(), s.Policy.TickRate, s.Policy.Bug == Tunnelled}
+		a := air{s.describe(rewound, r.Ship), s.env.Rules.Scenery(), s.Policy.Bug == Tunnelled}
 		// It bursts where its shooter saw it burst, even on a ship that has died since.
 		if struck := r.step(&w, a); r.Burst {
 			r.Stop = s.World.Tick

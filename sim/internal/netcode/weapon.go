@@ -18,6 +18,7 @@ type Weapon struct {
 	Speed float64 // a second
 	Blast float64 // the radius in which a burst hurts; it pushes within twice that
 	Push  float64 // the speed that a push adds
+	Fused bool    // it bursts at the point aimed at, if it meets nothing before
 }
 
 // Trigger is what a player fires in a frame: nothing, unless Aim is set.
@@ -38,6 +39,7 @@ func (e *Env) weapon(number uint8, bug Bug) (Weapon, bool) {
 	w := all[number]
 	if bug == Tunnelled {
 		w.Speed *= tunnellingSpeed
+		w.Fused = false // or the blast would make up for it
 	}
 	return w, true
 }
