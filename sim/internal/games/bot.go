@@ -47,8 +47,12 @@ func (b *Bot) Play(game Game, c *netcode.Client) (held netcode.Controls, t netco
 		if victim.Set && len(game.Weapons()) > 1 {
 			distance := origin.Dist(victim.Value)
 			t.Weapon = b.choose(distance)
-			if t.Weapon == Rocket { // it leads the victim, and trusts to the blast
-				at = at.Add(off).Add(velocity(c, victimID).Scale(distance / weapons[Rocket].Speed))
+			w, _ := c.Weapon(t.Weapon)
+			if w.Speed > 0 {
+				at = at.Add(velocity(c, victimID).Scale(distance / w.Speed))
+			}
+			if w.Fused { // it trusts to the blast, and takes less care
+				at = at.Add(off)
 			}
 		}
 		t.Aim = record.Some(geom.Vec{X: math.Round(at.X), Y: math.Round(at.Y)}) // a pointer is on a pixel

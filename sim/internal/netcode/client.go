@@ -126,7 +126,7 @@ func (c *Client) keepInTouch() {
 func (c *Client) fire(t Trigger) bool {
 	origin, aim := t.Origin, t.Aim.Value
 	shot := record.Shot{T: c.Now, Client: c.ID(), Origin: origin, Aim: aim, RenderTick: c.Scene.RenderTick}
-	w, known := c.env.weapon(t.Weapon, c.bug())
+	w, known := c.Weapon(t.Weapon)
 	if !known || !c.Scene.Shown || len(c.Unacked) >= maxUnacked {
 		return false
 	}

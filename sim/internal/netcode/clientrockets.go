@@ -17,7 +17,7 @@ func (c *Client) flyRockets() (impacts []record.Impact) {
 	s := &c.Scene
 	for i := range s.Rockets {
 		r := &s.Rockets[i]
-		w, _ := c.env.weapon(r.Weapon, c.bug())
+		w, _ := c.Weapon(r.Weapon)
 		for !r.Burst && r.nextTick() <= s.RenderTick {
 			a := air{targets: c.targetsAt(r.nextTick()), scenery: c.env.Rules.Scenery()}
 			if struck := r.step(&w, a); r.Burst {
@@ -64,7 +64,7 @@ func (c *Client) faded(tick float64) bool {
 func (c *Client) hearOfRockets(news []wire.Rocket) {
 	s := &c.Scene
 	for _, r := range news {
-		w, _ := c.env.weapon(r.Weapon, c.bug())
+		w, _ := c.Weapon(r.Weapon)
 		switch i := slices.IndexFunc(s.Others, func(o wire.Rocket) bool { return o.Ship == r.Ship && o.Number == r.Number }); {
 		case i >= 0 && r.Ended != 0:
 			s.Others[i] = r
@@ -84,7 +84,7 @@ func (c *Client) drawRockets() {
 		if o.Ended != 0 {
 			return c.faded(float64(o.Ended))
 		}
-		w, _ := c.env.weapon(o.Weapon, c.bug())
+		w, _ := c.Weapon(o.Weapon)
 		return s.RenderTick-float64(o.Launched) > w.Reach/w.Speed*float64(c.Welcome.Timing.TickRate) // the news of its end was lost
 	})
 	for _, o := range s.Others {
@@ -98,7 +98,7 @@ func (c *Client) drawRockets() {
 }
 
 func (c *Client) drawRocket(ship uint16, r *Rocket, burst bool) {
-	w, _ := c.env.weapon(r.Weapon, c.bug())
+	w, _ := c.Weapon(r.Weapon)
 	e := record.Entity{ID: record.Int(1000*int(ship) + int(r.Number%1000)), Kind: "blast", Pos: r.End, Radius: w.Blast, Ignored: true}
 	if !burst {
 		at := r.at(max(0, c.Scene.RenderTick-r.Tick))

@@ -44,6 +44,9 @@ func (e *Env) weapon(number uint8, bug Bug) (Weapon, bool) {
 	return w, true
 }
 
+// Weapon returns the one with a number, as this client has it.
+func (c *Client) Weapon(number uint8) (Weapon, bool) { return c.env.weapon(number, c.bug()) }
+
 // describe adds the weapon to a shot.
 func (w *Weapon) describe(shot record.Shot) record.Shot {
 	if w.Radius > 0 {
