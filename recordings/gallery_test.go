@@ -2,6 +2,7 @@ package recordings
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -49,6 +50,23 @@ func TestGalleryShowsWhatItSays(t *testing.T) {
 	}
 	today("too-old.hsr").Cause(1, 1, explain.TooOld).SameVerdicts()
 	today("drained-buffer.hsr").NoDisputes()
+	today("rocket.hsr").Verdict(1, 8, record.Miss).Cause(1, 8, explain.CatchUp)
+}
+
+func TestGalleryHasARubberBand(t *testing.T) {
+	r, err := record.Open("rubber-band.hsr")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stats, err := explain.Summarize(r)
+	if err = errors.Join(err, r.Close()); err != nil || len(stats.Findings) != 2 {
+		t.Fatalf("got %+v, %v", stats, err)
+	}
+	for _, f := range stats.Findings {
+		if f.Kind != string(explain.Movement) || f.Correction.Field != "drag" {
+			t.Errorf("client %v has the finding %s: %s", f.Client, f.Kind, f.Text)
+		}
+	}
 }
 
 // TestPlantedBugsAreCaught builds the gallery's test with one line of the game changed, and expects it to fail.

@@ -88,3 +88,18 @@ func TestAWindowedClientSavesItsRingWhenTheSystemEndsIt(t *testing.T) {
 	s.eventually(server.said, "client 1, left")
 	s.wants(s.run("replay", "verify", "recordings/play-client-*[0-9].hsr"), "frames re-simulated")
 }
+
+func TestEveryWeaponInARealWindowOverUDP(t *testing.T) {
+	s := newShell(t)
+	s.withDisplay()
+	server := s.start("play", "serve", "--listen", "127.0.0.1:0", "--duration", "5m", "--max-rewind", "120", "-o", "server.hsr")
+	s.eventually(server.said, "\n")
+	game := s.start("play", "join", strings.Fields(server.said())[2], "-o", "client.hsr")
+	s.run("xdotool", "search", "--sync", "--onlyvisible", "--name", "Hindsight arena", "mousemove", "--window", "%1", "480", "400")
+	s.insist([]string{"click", "3"}, `"weapon":"rocket","path"`, "replay", "cat", "server.hsr")
+	s.insist([]string{"key", "f"}, `"weapon":"melee"`, "replay", "cat", "server.hsr")
+	s.run("xdotool", "key", "Escape")
+	s.wait(game, 0)
+	s.wants(s.run("replay", "info", "client.hsr"), " impact", " move")
+	s.wants(s.run("replay", "verify", "client.hsr"), "frames re-simulated")
+}
