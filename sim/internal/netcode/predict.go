@@ -13,11 +13,12 @@ const leadTicks = 2
 
 // Prediction is the player's own ship, run ahead of the server by the delay.
 type Prediction struct {
-	Known    bool
-	Ship     wire.Object // at Tick
-	Tick     int64
-	Controls []Controls // the last is Tick's
-	Error    wire.Pose  // what is left of corrections, added when drawing
+	Known     bool
+	Ship      wire.Object // at Tick
+	Tick      int64
+	Controls  []Controls // the last is Tick's
+	Error     wire.Pose  // what is left of corrections, added when drawing
+	Forgotten int64      `since:"2"` // the last tick before a freeze, up to which Controls is gone
 }
 
 // predict steps the ship up to the tick that is due, and reports whether that took any step.
@@ -25,6 +26,7 @@ func (c *Client) predict(rules ShipRules, held Controls) bool {
 	p, rate := &c.Own, int64(c.Welcome.Timing.TickRate)
 	target := int64(math.Ceil(max(0, min(c.ownTick(), math.MaxUint32))))
 	if target-p.Tick > rate || p.Tick-target > rate { // the first frame, or a freeze
+		p.Forgotten = min(p.Tick, target-1)
 		p.Tick, p.Controls = target-1, nil
 	}
 	stepped := p.Tick < target
@@ -46,6 +48,8 @@ func (c *Client) reconcile(rules ShipRules, ship wire.Object, m *wire.Snapshot) 
 	p, applied, resent := &c.Own, int64(m.Applied), 0
 	if c.env.Version == wire.First { // it acknowledges no input
 		applied, resent = int64(m.Tick), wire.First.MaxControls()
+	} else if p.Known && applied < p.Forgotten {
+		return
 	}
 	since := int(max(0, min(p.Tick-applied, int64(len(p.Controls)))))
 	p.Controls = slices.Delete(p.Controls, 0, max(0, len(p.Controls)-max(since, resent)))
