@@ -152,6 +152,9 @@ func (a *Analyzer) addShot(shot record.Shot) {
 	c := a.client(shot.Client)
 	f := &firing{Shot: shot, details: shot.Details(), present: a.line.Now(), serverTick: a.truth.Newest()}
 	c.shooter, c.heard = shot.Shooter, record.Some(shot.T)
+	if f.details.Projectile {
+		c.launched = c.heard
+	}
 	f.screen, f.lastDrawn = c.onScreen(shot.T)
 	a.levelIsScenery = a.levelIsScenery || f.details.Wall.Set
 

@@ -35,6 +35,7 @@ type client struct {
 	meter
 	prediction
 	writesImpacts bool
+	launched      record.Opt[time.Duration] // its last projectile
 }
 
 // screen is one frame.
@@ -84,6 +85,9 @@ type glimpse struct {
 	t     time.Duration
 	extra record.Extra // has the camera, if there is one
 	own   root
+	// Where it drew everyone, at which tick. That is kept only while a projectile may be passing them.
+	renderTick float64
+	others     []root
 }
 
 // received is the little that is remembered of a snapshot.
@@ -141,10 +145,17 @@ func (c *client) draw(f *record.Frame, spare *spares) {
 	c.loader.Load(&s.World, f.Entities)
 	s.t, s.renderTick, s.extra, s.newest = f.T, f.RenderTick, f.Extra, c.newest
 
-	g := glimpse{t: f.T, extra: f.Extra}
+	g := glimpse{t: f.T, extra: f.Extra, renderTick: f.RenderTick}
+	if c.launched.Set && f.T-c.launched.Value < usualFlight {
+		g.others = make([]root, 0, len(s.Bodies))
+	}
 	for i := range s.Bodies {
-		if b := &s.Bodies[i]; b.Predicted && (g.own.id.IsZero() || b.ID == c.shooter) {
+		b := &s.Bodies[i]
+		if b.Predicted && (g.own.id.IsZero() || b.ID == c.shooter) {
 			g.own = root{b.ID, b.Pos}
+		}
+		if g.others != nil && !b.Tick.Set {
+			g.others = append(g.others, root{b.ID, b.Pos})
 		}
 	}
 	for len(c.glimpses) > 0 && forgotten(c.glimpses[0].t, f.T, len(c.glimpses)) {

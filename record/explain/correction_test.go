@@ -2,6 +2,7 @@ package explain_test
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -229,4 +230,96 @@ func TestMemoryDoesNotGrowWithTheMoves(t *testing.T) {
 		t.Errorf("100,000 moves hold %d bytes", grown)
 	}
 	runtime.KeepAlive(a)
+}
+
+// steps is a walk along x, written out: each side's position after the inputs 1, 2 and so on.
+type steps struct {
+	client, server []float64
+	corrections    map[int]record.Correction // by the last input predicted before each
+	change         func(*record.Move)
+	others         []record.Entity
+	tolerance      float64
+}
+
+func (s steps) last() *explain.Correction {
+	one := record.Int(1)
+	rows := append([]record.Entity{{ID: one, Radius: 1, Predicted: true}}, s.others...)
+	events := []record.Event{record.Tick{Entities: rows}, record.Tick{Tick: 60, Entities: rows}, record.Frame{Client: one, Entities: rows}}
+	write := func(side string, i int, x float64) {
+		move := record.Move{Client: one, Side: side, Input: int64(i + 1), Pos: geom.Vec{X: x}, Life: record.Some[int64](1)}
+		if s.change != nil {
+			s.change(&move)
+		}
+		if !math.IsNaN(x) {
+			events = append(events, move.Event())
+		}
+	}
+	for i, x := range s.server {
+		write("server", i, x)
+	}
+	for i, x := range s.client {
+		write("client", i, x)
+		if c, ok := s.corrections[i+1]; ok {
+			c.Client = one
+			events = append(events, c.Event())
+		}
+	}
+	session := record.Session{TickRate: 60}.With(record.SessionDetails{Tolerance: record.Some(s.tolerance)})
+	all := analyzed(session, events).Corrections()
+	return all[len(all)-1]
+}
+
+func TestTheFinerRulesOfACorrection(t *testing.T) {
+	type corrections = map[int]record.Correction
+	at := func(input int64, from, to float64) record.Correction {
+		return record.Correction{Input: input, From: geom.Vec{X: from}, To: geom.Vec{X: to}}
+	}
+	slip := steps{client: []float64{0, 1, 2}, server: []float64{0, 1, 2.01}, corrections: corrections{3: at(3, 2, 2.01)}}
+	with := func(change func(*steps)) steps {
+		changed := slip
+		change(&changed)
+		return changed
+	}
+	controls := func(client, server string) steps {
+		return with(func(s *steps) {
+			s.change = func(m *record.Move) {
+				m.Controls = record.Extra(map[string]string{"client": client, "server": server}[m.Side])
+			}
+		})
+	}
+	respawn := func(to float64) steps {
+		return steps{client: []float64{0, 1, 2}, server: []float64{0, 1, 2.5, 50}, corrections: corrections{3: at(3, 2, to)}, change: func(m *record.Move) {
+			m.Life.Value += m.Input / 4
+		}}
+	}
+	for name, c := range map[string]struct {
+		steps
+		cause explain.Cause
+		began int64
+		fault bool
+	}{
+		"a hundredth of the hitbox":   {slip, explain.Movement, 3, true},
+		"within the tolerance":        {with(func(s *steps) { s.tolerance = 0.1 }), explain.Movement, 3, false},
+		"beside a pillar":             {with(func(s *steps) { s.others = []record.Entity{{ID: record.Int(2), Pos: geom.Vec{X: 4}, Radius: 1}} }), explain.Movement, 3, true},
+		"a float32 on one side":       {controls(`{"yaw":0.1,"at":[1.0, 2]}`, `{"yaw":0.10000000149,"at":[1,2]}`), explain.Movement, 3, true},
+		"one button of many":          {controls(`{"keys":16777216}`, `{"keys":16777217}`), explain.Controls, 1, true},
+		"a respawn that has come":     {respawn(50), explain.Teleport, 0, false},
+		"a respawn that is yet to be": {respawn(2.5), explain.Movement, 3, true},
+		"a lost input that stood still": {
+			steps{client: []float64{0, 1, 1, 2}, server: []float64{0, 1, math.NaN(), 2}, corrections: corrections{4: at(4, 2, 3)}}, explain.Reconcile, 0, true,
+		},
+		"a step from before the last correction is weaker": {
+			steps{client: []float64{0, 1, 2, 3}, server: []float64{0, 0.5, 1, 1.5}, corrections: corrections{3: at(2, 2, 1.5), 4: at(4, 3, 1.5)}}, explain.Movement, 4, true,
+		},
+		"a bad replay spoils the next steps": {
+			steps{client: []float64{0, 1, 2, 2}, server: []float64{0, 1, 2, 3}, corrections: corrections{3: at(2, 2, 1.5), 4: at(4, 2, 3)}}, explain.Reconcile, 0, true,
+		},
+		"but not one that starts alike": {
+			steps{client: []float64{0, 1, 2, 2.5}, server: []float64{0, 1, 2, 3}, corrections: corrections{3: at(3, 1.5, 2), 4: at(4, 2.5, 3)}}, explain.Movement, 4, true,
+		},
+	} {
+		if got := c.last(); got.Cause != c.cause || got.Began.Value != c.began || got.Fault() != c.fault {
+			t.Errorf("%s: %+v\n%s", name, got.Row(), got.Account())
+		}
+	}
 }

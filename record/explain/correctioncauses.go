@@ -42,8 +42,13 @@ func (q *comparison) decide() (at int) {
 		q.conclude(Controls, fmt.Sprintf("At input %d the server had other controls: %s.", q.pairs[at].input(), q.values()))
 		return at
 	}
+	if differing >= 0 && q.followsBadReplay() {
+		q.conclude(Reconcile, "An earlier correction had no cause but the replay of inputs, and the steps since differ only where the client started them from what that replay gave.")
+		return -1
+	}
 	if differing >= 0 {
 		q.conclude(Movement, q.whyMovement(&q.pairs[differing]))
+		q.moves.replaysBadly = q.moves.replaysBadly && q.ordinary
 		return differing
 	}
 	if q.moves.broken != "" {
@@ -54,8 +59,17 @@ func (q *comparison) decide() (at int) {
 		q.conclude(NoEvidence, fmt.Sprintf("Input %d cannot be compared, since its move or the one before is missing on one side.", q.pairs[at].input()))
 		return -1
 	}
+	q.moves.replaysBadly = true
 	q.conclude(Reconcile, "Both sides agreed on every input since the correction before, so the fault is in how the client replays them.")
 	return -1
+}
+
+// followsBadReplay reports whether the steps that differ may all come from a wrong replay. That spoils the
+// velocity too, and so every later step. Only one that started alike on both sides shows another fault.
+func (q *comparison) followsBadReplay() bool {
+	return q.moves.replaysBadly && !slices.ContainsFunc(q.pairs, func(p pair) bool {
+		return p.apart() > q.slack && (p.predicted.from.Value.Dist(p.applied.from.Value) <= q.slack && !p.predicted.replayed || q.bumpedInto(p.applied) != nil)
+	})
 }
 
 // inDoubt reports whether a step may have differed, although the two sides' cannot be compared.

@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/probe"
@@ -105,8 +106,16 @@ func (p *projectile) blamePose() (Cause, string) {
 	case math.Abs(p.Tested.Margin) <= float64(10*world.Rounding*p.size):
 		p.ordinary = true
 		return HitTest, "The flights and the poses are the same, and so close that rounding or the rule for touching decided it."
+	case p.changedMeanwhile():
+		p.ordinary, p.unfair = true, true
+		return TargetState, "It died or respawned while the projectile flew."
 	case sameBurst:
 		return Blast, p.whyBlast()
+	}
+	for i, c := range []*course{&p.seen, &p.tested} {
+		if _, recorded := p.poseOf(c); !recorded {
+			return NoEvidence, "The flights and their ticks are the same, and the pose that the " + []string{"client", "server"}[i] + " tested as it flew past is not in the recording."
+		}
 	}
 	return Unexplained, "Nothing that was recorded accounts for the difference."
 }
@@ -177,8 +186,13 @@ func (p *projectile) stoppedEarly() string {
 	}
 	slack := p.same() + float64(noticeable*p.size)
 	touch := probe.Sweep{Ray: first.Sweep(len(first.Path)-1, 0).Ray, Radius: p.radius + slack}
+	// The frame of an impact may be a little later than the last step, so whoever was struck may have moved on.
+	struck := slices.ContainsFunc(first.claim.Struck, func(s record.Struck) bool {
+		b := first.scene.Find(s.Target)
+		return first.blast == 0 || s.Part != "" || b == nil || touch.Body(b).Least <= b.Size()
+	})
 	switch stop := touch.Against(first.scene).Stop; {
-	case stop.Body == nil && len(first.claim.Struck) > 0 && first.blast == 0, stop.Body != nil && !stop.Blocks:
+	case stop.Body == nil && struck, stop.Body != nil && !stop.Blocks:
 		return ""
 	case stop.Body != nil:
 		p.Obstacle = stop.Body.ID

@@ -2,7 +2,9 @@ package explain
 
 import (
 	"math"
+	"slices"
 
+	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/probe"
 	"github.com/hindsight/hindsight/record/internal/world"
 )
@@ -30,15 +32,47 @@ func (p *projectile) measure(c *course, blast float64, pose world.Pose) (probe.C
 	return best, by
 }
 
-// poseOf returns the target as a side had it when the flight came by: as recorded if it ended there, and otherwise from the truth.
+// poseOf returns the target as a side had it when the flight came by: as recorded, or else from the truth.
 func (p *projectile) poseOf(c *course) (b *world.Body, recorded bool) {
 	if c.Path == nil {
 		return nil, false
 	}
-	if b = c.scene.Find(p.Target); b != nil && c.step == len(c.Path)-1 {
+	tick := c.Path[c.step].Tick
+	b, then := c.scene.Find(p.Target), p.trueBody(tick)
+	atEnd := b != nil && c.step == len(c.Path)-1
+	if c == &p.tested || then == nil {
+		if atEnd {
+			return b, true
+		}
+		return then, false
+	}
+	if atEnd && (p.landed.screen == nil || b.Tick.Set || significant(p.analyzer.line.Place(p.landed.screen.renderTick, p.landed.present)-tick) == nil) {
 		return b, true
 	}
-	return p.trueBody(c.Path[c.step].Tick), false
+	if off, known := p.viewErrorAt(tick); known {
+		return then.Moved(off), true
+	}
+	if atEnd {
+		return b, true
+	}
+	return then, false
+}
+
+// viewErrorAt returns how far from the truth the target was drawn, in the frame nearest to a tick. A step seldom falls on a frame.
+func (p *projectile) viewErrorAt(tick float64) (off geom.Vec, known bool) {
+	nearest := 2.0 // ticks
+	for _, g := range p.analyzer.client(p.Client).glimpses {
+		drawnAt := p.analyzer.line.Place(g.renderTick, tick)
+		if g.t < p.fired.T || g.t > p.landed.T || !(math.Abs(drawnAt-tick) < nearest) {
+			continue
+		}
+		moment := p.truthAt(drawnAt)
+		pos, _, isTrue := moment.Pos(p.Target)
+		if i := slices.IndexFunc(g.others, func(r root) bool { return r.id == p.Target }); i >= 0 && isTrue {
+			off, known, nearest = g.others[i].pos.Sub(pos), true, math.Abs(drawnAt-tick)
+		}
+	}
+	return off, known
 }
 
 // blastOf is 0 where both sides struck the target in a part, since the margin of a burst would hide that of the flight.

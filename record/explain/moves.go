@@ -74,6 +74,7 @@ type prediction struct {
 	acknowledged       record.Opt[int64] // by the last correction that was diagnosed
 	broken             string            // why moves since then are missing, or ""
 	pending            []*Correction     // waiting for the server's next move
+	replaysBadly       bool              // a correction had no other cause, and none since has shown the steps themselves to differ
 	corrected          bool
 	played             time.Duration // while it drew frames or predicted moves
 	lastPlayed         record.Opt[time.Duration]

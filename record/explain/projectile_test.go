@@ -258,3 +258,88 @@ func TestWhatIfCountsProjectilesApart(t *testing.T) {
 		t.Errorf("%+v", result)
 	}
 }
+
+// changed returns a match with its events changed.
+func changed[E record.Event](events []record.Event, change func(E) E) []record.Event {
+	events = slices.Clone(events)
+	for i, event := range events {
+		if e, ok := record.Clone(event).(E); ok {
+			events[i] = change(e)
+		}
+	}
+	return events
+}
+
+func TestOnlyASureCrossingIsAContradiction(t *testing.T) {
+	r := firingRange(ballistics{}, ballistics{PointsOnly: true})
+	events := r.Events()
+	rewound := func(change func(*record.Entity)) []record.Event {
+		return changed(events, func(v record.Verdict) record.Verdict {
+			for i := 0; i < len(v.Rewound) && v.Outcome == record.Miss; i++ {
+				change(&v.Rewound[i])
+			}
+			return v
+		})
+	}
+	lives := changed(rewound(func(e *record.Entity) { e.Life = record.Some[int64](2) }), func(tick record.Tick) record.Tick {
+		for i := range tick.Entities {
+			tick.Entities[i].Life = record.Some[int64](1)
+		}
+		return tick
+	})
+	sound := firingRange(ballistics{}, ballistics{})
+	shooter := record.Entity{ID: record.Int(1), Pos: geom.Vec{Y: 1}, Radius: 0.5}
+	fromInside := changed(changed(sound.Events(), func(v record.Verdict) record.Verdict {
+		v.Rewound = append(v.Rewound, shooter)
+		return v
+	}), func(tick record.Tick) record.Tick {
+		tick.Entities = append(tick.Entities, shooter)
+		return tick
+	})
+	for name, events := range map[string][]record.Event{
+		"the server's history is not the truth": rewound(func(e *record.Entity) { e.Pos.Y++ }),
+		"the target may have been dead by then": lives,
+		"it starts inside its shooter":          fromInside,
+		"so it does in the server's own file":   slices.DeleteFunc(slices.Clone(fromInside), func(e record.Event) bool { return e.Type() == "shot" }),
+	} {
+		for _, s := range analyzed(r.Session(), events).Shots() {
+			if !s.Consistent.Or(true) || s.Cause == explain.Unexplained {
+				t.Errorf("%s: %s", name, s.Account())
+			}
+		}
+	}
+}
+
+func TestAClientThatTakesShorterStepsIsNotBlamed(t *testing.T) {
+	grenade := ballistics{Gravity: 0.05}
+	r := firingRange(grenade, grenade)
+	events := changed(r.Events(), func(e record.Custom) record.Custom {
+		impact, _ := e.Impact()
+		path := impact.Path[:1:1]
+		for i := 1; i < len(impact.Path)-1; i++ { // the middle of each step, on the curve, by a clock that runs 1% slow
+			from, to := impact.Path[i-1], impact.Path[i]
+			path = append(path, record.Waypoint{Tick: from.Tick + 0.5, Pos: from.Pos.Lerp(to.Pos, 0.5).Add(geom.Vec{Y: grenade.Gravity / 8})})
+		}
+		impact.Path = append(path, impact.Path[len(impact.Path)-1])
+		for i := range impact.Path {
+			impact.Path[i].Tick -= 0.01 * float64(i)
+		}
+		return impact.Event()
+	})
+	if found := analyzed(r.Session(), events).Stats().Findings; len(found) > 0 {
+		t.Error(found[0].Summary)
+	}
+}
+
+func TestAFlightPastATargetThatWasDrawnElsewhere(t *testing.T) {
+	r := firingRange(ballistics{Lean: 0.4}, ballistics{})
+	disputed := onlyDisputed(analyzed(r.Session(), r.Events()).Shots())
+	for _, s := range disputed {
+		if s.Cause != explain.ClientView || !strings.Contains(s.Explanation, "drew it 0.4 m from") {
+			t.Error(s.Account())
+		}
+	}
+	if !slices.ContainsFunc(disputed, func(s *explain.Shot) bool { return s.OnScreen == record.Miss }) {
+		t.Error("no flight went past on screen")
+	}
+}

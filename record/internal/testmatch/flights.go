@@ -26,9 +26,10 @@ type Range struct {
 // Ballistics is how one side flies a projectile, in metres and ticks. The zero value is a sound rocket with no blast.
 type Ballistics struct {
 	Gravity, Blast, Faster, Muzzle float64
-	Later                          int  // the targets stand at a later tick
-	PointsOnly                     bool // steps are not swept
-	Silent                         bool // it writes no end
+	Lean                           float64 // the targets stand this far to one side
+	Later                          int     // the targets stand at a later tick
+	PointsOnly                     bool    // steps are not swept
+	Silent                         bool    // it writes no end
 }
 
 const (
@@ -47,9 +48,9 @@ func (r Range) target(n int, tick float64) geom.Vec {
 	return geom.Vec{X: 6*float64(n) + 1.5*math.Sin(tick/20+float64(n)), Y: 1, Z: 30}
 }
 
-func (r Range) world(tick int) (rows []record.Entity) {
+func (r Range) world(tick int, lean float64) (rows []record.Entity) {
 	for n := range r.Targets {
-		rows = append(rows, record.Entity{ID: record.Int(n + 2), Pos: r.target(n, float64(tick)).Scale(r.Scale), Radius: targetRadius * r.Scale})
+		rows = append(rows, record.Entity{ID: record.Int(n + 2), Pos: r.target(n, float64(tick)).Add(geom.Vec{X: lean}).Scale(r.Scale), Radius: targetRadius * r.Scale})
 	}
 	return rows
 }
@@ -64,7 +65,7 @@ func (r Range) fly(b Ballistics, from, velocity geom.Vec, drawn int) (path []rec
 		before := at
 		at = at.Add(velocity)
 		for n := range r.Targets {
-			center, share := r.target(n, float64(last)), 1.0
+			center, share := r.target(n, float64(last)).Add(geom.Vec{X: b.Lean}), 1.0
 			if !b.PointsOnly {
 				share = max(0, min(1, center.Sub(before).Dot(velocity)/velocity.Dot(velocity)))
 			}
@@ -77,7 +78,7 @@ func (r Range) fly(b Ballistics, from, velocity geom.Vec, drawn int) (path []rec
 		}
 	}
 	for n := range r.Targets {
-		if struck := (record.Struck{Target: record.Int(n + 2)}); at.Dist(r.target(n, float64(last))) <= targetRadius+b.Blast && !slices.Contains(hits, struck) {
+		if struck := (record.Struck{Target: record.Int(n + 2)}); at.Dist(r.target(n, float64(last)).Add(geom.Vec{X: b.Lean})) <= targetRadius+b.Blast && !slices.Contains(hits, struck) {
 			hits = append(hits, struck)
 		}
 	}
@@ -96,9 +97,9 @@ func (r Range) Events() (events []record.Event) {
 	const first, every = 30, 15
 	rng, client := rand.New(rand.NewPCG(r.Seed, 1)), record.Int(1)
 	for tick := range first + every*r.Shots + r.Lifetime + r.Delay + r.Server.Later + 2*rangeRate {
-		events = append(events, record.Tick{T: tickTime(tick), Tick: int64(tick), Entities: r.world(tick)})
+		events = append(events, record.Tick{T: tickTime(tick), Tick: int64(tick), Entities: r.world(tick, 0)})
 		if drawn := tick - r.Delay/2; drawn >= 0 {
-			events = append(events, record.Frame{T: tickTime(tick), Client: client, RenderTick: float64(drawn), Entities: r.world(drawn)})
+			events = append(events, record.Frame{T: tickTime(tick), Client: client, RenderTick: float64(drawn), Entities: r.world(drawn, r.Client.Lean)})
 		}
 	}
 	for n := range r.Shots {
@@ -119,7 +120,7 @@ func (r Range) Events() (events []record.Event) {
 		}
 		path, hits, last = r.fly(r.Server, from, velocity, drawn)
 		judged := max(last, last-r.Server.Later+r.Delay)
-		verdict := record.Verdict{T: tickTime(judged), Client: client, Shot: id, Tick: int64(judged), RewindTick: record.Some(float64(last)), Rewound: r.world(last)}
+		verdict := record.Verdict{T: tickTime(judged), Client: client, Shot: id, Tick: int64(judged), RewindTick: record.Some(float64(last)), Rewound: r.world(last, r.Server.Lean)}
 		if verdict.Outcome, verdict.Target = outcomeOf(hits); !r.Server.Silent {
 			events = append(events, verdict.With(record.VerdictDetails{Hits: hits, Path: path, Blast: r.Server.Blast * r.Scale}))
 		}

@@ -105,6 +105,16 @@ func (b *Body) Length() float64 {
 	return length
 }
 
+// Moved returns a copy of the body, elsewhere.
+func (b *Body) Moved(by geom.Vec) *Body {
+	out := &Body{Entity: b.Entity, Parts: slices.Clone(b.Parts)}
+	out.Pos = out.Pos.Add(by)
+	for i := range out.Parts {
+		out.Parts[i].Center = out.Parts[i].Center.Add(by)
+	}
+	return out
+}
+
 // Blend returns the body at fraction f of the way to next. Across a change of life it holds.
 func (b *Body) Blend(next *Body, f float64) Body {
 	out := Body{Entity: b.Entity.Blend(&next.Entity, f), Parts: b.Parts}
