@@ -31,6 +31,7 @@ var bugs = []Bug{
 	{"rule", "The server's cooldown is four times the client's", true, netcode.Rule},
 	{"rewind_time", "The server does not rewind by the interpolation delay", false, netcode.RewindTime},
 	{"history", "The server reads its history 5 ticks too late", false, netcode.WrongHistory},
+	{"teleport", "The client goes on drawing a ship where it died, for two seconds after its respawn", true, netcode.Teleport},
 	{"target_state", "The server protects a ship that respawns, and never stops", true, netcode.TargetState},
 	{"hitbox", "The server's hitboxes are half the size drawn", false, netcode.Hitbox},
 	{"ray", "The server rounds the direction of a shot coarsely", false, netcode.Ray},

@@ -41,9 +41,9 @@ type Finding struct {
 
 // A fault is systematic in this many trigger pulls, if they are this share of those that could show it.
 const (
-	minShots   = 3
-	minShare   = 0.25
-	refusedBar = 0.1
+	minShots  = 3
+	minShare  = 0.25
+	rareShare = 0.1 // for what few shots can show: a refusal, or a target that has just respawned
 )
 
 // pattern is one sort of fault that can be looked for in shots.
@@ -71,10 +71,10 @@ var patterns = []pattern{
 	{Unanswered, minShots, 0, "the server gave no verdict"},
 	{TargetState, minShots, minShare, "the target was absent or ignored on one side"},
 	{Blocked, minShots, minShare, "something was in the way on one side"},
-	{Teleport, minShots, minShare, "a pose was blended across a respawn or teleport"},
-	{TooOld, minShots, refusedBar, "the claim was too old"},
-	{Future, minShots, refusedBar, "the claim was from the future"},
-	{Rule, minShots, refusedBar, "the server refused by a rule of the game"},
+	{Teleport, minShots, rareShare, "a pose was blended across a respawn or teleport, or drawn long after it,"},
+	{TooOld, minShots, rareShare, "the claim was too old"},
+	{Future, minShots, rareShare, "the claim was from the future"},
+	{Rule, minShots, rareShare, "the server refused by a rule of the game"},
 }
 
 func (p *pattern) isStep() bool { return p.text == "" }

@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -38,6 +39,7 @@ const (
 	WrongControls
 	Movement
 	Reconcile
+	Teleport
 )
 
 // How bad the bugs are: enough to feel.
@@ -53,6 +55,7 @@ const (
 	tunnellingSpeed  = 10
 	faultyInputEvery = 20
 	replayGrid       = 8
+	ghostSeconds     = 2
 )
 
 // fences are the blockers that only a server with Blocked has.
@@ -130,6 +133,23 @@ func (b Bug) replayFrom(p wire.Pose) wire.Pose {
 		p.X, p.Y = float64(math.Round(p.X/replayGrid)*replayGrid), float64(math.Round(p.Y/replayGrid)*replayGrid)
 	}
 	return p
+}
+
+// ghostTicks returns how long the client goes on drawing a life that has ended.
+func (c *Client) ghostTicks() int64 {
+	if c.bug() != Teleport {
+		return 0
+	}
+	return ghostSeconds * int64(c.Welcome.Timing.TickRate)
+}
+
+// ghost returns the last pose of the oldest life that the client still holds.
+func (t *Track) ghost() (p wire.Placed, found bool) {
+	ended := slices.IndexFunc(t.Samples, func(s Seen) bool { return s.Life != t.Samples[0].Life })
+	if ended < 0 {
+		return p, false
+	}
+	return t.Samples[ended-1].Placed, true
 }
 
 // drawn returns another's pose as the client draws it.

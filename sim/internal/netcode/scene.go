@@ -112,7 +112,7 @@ func (c *Client) advanceTo(tick int64, ships bool) {
 	s.Newest, s.Oldest = tick, max(s.Oldest, tick-keep)
 	s.Tracks = slices.DeleteFunc(s.Tracks, func(t Track) bool { return c.forgotten(t.tick()) })
 	for i := range s.Tracks {
-		s.Tracks[i].forget(s.oldestNeeded())
+		s.Tracks[i].forget(s.oldestNeeded() - c.ghostTicks())
 	}
 }
 
@@ -169,6 +169,11 @@ func (c *Client) other(t *Track, tick float64) (p wire.Placed, visible bool) {
 		p = t.reckon(tick, c.reckoner())
 	case Interpolate:
 		p, visible = t.interpolate(tick)
+	}
+	if c.bug() == Teleport {
+		if ghost, found := t.ghost(); found && p.Life != ghost.Life {
+			p = ghost
+		}
 	}
 	return c.bug().drawn(p, t), visible
 }
