@@ -201,6 +201,7 @@ func (v *Viewer) drawCorrection(s *stage) {
 	predicted, applied := pathsOf(c)
 	s.track(applied, pen{color: serverRed, width: 2.5})
 	s.track(predicted, pen{color: ink, width: 1})
+	s.track([]geom.Vec{c.From, c.To}, pen{color: backdrop, width: 12}) // it lies on the player
 	s.track([]geom.Vec{c.From, c.To}, pen{color: teal, width: 2.5})
 	if c.To.Finite() {
 		s.list.Circle(s.at(c.To), 5, 1.5, teal)

@@ -89,6 +89,14 @@ func (p *projectile) blamePose() (Cause, string) {
 			largest = s
 		}
 	}
+	// A hit ends a flight at the surface, so only the margin of a miss says how close the call was.
+	margin := math.Abs(p.Tested.Margin)
+	if p.seen.claim.Names(p.Target) == nil {
+		margin = math.Abs(p.Seen.Margin)
+	}
+	if !p.followsFrom(&p.seen, &p.Seen) || !p.followsFrom(&p.tested, &p.Tested) {
+		largest = nil
+	}
 	sameBurst := p.seen.End().Pos.Dist(p.tested.End().Pos) <= p.same() && max(p.seen.blast, p.tested.blast) > 0
 	switch {
 	case otherTicks && (timing == nil || timing.moved > p.same()):
@@ -101,9 +109,9 @@ func (p *projectile) blamePose() (Cause, string) {
 		return largest.Cause, fmt.Sprintf("%s %s from where it really was at that tick.", who, p.dist(largest.moved))
 	case p.Steps == nil:
 		return NoEvidence, "The flights are the same, and the recording has no pose of the target from when they came by."
-	case p.setup.tolerance.Set && min(math.Abs(p.Seen.Margin), math.Abs(p.Tested.Margin)) <= p.setup.tolerance.Value:
+	case p.setup.tolerance.Set && margin <= p.setup.tolerance.Value:
 		return Rounding, fmt.Sprintf("The flights and the poses are the same, to within the %s that this engine loses to rounding.", p.dist(p.setup.tolerance.Value))
-	case math.Abs(p.Tested.Margin) <= float64(10*world.Rounding*p.size):
+	case margin <= float64(10*world.Rounding*p.size):
 		p.ordinary = true
 		return HitTest, "The flights and the poses are the same, and so close that rounding or the rule for touching decided it."
 	case p.changedMeanwhile():
@@ -118,6 +126,11 @@ func (p *projectile) blamePose() (Cause, string) {
 		}
 	}
 	return Unexplained, "Nothing that was recorded accounts for the difference."
+}
+
+// followsFrom reports whether a side's outcome is what its test gives. If not, the poses are not what it tested.
+func (p *projectile) followsFrom(c *course, t *Test) bool {
+	return c.claim.Names(p.Target) != nil || t.Margin > -p.same()
 }
 
 // otherState returns why the target could be hit on one side only, or "".

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/probe"
 	"github.com/hindsight/hindsight/record/internal/world"
 )
@@ -93,19 +94,33 @@ func (p *projectile) findCrossing() *crossing {
 				b = moment.Body(b.ID)
 			}
 			contact := sweep.Body(b)
-			named := c.claim.Names(b.ID)
-			accounted := named != nil && (last || named.Part == "" || named.Part == contact.Part)
-			// At its end it may touch two, and name either.
-			if accounted || contact.Blocks || !(contact.Least < -p.errorFor(b)) || last && c.claim.Hit && contact.Entry >= sweep.Range-p.errorFor(b) {
+			if !p.goesThrough(&sweep, &contact, last) {
 				continue
 			}
-			if last && slices.ContainsFunc(c.claim.Struck, func(s record.Struck) bool { return p.touchesFirst(&sweep, s.Target, &contact) }) {
-				continue
-			}
-			return &crossing{Name(&b.Entity), contact.Part, p.analyzer.line.Number(c.Path[i].Tick), contact.Least, p.tunnels(i, b)}
+			return &crossing{Name(&b.Entity), contact.Part, p.analyzer.line.Number(c.Path[i].Tick), contact.Margin, p.tunnels(i, &contact)}
 		}
 	}
 	return nil
+}
+
+// goesThrough reports whether a step surely enters a hitbox that should have ended the flight, and did not.
+func (p *projectile) goesThrough(sweep *probe.Sweep, contact *probe.Contact, last bool) bool {
+	claim, b, slack := &p.tested.claim, contact.Body, p.errorFor(contact.Body)
+	named := claim.Names(b.ID)
+	switch {
+	case contact.Blocks || !(contact.Least < -slack):
+		return false
+	case named != nil && (b.Part(named.Part) == nil || named.Part == contact.Part || contact.Margin >= -slack):
+		return false
+	case !last:
+		return true
+	case named != nil: // in another part than the first that the step meets
+		part := sweep.Sweep(b.Part(named.Part).Shape, p.radius+slack)
+		return !sweep.IsOverlap() && part.Entry > contact.Entry+slack
+	case claim.Hit && contact.Entry >= sweep.Range-slack: // at its end it may touch two, and name either
+		return false
+	}
+	return !slices.ContainsFunc(claim.Struck, func(s record.Struck) bool { return p.touchesFirst(sweep, s.Target, contact) })
 }
 
 // touchesFirst reports whether the last step meets someone before another contact: a game may write the whole of that step.
@@ -142,10 +157,17 @@ func (p *projectile) launcher() (id record.ID) {
 	return id
 }
 
-// tunnels reports whether both ends of step i miss a body, each at its own tick.
-func (p *projectile) tunnels(i int, b *world.Body) bool {
-	path := p.tested.Path
-	moment := p.truthAt(path[i-1].Tick)
-	from, to := probe.Overlap(path[i-1].Pos, p.radius), probe.Overlap(path[i].Pos, p.radius)
-	return from.Body(cmp.Or(moment.Body(b.ID), b)).Least > -p.errorFor(b) && to.Body(b).Least > -p.errorFor(b)
+// tunnels reports whether both ends of step i miss the hitbox of a contact, each at its own tick.
+func (p *projectile) tunnels(i int, contact *probe.Contact) bool {
+	misses := func(b *world.Body, at geom.Vec) bool {
+		point := probe.Overlap(at, p.radius)
+		margin := point.Body(b).Least
+		if part := b.Part(contact.Part); part != nil {
+			margin = part.Distance(at) - p.radius
+		}
+		return margin > -p.errorFor(b)
+	}
+	from, to := p.tested.Path[i-1], p.tested.Path[i]
+	moment := p.truthAt(from.Tick)
+	return misses(cmp.Or(moment.Body(contact.Body.ID), contact.Body), from.Pos) && misses(contact.Body, to.Pos)
 }

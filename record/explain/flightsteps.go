@@ -143,6 +143,8 @@ func (p *projectile) walk() {
 		add(Ray, "launch and path tested", pose)
 	case f.otherPath():
 		add(Flight, "path tested", pose)
+	case p.seen.End().Pos.Dist(p.tested.End().Pos) > p.same():
+		add(Flight, "path tested", pose).Note = "the same line to another end"
 	default:
 		add(Flight, "path tested", pose).Note = "the same line"
 	}

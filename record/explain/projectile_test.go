@@ -199,10 +199,11 @@ func TestABrokenPathIsNoEvidence(t *testing.T) {
 
 // throw is one straight flight along x at a target that stands at x = 10. Each side's path has only its launch and its end.
 type throw struct {
-	seenTo, testedTo float64
-	seen, tested     record.Outcome
-	blast            float64
-	drawn, rewound   []record.Entity
+	seenTo, testedTo     float64
+	seen, tested         record.Outcome
+	blast                float64
+	seenPart, testedPart string
+	drawn, rewound       []record.Entity
 }
 
 var bystander = record.Entity{ID: record.Int(2), Pos: geom.Vec{X: 10}, Radius: 1}
@@ -212,7 +213,9 @@ func (c throw) shot() *explain.Shot {
 	path := func(to float64) []record.Waypoint {
 		return []record.Waypoint{{Tick: 10}, {Tick: 10 + math.Ceil(to), Pos: geom.Vec{X: to}}}
 	}
-	hits := map[record.Outcome][]record.Struck{record.Hit: {{Target: bystander.ID}}}
+	hits := func(outcome record.Outcome, part string) []record.Struck {
+		return map[record.Outcome][]record.Struck{record.Hit: {{Target: bystander.ID, Part: part}}}[outcome]
+	}
 	var events []record.Event
 	for tick := range 60 {
 		events = append(events, record.Tick{T: time.Duration(tick), Tick: int64(tick), Entities: c.rewound})
@@ -221,9 +224,9 @@ func (c throw) shot() *explain.Shot {
 		record.Frame{T: 100, Client: one, RenderTick: 10, Entities: []record.Entity{bystander}},
 		record.Shot{T: 100, Client: one, Shot: one, Shooter: one, Aim: geom.Vec{X: 1}, RenderTick: 10}.With(record.ShotDetails{Projectile: true}),
 		record.Verdict{T: 200, Client: one, Shot: one, Tick: 50, Outcome: c.tested, Rewound: c.rewound}.
-			With(record.VerdictDetails{Hits: hits[c.tested], Path: path(c.testedTo), Blast: c.blast}),
+			With(record.VerdictDetails{Hits: hits(c.tested, c.testedPart), Path: path(c.testedTo), Blast: c.blast}),
 		record.Frame{T: 300, Client: one, RenderTick: 10 + c.seenTo, Entities: c.drawn},
-		record.Impact{T: 300, Client: one, Shot: one, Outcome: c.seen, Hits: hits[c.seen], Path: path(c.seenTo), Blast: c.blast}.Event())
+		record.Impact{T: 300, Client: one, Shot: one, Outcome: c.seen, Hits: hits(c.seen, c.seenPart), Path: path(c.seenTo), Blast: c.blast}.Event())
 	return analyzed(record.Session{TickRate: 60}, events).Shots()[0]
 }
 
@@ -341,5 +344,46 @@ func TestAFlightPastATargetThatWasDrawnElsewhere(t *testing.T) {
 	}
 	if !slices.ContainsFunc(disputed, func(s *explain.Shot) bool { return s.OnScreen == record.Miss }) {
 		t.Error("no flight went past on screen")
+	}
+}
+
+func TestAStepThroughOnePartIntoAnother(t *testing.T) {
+	row := func(part string, x float64) record.Entity {
+		return record.Entity{ID: bystander.ID, Pos: geom.Vec{X: x}, Radius: 0.1}.WithPart(part)
+	}
+	body := []record.Entity{{ID: bystander.ID, Pos: geom.Vec{X: 10}}, row("arm", 9.4), row("head", 10)}
+	c := throw{seenTo: 9.3, testedTo: 10, seen: record.Hit, tested: record.Hit, drawn: body, rewound: body, seenPart: "arm", testedPart: "head"}
+	if s := c.shot(); s.Cause != explain.HitTest || s.Detail != explain.Tunnelled {
+		t.Error(s.Account())
+	}
+	c.testedPart = "arm" // a sound game may write the whole of its last step
+	if s := c.shot(); s.Cause != explain.Agreed || s.Consistent != record.Some(true) {
+		t.Error(s.Account())
+	}
+}
+
+func TestABounceAfterTheOtherFlightHasEndedIsNoDifference(t *testing.T) {
+	r := firingRange(ballistics{}, ballistics{Later: 12})
+	r.Lifetime = 21
+	events := changed(r.Events(), func(v record.Verdict) record.Verdict {
+		details := v.Details()
+		if v.Outcome == record.Hit {
+			return v
+		}
+		details.Path = details.Path[:21] // to the targets, and no further
+		for end, n := details.Path[20], 1.0; n < 4; n++ {
+			details.Path = append(details.Path, record.Waypoint{Tick: end.Tick + n, Pos: end.Pos.Add(geom.Vec{Y: n, Z: -n})})
+		}
+		v.Rewound = nil
+		return v.With(details)
+	})
+	disputed := onlyDisputed(analyzed(r.Session(), events).Shots())
+	for _, s := range disputed {
+		if s.Cause != explain.CatchUp {
+			t.Error(s.Account())
+		}
+	}
+	if len(disputed) < 3 {
+		t.Errorf("only %d disputes", len(disputed))
 	}
 }

@@ -24,10 +24,13 @@ type Difference struct {
 func Compare(client, server Path, slack float64) Difference {
 	d := Difference{Lag: server[0].Tick - client[0].Tick}
 	window := client.Stride() + server.Stride() + client[0].Pos.Dist(server[0].Pos) + slack
+	// After the client's end the server's flight may bounce back beside it, which is no difference.
+	headStart := server[0].Pos.Sub(client[0].Pos).Dot(client.Sweep(min(1, len(client)-1), 0).Dir)
+	shared := min(client.End().Along, server.End().Along+headStart)
 	for i := 1; i < len(server)-1; i++ {
 		point := server[i]
 		spot := client.Nearest(point.Pos, point.Along, window)
-		if spot.Past || point.Along > client.End().Along+window {
+		if spot.Past || point.Along+headStart > shared+slack {
 			break
 		}
 		off := spot.Distance - client.bend(spot.Step) - server.bend(i)
@@ -41,7 +44,6 @@ func Compare(client, server Path, slack float64) Difference {
 			d.Lag = point.Tick - spot.Tick
 		}
 	}
-	shared := min(client.End().Along, server.End().Along)
 	if ours, theirs := client.speed(shared), server.speed(shared); ours > 0 && theirs > 0 {
 		d.Speed = record.Some(theirs / ours)
 	}
