@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -36,6 +38,9 @@ func TestMain(m *testing.M) {
 	}
 	if err != nil || os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")) != nil {
 		panic(err)
+	}
+	if signal.Ignored(syscall.SIGHUP) { // as under nohup, which the programs under test would inherit
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	}
 	m.Run()
 	_ = os.RemoveAll(bin) // only litter
