@@ -56,11 +56,14 @@ func (t *thresholds) checkCorrections(v *verification, all []*explain.Correction
 	}
 
 	forbids := slices.ContainsFunc(t.forbid, onlyOfCorrections)
-	for i, given := range []bool{t.corrections.Opt.Set, t.correction.Opt.Set, forbids} {
-		if given && c.Predictors == 0 {
-			v.fail(`%s has nothing to check: no client in the recording writes "move" or "correction" events`, []string{"--max-corrections", "--max-correction", "--forbid"}[i])
+	check := func(flag string, given bool) {
+		if why := c.WhyNoCorrections(); given && why != "" {
+			v.fail("%s cannot be checked: %s", flag, why)
 		}
 	}
+	check("--max-corrections", t.corrections.Opt.Set)
+	check("--max-correction", t.correction.Opt.Set)
+	check("--forbid", forbids)
 	if forbids && unexplained > 0 {
 		v.fail("--forbid cannot be checked: %d of %s have no evidence of their cause", unexplained, plural(len(all), "correction"))
 	}

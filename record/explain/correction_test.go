@@ -67,8 +67,25 @@ func TestEachCauseOfACorrectionIsNamed(t *testing.T) {
 func TestASoundWalkHasNothingToReport(t *testing.T) {
 	w := walk(testmatch.NoMishap)
 	a := analyzed(w.Session(), w.Events())
-	if stats := a.Stats(); len(a.Corrections())+len(stats.Findings) > 0 || stats.Total.Corrections == nil || a.Coverage().Predictors != 1 {
+	if stats := a.Stats(); len(a.Corrections())+len(stats.Findings) > 0 || stats.Total.Corrections == nil || a.Coverage().WhyNoCorrections() != "" {
 		t.Errorf("%d corrections, and %+v", len(a.Corrections()), stats)
+	}
+}
+
+func TestARecordingThatWouldHideCorrectionsSaysSo(t *testing.T) {
+	w := walk(testmatch.NoMishap)
+	ofAShot := w.Session()
+	ofAShot.Clip = record.Some(record.Clip{To: time.Minute, Client: record.Int(1), Shot: record.Int(1)})
+	if why := analyzed(ofAShot, w.Events()).Coverage().WhyNoCorrections(); !strings.Contains(why, "nothing to check") {
+		t.Errorf("the clip of a shot: %q", why)
+	}
+	stopped := slices.DeleteFunc(w.Events(), func(e record.Event) bool {
+		custom, _ := e.(record.Custom)
+		move, _ := custom.Move()
+		return e.Time() > time.Second && (move.Side == "client" || e.Type() == "frame")
+	})
+	if why := analyzed(w.Session(), stopped).Coverage().WhyNoCorrections(); !strings.Contains(why, "stops") {
+		t.Errorf("a client that stops: %q", why)
 	}
 }
 

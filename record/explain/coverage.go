@@ -19,12 +19,13 @@ type Coverage struct {
 	Unjudged, Unseen int
 	// Unpredicted counts the projectiles that have no screen to compare with, because the game draws none ahead.
 	Unpredicted int
-	// Predictors counts the clients that write moves or corrections. Without any, a check of corrections sees nothing.
-	Predictors int
-	// Reconciled counts those of them for which the recording has the moves of both sides.
+	// Reconciled counts the clients for which the recording has the moves of both sides.
 	Reconciled int
 	// Missing says in a clause what those shots lack or, if there are none and nothing could be compared, what the recording does.
 	Missing string
+
+	// The clients that write moves or corrections, and those of them whose recording ends before their play does.
+	predictors, stopped int
 }
 
 // usualFlight is how long after its verdict a projectile may well be in the air on screen.
@@ -60,10 +61,7 @@ func (a *Analyzer) Coverage() Coverage {
 		}
 	}
 
-	for _, client := range a.clients {
-		c.Predictors += oneIf(client.corrected || client.predicted.count > 0)
-		c.Reconciled += oneIf(client.predicted.count > 0 && client.applied.count > 0)
-	}
+	a.countPredictors(&c)
 
 	var clauses []string
 	for _, why := range slices.Sorted(maps.Keys(lacks)) {
@@ -84,6 +82,33 @@ func (a *Analyzer) Coverage() Coverage {
 		c.Missing = "the recording does not have what the clients drew and fired: merge it with theirs"
 	}
 	return c
+}
+
+// WhyNoCorrections says in a clause why the recording may lack corrections that happened, or returns "".
+func (c Coverage) WhyNoCorrections() string {
+	switch {
+	case c.predictors == 0:
+		return `there is nothing to check, since no client's "move" or "correction" events are listed`
+	case c.stopped > 0:
+		return "a client's recording stops while the server goes on applying its inputs"
+	}
+	return ""
+}
+
+func (a *Analyzer) countPredictors(c *Coverage) {
+	if !a.setup.Clip.Value.Shot.IsZero() { // the clip of a shot lists no corrections
+		return
+	}
+	for _, client := range a.clients {
+		if !client.corrected && client.predicted.count == 0 {
+			continue
+		}
+		c.predictors++
+		if last := client.applied.newest(); last != nil && client.predicted.count > 0 {
+			c.Reconciled++
+			c.stopped += oneIf(last.T-client.lastPlayed.Value > 2*answerTime)
+		}
+	}
 }
 
 func (a *Analyzer) whyUnjudged(s *Shot) string {

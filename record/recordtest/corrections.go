@@ -18,8 +18,8 @@ func (r *Recording) blame(c *explain.Correction, format string, args ...any) {
 // faults returns the corrections that the game could have avoided. A recording that would not show any is a failure.
 func (r *Recording) faults() []*explain.Correction {
 	r.t.Helper()
-	if r.coverage.Predictors == 0 {
-		r.t.Errorf(`%s: no client writes "move" or "correction" events, so there is nothing to check`, r.path)
+	if why := r.coverage.WhyNoCorrections(); why != "" {
+		r.t.Errorf("%s: the corrections cannot be checked: %s", r.path, why)
 	}
 	return slices.DeleteFunc(slices.Clone(r.corrections), func(c *explain.Correction) bool { return !c.Fault() })
 }

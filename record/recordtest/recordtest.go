@@ -31,6 +31,7 @@ type Recording struct {
 	recorded    []*explain.Shot // before any change
 	coverage    explain.Coverage
 	corrections []*explain.Correction
+	flightsKept bool // the verdicts of projectiles were not judged again, so they prove nothing
 }
 
 // Open diagnoses a file's shots. A file that is unreadable or damaged ends the test.
@@ -77,7 +78,7 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 			r.t.Fatalf("%s: %s (replay recover makes a clean copy)", r.path, w.Text)
 		}
 	}
-	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), analyzer.Corrections()}
+	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), analyzer.Corrections(), false}
 }
 
 // Shots returns the diagnosed shots, for assertions of your own.
@@ -169,7 +170,7 @@ func (r *Recording) SameVerdicts() *Recording {
 	}
 	judged := false
 	for _, was := range r.recorded {
-		judged = judged || was.Verdict != explain.None && was.Cause != explain.Bot
+		judged = judged || was.Verdict != explain.None && was.Cause != explain.Bot && (was.Flights == nil || !r.flightsKept)
 		key := name{was.Client, was.ID, was.Pellet}
 		if len(now[key]) == 0 {
 			r.errorf(was, "was %v, and was not judged again", was.Ruling())
@@ -181,7 +182,7 @@ func (r *Recording) SameVerdicts() *Recording {
 		now[key] = now[key][1:]
 	}
 	if !judged {
-		r.t.Errorf("%s: there is no verdict to compare", r.path)
+		r.t.Errorf("%s: there is no verdict to compare (those of bots, and of projectiles after Rejudged, do not count)", r.path)
 	}
 	return r
 }

@@ -117,6 +117,7 @@ func TestAssertionsFailWhenTheyShould(t *testing.T) {
 		"a correction's cause":   {slipped, func(r *Recording) { r.CorrectionCause(1, 2, explain.Pushed) }, "want pushed"},
 		"no such correction":     {slipped, func(r *Recording) { r.CorrectionCause(1, 3, explain.Pushed) }, "no correction at input 3"},
 		"no prediction":          {trace, func(r *Recording) { r.MaxCorrections(9) }, "nothing to check"},
+		"only a projectile":      {strings.Replace(trace, `"type":"shot",`, `"type":"shot","projectile":true,`, 1), func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).SameVerdicts() }, "no verdict to compare"},
 		"no golden file":         {trace, func(r *Recording) { r.Golden() }, "-update writes it"},
 		"a damaged file":         {trace + `{"type":"ti`, func(*Recording) {}, "cut short"},
 		"a foreign file":         {"hello", func(*Recording) {}, "not a recording"},

@@ -18,10 +18,12 @@ type Judge interface {
 // at the same tick as the recorded one. Those of bots and of projectiles stay as they are.
 func (r *Recording) Rejudged(judge Judge) *Recording {
 	r.t.Helper()
-	return r.Through(func(s record.Session, emit func(record.Event)) func(record.Event) {
+	rejudged := r.Through(func(s record.Session, emit func(record.Event)) func(record.Event) {
 		f := &rejudging{judge: judge, emit: emit, line: tickline.New(s), shots: map[shotKey]record.Shot{}}
 		return f.add
 	})
+	rejudged.flightsKept = true
+	return rejudged
 }
 
 type shotKey struct {
