@@ -323,7 +323,7 @@ func TestAClientThatTakesShorterStepsIsNotBlamed(t *testing.T) {
 			from, to := impact.Path[i-1], impact.Path[i]
 			path = append(path, record.Waypoint{Tick: from.Tick + 0.5, Pos: from.Pos.Lerp(to.Pos, 0.5).Add(geom.Vec{Y: grenade.Gravity / 8})})
 		}
-		impact.Path = append(path, impact.Path[len(impact.Path)-1])
+		impact.Path = slices.Concat(path, impact.Path[len(impact.Path)-1:])
 		for i := range impact.Path {
 			impact.Path[i].Tick -= 0.01 * float64(i)
 		}
