@@ -2,73 +2,12 @@ package view
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/ui"
 )
-
-// plane is an orthographic projection.
-type plane struct{ right, down geom.Vec }
-
-var flat = plane{geom.Vec{X: 1}, geom.Vec{Y: 1}}
-
-func (p plane) of(v geom.Vec) ui.Point { return ui.Pt(v.Dot(p.right), v.Dot(p.down)) }
-
-// across returns the plane seen when looking along a direction.
-func across(dir, up geom.Vec) plane {
-	right := cmp.Or(up.Cross(dir).Unit(), geom.Vec{X: 1})
-	return plane{right, right.Cross(dir)}
-}
-
-// lens maps the world to a rectangle of the screen.
-type lens struct {
-	plane
-	rect   ui.Rect
-	center ui.Point // on the plane
-	scale  float64  // screen units a world unit
-}
-
-func (l *lens) at(v geom.Vec) ui.Point {
-	return l.of(v).Sub(l.center).Mul(l.scale).Add(l.rect.Center())
-}
-
-func (l *lens) onPlane(p ui.Point) ui.Point {
-	return p.Sub(l.rect.Center()).Mul(1 / l.scale).Add(l.center)
-}
-
-// ball is a part of the world to keep in view.
-type ball struct {
-	center geom.Vec
-	radius float64
-}
-
-func ballOf(e *record.Entity) ball { return ball{e.Pos, e.Radius + e.Capsule.Len() + e.Box.Len()} }
-
-// fit frames some balls, with a margin on the screen.
-func (l *lens) fit(balls []ball, margin float64) {
-	var box extent
-	for _, b := range balls {
-		p := l.of(b.center)
-		box.add(geom.Vec{X: p.X, Y: p.Y}, b.radius)
-	}
-	size := box.hi.Sub(box.lo)
-	l.center = flat.of(box.lo.Lerp(box.hi, 0.5))
-	if l.scale = min((l.rect.W-2*margin)/size.X, (l.rect.H-2*margin)/size.Y); !(l.scale > 0 && l.scale < 1e9) {
-		l.scale = 1
-	}
-}
-
-func corners(lo, hi geom.Vec) (balls []ball) {
-	for _, x := range []float64{lo.X, hi.X} {
-		for _, y := range []float64{lo.Y, hi.Y} {
-			balls = append(balls, ball{center: geom.Vec{X: x, Y: y, Z: lo.Z}}, ball{center: geom.Vec{X: x, Y: y, Z: hi.Z}})
-		}
-	}
-	return balls
-}
 
 // targetBalls returns the poses of a shot's target, and where the rays pass it.
 func targetBalls(tests ...*explain.Test) (balls []ball) {
@@ -108,8 +47,8 @@ func shotBalls(s *explain.Shot) []ball {
 	return balls
 }
 
-// balls is shotBalls with every part of the target.
-func (ev *evidence) balls() []ball {
+// bodyBalls is shotBalls with every part of the target.
+func bodyBalls(ev *evidence) []ball {
 	balls := shotBalls(ev.shot)
 	for _, rows := range [][]record.Entity{ev.drawnRows(), ev.rewound} {
 		for _, hitbox := range bodyOf(rows, ev.shot.Target) {
@@ -151,15 +90,14 @@ func (c *camera) zoom(at ui.Point, factor float64) {
 	}
 }
 
-func (v *Viewer) is3D() bool { return v.index.up != geom.Vec{} }
-
-func (v *Viewer) nextProjection() {
-	if !v.is3D() {
-		v.Say("This recording is 2D: it has one projection.", false)
+// nextProjection looks from the next side.
+func (w *worldView) nextProjection() {
+	if !w.is3D() {
+		w.say("This recording is 2D: it has one projection.", false)
 		return
 	}
-	c := &v.camera
-	if c.projection = (c.projection + 1) % len(projections); c.projection == 3 && v.selected == nil {
+	c := &w.camera
+	if c.projection = (c.projection + 1) % len(projections); c.projection == 3 && w.selected == nil {
 		c.projection = 0
 	}
 	if c.framing == byHand || c.projection == 3 {
@@ -167,60 +105,68 @@ func (v *Viewer) nextProjection() {
 	}
 }
 
-func (v *Viewer) plane() plane {
-	if !v.is3D() {
+func (w *worldView) plane() plane {
+	if !w.is3D() {
 		return flat
 	}
-	up, x := v.index.up, geom.Vec{X: 1}
+	up, x := w.index.up, geom.Vec{X: 1}
 	depth := geom.Vec{Y: up.Z, Z: up.Y}
-	switch projection := v.camera.projection; {
+	switch projection := w.camera.projection; {
 	case projection == 1:
 		return plane{depth, up.Scale(-1)}
 	case projection == 2:
 		return plane{x, up.Scale(-1)}
-	case projection == 3 && v.selected != nil && shotRay(v.selected).Valid():
-		return across(shotRay(v.selected).Dir, up)
+	case projection == 3 && w.selected != nil && shotRay(w.selected).Valid():
+		return across(shotRay(w.selected).Dir, up)
 	}
 	return plane{x, depth.Scale(-1)}
 }
 
 // aim points the camera for this picture.
-func (v *Viewer) aim(r ui.Rect, now *scene) *lens {
-	c := &v.camera
-	c.lens.rect, c.lens.plane = r, v.plane()
-	switch bounds := v.session.Bounds; {
+func (w *worldView) aim(r ui.Rect, now *scene) *lens {
+	c := &w.camera
+	c.lens.rect, c.lens.plane = r, w.plane()
+	switch bounds := w.session.Bounds; {
 	case c.framing == byHand:
-	case c.framing == fitShot && v.selected != nil && len(shotBalls(v.selected)) > 0:
-		c.lens.fit(v.evidence().balls(), min(r.H, r.W)/6)
-	case c.framing == fitShot && v.correction != nil:
-		c.lens.fit(v.correctionBalls(now), min(r.H, r.W)/6)
+	case c.framing == fitShot && w.selected != nil && len(shotBalls(w.selected)) > 0:
+		c.lens.fit(bodyBalls(w.evidence()), min(r.H, r.W)/6)
+	case c.framing == fitShot && w.correction != nil:
+		c.lens.fit(w.correctionBalls(now), min(r.H, r.W)/6)
 	case bounds.Set:
 		c.lens.fit(corners(bounds.Value[0], bounds.Value[1]), 10)
 	default:
-		c.lens.fit(corners(v.index.extent.lo, v.index.extent.hi), 30)
+		c.lens.fit(corners(w.index.extent.lo, w.index.extent.hi), 30)
 	}
-	if e := cmp.Or(record.Find(now.drawn(), v.inspected), record.Find(now.present(), v.inspected)); c.follow && e != nil && e.Pos.Finite() {
+	if e := cmp.Or(record.Find(now.drawn(), w.inspected), record.Find(now.present(), w.inspected)); c.follow && e != nil && e.Pos.Finite() {
 		c.lens.center = c.lens.of(e.Pos)
 	}
 	return &c.lens
 }
 
-func (v *Viewer) toggleFollow() {
-	if v.inspected.IsZero() && v.selected != nil {
-		v.inspected = v.selected.Target
+// toggleFollow keeps the inspected entity in the middle, or stops doing so.
+func (w *worldView) toggleFollow() {
+	if w.inspected.IsZero() && w.selected != nil {
+		w.inspected = w.selected.Target
 	}
-	if v.camera.follow = !v.camera.follow && !v.inspected.IsZero(); v.inspected.IsZero() {
-		v.Say("Click an entity to follow first.", false)
+	if w.camera.follow = !w.camera.follow && !w.inspected.IsZero(); w.inspected.IsZero() {
+		w.say("Click an entity to follow first.", false)
 	}
 }
 
-// roundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
-func roundStep(x float64) float64 {
-	power := math.Pow(10, math.Floor(math.Log10(x)))
-	for _, k := range []float64{1, 2, 5} {
-		if k*power >= x {
-			return k * power
-		}
-	}
-	return 10 * power
-}
+// frameSelection keeps the selected shot or correction in view.
+func (w *worldView) frameSelection() { w.camera.framing, w.camera.follow = fitShot, false }
+
+// frameAll shows the whole world.
+func (w *worldView) frameAll() { w.camera.framing, w.camera.follow = fitAll, false }
+
+// zoom scales the picture about its middle.
+func (w *worldView) zoom(factor float64) { w.camera.zoom(w.camera.lens.rect.Center(), factor) }
+
+// pan moves the picture on the screen.
+func (w *worldView) pan(by ui.Point) { w.camera.pan(by) }
+
+// following reports whether the camera follows the inspected entity.
+func (w *worldView) following() bool { return w.camera.follow }
+
+// stopFollowing leaves the camera where it is.
+func (w *worldView) stopFollowing() { w.camera.follow = false }

@@ -11,15 +11,15 @@ import (
 )
 
 // closeUpRect picks the corner that hides least of the shot. It is empty if there is no margin to show.
-func (v *Viewer) closeUpRect(s *stage, free, avoid ui.Rect) (best ui.Rect) {
-	if !v.selected.Seen.Known() && !v.selected.Tested.Known() || v.selected.Flights != nil {
+func (w *worldView) closeUpRect(s *stage, free, avoid ui.Rect) (best ui.Rect) {
+	if !w.selected.Seen.Known() && !w.selected.Tested.Known() || w.selected.Flights != nil {
 		return best
 	}
-	w, h := min(230, s.rect.W*0.3), min(170, free.H*0.5)
+	width, h := min(230, s.rect.W*0.3), min(170, free.H*0.5)
 	inner, least := free.Inset(8, 8), math.Inf(1)
-	for _, at := range []ui.Point{{X: inner.Right() - w, Y: inner.Bottom() - h}, {X: inner.X, Y: inner.Bottom() - h - 18}, {X: inner.Right() - w, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
-		r, cost := ui.Rect{X: at.X, Y: at.Y, W: w, H: h}, 0.0
-		for _, b := range shotBalls(v.selected) {
+	for _, at := range []ui.Point{{X: inner.Right() - width, Y: inner.Bottom() - h}, {X: inner.X, Y: inner.Bottom() - h - 18}, {X: inner.Right() - width, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
+		r, cost := ui.Rect{X: at.X, Y: at.Y, W: width, H: h}, 0.0
+		for _, b := range shotBalls(w.selected) {
 			if reach := b.radius*s.scale + 24; r.Inset(-reach, -reach).Contains(s.at(b.center)) {
 				cost++
 			}
@@ -35,11 +35,11 @@ func (v *Viewer) closeUpRect(s *stage, free, avoid ui.Rect) (best ui.Rect) {
 }
 
 // drawCloseUp magnifies the ray's nearest approach, and dimensions the margin.
-func (v *Viewer) drawCloseUp(r ui.Rect) {
+func (w *worldView) drawCloseUp(r ui.Rect) {
 	if r.Empty() {
 		return
 	}
-	shot := v.selected
+	shot := w.selected
 	t, title := &shot.Tested, "Close-up: as tested"
 	if !t.Known() {
 		t, title = &shot.Seen, "Close-up: as drawn"
@@ -47,27 +47,27 @@ func (v *Viewer) drawCloseUp(r ui.Rect) {
 	if t.Part != "" {
 		title = strings.Replace(title, "Close-up:", "The "+small.Elide(t.Part, 60), 1)
 	}
-	v.card(r)
+	w.card(r)
 	r = r.Inset(1, 1)
 	projection := flat
-	if v.is3D() {
-		title, projection = title+", down the ray", across(t.Ray.Dir, v.index.up)
+	if w.is3D() {
+		title, projection = title+", down the ray", across(t.Ray.Dir, w.index.up)
 	}
-	v.label(r.CutTop(18).Inset(6, 0), title, small, dim)
-	v.list.Fill(r, backdrop)
-	defer v.list.Clip(r)()
+	w.label(r.CutTop(18).Inset(6, 0), title, small, dim)
+	w.list.Fill(r, backdrop)
+	defer w.list.Clip(r)()
 
 	onRay, onShape := nearestPoints(t, projection)
 	shape, _ := t.Entity.Shape()
-	s := &stage{lens: &lens{plane: projection, rect: r}, list: &v.list}
+	s := &stage{lens: &lens{plane: projection, rect: r}, list: &w.list}
 	// Near enough to see a small margin, yet with enough of the hitbox to tell what it is.
 	s.fit([]ball{{onRay.Lerp(onShape, 0.5), max(math.Abs(t.Margin)*0.8, min(shape.Size()*1.3, math.Abs(t.Margin)*6), shape.Size()/4)}}, 6)
-	for _, hitbox := range bodyOf(v.evidence().drawnRows(), shot.Target) {
+	for _, hitbox := range bodyOf(w.evidence().drawnRows(), shot.Target) {
 		if hitbox.Part() != shot.Seen.Part {
 			s.entity(hitbox, pen{color: faded(drawnBlue, 0x40)})
 		}
 	}
-	s.body(v.evidence().rewound, shot.Target, rewoundPen(shot.Verdict))
+	s.body(w.evidence().rewound, shot.Target, rewoundPen(shot.Verdict))
 	if e := shot.Seen.Entity; e != nil {
 		s.entity(e, pen{color: faded(drawnBlue, 0x90)})
 	}
@@ -77,18 +77,18 @@ func (v *Viewer) drawCloseUp(r ui.Rect) {
 	drawRays(s, shot)
 
 	a, b := s.at(onRay), s.at(onShape)
-	v.list.Line(1.5, ink, a, b)
+	w.list.Line(1.5, ink, a, b)
 	if length := b.Sub(a).Len(); length > 0 {
 		stop := ui.Pt(a.Y-b.Y, b.X-a.X).Mul(4 / length)
-		v.list.Line(1.5, ink, a.Add(stop), a.Sub(stop))
-		v.list.Line(1.5, ink, b.Add(stop), b.Sub(stop))
+		w.list.Line(1.5, ink, a.Add(stop), a.Sub(stop))
+		w.list.Line(1.5, ink, b.Add(stop), b.Sub(stop))
 	}
 	side := " outside"
 	if t.Hit() {
 		side = " inside"
 	}
 	s.lines = append(s.lines, [2]ui.Point{a, b})
-	s.callout(a.Add(b).Mul(0.5), nil, v.dist(math.Abs(t.Margin))+side, ink)
+	s.callout(a.Add(b).Mul(0.5), nil, w.dist(math.Abs(t.Margin))+side, ink)
 }
 
 // nearestPoints returns the two ends of the margin. It follows the slope of the distance to the hitbox from the ray's nearest point.

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -50,20 +49,18 @@ var commandGroups = []commandGroup{
 				p.loopFrom.Set, p.loopTo.Set = false, false
 			}
 		}},
-		{"- +", "zoom the timeline", func(v *Viewer, key int) { v.timeline.zoom(v.load, v.cursor.t, []float64{2, 0.5}[key]) }},
-		{", .", "pan the timeline", func(v *Viewer, key int) { v.timeline.pan(v.load, float64(sign(key))/4) }},
+		{"- +", "zoom the timeline", func(v *Viewer, key int) { v.timeline.zoom([]float64{2, 0.5}[key]) }},
+		{", .", "pan the timeline", func(v *Viewer, key int) { v.timeline.pan(float64(sign(key)) / 4) }},
 		{"z 0", "timeline on the shot, on everything", func(v *Viewer, key int) {
-			if v.timeline = (viewport{}); key == 0 && v.selected != nil {
-				b := v.bracket(v.selected)
-				from, to := min(b.drawn, b.limit.Or(b.drawn)), endOf(v.selected)
-				v.timeline.show(v.load, from-(to-from)/2-minSpan, to+(to-from)/2+minSpan)
-			} else if key == 0 && v.correction != nil {
-				v.timeline.show(v.load, v.correction.T-time.Second, v.correction.T+time.Second/2)
+			if key == 0 {
+				v.timeline.showSelection()
+			} else {
+				v.timeline.showAll()
 			}
 		}},
 	}},
 	{"Shots and notes", []command{
-		{"Up Down", "previous, next in the list", func(v *Viewer, key int) { v.stepList(sign(key)) }},
+		{"Up Down", "previous, next in the list", func(v *Viewer, key int) { v.sidebar.stepList(sign(key)) }},
 		{"D d", "previous, next dispute", func(v *Viewer, key int) { v.stepShots(sign(key), disputed, "dispute") }},
 		{"C c", "previous, next client", func(v *Viewer, key int) { v.setClient(cycle(v.index.order, v.client, sign(key))) }},
 		{"u v k", "filter by client, verdict, cause", func(v *Viewer, key int) {
@@ -75,13 +72,11 @@ var commandGroups = []commandGroup{
 			default:
 				f.cause = cycle(v.causesPresent(), f.cause, 1)
 			}
-			if key > 0 || v.sidebar.tab != correctionsTab {
-				v.sidebar.tab = shotsTab
-			}
+			v.sidebar.showFiltered(key == 0)
 			v.refilter()
 		}},
-		{"Tab", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.open(cycle(v.tabs(), v.sidebar.tab, 1)) }},
-		{"PageUp PageDown", "scroll the explanation", func(v *Viewer, key int) { v.sidebar.whyScroll += 100 * float64(sign(key)) }},
+		{"Tab", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.nextTab() }},
+		{"PageUp PageDown", "scroll the explanation", func(v *Viewer, key int) { v.sidebar.scrollWhy(100 * float64(sign(key))) }},
 		{"n", "add a note", func(v *Viewer, _ int) { v.askNote(-1) }},
 		{"Enter Delete", "edit, delete the note at the cursor", func(v *Viewer, key int) { v.changeNote(key == 1) }},
 		{"b", "write a bug report of the shot", func(v *Viewer, _ int) {
@@ -92,17 +87,19 @@ var commandGroups = []commandGroup{
 	}},
 	{"World", []command{
 		{"f a", "fit the shot, fit all", func(v *Viewer, key int) {
-			if key == 1 || v.correction != nil || v.needShot() {
-				v.camera.framing, v.camera.follow = []framing{fitShot, fitAll}[key], false
+			if key == 1 {
+				v.world.frameAll()
+			} else if v.correction != nil || v.needShot() {
+				v.world.frameSelection()
 			}
 		}},
-		{"X x", "zoom out, in", func(v *Viewer, key int) { v.camera.zoom(v.camera.lens.rect.Center(), []float64{1 / 1.5, 1.5}[key]) }},
-		{"Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down", "pan", func(v *Viewer, key int) { v.camera.pan(arrow(key).Mul(-60)) }},
+		{"X x", "zoom out, in", func(v *Viewer, key int) { v.world.zoom([]float64{1 / 1.5, 1.5}[key]) }},
+		{"Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down", "pan", func(v *Viewer, key int) { v.world.pan(arrow(key).Mul(-60)) }},
 		{"E e", "inspect the previous, next entity", func(v *Viewer, key int) { v.inspected = cycle(v.entityIDs(), v.inspected, sign(key)) }},
-		{"t", "follow the inspected entity", func(v *Viewer, _ int) { v.toggleFollow() }},
-		{"1 2 3 4 5", "switch a layer", func(v *Viewer, key int) { v.hidden[key] = !v.hidden[key] }},
-		{"p", "3D: top, side, front, down the ray", func(v *Viewer, _ int) { v.nextProjection() }},
-		{"s", "shooter, server and victim side by side", func(v *Viewer, _ int) { v.split = !v.split && v.needShot() }},
+		{"t", "follow the inspected entity", func(v *Viewer, _ int) { v.world.toggleFollow() }},
+		{"1 2 3 4 5", "switch a layer", func(v *Viewer, key int) { v.world.toggleLayer(key) }},
+		{"p", "3D: top, side, front, down the ray", func(v *Viewer, _ int) { v.world.nextProjection() }},
+		{"s", "shooter, server and victim side by side", func(v *Viewer, _ int) { v.world.split = !v.world.split && v.needShot() }},
 	}},
 	{"Window", []command{
 		{"Ctrl+- Ctrl++", "smaller, larger text", func(v *Viewer, key int) {
@@ -110,7 +107,8 @@ var commandGroups = []commandGroup{
 		}},
 		{"?", "this list", func(v *Viewer, _ int) { v.help = !v.help }},
 		{"Escape", "close what is open", func(v *Viewer, _ int) {
-			v.help, v.split, v.inspected, v.camera.follow = false, false, record.ID{}, false
+			v.help, v.world.split, v.inspected = false, false, record.ID{}
+			v.world.stopFollowing()
 		}},
 		{"q", "quit", func(v *Viewer, _ int) { v.effects = append(v.effects, Quit{}) }},
 	}},
@@ -137,21 +135,6 @@ func (v *Viewer) needShot() bool {
 		v.Say("Select a shot first.", false)
 	}
 	return v.selected != nil
-}
-
-func (v *Viewer) stepList(direction int) {
-	if v.sidebar.tab == shotsTab {
-		v.stepShots(direction, func(*explain.Shot) bool { return true }, "shot")
-		return
-	}
-	if v.sidebar.tab == correctionsTab {
-		v.stepCorrections(direction)
-		return
-	}
-	if rows := v.textRows(); len(rows) > 0 {
-		v.sidebar.row, v.sidebar.reveal = max(0, min(v.sidebar.row+direction, len(rows)-1)), true
-		rows[v.sidebar.row].open()
-	}
 }
 
 // Handle takes one input, in the points of the last Draw, and returns what must be done outside.

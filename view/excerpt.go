@@ -3,22 +3,17 @@ package view
 import (
 	"errors"
 	"io"
-	"math"
-	"slices"
 	"sort"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/explain"
 )
 
-// Source is a recording that can seek. A *record.Reader of one is a Source.
-type Source interface {
+// source is a recording that can seek.
+type source interface {
 	Session() record.Session
-	Span() (start, end time.Duration, err error)
 	Seek(time.Duration) error
 	Next() (record.Event, error)
-	Warnings() []record.Warning
 }
 
 const (
@@ -59,7 +54,7 @@ func (e *excerpt) keep(entities []record.Entity) []record.Entity {
 }
 
 // read fills the excerpt. If it must leave some out, it keeps what is nearest to the time needed.
-func (e *excerpt) read(src Source, from, needed, to time.Duration, client, other record.ID) error {
+func (e *excerpt) read(src source, from, needed, to time.Duration, client, other record.ID) error {
 	e.clear()
 	e.from, e.to, e.client, e.other, e.valid = from, to, client, other, true
 	if err := src.Seek(from); err != nil {
@@ -151,78 +146,16 @@ func (s *scene) present() []record.Entity {
 	return nil
 }
 
-func (v *Viewer) scene() scene {
-	t, e := v.cursor.t, &v.excerpt
-	if v.index.gapAt(t) != nil {
+func (m *state) scene() scene {
+	t, e := m.cursor.t, &m.excerpt
+	if m.index.gapAt(t) != nil {
 		return scene{}
 	}
-	if !e.covers(t-recent, t, v.client, v.victim) {
-		v.complain(e.read(v.source, t-recent-readAhead/2, t, t+readAhead, v.client, v.victim))
+	if !e.covers(t-recent, t, m.client, m.victim) {
+		m.complain(e.read(m.source, t-recent-readAhead/2, t, t+readAhead, m.client, m.victim))
 	}
 	return scene{
-		recentOf(e.ticks, t, v.cursor.ticksAfter), recentOf(e.frames, t, v.cursor.framesAfter),
+		recentOf(e.ticks, t, m.cursor.ticksAfter), recentOf(e.frames, t, m.cursor.framesAfter),
 		recentOf(e.snapshots, t, 0), recentOf(e.shots, t, 0),
 	}
-}
-
-// evidence is the recorded events behind one shot, copied out of an excerpt.
-type evidence struct {
-	shot          *explain.Shot
-	pellets       explain.Pull
-	drawn, victim *record.Frame // when it was fired, and when it was judged
-	rewound       []record.Entity
-	present       []record.Entity
-	history       []record.Tick // the entries around the tick rewound to
-}
-
-func (ev *evidence) drawnRows() []record.Entity {
-	if ev.drawn == nil {
-		return nil
-	}
-	return ev.drawn.Entities
-}
-
-// evidence returns that of the selected shot.
-func (v *Viewer) evidence() *evidence {
-	s := v.selected
-	if v.shown.shot == s {
-		return &v.shown
-	}
-	fired := v.seenAt(s)
-	judged := max(s.Judged.Or(fired.t), v.firedAt(s).t)
-	from := min(fired.t, judged-v.ticksToTime(min(max(0, s.UsedAge.Value), 512)+4))
-	if s.Flights != nil { // its frame is the one before the impact
-		from -= recent / 4
-	}
-	e := &v.excerpt
-	if to := max(judged, fired.t) + readAhead/4; !e.covers(from, to, s.Client, v.victim) {
-		e = new(excerpt)
-		v.complain(e.read(v.source, from, max(judged, fired.t), to, s.Client, v.victim))
-	}
-
-	copyOf := func(f *record.Frame) *record.Frame {
-		if f == nil {
-			return nil
-		}
-		return new(record.Clone(*f).(record.Frame))
-	}
-	v.shown = evidence{shot: s, pellets: explain.PullOf(v.index.shots, s), victim: copyOf(last(recentOf(e.others, judged, 0)))}
-	if s.OnScreen != "" {
-		v.shown.drawn = copyOf(last(recentOf(e.frames, fired.t, fired.framesAfter)))
-	}
-	judges := func(verdict record.Verdict) bool {
-		return verdict.Shot == s.ID && verdict.T == s.Judged.Value && verdict.Details().Pellet == s.Pellet
-	}
-	if i := slices.IndexFunc(e.verdicts, judges); i >= 0 {
-		v.shown.rewound = slices.Clone(e.verdicts[i].Rewound)
-	}
-	for _, tick := range e.ticks {
-		if s.JudgedTick == record.Some(float64(tick.Tick)) {
-			v.shown.present = slices.Clone(tick.Entities)
-		}
-		if s.UsedTick.Set && math.Abs(float64(tick.Tick)-s.UsedTick.Value) < 1 {
-			v.shown.history = append(v.shown.history, record.Clone(tick).(record.Tick))
-		}
-	}
-	return &v.shown
 }

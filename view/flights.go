@@ -65,7 +65,7 @@ func (s *stage) flights(f *explain.Flights) {
 	s.flight(f.Seen, f.SeenBlast, seenFlightPen)
 }
 
-func (v *Viewer) nameFlights(s *stage, shot *explain.Shot) {
+func (w *worldView) nameFlights(s *stage, shot *explain.Shot) {
 	f := shot.Flights
 	name := func(side string, path []record.Waypoint, blast float64, p pen) {
 		end := last(path)
@@ -74,7 +74,7 @@ func (v *Viewer) nameFlights(s *stage, shot *explain.Shot) {
 		}
 		text := fmt.Sprintf("%s flight ends, tick %.1f", side, end.Tick)
 		if blast > 0 {
-			text += ", blast " + v.dist(blast)
+			text += ", blast " + w.dist(blast)
 		}
 		s.mark(end.Pos, text, p.color)
 	}

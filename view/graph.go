@@ -12,30 +12,30 @@ import (
 )
 
 // graph returns a lane that draws a series: as a band from least to greatest where values crowd.
-func (v *Viewer) graph(ts times, s *series, unit, about string, c color.NRGBA) func(axis, ui.Rect) {
+func (t *strip) graph(ts times, s *series, unit, about string, c color.NRGBA) func(axis, ui.Rect) {
 	return func(a axis, label ui.Rect) {
 		ts := ts[:min(len(ts), len(s.values))]
 		first, end := max(0, ts.upTo(a.start)-1), min(ts.upTo(a.start+a.span)+1, len(ts))
 		shown := s.over(first, end)
 		if !shown.known() {
-			v.label(a.Inset(6, 0), "nothing recorded to measure it from", small, sceneryInk)
+			t.label(a.Inset(6, 0), "nothing recorded to measure it from", small, sceneryInk)
 			return
 		}
 		lo, hi := min(0, float64(shown.lo)), max(0, float64(shown.hi))
 		if hi-lo < 1e-6 {
 			lo, hi = 0, 0
 		}
-		v.labelRight(label, strings.TrimSpace(fmt.Sprintf("≤ %s %s", brief(hi), unit)), small, c)
-		defer v.list.Clip(a.Rect)()
+		t.labelRight(label, strings.TrimSpace(fmt.Sprintf("≤ %s %s", brief(hi), unit)), small, c)
+		defer t.list.Clip(a.Rect)()
 		y := func(value float32) float64 { return a.Bottom() - 2 - (float64(value)-lo)/max(hi-lo, 1e-3)*(a.H-5) }
 		if lo < 0 {
-			v.list.Fill(ui.Rect{X: a.X, Y: y(0), W: a.W, H: 1}, rule)
+			t.list.Fill(ui.Rect{X: a.X, Y: y(0), W: a.W, H: 1}, rule)
 		}
 
-		v.band(a, ts[:end], s, first, y, c)
-		v.on(region{Rect: a.Rect, tip: func() string {
-			i := ts.upTo(a.time(v.pointer.X)) - 1
-			e := s.over(max(i, 0), max(i+1, ts.upTo(a.time(v.pointer.X+1))))
+		t.band(a, ts[:end], s, first, y, c)
+		t.on(region{Rect: a.Rect, tip: func() string {
+			i := ts.upTo(a.time(t.pointer.X)) - 1
+			e := s.over(max(i, 0), max(i+1, ts.upTo(a.time(t.pointer.X+1))))
 			if !e.known() {
 				return "No value here.\n" + about
 			}
@@ -49,10 +49,10 @@ func (v *Viewer) graph(ts times, s *series, unit, about string, c color.NRGBA) f
 }
 
 // band draws the values from index first on. Each holds until the next, unless that is long in coming.
-func (v *Viewer) band(a axis, ts times, s *series, first int, y func(float32) float64, c color.NRGBA) {
+func (t *strip) band(a axis, ts times, s *series, first int, y func(float32) float64, c color.NRGBA) {
 	const column = 2
-	upper, lower := v.outlines[0][:0], v.outlines[1][:0]
-	defer func() { v.outlines = [2][]ui.Point{upper, lower} }()
+	upper, lower := t.outlines[0][:0], t.outlines[1][:0]
+	defer func() { t.outlines = [2][]ui.Point{upper, lower} }()
 	span := func(from, to float64, e extremes) {
 		upper = append(upper, ui.Pt(from, y(e.hi)-0.6), ui.Pt(to, y(e.hi)-0.6))
 		lower = append(lower, ui.Pt(from, y(e.lo)+0.6), ui.Pt(to, y(e.lo)+0.6))
@@ -60,7 +60,7 @@ func (v *Viewer) band(a axis, ts times, s *series, first int, y func(float32) fl
 	flush := func() {
 		slices.Reverse(lower)
 		upper = append(upper, lower...)
-		v.list.Polygon(c, upper...)
+		t.list.Polygon(c, upper...)
 		upper, lower = upper[:0], lower[:0]
 	}
 	var next int

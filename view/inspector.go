@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,49 +12,6 @@ import (
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/ui"
 )
-
-// entityIDs lists what can be inspected at the cursor.
-func (v *Viewer) entityIDs() (ids []record.ID) {
-	now := v.scene()
-	for _, e := range slices.Concat(now.drawn(), now.present(), v.session.Scenery) {
-		ids = append(ids, e.ID)
-	}
-	slices.SortFunc(ids, record.ID.Compare)
-	return slices.Compact(ids)
-}
-
-// entityAt returns the entity nearest to a point of the screen, among those that reach it.
-func (v *Viewer) entityAt(p ui.Point) (id record.ID) {
-	now, s, nearest := v.scene(), stage{lens: &v.camera.lens}, math.Inf(1)
-	for _, e := range slices.Concat(now.drawn(), now.present(), v.session.Scenery) {
-		if d := s.at(e.Pos).Sub(p).Len(); d <= s.reach(&e)+4 && d < nearest {
-			id, nearest = e.ID, d
-		}
-	}
-	return id
-}
-
-// side is the inspected entity as one party has it.
-type side struct {
-	name   string
-	entity *record.Entity
-	rows   []record.Entity // the list that it is in
-}
-
-func (v *Viewer) sides(now *scene) (all []side) {
-	add := func(name string, list []record.Entity) {
-		if e := record.Find(list, v.inspected); e != nil {
-			all = append(all, side{name, e, list})
-		}
-	}
-	add("drawn", now.drawn())
-	add("server now", now.present())
-	if v.shotOnShow() {
-		add("rewound", v.evidence().rewound)
-	}
-	add("scenery", v.session.Scenery)
-	return all
-}
 
 // values returns an entity's recorded fields, the game's own last.
 func values(e *record.Entity) (fields [][2]string) {
@@ -120,34 +76,46 @@ func table(sides []side) (rows [][]string) {
 
 const fieldWidth = 64
 
-func (v *Viewer) inspectorRect(world ui.Rect, now *scene) ui.Rect {
-	if v.inspected.IsZero() {
+// inspector is the card with the inspected entity's values on each side.
+type inspector struct {
+	*state
+	*widgets
+	scroll float64
+}
+
+// newInspector returns one that shows nothing until an entity is inspected.
+func newInspector(m *state, w *widgets) *inspector { return &inspector{state: m, widgets: w} }
+
+// place returns where the card goes within the world's part of the screen. It is empty if nothing is inspected.
+func (in *inspector) place(world ui.Rect, now *scene) ui.Rect {
+	if in.inspected.IsZero() {
 		return ui.Rect{}
 	}
-	sides, column := v.sides(now), 112.0
-	if v.is3D() {
+	sides, column := in.sides(now), 112.0
+	if in.is3D() {
 		column = 160
 	}
 	height := min(52+float64(len(table(sides)))*lineHeight(small), world.H-36)
 	return ui.Rect{X: world.X + 8, Y: world.Y + 8, W: min(max(240, fieldWidth+24+column*float64(len(sides))), world.W-16), H: height}
 }
 
-func (v *Viewer) drawInspector(r ui.Rect, now *scene) {
+// draw draws the card. following says whether the camera follows the entity.
+func (in *inspector) draw(r ui.Rect, now *scene, following bool) {
 	if r.Empty() {
 		return
 	}
-	sides, title := v.sides(now), "entity "+v.inspected.String()
+	sides, title := in.sides(now), "entity "+in.inspected.String()
 	if len(sides) > 0 {
 		title = explain.Name(sides[0].entity)
 	}
-	v.card(r)
+	in.card(r)
 	r = r.Inset(8, 5)
 	head := r.CutTop(20)
-	v.button(head.CutRight(22), "×", "close  [Escape]", false, func() { v.inspected = record.ID{} })
-	v.keyButton(head.CutRight, "Follow", "t", "keep it in the middle", v.camera.follow)
-	v.label(head, title, bold, ink)
+	in.button(head.CutRight(22), "×", "close  [Escape]", false, func() { in.inspected = record.ID{} })
+	in.keyButton(head.CutRight, "Follow", "t", "keep it in the middle", following)
+	in.label(head, title, bold, ink)
 	if r.CutTop(3); len(sides) == 0 {
-		v.label(r, "Not present at this moment.", small, dim)
+		in.label(r, "Not present at this moment.", small, dim)
 		return
 	}
 
@@ -155,15 +123,15 @@ func (v *Viewer) drawInspector(r ui.Rect, now *scene) {
 	names := r.CutTop(lineHeight(small))
 	names.CutLeft(fieldWidth)
 	for _, side := range sides {
-		v.label(names.CutLeft(column), side.name, small, accent)
+		in.label(names.CutLeft(column), side.name, small, accent)
 	}
-	v.scrolled(r, &v.inspectorScroll, func(r *ui.Rect) {
+	in.scrolled(r, &in.scroll, func(r *ui.Rect) {
 		for _, row := range table(sides) {
 			line := r.CutTop(lineHeight(small))
-			v.onClick(line, strings.Join(row, "\n"), func() {})
-			v.label(line.CutLeft(fieldWidth), row[0], small, dim)
+			in.onClick(line, strings.Join(row, "\n"), func() {})
+			in.label(line.CutLeft(fieldWidth), row[0], small, dim)
 			for _, cell := range row[1:] {
-				v.label(line.CutLeft(column), small.Elide(cell, column-6), small, ink)
+				in.label(line.CutLeft(column), small.Elide(cell, column-6), small, ink)
 			}
 		}
 	})

@@ -19,10 +19,10 @@ const (
 func (v *Viewer) Draw(size ui.Point) *ui.List {
 	most := min(size.X/minWidth, size.Y/minHeight)
 	scale := min(most, v.textZoom*max(1, min(size.X/1536, size.Y/864)))
-	v.regions, v.roomToGrow = v.regions[:0], most/scale
+	v.roomToGrow = most / scale
 	if !(scale >= minScale) {
 		screen := ui.Rect{W: size.X, H: size.Y}
-		v.list.Reset(size, 1)
+		v.reset(size, 1)
 		v.list.Fill(screen, backdrop)
 		screen = screen.Inset(6, 6)
 		v.paragraph(&screen, fmt.Sprintf("The window is too small: make it at least %.0f x %.0f.", minWidth*minScale, minHeight*minScale), small, ink)
@@ -30,17 +30,13 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 	}
 
 	screen := ui.Rect{W: size.X / scale, H: size.Y / scale}
-	v.list.Reset(ui.Pt(screen.W, screen.H), scale)
+	v.reset(ui.Pt(screen.W, screen.H), scale)
 	v.list.Fill(screen, panel)
 	now, rest := v.scene(), screen
 	v.drawTitle(rest.CutTop(30))
-	height := float64(timelineHeight)
-	if len(v.index.corrections) > 0 {
-		height += correctionLaneHeight
-	}
-	v.drawTimeline(rest.CutBottom(height))
+	v.timeline.draw(rest.CutBottom(v.timeline.height()))
 	v.drawTransport(rest.CutBottom(30), &now)
-	v.drawSidebar(rest.CutRight(max(380, min(0.36*screen.W, 520))))
+	v.sidebar.draw(rest.CutRight(max(380, min(0.36*screen.W, 520))))
 	v.drawWorld(rest, &now)
 
 	if v.help {
@@ -51,6 +47,22 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 	}
 	v.drawTip(screen)
 	return &v.list
+}
+
+func (v *Viewer) drawWorld(r ui.Rect, now *scene) {
+	defer v.list.Clip(r)()
+	v.world.drawLegend(r.CutTop(28))
+	v.drawStandingNotices(&r)
+	v.list.Fill(r, backdrop)
+	free := v.drawPassingNotices(r, now)
+	if v.world.split && v.selected != nil {
+		v.world.drawSplit(free)
+		return
+	}
+	card := v.inspector.place(free, now)
+	v.world.draw(r, free, card, now)
+	defer v.list.Clip(free)()
+	v.inspector.draw(card, now, v.world.following())
 }
 
 func (v *Viewer) drawTitle(bar ui.Rect) {

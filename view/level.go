@@ -42,36 +42,36 @@ func (c *section) cut(l *level.Level, normal geom.Vec, depth float64) {
 }
 
 // focus returns the point that the level is cut through: where the shot passes its target, or else the player.
-func (v *Viewer) focus(drawn []record.Entity) geom.Vec {
-	if v.selected != nil && (v.split || v.shotOnShow()) {
-		for _, t := range []*explain.Test{&v.selected.Seen, &v.selected.Tested} {
+func (w *worldView) focus(drawn []record.Entity) geom.Vec {
+	if w.selected != nil && (w.split || w.shotOnShow()) {
+		for _, t := range []*explain.Test{&w.selected.Seen, &w.selected.Tested} {
 			if t.Known() {
 				return t.Ray.At(t.Along)
 			}
 		}
-		if ray := shotRay(v.selected); ray.Valid() {
+		if ray := shotRay(w.selected); ray.Valid() {
 			return ray.Origin
 		}
 	}
-	if own := bodyOf(drawn, v.lanes().ship); len(own) > 0 {
+	if own := bodyOf(drawn, w.lanes().ship); len(own) > 0 {
 		return own[0].Pos
 	}
-	return v.index.extent.lo.Lerp(v.index.extent.hi, 0.5)
+	return w.index.extent.lo.Lerp(w.index.extent.hi, 0.5)
 }
 
 // drawSetting draws what never moves: the level, the bounds and the scenery.
-func (v *Viewer) drawSetting(s *stage, drawn []record.Entity) {
+func (w *worldView) drawSetting(s *stage, drawn []record.Entity) {
 	normal := s.right.Cross(s.down)
-	v.section.cut(v.index.analyzer.Level(), normal, v.focus(drawn).Dot(normal))
-	for _, line := range v.section.lines {
+	w.section.cut(w.index.analyzer.Level(), normal, w.focus(drawn).Dot(normal))
+	for _, line := range w.section.lines {
 		s.list.Line(2, levelInk, s.at(line[0]), s.at(line[1]))
 	}
-	s.setting(&v.session)
+	s.setting(&w.session)
 }
 
 // levelCaption says what the grey lines are, or is empty if there is no level.
-func (v *Viewer) levelCaption() string {
-	l, normal := v.index.analyzer.Level(), v.section.normal
+func (w *worldView) levelCaption() string {
+	l, normal := w.index.analyzer.Level(), w.section.normal
 	if len(l.Triangles()) == 0 {
 		return ""
 	}
@@ -80,11 +80,11 @@ func (v *Viewer) levelCaption() string {
 		text += " near the shot only"
 	}
 	for axis, part := range []float64{normal.X, normal.Y, normal.Z} {
-		if math.Abs(part) == 1 && v.is3D() {
-			return fmt.Sprintf("%s, cut at %c = %s", text, "xyz"[axis], v.dist(v.section.depth*part))
+		if math.Abs(part) == 1 && w.is3D() {
+			return fmt.Sprintf("%s, cut at %c = %s", text, "xyz"[axis], w.dist(w.section.depth*part))
 		}
 	}
-	if v.is3D() {
+	if w.is3D() {
 		text += ", cut at the target"
 	}
 	return text

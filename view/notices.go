@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"image/color"
 	"slices"
 	"strings"
 
@@ -13,25 +12,13 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// notice cuts a strip off the top of r for a few lines of text, and returns it.
-func (w *widgets) notice(r *ui.Rect, text string, c color.NRGBA) ui.Rect {
-	lines := normal.Wrap(normal.Elide(text, 2.7*r.W), r.W-24)
-	strip := r.CutTop(6 + float64(len(lines))*lineHeight(normal))
-	w.list.Fill(strip, raised)
-	w.list.Fill(ui.Rect{X: strip.X, Y: strip.Y, W: 3, H: strip.H}, c)
-	for inner := strip.Inset(11, 3); len(lines) > 0; lines = lines[1:] {
-		w.label(inner.CutTop(lineHeight(normal)), lines[0], normal, c)
-	}
-	return strip
-}
-
 // drawStandingNotices takes room from the world for what is true of the whole recording.
 func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 	if warnings := v.load.Warnings; len(warnings) > 0 {
 		v.notice(r, "Warning: "+strings.Join(warnings, "; "), warning)
 	}
 	if i := slices.IndexFunc(v.index.findings, func(f explain.Finding) bool { return f.Client == v.client }); i >= 0 {
-		v.onClick(v.notice(r, "Finding: "+v.index.findings[i].Text+".", rayYellow), "show all findings", func() { v.sidebar.open(findingsTab) })
+		v.onClick(v.notice(r, "Finding: "+v.index.findings[i].Text+".", rayYellow), "show all findings", v.sidebar.showFindings)
 	}
 }
 
@@ -42,7 +29,7 @@ func (v *Viewer) drawPassingNotices(r ui.Rect, now *scene) ui.Rect {
 	} else if m.text != "" {
 		v.notice(&r, m.text, ink)
 	}
-	if text := v.missing(now); text != "" && !v.split {
+	if text := v.missing(now); text != "" && !v.world.split {
 		v.notice(&r, text, warning)
 	}
 	for _, n := range v.notes {

@@ -1,35 +1,18 @@
 package view
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// Note is a person's remark at a moment.
-type Note struct {
-	T    time.Duration `json:"t_ns"`
-	Text string        `json:"text"`
-}
-
 const maxPrompt = 2000 // characters
-
-// SetNotes replaces the notes, including any that the recording holds.
-func (v *Viewer) SetNotes(notes []Note) {
-	v.notes, v.ownNotes = slices.Clone(notes), true
-	slices.SortStableFunc(v.notes, func(a, b Note) int { return cmp.Compare(a.T, b.T) })
-}
-
-// Notes returns the notes, never nil.
-func (v *Viewer) Notes() []Note { return append([]Note{}, v.notes...) }
 
 // prompt is a line of text being typed.
 type prompt struct {
@@ -70,51 +53,6 @@ func (v *Viewer) typeIn(e ui.Event) {
 		} else {
 			v.prompt = nil
 		}
-	}
-}
-
-// askNote edits note i, or for -1 a new one at the cursor. An empty note is deleted.
-func (v *Viewer) askNote(i int) {
-	note := Note{T: v.cursor.t}
-	if i >= 0 {
-		note = v.notes[i]
-	}
-	v.playback.playing = false
-	v.prompt = &prompt{title: "Note at " + explain.Clock(note.T), text: []rune(note.Text), accept: func(text string) error {
-		v.replaceNote(i, Note{note.T, text})
-		return nil
-	}}
-	v.prompt.caret = len(v.prompt.text)
-}
-
-func (v *Viewer) replaceNote(i int, note Note) {
-	notes := v.Notes()
-	if i >= 0 {
-		notes = slices.Delete(notes, i, i+1)
-	}
-	if note.Text != "" {
-		notes = append(notes, note)
-	}
-	if i >= 0 || note.Text != "" {
-		v.SetNotes(notes)
-		v.sidebar.open(notesTab)
-		v.sidebar.row = slices.Index(v.notes, note)
-		v.effects = append(v.effects, SaveNotes{v.Notes()})
-	}
-}
-
-func (v *Viewer) changeNote(remove bool) {
-	i := slices.IndexFunc(v.notes, func(n Note) bool { return n.T == v.cursor.t })
-	if row := v.sidebar.row; v.sidebar.tab == notesTab && row >= 0 && row < len(v.notes) && v.notes[row].T == v.cursor.t {
-		i = row
-	}
-	switch {
-	case i < 0:
-		v.Say("There is no note at the cursor: choose one in the Notes list.", false)
-	case remove:
-		v.replaceNote(i, Note{})
-	default:
-		v.askNote(i)
 	}
 }
 

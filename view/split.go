@@ -10,10 +10,10 @@ import (
 )
 
 // drawSplit shows one shot from three seats, all framed alike.
-func (v *Viewer) drawSplit(r ui.Rect) {
-	shot, ev := v.selected, v.evidence()
+func (w *worldView) drawSplit(r ui.Rect) {
+	shot, ev := w.selected, w.evidence()
 	var own *record.Entity
-	balls := ev.balls()
+	balls := bodyBalls(ev)
 	if ev.victim != nil {
 		for _, hitbox := range bodyOf(ev.victim.Entities, shot.Target) {
 			if own == nil || hitbox.Part() == shot.Tested.Part {
@@ -26,22 +26,22 @@ func (v *Viewer) drawSplit(r ui.Rect) {
 	width := r.W / 3
 	pane := func(title, moment string, draw func(*stage) (caption string)) {
 		area := r.CutLeft(width)
-		v.list.Fill(area.CutRight(1), rule)
-		defer v.list.Clip(area)()
+		w.list.Fill(area.CutRight(1), rule)
+		defer w.list.Clip(area)()
 		head, foot := area.CutTop(38), area.CutBottom(4*lineHeight(small)+8)
-		s := &stage{lens: &lens{plane: v.plane(), rect: area}, list: &v.list}
+		s := &stage{lens: &lens{plane: w.plane(), rect: area}, list: &w.list}
 		s.fit(balls, 30)
-		restore := v.list.Clip(area)
-		v.drawSetting(s, nil)
+		restore := w.list.Clip(area)
+		w.drawSetting(s, nil)
 		caption := draw(s)
 		restore()
 
-		v.list.Fill(head, raised)
-		v.list.Fill(foot, panel)
+		w.list.Fill(head, raised)
+		w.list.Fill(foot, panel)
 		head, foot = head.Inset(8, 3), foot.Inset(8, 4)
-		v.label(head.CutTop(17), title, bold, ink)
-		v.label(head, moment, small, dim)
-		v.paragraph(&foot, caption, small, ink)
+		w.label(head.CutTop(17), title, bold, ink)
+		w.label(head, moment, small, dim)
+		w.paragraph(&foot, caption, small, ink)
 	}
 
 	fired, judged := "when it fired", "when the shot was judged"
@@ -51,16 +51,16 @@ func (v *Viewer) drawSplit(r ui.Rect) {
 	if shot.Judged.Set {
 		judged += ", " + explain.Clock(shot.Judged.Value)
 	}
-	pane("Shooter: client "+shot.Client.String(), fired, func(s *stage) string { return v.shooterPane(s, ev) })
-	pane("Server", judged, func(s *stage) string { return v.serverPane(s, ev) })
+	pane("Shooter: client "+shot.Client.String(), fired, func(s *stage) string { return w.shooterPane(s, ev) })
+	pane("Server", judged, func(s *stage) string { return w.serverPane(s, ev) })
 	title := "Victim"
 	if ev.victim != nil {
 		title += ": client " + ev.victim.Client.String()
 	}
-	pane(title, judged, func(s *stage) string { return v.victimPane(s, ev, own) })
+	pane(title, judged, func(s *stage) string { return w.victimPane(s, ev, own) })
 }
 
-func (v *Viewer) shooterPane(s *stage, ev *evidence) string {
+func (w *worldView) shooterPane(s *stage, ev *evidence) string {
 	if ev.drawn == nil {
 		return "What the shooter drew is not in the recording."
 	}
@@ -76,7 +76,7 @@ func (v *Viewer) shooterPane(s *stage, ev *evidence) string {
 	return fmt.Sprintf("It drew tick %.1f, where the shot is a %s.", ev.shot.DrawnTick.Value, ev.shot.OnScreen)
 }
 
-func (v *Viewer) serverPane(s *stage, ev *evidence) string {
+func (w *worldView) serverPane(s *stage, ev *evidence) string {
 	shot := ev.shot
 	if !shot.Judged.Set {
 		return "The recording has no verdict for this shot."
@@ -100,7 +100,7 @@ func (v *Viewer) serverPane(s *stage, ev *evidence) string {
 	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Ruling())
 }
 
-func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
+func (w *worldView) victimPane(s *stage, ev *evidence, own *record.Entity) string {
 	shot := ev.shot
 	if own == nil {
 		return "No recorded client was playing the target."
@@ -122,8 +122,8 @@ func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
 	s.reserve(tested)
 	s.name(own, "itself", ownBlue)
 	s.name(tested, "rewound", verdictColor(shot.Verdict))
-	caption := fmt.Sprintf("On its own screen it was %s from the pose tested", v.dist(own.Pos.Dist(tested.Pos)))
-	if cover := v.coverOf(own, shot, ev.victim.Entities); cover != nil {
+	caption := fmt.Sprintf("On its own screen it was %s from the pose tested", w.dist(own.Pos.Dist(tested.Pos)))
+	if cover := w.coverOf(own, shot, ev.victim.Entities); cover != nil {
 		return caption + ", and already behind " + explain.Name(cover) + " (derived)."
 	}
 	if shot.BehindCover.Value {
@@ -133,10 +133,10 @@ func (v *Viewer) victimPane(s *stage, ev *evidence, own *record.Entity) string {
 }
 
 // coverOf returns a blocker on the line from the shooter to an entity's centre, or nil.
-func (v *Viewer) coverOf(e *record.Entity, shot *explain.Shot, around []record.Entity) *record.Entity {
+func (w *worldView) coverOf(e *record.Entity, shot *explain.Shot, around []record.Entity) *record.Entity {
 	from := shotRay(shot).Origin
 	sight := geom.Aim(from, e.Pos, from.Dist(e.Pos))
-	for _, list := range [][]record.Entity{v.session.Scenery, around} {
+	for _, list := range [][]record.Entity{w.session.Scenery, around} {
 		for i := range list {
 			if shape, solid := list[i].Shape(); solid && list[i].Blocks && sight.Test(shape).Hit() {
 				return &list[i]

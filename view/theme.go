@@ -2,6 +2,7 @@ package view
 
 import (
 	"image/color"
+	"math"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
@@ -78,4 +79,23 @@ func diamond(l *ui.List, at ui.Point, r float64, c color.NRGBA) {
 // disputeMark underlines a verdict's mark.
 func disputeMark(l *ui.List, at ui.Point) {
 	l.Fill(ui.Rect{X: at.X - 5, Y: at.Y + 6, W: 10, H: 2}, rayYellow)
+}
+
+// correctionMark is a chevron that points back. It is underlined, like a dispute, if the game could have avoided it.
+func correctionMark(l *ui.List, at ui.Point, fault bool) {
+	l.Line(2, teal, at.Add(ui.Pt(2, -4)), at.Add(ui.Pt(-2, 0)), at.Add(ui.Pt(2, 4)))
+	if fault {
+		disputeMark(l, at)
+	}
+}
+
+// roundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
+func roundStep(x float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(x)))
+	for _, k := range []float64{1, 2, 5} {
+		if k*power >= x {
+			return k * power
+		}
+	}
+	return 10 * power
 }

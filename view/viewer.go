@@ -19,42 +19,22 @@ import (
 // Viewer shows one recording. It can be used while the recording's events are
 // still being given to Add. It is not safe for concurrent use.
 type Viewer struct {
-	name    string
-	session record.Session
-	source  Source
-	index   *index
-	load    Progress
-	excerpt excerpt
-	shown   evidence
-	section section
+	name string
+	*state
+	*widgets
 
-	client, victim       record.ID
-	cursor               cursor
-	playback             playback
-	selected             *explain.Shot
-	correction           *explain.Correction // selected in place of a shot
-	listedCorrections    []*explain.Correction
-	filter               filter
-	listed               []*explain.Shot // those that pass the filter
-	listedAt, disputedAt times           // of the listed shots, and of the disputed ones among them
-	notes                []Note
-	ownNotes             bool // they came from SetNotes, not from the recording
-	touched              bool // someone has chosen what to look at
+	timeline  *strip
+	sidebar   *sidebar
+	world     *worldView
+	inspector *inspector
 
-	timeline        viewport
-	camera          camera
-	hidden          [layers]bool
-	inspected       record.ID
-	inspectorScroll float64
-	split           bool
-	sidebar         sidebar
-	help            bool
-	prompt          *prompt
-	message         message
-	textZoom        float64
-
-	widgets
-	effects []Effect
+	ownNotes   bool // they came from SetNotes, not from the recording
+	touched    bool // someone has chosen what to look at
+	help       bool
+	prompt     *prompt
+	textZoom   float64
+	roomToGrow float64 // how much larger the text could be
+	effects    []Effect
 }
 
 // Progress is how far a recording has been read.
@@ -87,18 +67,25 @@ func (Quit) effect()        {}
 
 // New returns a viewer. It reads poses from source as it needs them, so Add must be fed from another reader.
 func New(name string, source Source, p Progress) *Viewer {
-	s := source.Session()
-	v := &Viewer{name: name, session: s, source: source, index: newIndex(s), load: p, textZoom: 1}
-	v.cursor.t, v.playback.speed = p.Start, 1
-	v.hidden[layerBlended], v.hidden[layerTrails] = true, true
-	if !s.Bounds.Set { // all that the entities ever reached may be far larger than any fight
-		v.camera.framing = fitShot
-	}
-	if s.Clip.Set {
-		v.cursor.t = s.Clip.Value.From
-	}
-	v.pointer = ui.Pt(-1, -1)
+	v := &Viewer{name: name, textZoom: 1}
+	v.widgets = &widgets{pointer: ui.Pt(-1, -1), run: v.run}
+	v.state = newState(source, progress(p), follower{
+		moved:    func(to time.Duration) { v.timeline.reveal(to) },
+		chose:    v.showChoice,
+		relisted: func() { v.sidebar.revealChoice() },
+	})
+	v.timeline = newStrip(v.state, v.widgets)
+	v.sidebar = newSidebar(v.state, v.widgets, v.askNote, func(i int) { v.replaceNote(i, Note{}) })
+	v.world = newWorldView(v.state, v.widgets)
+	v.inspector = newInspector(v.state, v.widgets)
 	return v
+}
+
+func (v *Viewer) showChoice(another bool) {
+	v.sidebar.showChoice(another)
+	if v.correction != nil {
+		v.world.split = false
+	}
 }
 
 // Load returns a viewer that has been given the whole of a recording.
@@ -126,71 +113,8 @@ func Load(name string, source Source) (*Viewer, error) {
 func (v *Viewer) Add(e record.Event) {
 	v.index.add(e)
 	if c, ok := e.(record.Custom); ok && c.Name == "note" && !v.ownNotes {
-		v.notes = append(v.notes, Note{c.T, c.Extra.Get("text")})
+		v.notes = append(v.notes, remark{T: c.T, Text: c.Extra.Get("text")})
 	}
-}
-
-// Update shows what has been added, and how much is left.
-func (v *Viewer) Update(p Progress) {
-	atEnd := v.load.Following && v.cursor.t >= v.load.End || p.Following && !v.touched
-	if p.End != v.load.End && v.excerpt.to >= v.load.End {
-		v.excerpt.valid = false
-	}
-	v.load, v.index.shots = p, v.index.analyzer.Shots()
-	v.index.corrections = v.index.analyzer.Corrections()
-	v.correction = v.findCorrection(v.correction)
-	if p.Done {
-		v.index.findings = v.index.analyzer.Stats().Findings
-	}
-	if s := v.selected; s != nil { // its diagnosis may have changed
-		v.selected = cmp.Or(v.find(s), s)
-	}
-	if len(v.index.order) > 0 && (v.client.IsZero() || !v.touched && v.selected == nil) {
-		v.client = v.index.firstPlayer()
-	}
-	v.refilter()
-
-	switch {
-	case atEnd:
-		if newest := last(v.listed); newest != nil {
-			v.choose(*newest)
-		}
-		v.moveTo(cursor{t: p.End})
-	case !v.touched && p.Done && v.leadingCorrection() != nil:
-		v.selectCorrection(v.leadingCorrection())
-	case !v.touched && p.Done && len(v.index.shots) > 0:
-		shots := v.index.shots
-		if len(v.listed) > 0 {
-			shots = v.listed
-		}
-		v.selectShot(shots[max(0, slices.IndexFunc(shots, disputed))])
-	case !v.touched && v.selected == nil && !v.session.Clip.Set && len(v.lanes().frames) > 0:
-		v.cursor.t = v.lanes().frames[0]
-	}
-}
-
-// leadingCorrection returns the one to open on: the example of the first finding or, with no shots, the first of all.
-func (v *Viewer) leadingCorrection() *explain.Correction {
-	switch x := v.index; {
-	case len(x.findings) > 0 && x.findings[0].Correction != nil:
-		return v.findCorrection(x.findings[0].Correction)
-	case len(x.shots) == 0 && len(x.corrections) > 0:
-		return x.corrections[0]
-	}
-	return nil
-}
-
-func disputed(s *explain.Shot) bool { return s.Disputed.Value }
-
-// find returns the newest diagnosis of a shot. Its number may come round again, so the time must fit too.
-func (v *Viewer) find(old *explain.Shot) *explain.Shot {
-	for _, s := range slices.Backward(v.index.shots) {
-		sameTime := s.Time() == old.Time() || old.Judged.Set && s.Judged == old.Judged
-		if s.ID == old.ID && s.Client == old.Client && s.Pellet == old.Pellet && sameTime {
-			return s
-		}
-	}
-	return nil
 }
 
 // Shots returns the shots as of the last Update.
@@ -228,26 +152,29 @@ func (v *Viewer) Do(keys ...string) {
 	}
 }
 
-type message struct {
-	text    string
-	problem bool
-}
-
 // Say shows a message until the next key or click.
-func (v *Viewer) Say(text string, problem bool) { v.message = message{text, problem} }
+func (v *Viewer) Say(text string, problem bool) { v.say(text, problem) }
 
-func (v *Viewer) complain(err error) {
-	if err != nil {
-		v.Say(err.Error(), true)
-	}
+// Source is a recording that can seek. A *record.Reader of one is a Source.
+type Source interface {
+	Session() record.Session
+	Span() (start, end time.Duration, err error)
+	Seek(time.Duration) error
+	Next() (record.Event, error)
+	Warnings() []record.Warning
 }
 
-var noLanes lanes
+// Corrections returns the corrections as of the last Update.
+func (v *Viewer) Corrections() []*explain.Correction { return v.index.corrections }
 
-func (v *Viewer) lanes() *lanes { return cmp.Or(v.index.clients[v.client], &noLanes) }
-
-func (v *Viewer) ticksToTime(ticks float64) time.Duration {
-	return time.Duration(max(-1e6, min(ticks/v.session.TickRate, 1e6)) * 1e9)
+// SelectCorrection shows one of Corrections, at its time.
+func (v *Viewer) SelectCorrection(c *explain.Correction) {
+	v.touched = true
+	v.selectCorrection(c)
 }
 
-func (v *Viewer) dist(x float64) string { return explain.Distance(x, v.session.Units) }
+// Update shows what has been added, and how much is left.
+func (v *Viewer) Update(p Progress) { v.update(progress(p), v.touched) }
+
+// Advance lets dt of real time pass, and reports whether the viewer is playing.
+func (v *Viewer) Advance(dt time.Duration) (playing bool) { return v.advance(dt) }

@@ -10,12 +10,12 @@ import (
 
 // widgets draws, and remembers what the pointer can do to what was drawn.
 type widgets struct {
-	list       ui.List
-	regions    []region
-	pointer    ui.Point
-	dragging   func(ui.Point)
-	outlines   [2][]ui.Point // reused from graph to graph
-	roomToGrow float64       // how much larger the text could be
+	list     ui.List
+	regions  []region
+	pointer  ui.Point
+	dragging func(ui.Point)
+	// run carries out the command of a key, for the buttons that stand for one.
+	run func(key string)
 }
 
 // region is a part of the screen that answers the pointer. The last one drawn is on top.
@@ -124,9 +124,9 @@ func (w *widgets) button(r ui.Rect, text, tip string, on bool, click func()) {
 }
 
 // keyButton cuts a button for a command off a bar, by cut.
-func (v *Viewer) keyButton(cut func(float64) ui.Rect, text, key, tip string, on bool) {
+func (w *widgets) keyButton(cut func(float64) ui.Rect, text, key, tip string, on bool) {
 	r := cut(max(small.Width(text)+18, 28)).Inset(2, 0)
-	v.button(r, text, tip+"  ["+key+"]", on, func() { v.run(key) })
+	w.button(r, text, tip+"  ["+key+"]", on, func() { w.run(key) })
 }
 
 // dialog dims the screen, and returns the inside of a card in its middle.
@@ -194,4 +194,22 @@ func (w *widgets) drawTip(screen ui.Rect) {
 	for _, line := range lines {
 		w.label(box.CutTop(lineHeight(small)), line, small, ink)
 	}
+}
+
+// notice cuts a strip off the top of r for a few lines of text, and returns it.
+func (w *widgets) notice(r *ui.Rect, text string, c color.NRGBA) ui.Rect {
+	lines := normal.Wrap(normal.Elide(text, 2.7*r.W), r.W-24)
+	strip := r.CutTop(6 + float64(len(lines))*lineHeight(normal))
+	w.list.Fill(strip, raised)
+	w.list.Fill(ui.Rect{X: strip.X, Y: strip.Y, W: 3, H: strip.H}, c)
+	for inner := strip.Inset(11, 3); len(lines) > 0; lines = lines[1:] {
+		w.label(inner.CutTop(lineHeight(normal)), lines[0], normal, c)
+	}
+	return strip
+}
+
+// reset starts a new picture.
+func (w *widgets) reset(size ui.Point, scale float64) {
+	w.regions = w.regions[:0]
+	w.list.Reset(size, scale)
 }
