@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -31,75 +32,79 @@ func arrow(key int) ui.Point { return [...]ui.Point{{X: -1}, {X: 1}, {Y: -1}, {Y
 
 var commandGroups = []commandGroup{
 	{"Time", []command{
-		{"Space r", "play or pause; play in reverse", func(v *Viewer, key int) { v.togglePlay(key == 1) }},
-		{"Left Right", "one drawn frame", func(v *Viewer, key int) { v.stepFrames(sign(key)) }},
-		{"Shift+Left Shift+Right", "one server tick", func(v *Viewer, key int) { v.stepTicks(sign(key)) }},
+		{"Space r", "play or pause; play in reverse", func(v *Viewer, key int) { v.model.TogglePlay(key == 1) }},
+		{"Left Right", "one drawn frame", func(v *Viewer, key int) { v.model.StepFrames(sign(key)) }},
+		{"Shift+Left Shift+Right", "one server tick", func(v *Viewer, key int) { v.model.StepTicks(sign(key)) }},
 		{"[ ]", "slower, faster", func(v *Viewer, key int) {
-			v.playback.speed = max(slowest, min(v.playback.speed*[]float64{0.5, 2}[key], fastest))
+			v.model.Playback.Speed = max(model.Slowest, min(v.model.Playback.Speed*[]float64{0.5, 2}[key], model.Fastest))
 		}},
-		{"Home End", "start, end", func(v *Viewer, key int) { v.GoTo([]time.Duration{v.load.Start, v.load.End}[key]) }},
+		{"Home End", "start, end", func(v *Viewer, key int) { v.GoTo([]time.Duration{v.model.Load.Start, v.model.Load.End}[key]) }},
 		{"g", "go to a time, tick or shot", func(v *Viewer, _ int) { v.askWhere() }},
 		{"i o l", "loop from here, to here; no loop", func(v *Viewer, key int) {
-			switch p := &v.playback; key {
+			switch p := &v.model.Playback; key {
 			case 0:
-				p.loopFrom = record.Some(v.cursor.t)
+				p.LoopFrom = record.Some(v.model.Cursor.T)
 			case 1:
-				p.loopTo = record.Some(v.cursor.t)
+				p.LoopTo = record.Some(v.model.Cursor.T)
 			default:
-				p.loopFrom.Set, p.loopTo.Set = false, false
+				p.LoopFrom.Set, p.LoopTo.Set = false, false
 			}
 		}},
-		{"- +", "zoom the timeline", func(v *Viewer, key int) { v.timeline.zoom([]float64{2, 0.5}[key]) }},
-		{", .", "pan the timeline", func(v *Viewer, key int) { v.timeline.pan(float64(sign(key)) / 4) }},
+		{"- +", "zoom the timeline", func(v *Viewer, key int) { v.timeline.Zoom([]float64{2, 0.5}[key]) }},
+		{", .", "pan the timeline", func(v *Viewer, key int) { v.timeline.Pan(float64(sign(key)) / 4) }},
 		{"z 0", "timeline on the shot, on everything", func(v *Viewer, key int) {
 			if key == 0 {
-				v.timeline.showSelection()
+				v.timeline.ShowSelection()
 			} else {
-				v.timeline.showAll()
+				v.timeline.ShowAll()
 			}
 		}},
 	}},
 	{"Shots and notes", []command{
-		{"Up Down", "previous, next in the list", func(v *Viewer, key int) { v.sidebar.stepList(sign(key)) }},
-		{"D d", "previous, next dispute", func(v *Viewer, key int) { v.stepShots(sign(key), disputed, "dispute") }},
-		{"C c", "previous, next client", func(v *Viewer, key int) { v.setClient(cycle(v.index.order, v.client, sign(key))) }},
-		{"u v k", "filter by client, verdict, cause", func(v *Viewer, key int) {
-			switch f := &v.filter; key {
-			case 0:
-				f.everyone = !f.everyone
-			case 1:
-				f.verdict = cycle(verdictFilters, f.verdict, 1)
-			default:
-				f.cause = cycle(v.causesPresent(), f.cause, 1)
-			}
-			v.sidebar.showFiltered(key == 0)
-			v.refilter()
+		{"Up Down", "previous, next in the list", func(v *Viewer, key int) { v.sidebar.StepList(sign(key)) }},
+		{"D d", "previous, next dispute", func(v *Viewer, key int) { v.model.StepShots(sign(key), model.Disputed, "dispute") }},
+		{"C c", "previous, next client", func(v *Viewer, key int) {
+			v.model.SetClient(model.Cycle(v.model.Index.Order, v.model.Client, sign(key)))
 		}},
-		{"Tab", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.nextTab() }},
-		{"PageUp PageDown", "scroll the explanation", func(v *Viewer, key int) { v.sidebar.scrollWhy(100 * float64(sign(key))) }},
+		{"u v k", "filter by client, verdict, cause", func(v *Viewer, key int) {
+			switch f := &v.model.Filter; key {
+			case 0:
+				f.Everyone = !f.Everyone
+			case 1:
+				f.Verdict = model.Cycle(model.VerdictFilters, f.Verdict, 1)
+			default:
+				f.Cause = model.Cycle(v.model.CausesPresent(), f.Cause, 1)
+			}
+			v.sidebar.ShowFiltered(key == 0)
+			v.model.Refilter()
+		}},
+		{"Tab", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.NextTab() }},
+		{"PageUp PageDown", "scroll the explanation", func(v *Viewer, key int) { v.sidebar.ScrollWhy(100 * float64(sign(key))) }},
 		{"n", "add a note", func(v *Viewer, _ int) { v.askNote(-1) }},
 		{"Enter Delete", "edit, delete the note at the cursor", func(v *Viewer, key int) { v.changeNote(key == 1) }},
 		{"b", "write a bug report of the shot", func(v *Viewer, _ int) {
-			if v.correction != nil || v.needShot() {
-				v.effects = append(v.effects, WriteReport{v.selected, v.Notes(), v.correction})
+			if v.model.Correction != nil || v.needShot() {
+				v.effects = append(v.effects, WriteReport{v.model.Selected, v.Notes(), v.model.Correction})
 			}
 		}},
 	}},
 	{"World", []command{
 		{"f a", "fit the shot, fit all", func(v *Viewer, key int) {
 			if key == 1 {
-				v.world.frameAll()
-			} else if v.correction != nil || v.needShot() {
-				v.world.frameSelection()
+				v.world.FrameAll()
+			} else if v.model.Correction != nil || v.needShot() {
+				v.world.FrameSelection()
 			}
 		}},
-		{"X x", "zoom out, in", func(v *Viewer, key int) { v.world.zoom([]float64{1 / 1.5, 1.5}[key]) }},
-		{"Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down", "pan", func(v *Viewer, key int) { v.world.pan(arrow(key).Mul(-60)) }},
-		{"E e", "inspect the previous, next entity", func(v *Viewer, key int) { v.inspected = cycle(v.entityIDs(), v.inspected, sign(key)) }},
-		{"t", "follow the inspected entity", func(v *Viewer, _ int) { v.world.toggleFollow() }},
-		{"1 2 3 4 5", "switch a layer", func(v *Viewer, key int) { v.world.toggleLayer(key) }},
-		{"p", "3D: top, side, front, down the ray", func(v *Viewer, _ int) { v.world.nextProjection() }},
-		{"s", "shooter, server and victim side by side", func(v *Viewer, _ int) { v.world.split = !v.world.split && v.needShot() }},
+		{"X x", "zoom out, in", func(v *Viewer, key int) { v.world.Zoom([]float64{1 / 1.5, 1.5}[key]) }},
+		{"Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down", "pan", func(v *Viewer, key int) { v.world.Pan(arrow(key).Mul(-60)) }},
+		{"E e", "inspect the previous, next entity", func(v *Viewer, key int) {
+			v.model.Inspected = model.Cycle(v.model.EntityIDs(), v.model.Inspected, sign(key))
+		}},
+		{"t", "follow the inspected entity", func(v *Viewer, _ int) { v.world.ToggleFollow() }},
+		{"1 2 3 4 5", "switch a layer", func(v *Viewer, key int) { v.world.ToggleLayer(key) }},
+		{"p", "3D: top, side, front, down the ray", func(v *Viewer, _ int) { v.world.NextProjection() }},
+		{"s", "shooter, server and victim side by side", func(v *Viewer, _ int) { v.world.Split = !v.world.Split && v.needShot() }},
 	}},
 	{"Window", []command{
 		{"Ctrl+- Ctrl++", "smaller, larger text", func(v *Viewer, key int) {
@@ -107,8 +112,8 @@ var commandGroups = []commandGroup{
 		}},
 		{"?", "this list", func(v *Viewer, _ int) { v.help = !v.help }},
 		{"Escape", "close what is open", func(v *Viewer, _ int) {
-			v.help, v.world.split, v.inspected = false, false, record.ID{}
-			v.world.stopFollowing()
+			v.help, v.world.Split, v.model.Inspected = false, false, record.ID{}
+			v.world.StopFollowing()
 		}},
 		{"q", "quit", func(v *Viewer, _ int) { v.effects = append(v.effects, Quit{}) }},
 	}},
@@ -122,7 +127,7 @@ func (v *Viewer) run(key string) {
 	for _, group := range commandGroups {
 		for _, c := range group.commands {
 			if i := slices.Index(strings.Fields(c.keys), key); i >= 0 {
-				v.touched, v.message = true, message{}
+				v.touched, v.model.Message = true, model.Message{}
 				c.run(v, i)
 				return
 			}
@@ -131,10 +136,10 @@ func (v *Viewer) run(key string) {
 }
 
 func (v *Viewer) needShot() bool {
-	if v.selected == nil {
+	if v.model.Selected == nil {
 		v.Say("Select a shot first.", false)
 	}
-	return v.selected != nil
+	return v.model.Selected != nil
 }
 
 // Handle takes one input, in the points of the last Draw, and returns what must be done outside.
@@ -143,9 +148,9 @@ func (v *Viewer) Handle(e ui.Event) []Effect {
 	switch {
 	case e.Action == ui.Press || e.Action == ui.Release || e.Action == ui.Move || e.Action == ui.Scroll:
 		if e.Action == ui.Press {
-			v.touched, v.message = true, message{}
+			v.touched, v.model.Message = true, model.Message{}
 		}
-		v.point(e)
+		v.screen.Point(e)
 	case v.prompt != nil:
 		v.typeIn(e)
 	case e.Action == ui.Type:

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -22,21 +24,21 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 	v.roomToGrow = most / scale
 	if !(scale >= minScale) {
 		screen := ui.Rect{W: size.X, H: size.Y}
-		v.reset(size, 1)
-		v.list.Fill(screen, backdrop)
+		v.screen.Reset(size, 1)
+		v.screen.List.Fill(screen, widget.Backdrop)
 		screen = screen.Inset(6, 6)
-		v.paragraph(&screen, fmt.Sprintf("The window is too small: make it at least %.0f x %.0f.", minWidth*minScale, minHeight*minScale), small, ink)
-		return &v.list
+		v.screen.Paragraph(&screen, fmt.Sprintf("The window is too small: make it at least %.0f x %.0f.", minWidth*minScale, minHeight*minScale), widget.Small, widget.Ink)
+		return &v.screen.List
 	}
 
 	screen := ui.Rect{W: size.X / scale, H: size.Y / scale}
-	v.reset(ui.Pt(screen.W, screen.H), scale)
-	v.list.Fill(screen, panel)
-	now, rest := v.scene(), screen
+	v.screen.Reset(ui.Pt(screen.W, screen.H), scale)
+	v.screen.List.Fill(screen, widget.Panel)
+	now, rest := v.model.Moment(), screen
 	v.drawTitle(rest.CutTop(30))
-	v.timeline.draw(rest.CutBottom(v.timeline.height()))
+	v.timeline.Draw(rest.CutBottom(v.timeline.Height()))
 	v.drawTransport(rest.CutBottom(30), &now)
-	v.sidebar.draw(rest.CutRight(max(380, min(0.36*screen.W, 520))))
+	v.sidebar.Draw(rest.CutRight(max(380, min(0.36*screen.W, 520))))
 	v.drawWorld(rest, &now)
 
 	if v.help {
@@ -45,132 +47,132 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 	if v.prompt != nil {
 		v.drawPrompt(screen)
 	}
-	v.drawTip(screen)
-	return &v.list
+	v.screen.DrawTip(screen)
+	return &v.screen.List
 }
 
-func (v *Viewer) drawWorld(r ui.Rect, now *scene) {
-	defer v.list.Clip(r)()
-	v.world.drawLegend(r.CutTop(28))
+func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) {
+	defer v.screen.List.Clip(r)()
+	v.world.DrawLegend(r.CutTop(28))
 	v.drawStandingNotices(&r)
-	v.list.Fill(r, backdrop)
+	v.screen.List.Fill(r, widget.Backdrop)
 	free := v.drawPassingNotices(r, now)
-	if v.world.split && v.selected != nil {
-		v.world.drawSplit(free)
+	if v.world.Split && v.model.Selected != nil {
+		v.world.DrawSplit(free)
 		return
 	}
-	card := v.inspector.place(free, now)
-	v.world.draw(r, free, card, now)
-	defer v.list.Clip(free)()
-	v.inspector.draw(card, now, v.world.following())
+	card := v.inspector.Place(free, now)
+	v.world.Draw(r, free, card, now)
+	defer v.screen.List.Clip(free)()
+	v.inspector.Draw(card, now, v.world.Following())
 }
 
 func (v *Viewer) drawTitle(bar ui.Rect) {
-	v.list.Fill(bar.CutBottom(1), rule)
+	v.screen.List.Fill(bar.CutBottom(1), widget.Rule)
 	bar = bar.Inset(8, 4)
-	v.keyButton(bar.CutRight, "? Keys", "?", "list the keys", v.help)
-	v.keyButton(bar.CutRight, "A+", "Ctrl++", "larger text", false)
-	v.keyButton(bar.CutRight, "A-", "Ctrl+-", "smaller text", false)
-	v.keyButton(bar.CutRight, "Bug report", "b", "write the selected shot as a zip for a ticket", false)
-	v.keyButton(bar.CutRight, "Add note", "n", "add a note at the cursor", false)
+	v.screen.KeyButton(bar.CutRight, "? Keys", "?", "list the keys", v.help)
+	v.screen.KeyButton(bar.CutRight, "A+", "Ctrl++", "larger text", false)
+	v.screen.KeyButton(bar.CutRight, "A-", "Ctrl+-", "smaller text", false)
+	v.screen.KeyButton(bar.CutRight, "Bug report", "b", "write the selected shot as a zip for a ticket", false)
+	v.screen.KeyButton(bar.CutRight, "Add note", "n", "add a note at the cursor", false)
 	bar.CutRight(12)
-	if clients := len(v.index.order); clients > 0 {
-		text := "client " + small.Elide(v.client.String(), 110)
+	if clients := len(v.model.Index.Order); clients > 0 {
+		text := "client " + widget.Small.Elide(v.model.Client.String(), 110)
 		if clients > 1 {
-			v.keyButton(bar.CutRight, "►", "c", "next client", false)
-			v.labelCentered(bar.CutRight(small.Width(text)+50), fmt.Sprintf("%s (of %d)", text, clients), small, ink)
-			v.keyButton(bar.CutRight, "◄", "C", "previous client", false)
+			v.screen.KeyButton(bar.CutRight, "►", "c", "next client", false)
+			v.screen.LabelCentered(bar.CutRight(widget.Small.Width(text)+50), fmt.Sprintf("%s (of %d)", text, clients), widget.Small, widget.Ink)
+			v.screen.KeyButton(bar.CutRight, "◄", "C", "previous client", false)
 		} else {
-			v.labelRight(bar.CutRight(small.Width(text)+4), text, small, dim)
+			v.screen.LabelRight(bar.CutRight(widget.Small.Width(text)+4), text, widget.Small, widget.Dim)
 		}
 	}
 	bar.CutRight(12)
-	if p := v.load; !p.Done {
+	if p := v.model.Load; !p.Done {
 		meter, done := bar.CutRight(110).Inset(0, 3), 0.0
-		if v.index.clock > p.Start && p.End > p.Start {
-			done = min(1, float64(v.index.clock-p.Start)/float64(p.End-p.Start))
+		if v.model.Index.Clock > p.Start && p.End > p.Start {
+			done = min(1, float64(v.model.Index.Clock-p.Start)/float64(p.End-p.Start))
 		}
-		v.list.Fill(meter, raised)
-		v.list.Fill(ui.Rect{X: meter.X, Y: meter.Y, W: meter.W * done, H: meter.H}, chosen)
-		v.labelCentered(meter, fmt.Sprintf("reading %.0f%%", 100*done), small, ink)
+		v.screen.List.Fill(meter, widget.Raised)
+		v.screen.List.Fill(ui.Rect{X: meter.X, Y: meter.Y, W: meter.W * done, H: meter.H}, widget.Chosen)
+		v.screen.LabelCentered(meter, fmt.Sprintf("reading %.0f%%", 100*done), widget.Small, widget.Ink)
 	}
 
-	bar.CutLeft(v.label(ui.Rect{X: bar.X, Y: bar.Y, W: bar.W / 2, H: bar.H}, v.name, bold, ink) + 12)
-	about := []string{cmp.Or(v.session.Game, "unnamed game"), fmt.Sprintf("%g Hz", v.session.TickRate), explain.Clock(v.load.End - v.load.Start)}
-	if v.session.Clip.Set {
+	bar.CutLeft(v.screen.Label(ui.Rect{X: bar.X, Y: bar.Y, W: bar.W / 2, H: bar.H}, v.name, widget.Bold, widget.Ink) + 12)
+	about := []string{cmp.Or(v.model.Session.Game, "unnamed game"), fmt.Sprintf("%g Hz", v.model.Session.TickRate), explain.Clock(v.model.Load.End - v.model.Load.Start)}
+	if v.model.Session.Clip.Set {
 		about = append(about, "clip")
 	}
-	if v.load.Following {
+	if v.model.Load.Following {
 		about = append(about, "following")
 	}
-	v.label(bar, strings.Join(about, "  ·  "), small, dim)
+	v.screen.Label(bar, strings.Join(about, "  ·  "), widget.Small, widget.Dim)
 }
 
-func (v *Viewer) drawTransport(bar ui.Rect, now *scene) {
-	v.list.Fill(bar.CutTop(1), rule)
+func (v *Viewer) drawTransport(bar ui.Rect, now *model.Moment) {
+	v.screen.List.Fill(bar.CutTop(1), widget.Rule)
 	bar = bar.Inset(6, 4)
-	p := &v.playback
-	v.keyButton(bar.CutLeft, "|◄", "Left", "one frame back", false)
-	v.keyButton(bar.CutLeft, "◄", "r", "play in reverse", p.playing && p.reverse)
-	v.keyButton(func(float64) ui.Rect { return bar.CutLeft(52) }, map[bool]string{false: "Play", true: "Pause"}[p.playing && !p.reverse],
-		"Space", "play or pause", p.playing && !p.reverse)
-	v.keyButton(bar.CutLeft, "►|", "Right", "one frame on", false)
+	p := &v.model.Playback
+	v.screen.KeyButton(bar.CutLeft, "|◄", "Left", "one frame back", false)
+	v.screen.KeyButton(bar.CutLeft, "◄", "r", "play in reverse", p.Playing && p.Reverse)
+	v.screen.KeyButton(func(float64) ui.Rect { return bar.CutLeft(52) }, map[bool]string{false: "Play", true: "Pause"}[p.Playing && !p.Reverse],
+		"Space", "play or pause", p.Playing && !p.Reverse)
+	v.screen.KeyButton(bar.CutLeft, "►|", "Right", "one frame on", false)
 	bar.CutLeft(6)
-	v.keyButton(bar.CutLeft, "-", "[", "slower", false)
-	speed := fmt.Sprintf("%g×", p.speed)
-	if p.speed < 1 {
-		speed = fmt.Sprintf("1/%g×", 1/p.speed)
+	v.screen.KeyButton(bar.CutLeft, "-", "[", "slower", false)
+	speed := fmt.Sprintf("%g×", p.Speed)
+	if p.Speed < 1 {
+		speed = fmt.Sprintf("1/%g×", 1/p.Speed)
 	}
-	v.labelCentered(bar.CutLeft(36), speed, small, ink)
-	v.keyButton(bar.CutLeft, "+", "]", "faster", false)
+	v.screen.LabelCentered(bar.CutLeft(36), speed, widget.Small, widget.Ink)
+	v.screen.KeyButton(bar.CutLeft, "+", "]", "faster", false)
 
-	v.keyButton(bar.CutRight, "All", "0", "show the whole timeline", false)
-	v.keyButton(bar.CutRight, "Zoom to shot", "z", "zoom the timeline to the selected shot", false)
-	v.keyButton(bar.CutRight, "Go to", "g", "go to a time, tick or shot", false)
+	v.screen.KeyButton(bar.CutRight, "All", "0", "show the whole timeline", false)
+	v.screen.KeyButton(bar.CutRight, "Zoom to shot", "z", "zoom the timeline to the selected shot", false)
+	v.screen.KeyButton(bar.CutRight, "Go to", "g", "go to a time, tick or shot", false)
 	bar.CutRight(6)
-	if p.loopFrom.Set || p.loopTo.Set {
-		v.keyButton(bar.CutRight, "×", "l", "stop looping", false)
+	if p.LoopFrom.Set || p.LoopTo.Set {
+		v.screen.KeyButton(bar.CutRight, "×", "l", "stop looping", false)
 	}
-	v.keyButton(bar.CutRight, "to", "o", "loop to here", p.loopTo.Set)
-	v.keyButton(bar.CutRight, "Loop from", "i", "loop from here", p.loopFrom.Set)
+	v.screen.KeyButton(bar.CutRight, "to", "o", "loop to here", p.LoopTo.Set)
+	v.screen.KeyButton(bar.CutRight, "Loop from", "i", "loop from here", p.LoopFrom.Set)
 
 	bar.CutLeft(10)
-	clock := explain.Clock(v.cursor.t)
-	v.label(bar.CutLeft(bold.Width(clock)+14), clock, bold, ink)
+	clock := explain.Clock(v.model.Cursor.T)
+	v.screen.Label(bar.CutLeft(widget.Bold.Width(clock)+14), clock, widget.Bold, widget.Ink)
 	where := "no frame"
-	if f := last(now.frames); f != nil {
+	if f := model.Last(now.Frames); f != nil {
 		where = fmt.Sprintf("drawing tick %.1f", f.RenderTick)
-		if v.index.clock >= v.cursor.t {
-			where = fmt.Sprintf("frame %d  ·  %s", v.frameNumber()+1, where)
+		if v.model.Index.Clock >= v.model.Cursor.T {
+			where = fmt.Sprintf("frame %d  ·  %s", v.model.FrameNumber()+1, where)
 		}
 	}
-	if tick := last(now.ticks); tick != nil {
+	if tick := model.Last(now.Ticks); tick != nil {
 		where += fmt.Sprintf("  ·  server tick %d", tick.Tick)
 	}
-	v.label(bar, where, small, dim)
+	v.screen.Label(bar, where, widget.Small, widget.Dim)
 }
 
 // drawHelp lists every command. Each key in it is a button.
 func (v *Viewer) drawHelp(screen ui.Rect) {
-	box := v.dialog(screen, 940, 524, func() { v.help = false })
-	v.label(box.CutBottom(16), "Drag the timeline to scrub, and with Shift or the right button to pan it. The wheel zooms at the pointer. "+
-		"Drag the world to pan, and click an entity for its values.", small, dim)
+	box := v.screen.Dialog(screen, 940, 524, func() { v.help = false })
+	v.screen.Label(box.CutBottom(16), "Drag the timeline to scrub, and with Shift or the right button to pan it. The wheel zooms at the pointer. "+
+		"Drag the world to pan, and click an entity for its values.", widget.Small, widget.Dim)
 	columns := [...]ui.Rect{box.CutLeft(box.W / 2), box}
 	for i, group := range commandGroups {
 		column := &columns[i/2]
-		v.label(column.CutTop(26), group.name, bold, accent)
+		v.screen.Label(column.CutTop(26), group.name, widget.Bold, widget.Accent)
 		for _, c := range group.commands {
 			row := column.CutTop(22).Inset(0, 1.5)
 			for key := range strings.FieldsSeq(c.keys) {
-				r := row.CutLeft(small.Width(key) + 15)
+				r := row.CutLeft(widget.Small.Width(key) + 15)
 				r.CutRight(3)
-				v.button(r, key, "", false, func() {
+				v.screen.Button(r, key, "", false, func() {
 					v.help = key == "?"
 					v.run(key)
 				})
 			}
 			row.CutLeft(max(6, column.X+170-row.X))
-			v.label(row, c.help, normal, ink)
+			v.screen.Label(row, c.help, widget.Normal, widget.Ink)
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/view/internal/scene"
+	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -21,8 +23,8 @@ type Live struct {
 	verdict record.Verdict
 	shots   []record.Shot
 	now     time.Duration
-	lens    lens
-	widgets
+	lens    scene.Lens
+	screen  widget.Screen
 }
 
 // HUD is the text around a live game.
@@ -68,7 +70,7 @@ func (l *Live) Add(event record.Event) {
 
 // ToWorld returns the place in the game at a point of the last picture.
 func (l *Live) ToWorld(p ui.Point) geom.Vec {
-	p = l.lens.onPlane(p.Mul(1 / l.list.Scale))
+	p = l.lens.OnPlane(p.Mul(1 / l.screen.List.Scale))
 	return geom.Vec{X: p.X, Y: p.Y}
 }
 
@@ -76,99 +78,99 @@ func (l *Live) ToWorld(p ui.Point) geom.Vec {
 func (l *Live) Draw(size ui.Point, hud HUD) *ui.List {
 	scale := max(0.5, min(size.X/960, size.Y/600))
 	screen := ui.Rect{W: size.X / scale, H: size.Y / scale}
-	l.list.Reset(ui.Pt(screen.W, screen.H), scale)
-	l.list.Fill(screen, panel)
-	top := screen.CutTop(float64(len(hud.Lines))*lineHeight(normal)+8).Inset(10, 4)
+	l.screen.List.Reset(ui.Pt(screen.W, screen.H), scale)
+	l.screen.List.Fill(screen, widget.Panel)
+	top := screen.CutTop(float64(len(hud.Lines))*widget.LineHeight(widget.Normal)+8).Inset(10, 4)
 	for _, line := range hud.Lines {
-		l.label(top.CutTop(lineHeight(normal)), line, normal, ink)
+		l.screen.Label(top.CutTop(widget.LineHeight(widget.Normal)), line, widget.Normal, widget.Ink)
 	}
 	keys := strings.Split(hud.Keys, "\n")
-	if bottom := screen.CutBottom(float64(len(keys))*lineHeight(small)+6).Inset(10, 3); hud.Notice != "" {
-		l.label(bottom, hud.Notice, small, warning)
+	if bottom := screen.CutBottom(float64(len(keys))*widget.LineHeight(widget.Small)+6).Inset(10, 3); hud.Notice != "" {
+		l.screen.Label(bottom, hud.Notice, widget.Small, widget.Warning)
 	} else {
 		for _, line := range keys {
-			l.label(bottom.CutTop(lineHeight(small)), line, small, dim)
+			l.screen.Label(bottom.CutTop(widget.LineHeight(widget.Small)), line, widget.Small, widget.Dim)
 		}
 	}
 	l.drawKey(screen.CutBottom(18))
 	if len(hud.Board) > 0 {
 		board := screen.CutRight(104).Inset(8, 4)
 		for _, line := range hud.Board {
-			l.label(board.CutTop(min(lineHeight(normal), (screen.H-8)/float64(len(hud.Board)))), line, small, ink)
+			l.screen.Label(board.CutTop(min(widget.LineHeight(widget.Normal), (screen.H-8)/float64(len(hud.Board)))), line, widget.Small, widget.Ink)
 		}
 	}
 
-	l.list.Fill(screen, backdrop)
-	defer l.list.Clip(screen)()
-	l.lens = lens{plane: flat, rect: screen}
-	l.lens.fit(corners(l.session.Bounds.Value[0], l.session.Bounds.Value[1]), 2)
-	l.drawGame(&stage{lens: &l.lens, list: &l.list}, hud.Gun)
+	l.screen.List.Fill(screen, widget.Backdrop)
+	defer l.screen.List.Clip(screen)()
+	l.lens = scene.Lens{Plane: scene.Flat, Rect: screen}
+	l.lens.Fit(scene.Corners(l.session.Bounds.Value[0], l.session.Bounds.Value[1]), 2)
+	l.drawGame(&scene.Stage{Lens: &l.lens, List: &l.screen.List}, hud.Gun)
 	if font := (ui.Font{Size: 20, Bold: true}); hud.Message != "" {
 		box := screen.Inset(max(0, screen.W-font.Width(hud.Message)-40)/2, screen.H/2-22)
-		l.list.Fill(box, faded(panel, 0xe0))
-		l.labelCentered(box, hud.Message, font, ink)
+		l.screen.List.Fill(box, widget.Faded(widget.Panel, 0xe0))
+		l.screen.LabelCentered(box, hud.Message, font, widget.Ink)
 	}
-	return &l.list
+	return &l.screen.List
 }
 
-func (l *Live) drawGame(s *stage, gun record.Opt[geom.Vec]) {
-	s.setting(&l.session)
+func (l *Live) drawGame(s *scene.Stage, gun record.Opt[geom.Vec]) {
+	s.Setting(&l.session)
 	for i := range l.drawn {
 		e := l.drawn[i]
 		if e.Kind == "ball" {
 			e.Radius *= cmp.Or(e.Scale, 1)
-			s.entity(&e, pen{color: warning})
-			s.list.Line(2, backdrop, s.at(e.Pos), s.at(e.Pos.Add(geom.AboutZ(e.Angle).Rotate(geom.Vec{X: e.Radius}))))
+			s.Entity(&e, scene.Pen{Color: widget.Warning})
+			s.List.Line(2, widget.Backdrop, s.At(e.Pos), s.At(e.Pos.Add(geom.AboutZ(e.Angle).Rotate(geom.Vec{X: e.Radius}))))
 			continue
 		}
 		if e.Kind == "rocket" {
-			s.entity(&e, pen{color: rayYellow})
+			s.Entity(&e, scene.Pen{Color: widget.RayYellow})
 			continue
 		}
 		if e.Kind == "blast" {
-			s.entity(&e, pen{color: faded(rayYellow, 0x50)})
+			s.Entity(&e, scene.Pen{Color: widget.Faded(widget.RayYellow, 0x50)})
 			continue
 		}
-		if s.drawn(l.drawn[i : i+1]); e.Kind == "ship" {
-			at := s.at(e.Pos)
-			l.labelCentered(ui.Rect{X: at.X - 20, Y: at.Y - s.reach(&e) - 14, W: 40, H: 12}, e.ID.String(), small, dim)
+		if s.Drawn(l.drawn[i : i+1]); e.Kind == "ship" {
+			at := s.At(e.Pos)
+			l.screen.LabelCentered(ui.Rect{X: at.X - 20, Y: at.Y - s.Reach(&e) - 14, W: 40, H: 12}, e.ID.String(), widget.Small, widget.Dim)
 		}
 	}
-	s.all(l.present, presentPen)
+	s.All(l.present, scene.PresentPen)
 	if rewound := l.verdict.Rewound; len(rewound) == 1 || l.now-l.verdict.T < time.Second {
-		s.all(rewound, pen{color: verdictColor(l.verdict.Outcome), width: 1.5})
+		s.All(rewound, scene.Pen{Color: widget.VerdictColor(l.verdict.Outcome), Width: 1.5})
 	}
-	l.shots = slices.DeleteFunc(l.shots, func(shot record.Shot) bool { return l.now-shot.T > tracerTime })
+	l.shots = slices.DeleteFunc(l.shots, func(shot record.Shot) bool { return l.now-shot.T > scene.TracerTime })
 	for _, shot := range l.shots {
-		ray := tracer(&l.session, &shot)
+		ray := scene.Tracer(&l.session, &shot)
 		if radius := shot.Details().Radius; radius > 0 {
 			half := ray.Dir.Scale(ray.Range / 2)
-			s.entity(&record.Entity{Pos: ray.Origin.Add(half), Capsule: half, Radius: radius}, pen{color: rayYellow, width: 1.5})
+			s.Entity(&record.Entity{Pos: ray.Origin.Add(half), Capsule: half, Radius: radius}, scene.Pen{Color: widget.RayYellow, Width: 1.5})
 		} else {
-			s.ray(ray, pen{color: rayYellow, width: 1.5})
+			s.Ray(ray, scene.Pen{Color: widget.RayYellow, Width: 1.5})
 		}
 	}
 	if gun.Set {
-		diamond(s.list, s.at(gun.Value), 9, ownBlue)
+		widget.Diamond(s.List, s.At(gun.Value), 9, widget.OwnBlue)
 	}
 }
 
 func (l *Live) drawKey(bar ui.Rect) {
 	bar.CutLeft(6)
 	bar.Y += 3
-	entry := func(text string, p pen) {
-		l.list.Circle(bar.CutLeft(20).Center(), 5, p.width, p.color)
-		bar.CutLeft(l.label(bar, text, small, dim) + 10)
+	entry := func(text string, p scene.Pen) {
+		l.screen.List.Circle(bar.CutLeft(20).Center(), 5, p.Width, p.Color)
+		bar.CutLeft(l.screen.Label(bar, text, widget.Small, widget.Dim) + 10)
 	}
-	entry("you", pen{color: ownBlue})
-	entry("drawn", drawnPen)
+	entry("you", scene.Pen{Color: widget.OwnBlue})
+	entry("drawn", scene.DrawnPen)
 	if slices.ContainsFunc(l.drawn, func(e record.Entity) bool { return e.Kind == "ball" }) {
-		entry("ball", pen{color: warning})
-		entry("rocket", pen{color: rayYellow})
+		entry("ball", scene.Pen{Color: widget.Warning})
+		entry("rocket", scene.Pen{Color: widget.RayYellow})
 	}
 	if l.present != nil {
-		entry("server now", presentPen)
-		entry("last rewound: hit", pen{color: hitGreen, width: 1.5})
-		entry("miss", pen{color: missGrey, width: 1.5})
+		entry("server now", scene.PresentPen)
+		entry("last rewound: hit", scene.Pen{Color: widget.HitGreen, Width: 1.5})
+		entry("miss", scene.Pen{Color: widget.MissGrey, Width: 1.5})
 	}
 }

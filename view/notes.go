@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/internal/model"
 )
 
 // Note is a person's remark at a moment.
@@ -16,17 +17,17 @@ type Note struct {
 
 // SetNotes replaces the notes, including any that the recording holds.
 func (v *Viewer) SetNotes(notes []Note) {
-	v.notes, v.ownNotes = nil, true
+	v.model.Notes, v.ownNotes = nil, true
 	for _, n := range notes {
-		v.notes = append(v.notes, remark(n))
+		v.model.Notes = append(v.model.Notes, model.Note(n))
 	}
-	slices.SortStableFunc(v.notes, func(a, b remark) int { return cmp.Compare(a.T, b.T) })
+	slices.SortStableFunc(v.model.Notes, func(a, b model.Note) int { return cmp.Compare(a.T, b.T) })
 }
 
 // Notes returns the notes, never nil.
 func (v *Viewer) Notes() []Note {
 	notes := []Note{}
-	for _, n := range v.notes {
+	for _, n := range v.model.Notes {
 		notes = append(notes, Note(n))
 	}
 	return notes
@@ -34,11 +35,11 @@ func (v *Viewer) Notes() []Note {
 
 // askNote edits note i, or for -1 a new one at the cursor. An empty note is deleted.
 func (v *Viewer) askNote(i int) {
-	note := Note{T: v.cursor.t}
+	note := Note{T: v.model.Cursor.T}
 	if i >= 0 {
-		note = Note(v.notes[i])
+		note = Note(v.model.Notes[i])
 	}
-	v.playback.playing = false
+	v.model.Playback.Playing = false
 	v.prompt = &prompt{title: "Note at " + explain.Clock(note.T), text: []rune(note.Text), accept: func(text string) error {
 		v.replaceNote(i, Note{note.T, text})
 		return nil
@@ -56,14 +57,14 @@ func (v *Viewer) replaceNote(i int, note Note) {
 	}
 	if i >= 0 || note.Text != "" {
 		v.SetNotes(notes)
-		v.sidebar.showNote(slices.Index(v.notes, remark(note)))
+		v.sidebar.ShowNote(slices.Index(v.model.Notes, model.Note(note)))
 		v.effects = append(v.effects, SaveNotes{v.Notes()})
 	}
 }
 
 func (v *Viewer) changeNote(remove bool) {
-	i := slices.IndexFunc(v.notes, func(n remark) bool { return n.T == v.cursor.t })
-	if row := v.sidebar.chosenNote(); row >= 0 && v.notes[row].T == v.cursor.t {
+	i := slices.IndexFunc(v.model.Notes, func(n model.Note) bool { return n.T == v.model.Cursor.T })
+	if row := v.sidebar.ChosenNote(); row >= 0 && v.model.Notes[row].T == v.model.Cursor.T {
 		i = row
 	}
 	switch {

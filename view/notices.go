@@ -9,47 +9,50 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/scene"
+	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
 // drawStandingNotices takes room from the world for what is true of the whole recording.
 func (v *Viewer) drawStandingNotices(r *ui.Rect) {
-	if warnings := v.load.Warnings; len(warnings) > 0 {
-		v.notice(r, "Warning: "+strings.Join(warnings, "; "), warning)
+	if warnings := v.model.Load.Warnings; len(warnings) > 0 {
+		v.screen.Notice(r, "Warning: "+strings.Join(warnings, "; "), widget.Warning)
 	}
-	if i := slices.IndexFunc(v.index.findings, func(f explain.Finding) bool { return f.Client == v.client }); i >= 0 {
-		v.onClick(v.notice(r, "Finding: "+v.index.findings[i].Text+".", rayYellow), "show all findings", v.sidebar.showFindings)
+	if i := slices.IndexFunc(v.model.Index.Findings, func(f explain.Finding) bool { return f.Client == v.model.Client }); i >= 0 {
+		v.screen.OnClick(v.screen.Notice(r, "Finding: "+v.model.Index.Findings[i].Text+".", widget.RayYellow), "show all findings", v.sidebar.ShowFindings)
 	}
 }
 
 // drawPassingNotices lays those that come and go over the world, so that it does not move, and returns what they leave free.
-func (v *Viewer) drawPassingNotices(r ui.Rect, now *scene) ui.Rect {
-	if m := v.message; m.problem {
-		v.notice(&r, m.text, warning)
-	} else if m.text != "" {
-		v.notice(&r, m.text, ink)
+func (v *Viewer) drawPassingNotices(r ui.Rect, now *model.Moment) ui.Rect {
+	if m := v.model.Message; m.Problem {
+		v.screen.Notice(&r, m.Text, widget.Warning)
+	} else if m.Text != "" {
+		v.screen.Notice(&r, m.Text, widget.Ink)
 	}
-	if text := v.missing(now); text != "" && !v.world.split {
-		v.notice(&r, text, warning)
+	if text := v.missing(now); text != "" && !v.world.Split {
+		v.screen.Notice(&r, text, widget.Warning)
 	}
-	for _, n := range v.notes {
-		if n.T <= v.cursor.t && v.cursor.t-n.T < recent && r.H > 200 {
-			v.notice(&r, "Note: "+n.Text, teal)
+	for _, n := range v.model.Notes {
+		if n.T <= v.model.Cursor.T && v.model.Cursor.T-n.T < model.Recent && r.H > 200 {
+			v.screen.Notice(&r, "Note: "+n.Text, widget.Teal)
 		}
 	}
 	return r
 }
 
 // missing says what the picture lacks at the cursor.
-func (v *Viewer) missing(now *scene) string {
-	broken := func(e record.Entity) bool { return !e.Pos.Finite() || !geom.Finite(ballOf(&e).radius) }
-	frames, ticks := len(v.lanes().frames) > 0, len(v.index.ticks) > 0
-	switch gap := v.index.gapAt(v.cursor.t); {
+func (v *Viewer) missing(now *model.Moment) string {
+	broken := func(e record.Entity) bool { return !e.Pos.Finite() || !geom.Finite(scene.BallOf(&e).Radius) }
+	frames, ticks := len(v.model.Lanes().Frames) > 0, len(v.model.Index.Ticks) > 0
+	switch gap := v.model.Index.GapAt(v.model.Cursor.T); {
 	case gap != nil:
 		return fmt.Sprintf("Nothing is recorded from %s to %s: %s.", explain.Clock(gap.T), explain.Clock(gap.End), cmp.Or(gap.Reason, "a gap"))
-	case slices.ContainsFunc(now.drawn(), broken) || slices.ContainsFunc(now.present(), broken):
+	case slices.ContainsFunc(now.Drawn(), broken) || slices.ContainsFunc(now.Present(), broken):
 		return "An entity's pose is not finite here, so it is not shown. Press e to inspect it."
-	case !v.load.Done:
+	case !v.model.Load.Done:
 		return ""
 	case !frames && !ticks:
 		return "The recording has no ticks and no frames."
@@ -57,9 +60,9 @@ func (v *Viewer) missing(now *scene) string {
 		return "Server only: what this client drew is not in the recording."
 	case !ticks:
 		return "Client only: the server's ticks are not in the recording."
-	case len(now.frames) == 0:
+	case len(now.Frames) == 0:
 		return "This client drew no frame in the last second."
-	case len(now.ticks) == 0:
+	case len(now.Ticks) == 0:
 		return "The server recorded no tick in the last second."
 	}
 	return ""

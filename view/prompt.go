@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -59,34 +61,36 @@ func (v *Viewer) typeIn(e ui.Event) {
 func (v *Viewer) askWhere() {
 	v.prompt = &prompt{title: "Go to a time (8.3, 1:02.5, or +5 from the start), a tick (t500) or a shot (#12)", accept: func(text string) error {
 		if id, ok := strings.CutPrefix(text, "#"); ok {
-			i := slices.IndexFunc(v.index.shots, func(s *explain.Shot) bool { return s.Client == v.client && (s.ID.String() == id || s.Number() == id) })
+			i := slices.IndexFunc(v.model.Index.Shots, func(s *explain.Shot) bool {
+				return s.Client == v.model.Client && (s.ID.String() == id || s.Number() == id)
+			})
 			if i < 0 {
-				return fmt.Errorf("client %v has no shot %s", v.client, id)
+				return fmt.Errorf("client %v has no shot %s", v.model.Client, id)
 			}
-			shot := v.index.shots[i]
+			shot := v.model.Index.Shots[i]
 			if shot.Number() != id {
-				shot = explain.PullOf(v.index.shots, shot).Telling()
+				shot = explain.PullOf(v.model.Index.Shots, shot).Telling()
 			}
-			v.selectShot(shot)
+			v.model.SelectShot(shot)
 			return nil
 		}
 		if number, ok := strings.CutPrefix(text, "t"); ok {
 			tick, err := strconv.ParseInt(strings.TrimLeft(number, "ick "), 10, 64)
-			i := slices.Index(v.index.ticks, tick)
+			i := slices.Index(v.model.Index.Ticks, tick)
 			if err != nil || i < 0 {
 				return errors.New("the recording has no such tick")
 			}
-			t, after := v.index.tickTimes.cursorAt(i)
-			v.moveTo(cursor{t: t, ticksAfter: after})
+			t, after := v.model.Index.TickTimes.CursorAt(i)
+			v.model.MoveTo(model.Cursor{T: t, TicksAfter: after})
 			return nil
 		}
 		text, relative := strings.CutPrefix(text, "+")
 		t, err := explain.ParseClock(text)
 		if relative {
-			t += v.load.Start
+			t += v.model.Load.Start
 		}
 		if err == nil {
-			v.moveTo(cursor{t: t})
+			v.model.MoveTo(model.Cursor{T: t})
 		}
 		return err
 	}}
@@ -94,23 +98,23 @@ func (v *Viewer) askWhere() {
 
 func (v *Viewer) drawPrompt(screen ui.Rect) {
 	p := v.prompt
-	box := v.dialog(screen, 620, 112, func() {})
-	v.label(box.CutTop(20), p.title, bold, ink)
+	box := v.screen.Dialog(screen, 620, 112, func() {})
+	v.screen.Label(box.CutTop(20), p.title, widget.Bold, widget.Ink)
 	box.CutTop(4)
 	field := box.CutTop(28)
-	v.list.Fill(field, backdrop)
-	v.frame(field, accent)
+	v.screen.List.Fill(field, widget.Backdrop)
+	v.screen.Frame(field, widget.Accent)
 	field = field.Inset(8, 0)
-	caret := normal.Width(string(p.text[:p.caret]))
+	caret := widget.Normal.Width(string(p.text[:p.caret]))
 	x := field.X + min(0, field.W-2-caret)
-	restore := v.list.Clip(field)
-	v.list.Text(x, field.Center().Y, string(p.text), normal, ink)
-	v.list.Fill(ui.Rect{X: x + caret, Y: field.Y + 6, W: 1, H: 16}, ink)
+	restore := v.screen.List.Clip(field)
+	v.screen.List.Text(x, field.Center().Y, string(p.text), widget.Normal, widget.Ink)
+	v.screen.List.Fill(ui.Rect{X: x + caret, Y: field.Y + 6, W: 1, H: 16}, widget.Ink)
 	restore()
 
 	buttons := box.CutBottom(22)
 	for _, b := range [][2]string{{"Cancel", "Escape"}, {"OK", "Enter"}} {
-		v.button(buttons.CutRight(64).Inset(2, 0), b[0], b[1], false, func() { v.typeIn(ui.Event{Key: b[1]}) })
+		v.screen.Button(buttons.CutRight(64).Inset(2, 0), b[0], b[1], false, func() { v.typeIn(ui.Event{Key: b[1]}) })
 	}
-	v.label(buttons, p.problem, small, warning)
+	v.screen.Label(buttons, p.problem, widget.Small, widget.Warning)
 }

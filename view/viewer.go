@@ -13,20 +13,25 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/panel"
+	"github.com/hindsight/hindsight/view/internal/scene"
+	"github.com/hindsight/hindsight/view/internal/timeline"
+	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
 // Viewer shows one recording. It can be used while the recording's events are
 // still being given to Add. It is not safe for concurrent use.
 type Viewer struct {
-	name string
-	*state
-	*widgets
+	name   string
+	model  *model.Model
+	screen *widget.Screen
 
-	timeline  *strip
-	sidebar   *sidebar
-	world     *worldView
-	inspector *inspector
+	timeline  *timeline.Timeline
+	sidebar   *panel.Sidebar
+	world     *scene.World
+	inspector *panel.Inspector
 
 	ownNotes   bool // they came from SetNotes, not from the recording
 	touched    bool // someone has chosen what to look at
@@ -68,23 +73,23 @@ func (Quit) effect()        {}
 // New returns a viewer. It reads poses from source as it needs them, so Add must be fed from another reader.
 func New(name string, source Source, p Progress) *Viewer {
 	v := &Viewer{name: name, textZoom: 1}
-	v.widgets = &widgets{pointer: ui.Pt(-1, -1), run: v.run}
-	v.state = newState(source, progress(p), follower{
-		moved:    func(to time.Duration) { v.timeline.reveal(to) },
-		chose:    v.showChoice,
-		relisted: func() { v.sidebar.revealChoice() },
+	v.screen = &widget.Screen{Pointer: ui.Pt(-1, -1), Run: v.run}
+	v.model = model.New(source, model.Progress(p), model.Follower{
+		Moved:    func(to time.Duration) { v.timeline.Reveal(to) },
+		Chose:    v.showChoice,
+		Relisted: func() { v.sidebar.RevealChoice() },
 	})
-	v.timeline = newStrip(v.state, v.widgets)
-	v.sidebar = newSidebar(v.state, v.widgets, v.askNote, func(i int) { v.replaceNote(i, Note{}) })
-	v.world = newWorldView(v.state, v.widgets)
-	v.inspector = newInspector(v.state, v.widgets)
+	v.timeline = timeline.New(v.model, v.screen)
+	v.sidebar = panel.NewSidebar(v.model, v.screen, v.askNote, func(i int) { v.replaceNote(i, Note{}) })
+	v.world = scene.New(v.model, v.screen)
+	v.inspector = panel.NewInspector(v.model, v.screen)
 	return v
 }
 
 func (v *Viewer) showChoice(another bool) {
-	v.sidebar.showChoice(another)
-	if v.correction != nil {
-		v.world.split = false
+	v.sidebar.ShowChoice(another)
+	if v.model.Correction != nil {
+		v.world.Split = false
 	}
 }
 
@@ -111,36 +116,36 @@ func Load(name string, source Source) (*Viewer, error) {
 
 // Add takes the recording's next event. Shots appear at the next Update.
 func (v *Viewer) Add(e record.Event) {
-	v.index.add(e)
+	v.model.Index.Add(e)
 	if c, ok := e.(record.Custom); ok && c.Name == "note" && !v.ownNotes {
-		v.notes = append(v.notes, remark{T: c.T, Text: c.Extra.Get("text")})
+		v.model.Notes = append(v.model.Notes, model.Note{T: c.T, Text: c.Extra.Get("text")})
 	}
 }
 
 // Shots returns the shots as of the last Update.
-func (v *Viewer) Shots() []*explain.Shot { return v.index.shots }
+func (v *Viewer) Shots() []*explain.Shot { return v.model.Index.Shots }
 
 // Span returns the start and the end of the recording as of the last Update.
-func (v *Viewer) Span() (start, end time.Duration) { return v.load.Start, v.load.End }
+func (v *Viewer) Span() (start, end time.Duration) { return v.model.Load.Start, v.model.Load.End }
 
 // Select shows one of Shots, at the frame in which it was fired.
 func (v *Viewer) Select(s *explain.Shot) {
 	v.touched = true
-	v.selectShot(s)
+	v.model.SelectShot(s)
 }
 
 // GoTo moves to a time.
 func (v *Viewer) GoTo(t time.Duration) {
 	v.touched = true
-	v.moveTo(cursor{t: t})
+	v.model.MoveTo(model.Cursor{T: t})
 }
 
 // ShowClient switches to the client whose ID prints as name, and reports whether there is one.
 func (v *Viewer) ShowClient(name string) bool {
-	i := slices.IndexFunc(v.index.order, func(id record.ID) bool { return id.String() == name })
+	i := slices.IndexFunc(v.model.Index.Order, func(id record.ID) bool { return id.String() == name })
 	if i >= 0 {
 		v.touched = true
-		v.setClient(v.index.order[i])
+		v.model.SetClient(v.model.Index.Order[i])
 	}
 	return i >= 0
 }
@@ -153,7 +158,7 @@ func (v *Viewer) Do(keys ...string) {
 }
 
 // Say shows a message until the next key or click.
-func (v *Viewer) Say(text string, problem bool) { v.say(text, problem) }
+func (v *Viewer) Say(text string, problem bool) { v.model.Say(text, problem) }
 
 // Source is a recording that can seek. A *record.Reader of one is a Source.
 type Source interface {
@@ -165,16 +170,16 @@ type Source interface {
 }
 
 // Corrections returns the corrections as of the last Update.
-func (v *Viewer) Corrections() []*explain.Correction { return v.index.corrections }
+func (v *Viewer) Corrections() []*explain.Correction { return v.model.Index.Corrections }
 
 // SelectCorrection shows one of Corrections, at its time.
 func (v *Viewer) SelectCorrection(c *explain.Correction) {
 	v.touched = true
-	v.selectCorrection(c)
+	v.model.SelectCorrection(c)
 }
 
 // Update shows what has been added, and how much is left.
-func (v *Viewer) Update(p Progress) { v.update(progress(p), v.touched) }
+func (v *Viewer) Update(p Progress) { v.model.Update(model.Progress(p), v.touched) }
 
 // Advance lets dt of real time pass, and reports whether the viewer is playing.
-func (v *Viewer) Advance(dt time.Duration) (playing bool) { return v.advance(dt) }
+func (v *Viewer) Advance(dt time.Duration) (playing bool) { return v.model.Advance(dt) }

@@ -20,10 +20,12 @@ func TestImportsRunOneWay(t *testing.T) {
 			{`^\./record/geom`, `^\./`},
 			{`^\./record/internal/(codec|container|loosejson)`, `^\./`},
 			{`^\./view`, `^\./(sim|cmd)`},
-			{`^\./view(/ui|/raster)?$`, `^(os|net)\b`},
+			{`^\./view(/ui|/raster|/internal/.*)?$`, `^(os|net)\b`},
+			{`^\./view/internal/(model|widget)`, `^\./view/internal`},
+			{`^\./view/internal`, `^\./view(/internal/(scene|timeline|panel))?$`},
 			{`^\./sim`, `^\./(view|cmd)`},
 			{`^\./sim(/internal/.*)?$`, `^(os|net|context|crypto/rand|math/rand)\b`},
-			{`^\./(record|sim|cmd|view$|view/(ui|raster|report))`, `^gioui`},
+			{`^\./(record|sim|cmd|view$|view/(ui|raster|report|internal))`, `^gioui`},
 		} {
 			for _, imported := range imports[1:] {
 				if regexp.MustCompile(rule[0]).MatchString(imports[0]) && regexp.MustCompile(rule[1]).MatchString(imported) {

@@ -1,0 +1,48 @@
+package model
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// Filter chooses the shots to list. Its zero value passes all of one client's.
+type Filter struct {
+	Everyone bool
+	Verdict  string // an outcome, or "disputed"
+	Cause    explain.Cause
+}
+
+// VerdictFilters are the values of Filter.Verdict, in the order of the button.
+var VerdictFilters = []string{"", "disputed", "hit", "miss", "refused", "none"}
+
+// Refilter makes the lists again, after a change of the filter, the client or the shots.
+func (m *Model) Refilter() {
+	f := m.Filter
+	m.Listed, m.ListedAt, m.DisputedAt = m.Listed[:0], m.ListedAt[:0], m.DisputedAt[:0]
+	m.follows.Relisted()
+	m.ListedCorrections = slices.DeleteFunc(slices.Clone(m.Index.Corrections), func(c *explain.Correction) bool {
+		return !f.Everyone && c.Client != m.Client
+	})
+	clock := time.Duration(math.MinInt64)
+	for _, s := range m.Index.Shots {
+		if (f.Everyone || s.Client == m.Client) && (f.Cause == "" || f.Cause == s.Cause) &&
+			(f.Verdict == "" || f.Verdict == string(s.Verdict) || f.Verdict == "disputed" && Disputed(s)) {
+			clock = max(clock, s.Time())
+			if m.Listed, m.ListedAt = append(m.Listed, s), append(m.ListedAt, clock); Disputed(s) {
+				m.DisputedAt = append(m.DisputedAt, clock)
+			}
+		}
+	}
+}
+
+// CausesPresent returns no cause, and then each that some shot has.
+func (m *Model) CausesPresent() []explain.Cause {
+	return append([]explain.Cause{""}, slices.DeleteFunc(explain.Causes(), func(c explain.Cause) bool {
+		return !slices.ContainsFunc(m.Index.Shots, func(s *explain.Shot) bool {
+			return s.Cause == c && (m.Filter.Everyone || s.Client == m.Client)
+		})
+	})...)
+}

@@ -1,0 +1,257 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+// Index is the little that the viewer keeps of every moment of a recording.
+// Poses are not in it: they are read again when they are shown.
+type Index struct {
+	Analyzer *explain.Analyzer
+	Clock    time.Duration // the latest time so far, which is what events are filed under
+
+	TickTimes Times
+	Ticks     []int64 // as the game numbers them
+	unwrapped []int64
+	clients   map[record.ID]*Lanes
+	Order     []record.ID
+	Marks     []Mark
+	Gaps      []record.Gap
+	Extent    Extent
+	Up        geom.Vec // zero in a 2D game
+
+	Shots       []*explain.Shot
+	Corrections []*explain.Correction
+	Findings    []explain.Finding
+}
+
+// Fate is what became of a snapshot.
+type Fate int
+
+// The fates, and their number.
+const (
+	used    Fate = iota
+	late         // it came after its tick had been drawn
+	dropped      // the client did not use it
+	lost
+	Fates
+)
+
+// Lanes is one client's part of the index.
+type Lanes struct {
+	Frames            Times
+	Buffer, ViewError Series // by frame
+	Snapshots         [Fates]Times
+	Arrivals          Times
+	Delay             Series         // by arrival, in ms
+	firedOn           map[Firing]int // each shot's frame
+	Ship              record.ID      // the client's own entity
+
+	drawn      record.Opt[float64] // the last render tick, if drawn from a buffer
+	newest     record.Opt[int64]
+	step       int64 // the usual ticks between snapshots
+	LossesTold bool  // the recording has the fates of packets, so losses need not be inferred
+}
+
+// Firing names one shot of a client, whose number may come round again.
+type Firing struct {
+	shot record.ID
+	t    time.Duration
+}
+
+// Mark is a mark, a join, a leave or a change of settings.
+type Mark struct {
+	T          time.Duration
+	Kind, Text string
+}
+
+func newIndex(s record.Session) *Index {
+	x := &Index{Clock: math.MinInt64, clients: map[record.ID]*Lanes{}}
+	x.Analyzer = explain.NewAnalyzer(s, func(f explain.FrameStats) {
+		c := x.client(f.Client)
+		c.Buffer.add(f.Buffer.Or(math.NaN()))
+		c.ViewError.add(f.ViewError.Or(math.NaN()))
+		c.drawn = record.Opt[float64]{Value: x.Analyzer.Unwrap(f.RenderTick), Set: f.Buffered}
+	})
+	if s.Details().Up == "z" {
+		x.Up = geom.Vec{Z: 1}
+	}
+	x.survey(s.Scenery)
+	return x
+}
+
+func (x *Index) client(id record.ID) *Lanes {
+	c := x.clients[id]
+	if c == nil {
+		c = &Lanes{firedOn: map[Firing]int{}}
+		x.clients[id] = c
+		at, _ := slices.BinarySearchFunc(x.Order, id, record.ID.Compare)
+		x.Order = slices.Insert(x.Order, at, id)
+	}
+	return c
+}
+
+// Add takes the recording's next event.
+func (x *Index) Add(event record.Event) {
+	x.Clock = max(x.Clock, event.Time())
+	x.Analyzer.Add(event)
+	switch e := event.(type) {
+	case record.Tick:
+		if len(x.Ticks)%16 == 0 {
+			x.survey(e.Entities)
+		}
+		x.TickTimes, x.Ticks = append(x.TickTimes, x.Clock), append(x.Ticks, e.Tick)
+		x.unwrapped = append(x.unwrapped, x.unwrap(e.Tick))
+	case record.Snapshot:
+		x.addSnapshot(x.client(e.Client), &e)
+	case record.Frame:
+		x.addFrame(x.client(e.Client), &e)
+	case record.Shot:
+		c := x.client(e.Client)
+		c.firedOn[Firing{e.Shot, e.T}], c.Ship = len(c.Frames)-1, cmp.Or(e.Shooter, c.Ship)
+		x.Extent.Add(e.Origin, 0)
+	case record.Verdict:
+		x.client(e.Client)
+	case record.Packet:
+		if !e.Up && !e.Client.IsZero() && (e.Fate == "lost" || e.Fate == "overflow" || e.Fate == "tampered") {
+			c := x.client(e.Client)
+			c.Snapshots[lost], c.LossesTold = append(c.Snapshots[lost], x.Clock), true
+		}
+	case record.Mark:
+		x.Marks = append(x.Marks, Mark{x.Clock, "mark", e.Text})
+	case record.Gap:
+		x.Gaps = append(x.Gaps, e)
+		for _, c := range x.clients {
+			c.newest.Set = false
+		}
+	case record.Custom:
+		switch e.Name {
+		case "change":
+			x.Marks = append(x.Marks, Mark{x.Clock, e.Name, e.Extra.Get("text")})
+		case "join", "leave":
+			x.Marks = append(x.Marks, Mark{x.Clock, e.Name, fmt.Sprintf("client %v %s", e.Client, e.Extra.Get("text"))})
+		}
+	}
+}
+
+func (x *Index) addFrame(c *Lanes, f *record.Frame) {
+	if len(c.Frames)%16 == 0 {
+		x.survey(f.Entities)
+		for i := range f.Entities {
+			if f.Entities[i].Predicted && c.Ship.IsZero() {
+				c.Ship = f.Entities[i].ID
+			}
+		}
+	}
+	c.Frames = append(c.Frames, x.Clock)
+}
+
+func (x *Index) addSnapshot(c *Lanes, s *record.Snapshot) {
+	state, tick := used, x.unwrap(s.Tick)
+	if s.Dropped != "" {
+		state = dropped
+	} else if c.drawn.Set && float64(tick) <= c.drawn.Value {
+		state = late
+	}
+	c.Snapshots[state] = append(c.Snapshots[state], x.Clock)
+	if state == dropped {
+		return
+	}
+	if sent, ok := x.timeOfTick(tick); ok {
+		c.Arrivals = append(c.Arrivals, x.Clock)
+		c.Delay.add(1000 * (s.T - sent).Seconds())
+	}
+	if skip := tick - c.newest.Value; c.newest.Set && skip > 0 {
+		if c.step == 0 || skip < c.step {
+			c.step = skip
+		}
+		if !c.LossesTold && skip >= 2*c.step {
+			c.Snapshots[lost] = append(c.Snapshots[lost], x.Clock)
+		}
+	}
+	c.newest = record.Some(max(tick, c.newest.Or(tick)))
+}
+
+func (x *Index) unwrap(tick int64) int64 {
+	return tick + int64(x.Analyzer.Unwrap(float64(tick))-float64(tick))
+}
+
+// timeOfTick takes an unwrapped one.
+func (x *Index) timeOfTick(tick int64) (time.Duration, bool) {
+	ticks := x.unwrapped
+	if n := int64(len(ticks)); n > 0 { // mostly, no tick is missing
+		if i := n - 1 - (ticks[n-1] - tick); i >= 0 && i < n && ticks[i] == tick {
+			return x.TickTimes[i], true
+		}
+	}
+	if i, ok := slices.BinarySearch(ticks, tick); ok {
+		return x.TickTimes[i], true
+	}
+	return 0, false
+}
+
+// firstPlayer returns the first client that drew a frame or, if none did, the first of all.
+func (x *Index) firstPlayer() record.ID {
+	return x.Order[max(0, slices.IndexFunc(x.Order, func(id record.ID) bool { return len(x.clients[id].Frames) > 0 }))]
+}
+
+// survey learns how large the world is, whether it is 3D, and which way is up.
+func (x *Index) survey(entities []record.Entity) {
+	for i := range entities {
+		e := &entities[i]
+		x.Extent.Add(e.Pos, e.Radius+e.Capsule.Len()+e.Box.Len())
+		if x.Up == (geom.Vec{}) && (e.Pos.Z != 0 || e.Box.Z != 0 || e.Capsule.Z != 0) {
+			x.Up = geom.Vec{Y: 1}
+			if math.Abs(e.Capsule.Z) > math.Abs(e.Capsule.Y) { // players stand upright
+				x.Up = geom.Vec{Z: 1}
+			}
+		}
+	}
+}
+
+// GapAt returns the gap that a time is in, or nil.
+func (x *Index) GapAt(t time.Duration) *record.Gap {
+	for i := range x.Gaps {
+		if g := &x.Gaps[i]; t > g.T && t < g.End {
+			return g
+		}
+	}
+	return nil
+}
+
+// victimOf returns the client that was playing a shot's target when it was fired, or none.
+func (x *Index) victimOf(s *explain.Shot) record.ID {
+	for _, id := range x.Order {
+		c := x.clients[id]
+		if n := len(c.Frames); c.Ship == s.Target && !c.Ship.IsZero() && n > 0 && c.Frames[0] <= s.Time() && s.Time() <= c.Frames[n-1] {
+			return id
+		}
+	}
+	return record.ID{}
+}
+
+// Extent is a box around some of the world.
+type Extent struct {
+	Lo, Hi geom.Vec
+	known  bool
+}
+
+// Add widens the box to hold a ball, unless that is absurdly far out.
+func (e *Extent) Add(p geom.Vec, reach float64) {
+	if !(p.Len()+math.Abs(reach) < 1e12) {
+		return
+	}
+	if !e.known {
+		e.Lo, e.Hi, e.known = p, p, true
+	}
+	e.Lo = geom.Vec{X: min(e.Lo.X, p.X-reach), Y: min(e.Lo.Y, p.Y-reach), Z: min(e.Lo.Z, p.Z-reach)}
+	e.Hi = geom.Vec{X: max(e.Hi.X, p.X+reach), Y: max(e.Hi.Y, p.Y+reach), Z: max(e.Hi.Z, p.Z+reach)}
+}

@@ -1,0 +1,104 @@
+package scene
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/view/internal/widget"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// callout labels a point, at the nearest place around it where the label and its leader hide least.
+// The leader starts where it leaves the outline, if there is one.
+func (s *Stage) callout(at ui.Point, outline []ui.Point, text string, c color.NRGBA) {
+	if !s.Rect.Contains(at) {
+		return
+	}
+	text = widget.Small.Elide(text, s.Rect.W-16)
+	w, h := widget.Small.Width(text)+8, 15.0
+	var best ui.Rect
+	var leader [2]ui.Point
+	least := math.Inf(1)
+	for _, dir := range [...]ui.Point{{Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 0.7, Y: -0.7}, {X: -0.7, Y: -0.7}, {X: 0.7, Y: 0.7}, {X: -0.7, Y: 0.7}} {
+		clearance := exit(at, dir, outline)
+		for ring := range 6 {
+			line := [2]ui.Point{at.Add(dir.Mul(clearance)), at.Add(dir.Mul(clearance + 14*float64(ring+1)))}
+			box := ui.Rect{X: line[1].X + w*(math.Round(dir.X)-1)/2, Y: line[1].Y + h*(math.Round(dir.Y)-1)/2, W: w, H: h}
+			box.X = max(s.Rect.X+2, min(box.X, s.Rect.Right()-w-2))
+			if cost := float64(ring) + s.cost(box, line); cost < least {
+				best, leader, least = box, line, cost
+			}
+		}
+	}
+	if best.Empty() {
+		return
+	}
+	s.List.Line(1, c, leader[:]...)
+	s.List.Fill(best, widget.Faded(widget.Backdrop, 0xe8))
+	s.List.Text(best.X+4, best.Center().Y, text, widget.Small, c)
+	s.labels, s.lines = append(s.labels, best), append(s.lines, leader)
+}
+
+// exit returns how far it is from inside a convex outline to its edge, in a direction.
+func exit(from, dir ui.Point, outline []ui.Point) (far float64) {
+	cross := func(a, b ui.Point) float64 { return a.X*b.Y - a.Y*b.X }
+	for i := 1; i < len(outline); i++ {
+		a, side := outline[i-1].Sub(from), outline[i].Sub(outline[i-1])
+		if along := cross(a, dir) / cross(dir, side); along >= -1e-9 && along <= 1+1e-9 {
+			far = max(far, cross(a, side)/cross(dir, side))
+		}
+	}
+	return far
+}
+
+// cost is infinite for a label that would overlap another or leave the stage.
+func (s *Stage) cost(box ui.Rect, leader [2]ui.Point) (cost float64) {
+	if box.Y < s.Rect.Y || box.Bottom() > s.Rect.Bottom() || !s.Rect.Contains(leader[1]) {
+		return math.Inf(1)
+	}
+	for _, other := range s.labels {
+		if !other.Inset(-1, -1).Intersect(box).Empty() {
+			return math.Inf(1)
+		}
+		if crosses(leader, other.Inset(3, 3)) && !other.Contains(leader[0]) {
+			cost += 8
+		}
+	}
+	for _, body := range s.bodies {
+		if !body.Intersect(box).Empty() {
+			cost += 3
+		}
+	}
+	for _, line := range s.lines {
+		if crosses(line, box.Inset(-2, -2)) {
+			cost += 4
+		}
+	}
+	return cost
+}
+
+// crosses reports whether a segment passes through a rectangle.
+func crosses(line [2]ui.Point, r ui.Rect) bool {
+	d := line[1].Sub(line[0]).Add(ui.Pt(1e-9, 1e-9))
+	x0, x1, y0, y1 := (r.X-line[0].X)/d.X, (r.Right()-line[0].X)/d.X, (r.Y-line[0].Y)/d.Y, (r.Bottom()-line[0].Y)/d.Y
+	return max(0, min(x0, x1), min(y0, y1)) <= min(1, max(x0, x1), max(y0, y1))
+}
+
+// reserve keeps labels off an entity.
+func (s *Stage) reserve(e *record.Entity) {
+	if e != nil && s.Reach(e) < s.Rect.H/4 {
+		s.labels = append(s.labels, s.square(e))
+	}
+}
+
+func (s *Stage) square(e *record.Entity) ui.Rect {
+	at, r := s.At(e.Pos), 0.9*s.Reach(e)
+	return ui.Rect{X: at.X - r, Y: at.Y - r, W: 2 * r, H: 2 * r}
+}
+
+func (s *Stage) name(e *record.Entity, text string, c color.NRGBA) {
+	if e != nil {
+		s.callout(s.At(e.Pos), s.silhouette(e), text, c)
+	}
+}

@@ -1,0 +1,189 @@
+// Package timeline draws the lanes and graphs under the world.
+package timeline
+
+import (
+	"image/color"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/widget"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+const (
+	timelineHeight       = 190
+	correctionLaneHeight = 17
+	gutter               = 140
+	minSpan              = 40 * time.Millisecond // a few frames
+)
+
+// Timeline is the timeline: the lanes of one client over a stretch of time.
+type Timeline struct {
+	*model.Model
+	*widget.Screen
+	window   viewport
+	outlines [2][]ui.Point // reused from graph to graph
+}
+
+// New returns a timeline that shows the whole recording.
+func New(m *model.Model, w *widget.Screen) *Timeline { return &Timeline{Model: m, Screen: w} }
+
+// Height returns the room that the lanes need.
+func (t *Timeline) Height() float64 {
+	if len(t.Index.Corrections) > 0 {
+		return timelineHeight + correctionLaneHeight
+	}
+	return timelineHeight
+}
+
+// Reveal moves the view to a time that is outside it.
+func (t *Timeline) Reveal(at time.Duration) { t.window.reveal(at) }
+
+// Zoom scales the stretch on show, about the cursor.
+func (t *Timeline) Zoom(factor float64) { t.window.zoom(t.Load, t.Cursor.T, factor) }
+
+// Pan moves the view by a share of its width.
+func (t *Timeline) Pan(share float64) { t.window.pan(t.Load, share) }
+
+// ShowAll shows the whole recording, however that grows.
+func (t *Timeline) ShowAll() { t.window = viewport{} }
+
+// ShowSelection zooms to the selected shot or correction, or with neither to everything.
+func (t *Timeline) ShowSelection() {
+	switch {
+	case t.Selected != nil:
+		b := t.bracket(t.Selected)
+		from, to := min(b.drawn, b.limit.Or(b.drawn)), model.EndOf(t.Selected)
+		t.window.show(t.Load, from-(to-from)/2-minSpan, to+(to-from)/2+minSpan)
+	case t.Correction != nil:
+		t.window.show(t.Load, t.Correction.T-time.Second, t.Correction.T+time.Second/2)
+	default:
+		t.ShowAll()
+	}
+}
+
+// Draw draws the lanes and their key.
+func (t *Timeline) Draw(r ui.Rect) {
+	t.drawKey(r.CutBottom(18))
+	r.CutRight(10)
+	names := r.CutLeft(gutter).Inset(8, 0)
+	t.Label(names.CutTop(14), "overview", widget.Small, widget.Dim)
+	t.drawOverview(axis{viewport{}.within(t.Load), r.CutTop(14).Inset(0, 2)})
+
+	all := axis{t.window.within(t.Load), r}
+	t.List.Fill(r, widget.Backdrop)
+	t.On(widget.Region{Rect: r, Press: func(e ui.Event) func(ui.Point) { return t.grabTimeline(all, e) }, Scroll: func(e ui.Event) {
+		if e.Shift {
+			t.window.pan(t.Load, e.Notches/10)
+		} else {
+			t.window.zoom(t.Load, all.time(e.Pos.X), math.Pow(1.4, e.Notches))
+		}
+	}})
+	lane := func(name string, height float64, draw func(a axis, label ui.Rect)) {
+		label, area := names.CutTop(height), r.CutTop(height)
+		t.List.Fill(area.CutBottom(1), widget.Panel)
+		label.CutLeft(t.Label(label, name, widget.Small, widget.Dim) + 3)
+		draw(axis{all.viewport, area}, label)
+	}
+	c := t.Lanes()
+	lane("", 16, t.drawRuler)
+	lane("shots", 38, t.drawShotLane)
+	if len(t.Index.Corrections) > 0 {
+		lane("corrections", correctionLaneHeight, t.drawCorrectionLane)
+	}
+	lane("snapshots", 18, t.drawSnapshotLane)
+	lane("buffer", 23, t.graph(c.Frames, &c.Buffer, "ticks", "The newest snapshot's tick less the tick drawn.", widget.Teal))
+	lane("delay", 23, t.graph(c.Arrivals, &c.Delay, "ms", "From a server tick to its snapshot's arrival.", widget.Violet))
+	lane("view error", 23, t.graph(c.Frames, &c.ViewError, t.Session.Units, "The furthest that an entity was drawn from the truth.", widget.Accent))
+	lane("marks", 17, t.drawMarkLane)
+
+	defer t.List.Clip(all.Rect)()
+	t.shade(all)
+	x := all.x(t.Cursor.T)
+	t.List.Fill(ui.Rect{X: x - 0.5, Y: all.Y, W: 1, H: all.H}, widget.Ink)
+	t.List.Polygon(widget.Ink, ui.Pt(x-5, all.Y), ui.Pt(x+5, all.Y), ui.Pt(x, all.Y+6))
+}
+
+func (t *Timeline) grabTimeline(a axis, e ui.Event) func(ui.Point) {
+	if e.Shift {
+		return func(p ui.Point) {
+			from := a.start - (a.time(p.X) - a.time(e.Pos.X))
+			t.window.show(t.Load, from, from+a.span)
+		}
+	}
+	scrub := func(p ui.Point) { t.MoveTo(model.Cursor{T: a.time(max(a.X, min(p.X, a.Right())))}) }
+	t.Playback.Playing = false
+	scrub(e.Pos)
+	return scrub
+}
+
+// shade marks the gaps, the loop, and what a clip holds only as evidence.
+func (t *Timeline) shade(a axis) {
+	cover := func(r ui.Rect, tint color.NRGBA, text string) {
+		if t.List.Fill(r, tint); a.H > 20 && r.W > widget.Small.Width(text)+12 {
+			plate := r.Inset((r.W-widget.Small.Width(text))/2-5, r.H/2-9)
+			t.List.Fill(plate, widget.Raised)
+			t.LabelCentered(plate, text, widget.Small, widget.Ink)
+		}
+	}
+	if clip := t.Session.Clip; clip.Set {
+		cover(a.between(t.Load.Start, clip.Value.From), widget.Faded(widget.Panel, 0xb0), "before the clip: kept as evidence")
+		cover(a.between(clip.Value.To, t.Load.End), widget.Faded(widget.Panel, 0xb0), "after the clip")
+	}
+	for _, gap := range t.Index.Gaps {
+		cover(a.between(gap.T, gap.End), widget.Faded(widget.ServerRed, 0x38), "events lost")
+	}
+	if p := &t.Playback; p.LoopFrom.Set || p.LoopTo.Set {
+		r := a.between(p.Loop(t.Load))
+		r.H = min(r.H, 15)
+		t.List.Fill(r, widget.Faded(widget.Accent, 0x40))
+	}
+}
+
+func (t *Timeline) drawOverview(a axis) {
+	t.List.Fill(a.Rect, widget.Backdrop)
+	shown := t.window.within(t.Load)
+	t.List.Fill(a.between(shown.start, shown.start+shown.span), widget.Raised)
+	for ts := t.DisputedAt; len(ts) > 0; {
+		x := a.x(ts[0])
+		t.List.Fill(ui.Rect{X: x, Y: a.Y + 2, W: 2, H: a.H - 4}, widget.RayYellow)
+		ts = ts[max(1, ts.UpToNear(a.time(x+3))):]
+	}
+	t.shade(a)
+	t.Frame(a.between(shown.start, shown.start+shown.span), widget.Dim)
+	t.List.Fill(ui.Rect{X: a.x(t.Cursor.T) - 0.5, Y: a.Y, W: 1, H: a.H}, widget.Ink)
+	t.On(widget.Region{Rect: a.Rect, Tip: func() string { return "The whole recording, with its disputes. Drag to move the view." }, Press: func(e ui.Event) func(ui.Point) {
+		drag := func(p ui.Point) { t.window.show(t.Load, a.time(p.X)-shown.span/2, a.time(p.X)+shown.span/2) }
+		drag(e.Pos)
+		return drag
+	}})
+}
+
+func (t *Timeline) drawRuler(a axis, _ ui.Rect) {
+	defer t.List.Clip(a.Rect)()
+	room := (widget.Small.Width(explain.Clock(a.start+a.span)) + 36) / a.W * a.span.Seconds()
+	step := time.Duration(math.Round(widget.RoundStep(room) * 1e9))
+	if room > 10 {
+		step = time.Duration(widget.RoundStep(room/30)) * 30 * time.Second
+	}
+	step = max(step, time.Millisecond, time.Duration(room*1e9).Truncate(30*time.Second))
+	for at := a.start.Truncate(step); at <= a.start+a.span && at >= a.start-step; at += step {
+		text := explain.Clock(at)
+		if step >= time.Second {
+			text = strings.TrimSuffix(text, ".000")
+		}
+		if x := a.x(at); x >= a.X && x+4+widget.Small.Width(text) <= a.Right() {
+			t.List.Fill(ui.Rect{X: x, Y: a.Y + 3, W: 1, H: a.H - 3}, widget.Rule)
+			t.List.Text(x+4, a.Center().Y, text, widget.Small, widget.Dim)
+		}
+	}
+	frames := t.Lanes().Frames
+	if shown := frames[frames.UpTo(a.start):frames.UpTo(a.start+a.span)]; float64(len(shown)) < a.W/6 {
+		for _, at := range shown {
+			t.List.Fill(ui.Rect{X: a.x(at), Y: a.Bottom() - 3, W: 1, H: 3}, widget.DrawnBlue)
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package widget
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// RGB returns the opaque colour 0xRRGGBB.
+func RGB(hex uint32) color.NRGBA {
+	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 0xff}
+}
+
+// Faded returns a colour with another opacity.
+func Faded(c color.NRGBA, alpha uint8) color.NRGBA {
+	c.A = alpha
+	return c
+}
+
+// The colours and the fonts.
+var (
+	Backdrop = RGB(0x0f1217)
+	Panel    = RGB(0x191d25)
+	Raised   = RGB(0x272d39)
+	Rule     = RGB(0x39414f)
+	Chosen   = RGB(0x27456e)
+	Ink      = RGB(0xe6e9ef)
+	Dim      = RGB(0x9aa3b2)
+	Accent   = RGB(0x6cb2ff)
+	Warning  = RGB(0xffa94d)
+
+	DrawnBlue  = RGB(0x3d8bfd)
+	OwnBlue    = RGB(0x9ad0ff)
+	ServerRed  = RGB(0xff6b6b)
+	HitGreen   = RGB(0x51cf66)
+	MissGrey   = RGB(0xc3c9d4)
+	RayYellow  = RGB(0xffd43b)
+	Violet     = RGB(0xc79bff)
+	Teal       = RGB(0x3bc9db)
+	LevelInk   = RGB(0x6b7689)
+	SceneryInk = RGB(0x4b5466)
+
+	Small  = ui.Font{Size: 11}
+	Normal = ui.Font{Size: 13}
+	Bold   = ui.Font{Size: 13, Bold: true}
+	Large  = ui.Font{Size: 15, Bold: true}
+)
+
+// VerdictColor returns the colour that stands for a verdict everywhere.
+func VerdictColor(o record.Outcome) color.NRGBA {
+	switch o {
+	case record.Hit:
+		return HitGreen
+	case record.Refused:
+		return Warning
+	case explain.None:
+		return Violet
+	}
+	return MissGrey
+}
+
+// VerdictMark draws a verdict's shape, so that it never rests on colour alone.
+func VerdictMark(l *ui.List, at ui.Point, o record.Outcome) {
+	switch c := VerdictColor(o); o {
+	case record.Hit:
+		l.Circle(at, 4.5, 0, c)
+	case record.Refused:
+		l.Polygon(c, at.Add(ui.Pt(0, -5)), at.Add(ui.Pt(5, 4)), at.Add(ui.Pt(-5, 4)))
+	case explain.None:
+		Diamond(l, at, 5, c)
+	default:
+		l.Circle(at, 3.8, 1.4, c)
+	}
+}
+
+// Diamond draws one that reaches r from its centre.
+func Diamond(l *ui.List, at ui.Point, r float64, c color.NRGBA) {
+	l.Polygon(c, at.Add(ui.Pt(0, -r)), at.Add(ui.Pt(r, 0)), at.Add(ui.Pt(0, r)), at.Add(ui.Pt(-r, 0)))
+}
+
+// DisputeMark underlines a verdict's mark.
+func DisputeMark(l *ui.List, at ui.Point) {
+	l.Fill(ui.Rect{X: at.X - 5, Y: at.Y + 6, W: 10, H: 2}, RayYellow)
+}
+
+// CorrectionMark is a chevron that points back. It is underlined, like a dispute, if the game could have avoided it.
+func CorrectionMark(l *ui.List, at ui.Point, fault bool) {
+	l.Line(2, Teal, at.Add(ui.Pt(2, -4)), at.Add(ui.Pt(-2, 0)), at.Add(ui.Pt(2, 4)))
+	if fault {
+		DisputeMark(l, at)
+	}
+}
+
+// RoundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.
+func RoundStep(x float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(x)))
+	for _, k := range []float64{1, 2, 5} {
+		if k*power >= x {
+			return k * power
+		}
+	}
+	return 10 * power
+}
