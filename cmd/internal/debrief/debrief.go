@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
-	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/view"
@@ -37,8 +35,8 @@ type Debrief struct {
 	// Wake fires when there is something new to show.
 	Wake chan struct{}
 
-	book    *notes.Book
-	input   *input
+	host    Host
+	book    Notebook
 	level   *record.Mesh
 	source  *record.Reader
 	stop    context.CancelFunc
@@ -54,27 +52,34 @@ type Debrief struct {
 
 // Open starts on a file. The first picture can be drawn at once.
 func Open(path string, opts Options) (*Debrief, error) {
+	return Start(func(ctx context.Context) (Host, error) { return openDesktop(ctx, path, opts.Follow) }, opts)
+}
+
+// Start is Open for any host. The context that connect gets ends with the debrief.
+func Start(connect func(context.Context) (Host, error), opts Options) (*Debrief, error) {
 	ctx, stop := context.WithCancel(context.Background())
-	d := &Debrief{Wake: make(chan struct{}, 1), level: opts.Level, stop: stop}
-	if err := d.open(ctx, path, opts); err != nil {
+	host, err := connect(ctx)
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	d := &Debrief{Wake: make(chan struct{}, 1), host: host, level: opts.Level, stop: stop}
+	if err := d.open(ctx, opts); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
 }
 
-func (d *Debrief) open(ctx context.Context, path string, opts Options) (err error) {
-	if d.input, err = openInput(ctx, path, opts.Follow); err != nil {
-		return err
-	}
-	if d.source, err = d.input.open(); err != nil {
+func (d *Debrief) open(ctx context.Context, opts Options) (err error) {
+	if d.source, err = d.host.Open(); err != nil {
 		return err
 	}
 	start, end, err := d.source.Span()
 	if err != nil {
 		return err
 	}
-	d.viewer = view.New(filepath.Base(path), d.source, view.Progress{Start: start, End: end})
-	d.book = d.input.notes()
+	d.viewer = view.New(d.host.Name(), d.source, view.Progress{Start: start, End: end})
+	d.book = d.host.Notes()
 	if warning, err := ShowNotes(d.viewer, d.book); err != nil {
 		d.viewer.Say(err.Error(), true)
 	} else if warning != "" {
@@ -88,7 +93,7 @@ func (d *Debrief) open(ctx context.Context, path string, opts Options) (err erro
 }
 
 func (d *Debrief) openWithLevel() (*record.Reader, error) {
-	r, err := d.input.open()
+	r, err := d.host.Open()
 	if err == nil && d.level != nil {
 		r.AddLevel(d.level)
 	}
@@ -96,7 +101,7 @@ func (d *Debrief) openWithLevel() (*record.Reader, error) {
 }
 
 // ShowNotes gives a viewer the notes kept beside its recording, if there are any.
-func ShowNotes(v *view.Viewer, book *notes.Book) (warning string, err error) {
+func ShowNotes(v *view.Viewer, book Notebook) (warning string, err error) {
 	kept, warning, err := book.Read()
 	if kept != nil {
 		v.SetNotes(convert[view.Note](kept))
@@ -125,10 +130,7 @@ func convert[To, From view.Note | edit.Note](list []From) []To {
 func (d *Debrief) Close() error {
 	d.stop()
 	d.working.Wait()
-	if d.input == nil {
-		return nil
-	}
-	return cmp.Or(d.err, d.input.src.Close())
+	return cmp.Or(d.err, d.host.Close())
 }
 
 // change runs f on the viewer from the background, and asks for a frame.
@@ -182,9 +184,9 @@ func (d *Debrief) load(ctx context.Context, r *record.Reader, opts Options) {
 func (d *Debrief) progress(r *record.Reader, opts Options) (p view.Progress, growing bool) {
 	var err error
 	p.Start, p.End, err = r.Span()
-	copied, warnings := d.input.state()
+	copying, warnings := d.host.Importing()
 	for _, w := range slices.Concat(warnings, r.Warnings()) {
-		if w.Unfinished && (opts.Follow || copied != nil) {
+		if w.Unfinished && (opts.Follow || copying) {
 			growing = true
 		} else {
 			p.Warnings = append(p.Warnings, w.Text)
@@ -230,7 +232,7 @@ func (d *Debrief) Frame(now time.Time, size ui.Point, events []ui.Event) (pictur
 var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 
 func (d *Debrief) report(ask view.WriteReport) {
-	stem, _, _ := strings.Cut(filepath.Base(d.input.path), ".")
+	stem, _, _ := strings.Cut(d.host.Name(), ".")
 	var subject string
 	if ask.Correction != nil {
 		subject = fmt.Sprint("correction-", ask.Correction.Input)
@@ -238,18 +240,16 @@ func (d *Debrief) report(ask view.WriteReport) {
 		subject = fmt.Sprintf("shot-%.20s", ask.Shot.Number())
 	}
 	name := unsafeInName.ReplaceAllString(strings.TrimLeft(stem, "-")+"-"+subject, "_")
-	path, err := cli.Unused(filepath.Join(d.input.folder(), strings.TrimLeft(name, "-")), ".zip", func(path string) error {
-		return cli.WriteFile(path, false, func(out io.Writer) error {
-			r, err := d.openWithLevel()
-			if err != nil {
-				return err
-			}
-			opts := report.Options{Name: filepath.Base(path), Build: cli.Build(), Notes: convert[edit.Note](ask.Notes)}
-			if ask.Correction != nil {
-				return cmp.Or(report.WriteCorrection(out, r, ask.Correction, opts), r.Close())
-			}
-			return cmp.Or(report.Write(out, r, ask.Shot, opts), r.Close())
-		})
+	path, err := d.host.SaveReport(strings.TrimLeft(name, "-"), func(out io.Writer, name string) error {
+		r, err := d.openWithLevel()
+		if err != nil {
+			return err
+		}
+		opts := report.Options{Name: name, Build: cli.Build(), Notes: convert[edit.Note](ask.Notes)}
+		if ask.Correction != nil {
+			return cmp.Or(report.WriteCorrection(out, r, ask.Correction, opts), r.Close())
+		}
+		return cmp.Or(report.Write(out, r, ask.Shot, opts), r.Close())
 	})
 	d.change(func() {
 		if d.reporting = false; err != nil {

@@ -14,7 +14,7 @@ func (ts Times) UpTo(t time.Duration) int {
 	return sort.Search(len(ts), func(i int) bool { return ts[i] > t })
 }
 
-// UpToNear is upTo for an answer that is likely small. It stays in memory that the last one touched.
+// UpToNear is UpTo for an answer that is likely small. It stays in memory that the last one touched.
 func (ts Times) UpToNear(t time.Duration) int {
 	from, reach := 0, 8
 	for ; from+reach < len(ts) && ts[from+reach] <= t; reach *= 2 {

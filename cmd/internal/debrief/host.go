@@ -1,0 +1,31 @@
+package debrief
+
+import (
+	"io"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/edit"
+)
+
+// Host is where a debrief's recording comes from, and where what it writes goes. The debrief itself knows no paths.
+type Host interface {
+	// Name is what to call the recording.
+	Name() string
+	// Open returns one more seekable reader of the recording, from its start.
+	Open() (*record.Reader, error)
+	// Importing reports whether the readers get a copy that is made as they read, and what went wrong in making it.
+	Importing() (copying bool, warnings []record.Warning)
+	// Notes returns where the recording's notes are kept.
+	Notes() Notebook
+	// SaveReport stores a zip under a name that starts with stem and is not yet in use. It says where that is.
+	SaveReport(stem string, write func(out io.Writer, name string) error) (where string, err error)
+	io.Closer
+}
+
+// Notebook keeps the notes of one recording.
+type Notebook interface {
+	// Read returns nil if none have been kept, so that those inside the recording stand.
+	Read() (notes []edit.Note, warning string, err error)
+	// Save stores this viewer's changes, and returns the notes with those of any other viewer.
+	Save(notes, builtIn []edit.Note) ([]edit.Note, error)
+}
