@@ -62,9 +62,9 @@ var commandGroups = []commandGroup{
 	}},
 	{"Shots and notes", []command{
 		{"Up Down", "previous, next in the list", func(v *Viewer, key int) { v.sidebar.StepList(sign(key)) }},
-		{"D d", "previous, next dispute", func(v *Viewer, key int) { v.model.StepShots(sign(key), model.Disputed, "dispute") }},
+		{"D d", "previous, next dispute of any client", func(v *Viewer, key int) { v.model.StepDisputes(sign(key)) }},
 		{"C c", "previous, next client", func(v *Viewer, key int) {
-			v.model.SetClient(model.Cycle(v.model.Index.Order, v.model.Client, sign(key)))
+			v.model.SetClient(model.Cycle(v.model.Index.Clients(), v.model.Client, sign(key)))
 		}},
 		{"u v k", "filter by client, verdict, cause", func(v *Viewer, key int) {
 			switch f := &v.model.Filter; key {

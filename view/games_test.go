@@ -1,6 +1,7 @@
 package view_test
 
 import (
+	"fmt"
 	"os"
 	"testing"
 
@@ -13,7 +14,7 @@ func game(name string) []byte {
 }
 
 func TestPartsPelletsAndTheLevel(t *testing.T) {
-	u := look(t, game("hitscan-animation-not-rewound")).press("f")
+	u := look(t, game("hitscan-animation-not-rewound")).at("1", "1").press("f")
 	u.sees("Why #1: hit", "drawn when fired, tick 22.4: torso", "rewound to tick 22.4: arm", "seen torso", "The arm as tested")
 	u.sees("grey: the level, cut at y = 1.4 m")
 	u.press("g").write("#2").press("Enter").sees("shotgun: ", " of 6 pellets on screen, ")
@@ -52,7 +53,7 @@ func TestTicksThatStartAgain(t *testing.T) {
 }
 
 func TestFlightsAndBlasts(t *testing.T) {
-	u := look(t, game("projectile-other-gravity")).press("p", "f")
+	u := look(t, game("projectile-other-gravity")).at("1", "4").press("p", "f")
 	u.sees("disputed: flight", "screen's flight ends, tick 44.4, blast 1.4 m", "server's flight ends", "the flights part", "path tested")
 	var paths [][]ui.Point
 	for _, op := range u.picture() {
@@ -84,4 +85,18 @@ func TestCorrectionsAreListedDrawnAndReported(t *testing.T) {
 	if ask, _ := effects[0].(view.WriteReport); ask.Shot != nil || ask.Correction.Input != 174 {
 		t.Errorf("%+v", effects)
 	}
+}
+
+func TestItOpensOnTheFirstFindingAndDisputesCrossClients(t *testing.T) {
+	text := session + `{"type":"verdict","t":0,"client":0,"shot":1,"tick":0,"verdict":"miss","bot":true}` + "\n"
+	for n, client := range []int{1, 2, 2, 2, 1} {
+		text += fmt.Sprintf(`{"type":"frame","t":%d,"client":%d,"render_tick":1,"entities":[{"id":7,"pos":[5,0],"radius":1}]}
+{"type":"shot","t":%[1]d,"client":%[2]d,"shot":%[1]d,"origin":[0,0],"aim":[1,0],"render_tick":1}
+{"type":"verdict","t":%[1]d,"client":%[2]d,"shot":%[1]d,"tick":1,"verdict":"refused","reason":"ammo"}
+`, n+1, client)
+	}
+	u := look(t, []byte(text)).sees("client 2", "Why #3:")
+	u.press("d", "d").sees("client 1", "Why #5:").press("d").sees("No later dispute")
+	u.press("D", "D", "D", "D").sees("client 1", "Why #1:")
+	u.press("c").sees("client 2").press("c").sees("client 0", "The server fired this client's shots", "no: Server only")
 }

@@ -62,6 +62,12 @@ func (u *user) press(keys ...string) *user {
 	return u
 }
 
+// at selects a shot, whatever the viewer opened on.
+func (u *user) at(client, shot string) *user {
+	u.ShowClient(client)
+	return u.press("g").write("#" + shot).press("Enter")
+}
+
 func (u *user) write(text string) *user { return u.send(ui.Event{Action: ui.Type, Key: text}) }
 
 func (u *user) drag(from, to ui.Point) *user {

@@ -54,6 +54,8 @@ func (v *Viewer) missing(now *model.Moment) string {
 		return "An entity's pose is not finite here, so it is not shown. Press e to inspect it."
 	case !v.model.Load.Done:
 		return ""
+	case v.model.Lanes().Bot:
+		return "The server fired this client's shots, as it does for a bot, so there is no screen."
 	case !frames && !ticks:
 		return "The recording has no ticks and no frames."
 	case !frames:

@@ -18,6 +18,12 @@ type Filter struct {
 // VerdictFilters are the values of Filter.Verdict, in the order of the button.
 var VerdictFilters = []string{"", "disputed", "hit", "miss", "refused", "none"}
 
+// passes looks at the verdict and the cause, whoever the client is.
+func (f Filter) passes(s *explain.Shot) bool {
+	byVerdict := f.Verdict == "" || f.Verdict == string(s.Verdict) || f.Verdict == "disputed" && Disputed(s)
+	return byVerdict && (f.Cause == "" || f.Cause == s.Cause)
+}
+
 // Refilter makes the lists again, after a change of the filter, the client or the shots.
 func (m *Model) Refilter() {
 	f := m.Filter
@@ -28,8 +34,7 @@ func (m *Model) Refilter() {
 	})
 	clock := time.Duration(math.MinInt64)
 	for _, s := range m.Index.Shots {
-		if (f.Everyone || s.Client == m.Client) && (f.Cause == "" || f.Cause == s.Cause) &&
-			(f.Verdict == "" || f.Verdict == string(s.Verdict) || f.Verdict == "disputed" && Disputed(s)) {
+		if (f.Everyone || s.Client == m.Client) && f.passes(s) {
 			clock = max(clock, s.Time())
 			if m.Listed, m.ListedAt = append(m.Listed, s), append(m.ListedAt, clock); Disputed(s) {
 				m.DisputedAt = append(m.DisputedAt, clock)

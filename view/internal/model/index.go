@@ -15,6 +15,7 @@ import (
 // Index is the little that the viewer keeps of every moment of a recording.
 // Poses are not in it: they are read again when they are shown.
 type Index struct {
+	Details  record.SessionDetails
 	Analyzer *explain.Analyzer
 	Clock    time.Duration // the latest time so far, which is what events are filed under
 
@@ -47,6 +48,7 @@ const (
 
 // Lanes is one client's part of the index.
 type Lanes struct {
+	Bot               bool // the server fires its shots
 	Frames            Times
 	Buffer, ViewError Series // by frame
 	Snapshots         [Fates]Times
@@ -81,7 +83,8 @@ func newIndex(s record.Session) *Index {
 		c.ViewError.add(f.ViewError.Or(math.NaN()))
 		c.drawn = record.Opt[float64]{Value: x.Analyzer.Unwrap(f.RenderTick), Set: f.Buffered}
 	})
-	if s.Details().Up == "z" {
+	x.Details = s.Details()
+	if x.Details.Up == "z" {
 		x.Up = geom.Vec{Z: 1}
 	}
 	x.survey(s.Scenery)
@@ -119,7 +122,8 @@ func (x *Index) Add(event record.Event) {
 		c.firedOn[Firing{e.Shot, e.T}], c.Ship = len(c.Frames)-1, cmp.Or(e.Shooter, c.Ship)
 		x.Extent.Add(e.Origin, 0)
 	case record.Verdict:
-		x.client(e.Client)
+		c := x.client(e.Client)
+		c.Bot = c.Bot || e.Extra != "" && len(c.Frames) == 0 && e.Details().Bot
 	case record.Packet:
 		if !e.Up && !e.Client.IsZero() && (e.Fate == "lost" || e.Fate == "overflow" || e.Fate == "tampered") {
 			c := x.client(e.Client)
@@ -198,9 +202,23 @@ func (x *Index) timeOfTick(tick int64) (time.Duration, bool) {
 	return 0, false
 }
 
+// Clients returns them in the order of their IDs, but with the bots last.
+func (x *Index) Clients() []record.ID {
+	var players, bots []record.ID
+	for _, id := range x.Order {
+		if x.clients[id].Bot {
+			bots = append(bots, id)
+		} else {
+			players = append(players, id)
+		}
+	}
+	return append(players, bots...)
+}
+
 // firstPlayer returns the first client that drew a frame or, if none did, the first of all.
 func (x *Index) firstPlayer() record.ID {
-	return x.Order[max(0, slices.IndexFunc(x.Order, func(id record.ID) bool { return len(x.clients[id].Frames) > 0 }))]
+	all := x.Clients()
+	return all[max(0, slices.IndexFunc(all, func(id record.ID) bool { return len(x.clients[id].Frames) > 0 }))]
 }
 
 // survey learns how large the world is, whether it is 3D, and which way is up.
@@ -210,7 +228,7 @@ func (x *Index) survey(entities []record.Entity) {
 		x.Extent.Add(e.Pos, e.Radius+e.Capsule.Len()+e.Box.Len())
 		if x.Up == (geom.Vec{}) && (e.Pos.Z != 0 || e.Box.Z != 0 || e.Capsule.Z != 0) {
 			x.Up = geom.Vec{Y: 1}
-			if math.Abs(e.Capsule.Z) > math.Abs(e.Capsule.Y) { // players stand upright
+			if x.Details.Up == "" && math.Abs(e.Capsule.Z) > math.Abs(e.Capsule.Y) { // players stand upright
 				x.Up = geom.Vec{Z: 1}
 			}
 		}

@@ -102,14 +102,25 @@ func (m *Model) Update(p Progress, touched bool) {
 	case !touched && p.Done && m.leadingCorrection() != nil:
 		m.SelectCorrection(m.leadingCorrection())
 	case !touched && p.Done && len(m.Index.Shots) > 0:
-		shots := m.Index.Shots
-		if len(m.Listed) > 0 {
-			shots = m.Listed
-		}
-		m.SelectShot(shots[max(0, slices.IndexFunc(shots, Disputed))])
+		m.SelectShot(m.leadingShot())
 	case !touched && m.Selected == nil && !m.Session.Clip.Set && len(m.Lanes().Frames) > 0:
 		m.Cursor.T = m.Lanes().Frames[0]
 	}
+}
+
+// leadingShot returns the one to open on: the example of the first finding, or else the first dispute of any client.
+func (m *Model) leadingShot() *explain.Shot {
+	x := m.Index
+	if len(x.Findings) > 0 && x.Findings[0].Example != nil {
+		return cmp.Or(m.Find(x.Findings[0].Example), x.Findings[0].Example)
+	}
+	if i := slices.IndexFunc(x.Shots, Disputed); i >= 0 {
+		return x.Shots[i]
+	}
+	if len(m.Listed) > 0 {
+		return m.Listed[0]
+	}
+	return x.Shots[0]
 }
 
 // leadingCorrection returns the one to open on: the example of the first finding or, with no shots, the first of all.

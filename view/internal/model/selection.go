@@ -41,23 +41,33 @@ func (m *Model) SelectShot(s *explain.Shot) {
 	m.MoveTo(m.SeenAt(s))
 }
 
-// StepShots goes to the next listed shot that is wanted, in a direction: from
-// the selected one while it is on show, and otherwise from the cursor.
-func (m *Model) StepShots(direction int, wanted func(*explain.Shot) bool, what string) {
-	i := slices.Index(m.Listed, m.Selected)
+// StepShots goes to the next listed shot or, with a direction of -1, to the one before.
+func (m *Model) StepShots(direction int) {
+	m.stepAmong(m.Listed, direction, func(*explain.Shot) bool { return true }, "shot in the list")
+}
+
+// StepDisputes is StepShots for the disputes of every client that pass the filters of verdict and cause.
+func (m *Model) StepDisputes(direction int) {
+	m.stepAmong(m.Index.Shots, direction, func(s *explain.Shot) bool { return Disputed(s) && m.Filter.passes(s) }, "dispute")
+}
+
+// stepAmong starts from the selected shot while that is on show, and otherwise from the cursor.
+func (m *Model) stepAmong(shots []*explain.Shot, direction int, wanted func(*explain.Shot) bool, what string) {
+	i := slices.Index(shots, m.Selected)
 	if i < 0 || !m.ShotOnShow() {
-		if i = slices.IndexFunc(m.Listed, func(s *explain.Shot) bool { return s.Time() >= m.Cursor.T }); i < 0 {
-			i = len(m.Listed)
+		i = slices.IndexFunc(shots, func(s *explain.Shot) bool { return s.Time() >= m.Cursor.T })
+		if i < 0 {
+			i = len(shots)
 		}
 		i -= max(direction, 0)
 	}
-	for i += direction; i >= 0 && i < len(m.Listed); i += direction {
-		if wanted(m.Listed[i]) {
-			m.SelectShot(m.Listed[i])
+	for i += direction; i >= 0 && i < len(shots); i += direction {
+		if wanted(shots[i]) {
+			m.SelectShot(shots[i])
 			return
 		}
 	}
-	m.Say("No "+map[int]string{1: "later", -1: "earlier"}[direction]+" "+what+" in the list.", false)
+	m.Say("No "+map[int]string{1: "later", -1: "earlier"}[direction]+" "+what+".", false)
 }
 
 // ShotOnShow reports whether the cursor is near enough to the selected shot to draw it.

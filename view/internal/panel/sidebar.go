@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
@@ -145,7 +144,7 @@ func (b *Sidebar) highlight(row ui.Rect, selected bool) {
 // StepList goes to the next row of the list on show or, with a direction of -1, to the one before.
 func (b *Sidebar) StepList(direction int) {
 	if b.tab == shotsTab {
-		b.StepShots(direction, func(*explain.Shot) bool { return true }, "shot")
+		b.StepShots(direction)
 		return
 	}
 	if b.tab == correctionsTab {

@@ -108,7 +108,7 @@ func (w *World) NextProjection() {
 
 func (w *World) plane() Plane {
 	if !w.Is3D() {
-		return Flat
+		return w.flat()
 	}
 	up, x := w.Index.Up, geom.Vec{X: 1}
 	depth := geom.Vec{Y: up.Z, Z: up.Y}
@@ -118,9 +118,9 @@ func (w *World) plane() Plane {
 	case projection == 2:
 		return Plane{x, up.Scale(-1)}
 	case projection == 3 && w.Selected != nil && shotRay(w.Selected).Valid():
-		return across(shotRay(w.Selected).Dir, up)
+		return w.axes().across(shotRay(w.Selected).Dir)
 	}
-	return Plane{x, depth.Scale(-1)}
+	return w.axes().top()
 }
 
 // aim points the camera for this picture.

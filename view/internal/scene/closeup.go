@@ -51,9 +51,9 @@ func (w *World) drawCloseUp(r ui.Rect) {
 	}
 	w.Card(r)
 	r = r.Inset(1, 1)
-	projection := Flat
+	projection := w.flat()
 	if w.Is3D() {
-		title, projection = title+", down the ray", across(t.Ray.Dir, w.Index.Up)
+		title, projection = title+", down the ray", w.axes().across(t.Ray.Dir)
 	}
 	w.Label(r.CutTop(18).Inset(6, 0), title, widget.Small, widget.Dim)
 	w.List.Fill(r, widget.Backdrop)

@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"cmp"
-
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/internal/model"
@@ -16,12 +14,6 @@ type Plane struct{ right, down geom.Vec }
 var Flat = Plane{geom.Vec{X: 1}, geom.Vec{Y: 1}}
 
 func (p Plane) of(v geom.Vec) ui.Point { return ui.Pt(v.Dot(p.right), v.Dot(p.down)) }
-
-// across returns the plane seen when looking along a direction.
-func across(dir, up geom.Vec) Plane {
-	right := cmp.Or(up.Cross(dir).Unit(), geom.Vec{X: 1})
-	return Plane{right, right.Cross(dir)}
-}
 
 // Lens maps the world to a rectangle of the screen.
 type Lens struct {

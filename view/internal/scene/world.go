@@ -176,8 +176,7 @@ func (w *World) drawScale(s *Stage) {
 	bar := ui.Rect{X: s.Rect.X + 12, Y: s.Rect.Bottom() - 12, W: length * s.scale, H: 2}
 	text := fmt.Sprintf("%.6g %s", length, w.Session.Units)
 	if w.Is3D() && w.camera.projection < 3 {
-		axis := func(dir geom.Vec) byte { return "xyz"[int(math.Abs(dir.Y+2*dir.Z))] }
-		text += fmt.Sprintf("    %c →   %c ↑", axis(s.right), axis(s.down))
+		text += "    " + s.arrows()
 	}
 	text = widget.Small.Elide(text, 200)
 	if caption := w.levelCaption(); caption != "" {
