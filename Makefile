@@ -49,7 +49,7 @@ api:
 
 race:
 	@.ci/packages build test
-	go test -race -short -p 1 ./record ./cmd/...
+	go test -race -short -p 1 -timeout 30m ./record ./cmd/...
 
 portable:
 	@.ci/packages ci
