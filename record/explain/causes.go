@@ -306,13 +306,13 @@ func (d *diagnosis) teleport() string {
 
 // drewAGhost reports whether the client drew a life long after its snapshots had told it of the next.
 func (d *diagnosis) drewAGhost() bool {
-	drawn, earlier := d.screen.target.Body, d.truthAt(d.drawnAt-d.setup.TickRate/2)
+	drawn, earlier := d.screen.target.Body, d.truthAt(d.drawnAt-float64(d.setup.TickRate/2))
 	was, _ := earlier.Around(d.Target)
 	if was == nil || !livesDiffer(drawn.Life, was.Life) || drawn.Life.Value > was.Life.Value {
 		return false
 	}
 	before, _ := d.analyzer.client(d.Client).samplesAround(d.Target, d.drawnAt, d.fired.T)
-	return before.Set && before.Value.tick >= d.drawnAt-d.setup.TickRate/2
+	return before.Set && before.Value.tick >= d.drawnAt-float64(d.setup.TickRate/2)
 }
 
 // rewoundAt returns the tick used or, if that is not recorded, the one claimed.

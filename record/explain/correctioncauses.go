@@ -231,7 +231,7 @@ func (q *comparison) bumpedInto(s *stride) *world.Body {
 
 // hasMoved reports whether a body was elsewhere half a second before a tick. One that stands still can be predicted.
 func (q *comparison) hasMoved(b *world.Body, tick float64) bool {
-	for _, at := range []float64{tick, math.Round(tick - q.setup.TickRate/2)} {
+	for _, at := range []float64{tick, math.Round(tick - float64(q.setup.TickRate/2))} {
 		moment := q.analyzer.truth.At(at)
 		if pos, _, known := moment.Pos(b.ID); !known || pos.Dist(b.Pos) > q.slack {
 			return true

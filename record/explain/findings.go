@@ -314,7 +314,7 @@ func (p *pattern) growsWithLatency(shots []*Shot) bool {
 	young, old := faulty[:third], faulty[len(faulty)-third:]
 	youngAge, oldAge := age(middle(young, age)), age(middle(old, age))
 	// Most of the old shots must have more of it than most of the young, which chance does not bring about.
-	return oldAge >= 1.25*youngAge+1 && p.amount(quantile(old, p.amount, 0.2)) > 1.1*p.amount(quantile(young, p.amount, 0.8))
+	return oldAge >= float64(1.25*youngAge)+1 && p.amount(quantile(old, p.amount, 0.2)) > 1.1*p.amount(quantile(young, p.amount, 0.8))
 }
 
 func most(some, all []*Shot) bool { return 5*len(some) >= 4*len(all) }
