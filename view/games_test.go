@@ -14,7 +14,7 @@ func game(name string) []byte {
 }
 
 func TestPartsPelletsAndTheLevel(t *testing.T) {
-	u := look(t, game("hitscan-animation-not-rewound")).at("1", "1").press("f")
+	u := look(t, game("hitscan-animation-not-rewound")).at("1").press("f")
 	u.sees("Why #1: hit", "drawn when fired, tick 22.4: torso", "rewound to tick 22.4: arm", "seen torso", "The arm as tested")
 	u.sees("grey: the level, cut at y = 1.4 m")
 	u.press("g").write("#2").press("Enter").sees("shotgun: ", " of 6 pellets on screen, ")
@@ -53,7 +53,7 @@ func TestTicksThatStartAgain(t *testing.T) {
 }
 
 func TestFlightsAndBlasts(t *testing.T) {
-	u := look(t, game("projectile-other-gravity")).at("1", "4").press("p", "f")
+	u := look(t, game("projectile-other-gravity")).at("4").press("p", "f")
 	u.sees("disputed: flight", "screen's flight ends, tick 44.4, blast 1.4 m", "server's flight ends", "the flights part", "path tested")
 	var paths [][]ui.Point
 	for _, op := range u.picture() {

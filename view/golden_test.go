@@ -15,9 +15,9 @@ var update = flag.Bool("update", false, "rewrite the golden images")
 
 func TestGoldenImages(t *testing.T) {
 	for name, u := range map[string]*user{
-		"refused":      look(t, trace("clean-120ms")).at("1", "1"),
+		"refused":      look(t, trace("clean-120ms")).at("1"),
 		"door-in-3d":   look(t, gallery("duel-3d")).press("f", "z"),
-		"side-by-side": look(t, gallery("lossy-arena")).at("1", "3").press("s"),
+		"side-by-side": look(t, gallery("lossy-arena")).at("3").press("s"),
 	} {
 		var now bytes.Buffer
 		path := "testdata/" + name + ".png"

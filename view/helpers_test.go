@@ -62,9 +62,9 @@ func (u *user) press(keys ...string) *user {
 	return u
 }
 
-// at selects a shot, whatever the viewer opened on.
-func (u *user) at(client, shot string) *user {
-	u.ShowClient(client)
+// at selects a shot of client 1, whatever the viewer opened on.
+func (u *user) at(shot string) *user {
+	u.ShowClient("1")
 	return u.press("g").write("#" + shot).press("Enter")
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 func TestRefusalsArePlainAtAGlance(t *testing.T) {
-	look(t, trace("clean-120ms")).at("1", "1").sees(
+	look(t, trace("clean-120ms")).at("1").sees(
 		"the claim was too old in 30 of 30 shots", "Why #1: refused", "4.1 over the limit", "limit 18", "delay down 9.1",
 		"drawn when fired, tick 45.9", "server when judged, tick 68", "no: rewound to")
 }
@@ -102,7 +102,7 @@ func TestListsAndFilters(t *testing.T) {
 	u.click("#3").sees("Why #3:").click("Next dispute").sees("disputed: history")
 	u.click("Findings").sees("For client 1, the rewound pose is 2.0 ticks (33 ms) ahead")
 
-	u = look(t, gallery("lossy-arena")).at("1", "1").sees("client 1 (of 4)", "Shots 11")
+	u = look(t, gallery("lossy-arena")).at("1").sees("client 1 (of 4)", "Shots 11")
 	u.press("c").sees("client 2 (of 4)", "Shots 13").click("this client").sees("Shots 45")
 }
 
@@ -127,7 +127,7 @@ func TestWorld(t *testing.T) {
 }
 
 func TestSideBySideAndProjections(t *testing.T) {
-	u := look(t, gallery("lossy-arena")).at("1", "3").press("s")
+	u := look(t, gallery("lossy-arena")).at("3").press("s")
 	u.sees("Shooter: client 1", "Server", "Victim: client 2", "On its own screen it was")
 	look(t, trace("clean")).press("s").sees("No recorded client was playing").press("s", "p").sees("is 2D")
 	look(t, gallery("duel-3d")).sees("x →   z ↑").press("p").sees("z →   y ↑").press("p").sees("x →   y ↑").press("p").sees("no: ↑")
