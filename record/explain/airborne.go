@@ -35,8 +35,8 @@ func (a *Analyzer) addImpact(impact record.Impact) {
 	ev.flies, ev.stale = true, true
 	if ev.judged == nil {
 		a.airborne = append(a.airborne, ev)
-	} else if !slices.Contains(a.waiting, ev) {
-		a.waiting = append(a.waiting, ev)
+	} else {
+		a.settleAgain(ev)
 	}
 }
 

@@ -161,7 +161,14 @@ func (a *Analyzer) addShot(shot record.Shot) {
 	ev := a.ledger.fire(f, a.Unwrap(shot.RenderTick))
 	if ev.judged == nil {
 		a.underWay = append(a.underWay, ev)
-	} else if !slices.Contains(a.waiting, ev) {
+	} else {
+		a.settleAgain(ev)
+	}
+}
+
+// settleAgain is for a judged shot of which more has come to be known.
+func (a *Analyzer) settleAgain(ev *evidence) {
+	if !slices.Contains(a.waiting, ev) {
 		a.waiting = append(a.waiting, ev)
 	}
 }

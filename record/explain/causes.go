@@ -37,7 +37,11 @@ func (d *diagnosis) decide() {
 	}
 }
 
-const firedForABot = "The server fired it for a bot, so there is no screen to compare with."
+// The explanations that rays and projectiles share.
+const (
+	firedForABot    = "The server fired it for a bot, so there is no screen to compare with."
+	nothingAccounts = "Nothing that was recorded accounts for the difference."
+)
 
 func (d *diagnosis) noAnswer() {
 	if !d.fired.shooterDead {
@@ -109,7 +113,7 @@ func (d *diagnosis) blameStep() (Cause, string) {
 	case d.Seen.Entity != nil && d.Tested.Entity != nil && (!d.Seen.Known() || !d.Tested.Known()):
 		return d.brokenValue()
 	}
-	return Unexplained, "Nothing that was recorded accounts for the difference."
+	return Unexplained, nothingAccounts
 }
 
 // brokenValue finds the cause when one side has no margin at all.

@@ -17,8 +17,6 @@ type Coverage struct {
 	// Unjudged counts the shots whose verdict should be in the recording and is not, and Unseen those whose screen should be.
 	// Neither counts a client that was not recorded at all, or the last moment before a side's recording ends.
 	Unjudged, Unseen int
-	// Unpredicted counts the projectiles that have no screen to compare with, because the game draws none ahead.
-	Unpredicted int
 	// Reconciled counts the clients for which the recording has the moves of both sides.
 	Reconciled int
 	// Missing says in a clause what those shots lack or, if there are none and nothing could be compared, what the recording does.
@@ -39,7 +37,6 @@ func (a *Analyzer) Coverage() Coverage {
 	for _, s := range shots {
 		c.Judged += oneIf(s.Judged.Set)
 		c.Compared += oneIf(s.Disputed.Set && s.Cause != Unpredicted)
-		c.Unpredicted += oneIf(s.Cause == Unpredicted)
 		switch {
 		case s.Disputed.Set:
 		case !s.Judged.Set && s.Cause != Unanswered:
@@ -76,7 +73,7 @@ func (a *Analyzer) Coverage() Coverage {
 		c.Missing = strings.Join(clauses, "; ")
 	case c.Judged == 0:
 		c.Missing = "the recording has no verdicts"
-	case c.Compared == 0 && c.Unpredicted > 0:
+	case c.Compared == 0 && slices.ContainsFunc(shots, func(s *Shot) bool { return s.Cause == Unpredicted }):
 		c.Missing = "the shots are projectiles that the client does not predict"
 	case c.Compared == 0:
 		c.Missing = "the recording does not have what the clients drew and fired: merge it with theirs"

@@ -125,7 +125,7 @@ func (p *projectile) blamePose() (Cause, string) {
 			return NoEvidence, "The flights and their ticks are the same, and the pose that the " + []string{"client", "server"}[i] + " tested as it flew past is not in the recording."
 		}
 	}
-	return Unexplained, "Nothing that was recorded accounts for the difference."
+	return Unexplained, nothingAccounts
 }
 
 // followsFrom reports whether a side's outcome is what its test gives. If not, the poses are not what it tested.

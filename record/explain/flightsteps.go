@@ -40,22 +40,21 @@ func (p *projectile) poseOf(c *course) (b *world.Body, recorded bool) {
 	tick := c.Path[c.step].Tick
 	b, then := c.scene.Find(p.Target), p.trueBody(tick)
 	atEnd := b != nil && c.step == len(c.Path)-1
-	if c == &p.tested || then == nil {
-		if atEnd {
-			return b, true
+	if c == &p.seen && then != nil && (!atEnd || !p.impactFrameShows(b, tick)) {
+		if off, known := p.viewErrorAt(tick); known {
+			return then.Moved(off), true
 		}
-		return then, false
-	}
-	if atEnd && (p.landed.screen == nil || b.Tick.Set || significant(p.analyzer.line.Place(p.landed.screen.renderTick, p.landed.present)-tick) == nil) {
-		return b, true
-	}
-	if off, known := p.viewErrorAt(tick); known {
-		return then.Moved(off), true
 	}
 	if atEnd {
 		return b, true
 	}
 	return then, false
+}
+
+// impactFrameShows reports whether a body in the frame of the impact can stand for a tick as it is.
+func (p *projectile) impactFrameShows(b *world.Body, tick float64) bool {
+	frame := p.landed.screen
+	return frame == nil || b.Tick.Set || significant(p.analyzer.line.Place(frame.renderTick, p.landed.present)-tick) == nil
 }
 
 // viewErrorAt returns how far from the truth the target was drawn, in the frame nearest to a tick. A step seldom falls on a frame.
@@ -133,8 +132,10 @@ func (p *projectile) walk() {
 	}
 	if recorded {
 		add(History, "pose tested", pose.PlacedAs(tested.Pose()))
-		p.reshaping = p.describeReshaping(swap{pose, tested.Pose()})
-		add(Hitbox, "shape tested", tested.Pose())
+		change := swap{pose, tested.Pose()}
+		if add(Hitbox, "shape tested", change.to).moved > p.same() {
+			p.reshaping = p.describeReshaping(change)
+		}
 	}
 
 	along = &p.tested

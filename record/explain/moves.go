@@ -45,6 +45,9 @@ func (t *trail) newest() *stride {
 	return &t.strides[len(t.strides)-1]
 }
 
+// forget drops the moves that are held, since the next one does not follow from them.
+func (t *trail) forget() { t.strides, t.end = nil, record.Opt[geom.Vec]{} }
+
 // wraps reports whether an input starts the count again. One that is only a little lower came out of order.
 func (t *trail) wraps(input int64) bool {
 	newest := t.newest()
@@ -99,7 +102,7 @@ func (a *Analyzer) addMove(m *record.Move) {
 	}
 	if side.wraps(m.Input) {
 		a.settleCorrections(c, m.T, true)
-		side.strides, side.end = nil, record.Opt[geom.Vec]{}
+		side.forget()
 		c.broken, c.acknowledged = "the inputs' numbers started again", record.Opt[int64]{}
 	}
 	side.add(m, a.truth.Newest())
@@ -108,9 +111,8 @@ func (a *Analyzer) addMove(m *record.Move) {
 
 func (a *Analyzer) breakPrediction(c *client, why string) {
 	a.settleCorrections(c, 0, true)
-	for _, side := range []*trail{&c.predicted, &c.applied} {
-		side.strides, side.end = nil, record.Opt[geom.Vec]{}
-	}
+	c.predicted.forget()
+	c.applied.forget()
 	c.broken = why
 }
 
