@@ -3,8 +3,10 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
+	"github.com/hindsight/hindsight/cmd/internal/screen"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -20,9 +22,12 @@ func bugChoices() []string {
 }
 
 func printBugs(out io.Writer) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, bug := range sim.Bugs() {
 		fmt.Fprintf(table, "%s\t%s\n", bug.Name, bug.Description)
 	}
-	return table.Flush()
+	_ = table.Flush() // into memory
+	_, err := io.WriteString(out, screen.Of(out).Fit(text.String()))
+	return err
 }

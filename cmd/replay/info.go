@@ -3,9 +3,11 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -105,7 +107,7 @@ func infoCommand() *cobra.Command {
 				if asJSON {
 					p.json(c)
 				} else {
-					p.table("", c.rows(r.Session()))
+					p.columns("", c.rows(r.Session()))
 				}
 				return p.err
 			})
@@ -123,7 +125,7 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 	}
 	number := func(name string, o record.Opt[float64], unit string) {
 		if o.Set {
-			row(name, fmt.Sprint(o.Value, " ", unit))
+			row(name, strings.TrimSpace(explain.Number(o.Value)+" "+unit))
 		}
 	}
 	row("file", c.File)
@@ -161,7 +163,38 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 		row("events lost", fmt.Sprint(c.Lost))
 	}
 	for name, value := range s.Extra.Fields {
-		row(name, value)
+		row(strings.TrimSuffix(name, "_ns"), inWords(name, value))
 	}
 	return rows
+}
+
+// inWords turns a value of the session's into text without JSON's punctuation, such as "mode arena, network (loss 0.1)".
+func inWords(name, value string) string {
+	var items []string
+	var list []json.RawMessage
+	switch {
+	case strings.HasPrefix(value, "{") && json.Valid([]byte(value)):
+		for name, value := range record.Extra(value).Fields {
+			items = append(items, strings.TrimSuffix(name, "_ns")+" "+asItem(name, value))
+		}
+	case strings.HasPrefix(value, "[") && json.Unmarshal([]byte(value), &list) == nil:
+		for _, item := range list {
+			items = append(items, asItem(name, record.Extra(`{"":`+string(item)+`}`).Get("")))
+		}
+	default:
+		if n, err := strconv.ParseInt(value, 10, 64); err == nil && strings.HasSuffix(name, "_ns") {
+			return time.Duration(n).String()
+		}
+		return value
+	}
+	return cmp.Or(strings.Join(items, ", "), "none")
+}
+
+// asItem is inWords for a value inside another, where a list needs brackets.
+func asItem(name, value string) string {
+	words := inWords(name, value)
+	if words != value && strings.ContainsAny(value[:1], "{[") {
+		return "(" + words + ")"
+	}
+	return words
 }

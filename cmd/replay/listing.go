@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/csv"
 
@@ -31,8 +30,8 @@ func (l *listing[Item, Row]) print(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(cmd.OutOrStdout())
-	p, sheet := &printer{out: out}, csv.NewWriter(out)
+	p, out := bufferedPrinter(cmd.OutOrStdout())
+	sheet := csv.NewWriter(out)
 	if l.asCSV {
 		p.err = sheet.Write(csvHeader[Row]())
 	}

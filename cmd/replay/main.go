@@ -78,7 +78,17 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 		infoCommand(), catCommand(), shotsCommand(), correctionsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
 		importCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(),
 	)
+	cli.Group(root, jobs)
 	return root
+}
+
+// jobs are the headings of the commands in the help.
+var jobs = []cli.Job{
+	{Title: "Record your game", Commands: []string{"emitter", "import", "check", "merge"}},
+	{Title: "Look into a match", Commands: []string{"info", "shots", "corrections", "explain", "whatif", "web", "cat"}},
+	{Title: "Sum up many matches", Commands: []string{"stats", "compare", "export"}},
+	{Title: "Share a bug", Commands: []string{"report", "clip", "render"}},
+	{Title: "Test and repair", Commands: []string{"verify", "diff", "recover"}},
 }
 
 // fileOrNothing tells a mistyped command from a missing file.

@@ -1,20 +1,32 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/hindsight/hindsight/cmd/internal/screen"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
 // printer writes results, in which text from a recording stays text. It keeps the first error.
+// On a terminal it wraps sentences, fits tables and colours verdicts. Anywhere else a line stays one line.
 type printer struct {
 	out io.Writer
 	err error
+	// screen is found from out when it is first needed. Set it if out is a buffer in front of the real output.
+	screen *screen.Screen
+}
+
+// bufferedPrinter returns a printer for long output, and its buffer to flush.
+func bufferedPrinter(out io.Writer) (*printer, *bufio.Writer) {
+	buffer := bufio.NewWriter(out)
+	return &printer{out: buffer, screen: new(screen.Of(out))}, buffer
 }
 
 func (p *printer) Write(b []byte) (int, error) {
@@ -24,8 +36,30 @@ func (p *printer) Write(b []byte) (int, error) {
 	return len(b), nil
 }
 
+func (p *printer) on() screen.Screen {
+	if p.screen == nil {
+		p.screen = new(screen.Of(p.out))
+	}
+	return *p.screen
+}
+
 func (p *printer) line(format string, args ...any) {
-	fmt.Fprintln(p, explain.Printable(fmt.Sprintf(format, args...)))
+	p.judged("", format, args...)
+}
+
+// judged is line for one that holds a verdict, which is coloured where it first stands as a word.
+func (p *printer) judged(verdict, format string, args ...any) {
+	text := explain.Printable(fmt.Sprintf(format, args...))
+	if !strings.HasPrefix(strings.TrimLeft(text, " "), "replay ") { // a command must stay fit to be copied
+		text = p.on().Fit(text)
+	}
+	if verdict != "" && p.on().Color {
+		word := regexp.MustCompile(`(?i)(?:^|\s)(` + regexp.QuoteMeta(verdict) + `)(?:$|[\s:,;]|\.\s|\.$)`)
+		if at := word.FindStringSubmatchIndex(text); at != nil {
+			text = text[:at[2]] + p.on().Paint(verdictStyle(verdict), text[at[2]:at[3]]) + text[at[3]:]
+		}
+	}
+	fmt.Fprintln(p, text)
 }
 
 // block prints several lines, indented.
@@ -35,31 +69,86 @@ func (p *printer) block(indent, text string) {
 	}
 }
 
-// paragraph prints sentences in lines that fit a page.
-func (p *printer) paragraph(indent, text string) {
-	const width = 96
-	line := ""
-	for word := range strings.FieldsSeq(text) {
-		if line != "" && len(line)+1+len(word) > width {
-			p.line("%s%s", indent, line)
-			line = ""
-		}
-		line = strings.TrimPrefix(line+" "+word, " ")
+// account prints an explanation whose first line has the verdict. Its paragraphs come wrapped for a page.
+func (p *printer) account(verdict, text string) {
+	if p.on().IsTerminal() && p.on().Width < pageWidth {
+		text = screen.Unwrap(text)
 	}
-	p.line("%s%s", indent, line)
+	headline, rest, _ := strings.Cut(text, "\n")
+	p.judged(verdict, "%s", headline)
+	p.block("", rest)
 }
 
+// pageWidth is the longest line of a paragraph, in a pipe and on a wide terminal alike.
+const pageWidth = 96
+
+// paragraph prints sentences in lines that fit a page.
+func (p *printer) paragraph(indent, text string) {
+	page := screen.Screen{Width: len(indent) + pageWidth}
+	if p.on().IsTerminal() {
+		page.Width = min(page.Width, p.on().Width)
+	}
+	fmt.Fprintln(p, page.Fit(indent+explain.Printable(strings.Join(strings.Fields(text), " "))))
+}
+
+// table prints rows under the first, which holds the headings. Put a column of sentences last.
 func (p *printer) table(indent string, rows [][]string) {
+	if !p.on().IsTerminal() || len(rows) == 0 {
+		p.columns(indent, rows)
+		return
+	}
+	makePrintable(rows)
+	for _, line := range p.on().Lines(screen.Table{Indent: indent, Headings: rows[0], Rows: rows[1:], Style: cellStyle}) {
+		fmt.Fprintln(p, line)
+	}
+}
+
+// columns prints rows that have no headings, such as names with their values.
+func (p *printer) columns(indent string, rows [][]string) {
+	makePrintable(rows)
 	var text strings.Builder
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = explain.Printable(cell)
-		}
 		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
 	_ = w.Flush() // into memory
 	p.block(indent, text.String())
+}
+
+func makePrintable(rows [][]string) {
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = explain.Printable(cell)
+		}
+	}
+}
+
+// cellStyle colours the columns that hold verdicts, and brings out the causes that are starred.
+func cellStyle(heading, cell string) screen.Style {
+	switch heading {
+	case "SEEN", "VERDICT", "NO REWIND", "WAS", "WOULD BE", "A", "B":
+		word, _, _ := strings.Cut(cell, " ")
+		return verdictStyle(word)
+	case "CAUSE":
+		if strings.HasSuffix(cell, " *") {
+			return screen.Bold
+		}
+	case "WHY":
+		return screen.Faint
+	}
+	return screen.Plain
+}
+
+func verdictStyle(word string) screen.Style {
+	switch strings.ToLower(word) {
+	case "hit", "ok", "sound":
+		return screen.Green
+	case "miss", "failed", "mistake":
+		return screen.Red
+	case "refused", "doubt":
+		return screen.Yellow
+	}
+	return screen.Plain
 }
 
 // json prints one line. It also escapes the controls that encoding/json lets through.

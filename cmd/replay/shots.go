@@ -24,11 +24,11 @@ func explainCommand() *cobra.Command {
 				case err != nil:
 					return err
 				case found.correction != nil:
-					p.block("", found.correction.Account())
+					p.account("", found.correction.Account())
 				case pick.pellet != "":
-					p.block("", found.shot.Account())
+					p.account(string(found.shot.Verdict), found.shot.Account())
 				default:
-					p.block("", found.pellets.Account(found.shot))
+					p.account(string(found.shot.Verdict), found.pellets.Account(found.shot))
 				}
 				return p.err
 			})

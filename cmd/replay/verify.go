@@ -222,7 +222,7 @@ func (v *verification) print(p *printer) {
 	if v.Gaps > 0 {
 		events += " with " + plural(v.Gaps, "gap")
 	}
-	p.line("%s: %s: %s, %d of %s re-judged, %d disputed; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), v.Disputed, resimulated)
+	p.judged(status, "%s: %s: %s, %d of %s re-judged, %d disputed; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), v.Disputed, resimulated)
 	for _, failure := range v.Failures {
 		p.block("  ", failure)
 	}

@@ -118,6 +118,6 @@ func printWhatIf(p *printer, r *explain.Rejudged, accept cli.Share, s record.Ses
 		p.line("%s could not be judged again: the verdict, the ray or the poses are missing, or contradict each other.", plural(r.Unknown, "shot"))
 	}
 	if limit := r.Limit(float64(accept)); limit.Set {
-		p.line("A limit of %g ticks (%.0f ms) would accept %v of these shots.", limit.Value, 1000*limit.Value/s.TickRate, &accept)
+		p.line("A limit of %s ticks (%.0f ms) would accept %v of these shots.", explain.Number(limit.Value), 1000*limit.Value/s.TickRate, &accept)
 	}
 }

@@ -187,7 +187,7 @@ func (s *Shot) rayDifference() string {
 		parts = append(parts, "it starts "+s.dist(moved)+" away")
 	}
 	if turn := degreesBetween(s.Seen.Ray.Dir, s.Tested.Ray.Dir); turn >= 0.01 || parts == nil {
-		parts = append(parts, "it points "+Distance(turn, "")+"° off")
+		parts = append(parts, "it points "+degrees(turn)+" off")
 	}
 	return list(parts)
 }

@@ -91,9 +91,11 @@ func ParseClock(text string) (time.Duration, error) {
 func Distance(x float64, units string) string {
 	var text string
 	switch size := math.Abs(x); {
-	case size < 1e-9:
+	case size < negligible:
 		text = "0.0"
-	case size < 0.995 || size >= 1e9:
+	case size < 0.995:
+		text = toDigits(x, 2)
+	case size >= 1e9:
 		text = strconv.FormatFloat(x, 'g', 2, 64)
 	default:
 		text = strconv.FormatFloat(x, 'f', 1, 64)
@@ -104,6 +106,35 @@ func Distance(x float64, units string) string {
 	return text + " " + short(units)
 }
 
+// negligible is the least size that is not shown as zero. Below it is the noise of float32, in any likely unit.
+const negligible = 0.00005
+
+// Number formats a setting or a game's own value as a person would say it: 60, 59.94, 0.0167.
+func Number(x float64) string {
+	switch size := math.Abs(x); {
+	case size < negligible:
+		return "0"
+	case size < 1:
+		return toDigits(x, 3)
+	case size < 1e15:
+		return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(x, 'f', 2, 64), "0"), ".")
+	}
+	return strconv.FormatFloat(x, 'g', 3, 64)
+}
+
+// toDigits rounds to so many digits, and writes no exponent.
+func toDigits(x float64, digits int) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // what FormatFloat writes is a number
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+func degrees(angle float64) string {
+	if angle < 0.01 {
+		return "less than 0.01°"
+	}
+	return Distance(angle, "") + "°"
+}
+
 // Place formats a position, such as "(12, 0, 7.5)". One in a plane has two numbers.
 func Place(p geom.Vec) string { return placeTo(p, 10) }
 
@@ -112,6 +143,9 @@ func placeTo(p geom.Vec, parts float64) string {
 	number := func(x float64) string {
 		if x = math.Round(parts*x) / parts; x == 0 {
 			return "0" // never -0
+		}
+		if math.Abs(x) < 1 {
+			return toDigits(x, 10)
 		}
 		return strconv.FormatFloat(x, 'g', 10, 64)
 	}

@@ -22,3 +22,17 @@ func TestClocks(t *testing.T) {
 		}
 	}
 }
+
+func TestNumbersAreRoundedAsAPersonWould(t *testing.T) {
+	for _, c := range []struct {
+		x                float64
+		distance, number string
+	}{
+		{2.5e-6, "0.0", "0"}, {-6.25e-5, "-0.000063", "-0.0000625"}, {1.0 / 60, "0.017", "0.0167"},
+		{0.9999, "1.0", "1"}, {19.200000000000003, "19.2", "19.2"}, {59.94, "59.9", "59.94"}, {1e6, "1000000.0", "1000000"},
+	} {
+		if distance, number := explain.Distance(c.x, ""), explain.Number(c.x); distance != c.distance || number != c.number {
+			t.Errorf("%v is %s and %s, want %s and %s", c.x, distance, number, c.distance, c.number)
+		}
+	}
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hindsight/hindsight/cmd/internal/screen"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
@@ -41,6 +42,7 @@ func Run(root *cobra.Command) int {
 	root.Version, root.SilenceErrors, root.SilenceUsage = Build(), true, true
 	root.SetVersionTemplate("{{.Name}}: {{.Version}}\n")
 	root.SetFlagErrorFunc(Usage)
+	fitHelp(root)
 	cobra.MousetrapHelpText = "" // a double-click, or a file dropped on the program, is a way to start it
 	err := root.Execute()
 	if err == nil {
@@ -72,7 +74,7 @@ func Args(least, most int) cobra.PositionalArgs {
 	}
 }
 
-// Say prints one line on stderr. Whatever the line quotes stays text.
+// Say prints one line on stderr, wrapped if that is a terminal. Whatever the line quotes stays text.
 func Say(cmd *cobra.Command, format string, args ...any) {
 	for i, arg := range args {
 		if err, ok := arg.(error); ok {
@@ -80,7 +82,8 @@ func Say(cmd *cobra.Command, format string, args ...any) {
 		}
 	}
 	line := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "; ")
-	fmt.Fprintf(cmd.ErrOrStderr(), "%s: %s\n", cmd.Root().Name(), explain.Printable(line))
+	out := cmd.ErrOrStderr()
+	fmt.Fprintln(out, screen.Of(out).Fit(cmd.Root().Name()+": "+explain.Printable(line)))
 }
 
 // Choice completes a flag from a fixed list.
