@@ -3,9 +3,9 @@ package raster
 
 import (
 	"image"
-	"image/draw"
 	"math"
 
+	"golang.org/x/image/draw"
 	"golang.org/x/image/font"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
@@ -23,6 +23,8 @@ func Draw(list *ui.List, size image.Point) *image.RGBA {
 			draw.Draw(p.img, op.Pixels(p.scale), image.NewUniform(op.Color), image.Point{}, draw.Over)
 		case ui.Text:
 			p.text(op)
+		case ui.Image:
+			p.bitmap(op)
 		default:
 			p.shape(op)
 		}
@@ -65,6 +67,16 @@ func (p *painter) shape(op *ui.Op) {
 		start = end
 	}
 	p.vector.Draw(p.img, box, image.NewUniform(op.Color), image.Point{})
+}
+
+func (p *painter) bitmap(op *ui.Op) {
+	to, from := op.Stretch(p.scale), op.Bitmap.Image
+	visible := p.img.SubImage(op.Clip.Pixels(p.scale)).(*image.RGBA)
+	if to.Size() == from.Rect.Size() {
+		draw.Draw(visible, to, from, image.Point{}, draw.Src)
+	} else {
+		draw.ApproxBiLinear.Scale(visible, to, from, from.Rect, draw.Src, nil)
+	}
 }
 
 func (p *painter) text(op *ui.Op) {

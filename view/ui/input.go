@@ -14,7 +14,8 @@ const (
 	Release
 	Move
 	Scroll
-	Blur // the window lost the keyboard, so no key is held
+	Blur  // the window lost the keyboard, so no key is held
+	Paste // text from the clipboard, in Key
 )
 
 // Event is one input.
@@ -39,4 +40,11 @@ type Picture struct {
 	List      *List
 	Animating bool // draw again without waiting for input
 	Quit      bool
+	Copy      string // text for the clipboard, if any
+	Title     string // unless empty, what the window is now called
+}
+
+// Dense is a Program that has a use for the number of pixels in a point. It is told before each Frame.
+type Dense interface {
+	SetDensity(pixels float64)
 }

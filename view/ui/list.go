@@ -4,6 +4,7 @@
 package ui
 
 import (
+	"image"
 	"image/color"
 	"math"
 )
@@ -91,7 +92,15 @@ const (
 	Line                // a path
 	Polygon             // the corners
 	Text                // the left end of the baseline
+	Image               // two opposite corners
 )
+
+// Bitmap is the pixels of an Image op. They are opaque.
+type Bitmap struct {
+	Image *image.RGBA
+	// Version changes with the pixels, so that whatever shows them may keep a copy until then.
+	Version int
+}
 
 // Op is one thing to draw.
 type Op struct {
@@ -103,6 +112,7 @@ type Op struct {
 	Width  float64 // of a Line, or of a Circle's outline; a Circle without one is filled
 	Text   string
 	Font   Font
+	Bitmap *Bitmap
 }
 
 // List is a picture, back to front. Its units are Scale points each.
@@ -151,6 +161,11 @@ func (l *List) add(op Op, reach Point, points ...Point) {
 // Fill draws a rectangle, on whole pixels.
 func (l *List) Fill(r Rect, c color.NRGBA) {
 	l.add(Op{Kind: Box, Color: c}, Point{}, Pt(r.X, r.Y), Pt(r.Right(), r.Bottom()))
+}
+
+// Image stretches a bitmap over a rectangle. Its pixels may be filled in until the list is shown.
+func (l *List) Image(r Rect, b *Bitmap) {
+	l.add(Op{Kind: Image, Bitmap: b}, Point{}, Pt(r.X, r.Y), Pt(r.Right(), r.Bottom()))
 }
 
 // Circle draws an outline, or with no width a disc.

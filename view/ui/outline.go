@@ -19,6 +19,12 @@ func (op *Op) Pixels(scale float64) image.Rectangle {
 	return r
 }
 
+// Stretch returns where the whole of an Image goes, before it is clipped.
+func (op *Op) Stretch(scale float64) image.Rectangle {
+	size := op.Points[1].Sub(op.Points[0])
+	return Rect{op.Points[0].X, op.Points[0].Y, size.X, size.Y}.Pixels(scale)
+}
+
 // Outline passes a Circle, Line or Polygon to contour as closed paths in pixels,
 // cut to its clip, to be filled by the non-zero rule. contour must not keep them.
 func (op *Op) Outline(scale float64, contour func([]Point)) {

@@ -5,11 +5,14 @@ package window
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"gioui.org/app"
+	"gioui.org/io/clipboard"
 	"gioui.org/io/system"
 	"gioui.org/op"
 	"gioui.org/unit"
@@ -76,6 +79,9 @@ func Run(ctx context.Context, opts Options, p ui.Program) error {
 		case app.FrameEvent:
 			density := float64(e.Metric.PxPerDp)
 			size := ui.Pt(float64(e.Size.X), float64(e.Size.Y)).Mul(1 / density)
+			if dense, ok := p.(ui.Dense); ok {
+				dense.SetDensity(density)
+			}
 			picture := p.Frame(e.Now, size, readInput(e.Source, p, density))
 			ops.Reset()
 			listen(&ops, e.Source, p)
@@ -83,7 +89,13 @@ func Run(ctx context.Context, opts Options, p ui.Program) error {
 			if picture.Animating {
 				e.Source.Execute(op.InvalidateCmd{At: e.Now.Add(frameTime)})
 			}
+			if picture.Copy != "" {
+				e.Source.Execute(clipboard.WriteCmd{Type: plainText, Data: io.NopCloser(strings.NewReader(picture.Copy))})
+			}
 			e.Frame(&ops)
+			if picture.Title != "" {
+				w.Option(app.Title(picture.Title))
+			}
 			if shown = true; picture.Quit {
 				w.Perform(system.ActionClose)
 				return nil

@@ -4,16 +4,22 @@ package window
 
 import (
 	"cmp"
+	"io"
 	"math"
 
+	"gioui.org/io/clipboard"
 	"gioui.org/io/event"
 	"gioui.org/io/input"
 	"gioui.org/io/key"
 	"gioui.org/io/pointer"
+	"gioui.org/io/transfer"
 	"gioui.org/op"
 
 	"github.com/hindsight/hindsight/view/ui"
 )
+
+// plainText is Gio's name for text on the clipboard.
+const plainText = "application/text"
 
 var keyNames = map[key.Name]string{
 	key.NameLeftArrow: "Left", key.NameRightArrow: "Right", key.NameUpArrow: "Up", key.NameDownArrow: "Down",
@@ -35,6 +41,7 @@ func readInput(source input.Source, tag event.Tag, density float64) (events []ui
 	filters := []event.Filter{
 		key.FocusFilter{Target: tag}, key.Filter{Optional: modifiers},
 		key.Filter{Name: key.NameTab, Optional: modifiers}, // which would otherwise move the focus
+		transfer.TargetFilter{Target: tag, Type: plainText},
 		pointer.Filter{
 			Target: tag, Kinds: pointer.Press | pointer.Release | pointer.Move | pointer.Drag | pointer.Scroll | pointer.Leave,
 			ScrollY: pointer.ScrollRange{Min: -1 << 20, Max: 1 << 20},
@@ -51,7 +58,12 @@ func readInput(source input.Source, tag event.Tag, density float64) (events []ui
 			if e.State == key.Release {
 				out.Action = ui.KeyUp
 			}
+			if out.Action == ui.KeyDown && out.Ctrl && out.Key == "V" {
+				source.Execute(clipboard.ReadCmd{Tag: tag})
+			}
 			events = append(events, out)
+		case transfer.DataEvent:
+			events = append(events, ui.Event{Action: ui.Paste, Key: pasted(e)})
 		case key.EditEvent:
 			events = append(events, ui.Event{Action: ui.Type, Key: e.Text})
 		case key.FocusEvent:
@@ -62,6 +74,13 @@ func readInput(source input.Source, tag event.Tag, density float64) (events []ui
 			events = append(events, pointerEvent(e, density))
 		}
 	}
+}
+
+func pasted(e transfer.DataEvent) string {
+	data := e.Open()
+	defer func() { _ = data.Close() }()                // only read
+	text, _ := io.ReadAll(io.LimitReader(data, 1<<16)) // what came is what is pasted
+	return string(text)
 }
 
 func pointerEvent(e pointer.Event, density float64) ui.Event {

@@ -24,6 +24,8 @@ const shapeSize = 128
 type painter struct {
 	shaper *text.Shaper
 	glyphs []text.Glyph
+	// textures holds those of the last picture. Gio keeps one on the GPU for as long as its op is used.
+	textures map[ui.Bitmap]paint.ImageOp
 }
 
 func gioFont(f ui.Font) font.Font {
@@ -48,12 +50,21 @@ func newPainter() *painter {
 // paint draws in the screen's own pixels, so the picture is sharp at any density.
 func (p *painter) paint(ops *op.Ops, list *ui.List, density float64) {
 	scale := list.Scale * density
+	kept := p.textures
+	p.textures = map[ui.Bitmap]paint.ImageOp{}
 	for i := range list.Ops {
 		switch o := &list.Ops[i]; o.Kind {
 		case ui.Box:
 			paint.FillShape(ops, o.Color, clip.Rect(o.Pixels(scale)).Op())
 		case ui.Text:
 			p.text(ops, o, scale)
+		case ui.Image:
+			texture, known := kept[*o.Bitmap]
+			if !known {
+				texture = paint.NewImageOp(o.Bitmap.Image)
+			}
+			p.textures[*o.Bitmap] = texture
+			stretch(ops, o, texture, scale)
 		default:
 			var path clip.Path
 			path.Begin(ops)
@@ -67,6 +78,15 @@ func (p *painter) paint(ops *op.Ops, list *ui.List, density float64) {
 			paint.FillShape(ops, o.Color, clip.Outline{Path: path.End()}.Op())
 		}
 	}
+}
+
+func stretch(ops *op.Ops, o *ui.Op, texture paint.ImageOp, scale float64) {
+	to, size := o.Stretch(scale), texture.Size()
+	defer clip.Rect(o.Pixels(scale)).Push(ops).Pop()
+	wide, high := float32(to.Dx())/float32(size.X), float32(to.Dy())/float32(size.Y)
+	defer op.Affine(f32.NewAffine2D(wide, 0, float32(to.Min.X), 0, high, float32(to.Min.Y))).Push(ops).Pop()
+	texture.Add(ops)
+	paint.PaintOp{}.Add(ops)
 }
 
 func (p *painter) text(ops *op.Ops, o *ui.Op, scale float64) {
