@@ -76,7 +76,7 @@ func TestFlightsAndBlasts(t *testing.T) {
 
 func TestCorrectionsAreListedDrawnAndReported(t *testing.T) {
 	u := look(t, game("prediction-ramp")).press("f")
-	u.sees("Corrections 83", "corrections", "Why corrected at 174:", "traction: 1 against 0.6", "server's path", "client's path", "corrected to here, by 0.054 m")
+	u.sees("Corrections 83", "corrections", "Why corrected at 174:", "traction: 1 against 0.6", "server's path", "client's path", "corrected to here, by 5.4 cm")
 	u.press("Down").sees("Why corrected at 176:").click("input 174").sees("Why corrected at 174:")
 	if problem := overlap(u.picture()); problem != "" {
 		t.Error(problem)

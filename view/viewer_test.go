@@ -23,7 +23,7 @@ func TestRefusalsArePlainAtAGlance(t *testing.T) {
 }
 
 func TestOpensOnTheFirstDispute(t *testing.T) {
-	look(t, trace("server-a-tick-ahead")).sees("disputed: history", "rewound to tick 100.0", "history, 1.0 ticks ahead", "2.0 outside", "Look at how the history")
+	look(t, trace("server-a-tick-ahead")).sees("disputed: history", "rewound to tick 100.0", "history, 1.0", "2.0 outside", "Look at how the history")
 }
 
 const session = `{"type":"session","version":1,"tick_rate":60}` + "\n"

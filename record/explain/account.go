@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 )
@@ -46,8 +47,24 @@ func (s *Shot) Facts() []Fact {
 	return facts
 }
 
+// StepsMatter reports whether the Walk bears on the shot's cause. For a shot
+// that was agreed, it does if some step moved the margin by enough to see.
+func (s *Shot) StepsMatter() bool {
+	if s.Cause == Agreed {
+		return slices.ContainsFunc(s.Steps, func(step Step) bool { return !step.Undone && math.Abs(step.Change) > s.slack(noticeable) })
+	}
+	return s.step(s.Cause) != nil || s.Steps != nil && (s.Cause == Unexplained || s.Cause == Rounding)
+}
+
+// stepSubjects name, in plain words, the part of a game that each step puts to the test.
+var stepSubjects = map[Cause]string{
+	ClientView: "the client's drawing", ShotStamp: "the shot's time", RewindTime: "the rewind", Clamped: "the rewind limit",
+	History: "the stored history", Hitbox: "the hitbox", Ray: "the aim", CatchUp: "the flight's timing",
+	Flight: "the flight", Blast: "the blast", NoEvidence: "not recorded",
+}
+
 // Walk returns the steps as a table with a heading and a row for the start:
-// what was swapped in, the margin, its change, and what the step means.
+// what was swapped in, the margin, its change, and what the step checks.
 func (s *Shot) Walk() [][4]string {
 	if s.Steps == nil {
 		return nil
@@ -56,19 +73,19 @@ func (s *Shot) Walk() [][4]string {
 		if math.Abs(x) < 1e-6*s.size {
 			return "0"
 		} else if x > 0 {
-			return "+" + Distance(x, "")
+			return "+" + Length(x, s.setup.Units)
 		}
-		return Distance(x, "")
+		return Length(x, s.setup.Units)
 	}
-	rows := [][4]string{{"step", "margin", "change", "stands for"}, {"pose drawn", signed(s.Seen.Margin), "", ""}}
+	rows := [][4]string{{"step", "margin", "change", "checks"}, {"pose drawn", signed(s.Seen.Margin), "", ""}}
 	part := s.Seen.Part
 	if part != "" {
 		rows[1][3] = "to the " + short(part)
 	}
 	for _, step := range s.Steps {
-		meaning := string(step.Cause)
+		meaning := stepSubjects[step.Cause]
 		if step.Undone {
-			meaning += ", undone"
+			meaning += ", cancelled out"
 		} else if step.Note != "" {
 			meaning += ", " + step.Note
 		}
@@ -123,13 +140,13 @@ func (s *Shot) Account() string {
 	if s.Disputed.Value {
 		standing = "disputed, " + standing
 	}
-	fmt.Fprintf(&b, "%s: %s (%s)\n\n%s\n\n", s.title(true), short(string(s.Verdict)), standing, wrap(s.Explanation))
+	fmt.Fprintf(&b, "%s: %s (%s)\n\n%s\n\n", s.title(true), short(string(s.Verdict)), standing, lead(s.Headline(), s.Advice(), s.Explanation))
 
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, f := range s.Facts() {
 		fmt.Fprintf(table, "  %s\t%s\n", f.Label, f.Text)
 	}
-	if rows := s.Walk(); rows != nil {
+	if rows := s.Walk(); s.StepsMatter() {
 		from := "ray"
 		if s.Flights != nil {
 			from = "flight, or its blast,"
@@ -139,14 +156,20 @@ func (s *Shot) Account() string {
 			if step := i - 2; step >= 0 && s.Steps[step].Cause == s.Cause {
 				row[3] += "  <- the cause"
 			}
-			fmt.Fprintf(table, "  %s\t%7s\t%7s\t%s\n", row[0], row[1], row[2], row[3])
+			fmt.Fprintf(table, "  %s\t%9s\t%9s\t%s\n", row[0], row[1], row[2], row[3])
 		}
 	}
 	_ = table.Flush() // into memory
-	if advice := s.Advice(); advice != "" {
-		fmt.Fprintf(&b, "\n%s\n", wrap(advice))
-	}
 	return b.String()
+}
+
+// lead is how every account starts: the story, what to check, and the evidence in a sentence or two.
+func lead(headline, advice, explanation string) string {
+	paragraphs := []string{wrap(headline)}
+	if advice != "" {
+		paragraphs = append(paragraphs, wrap("What to check: "+advice))
+	}
+	return strings.Join(append(paragraphs, wrap("Evidence: "+explanation)), "\n\n")
 }
 
 func wrap(text string) string {

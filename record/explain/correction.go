@@ -155,7 +155,8 @@ func (c *Correction) Table() [][5]string {
 // Account returns everything about the correction as plain text, safe to print.
 func (c *Correction) Account() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Correction %d of client %s, at %s (cause: %s)\n\n%s\n\n", c.Input, short(c.Client.String()), Clock(c.T), c.Cause, wrap(c.Explanation))
+	fmt.Fprintf(&b, "Correction %d of client %s, at %s (cause: %s)\n\n%s\n\n", c.Input, short(c.Client.String()), Clock(c.T), c.Cause,
+		lead(c.Headline(), c.Advice(), c.Explanation))
 	fmt.Fprintf(&b, "  From  %s\n  To    %s\n", placeTo(c.From, 1000), placeTo(c.To, 1000))
 	if rows := c.Table(); rows != nil {
 		fmt.Fprint(&b, "\nEach side's position after each input. A step is measured from that side's own position before it.\n\n")
@@ -172,6 +173,5 @@ func (c *Correction) Account() string {
 	if c.Later > 0 {
 		fmt.Fprintf(&b, "  and %s up to %d\n", counted(c.Later, "more input"), c.Input)
 	}
-	fmt.Fprintf(&b, "\n%s\n", wrap(c.Advice()))
 	return b.String()
 }

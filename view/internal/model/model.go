@@ -171,7 +171,7 @@ func (m *Model) TicksToTime(ticks float64) time.Duration {
 }
 
 // Dist formats a distance in the recording's units.
-func (m *Model) Dist(x float64) string { return explain.Distance(x, m.Session.Units) }
+func (m *Model) Dist(x float64) string { return explain.Length(x, m.Session.Units) }
 
 // Is3D reports whether anything so far has left the plane.
 func (m *Model) Is3D() bool { return m.Index.Up != geom.Vec{} }
