@@ -41,7 +41,7 @@ func statsCommand() *cobra.Command {
 						*explain.Stats
 					}{path, s})
 				} else {
-					all.Add(s)
+					all.Add(s, func(explain.Share) {})
 					printStats(p, path, s)
 				}
 				return p.err

@@ -79,10 +79,10 @@ func (d *diagnosis) splitAge() {
 	// A time of arrival outside the shot's flight is on some other clock.
 	wait := float64((d.judged.T - d.judged.Received.Value).Seconds() * rate)
 	if d.judged.Received.Set && wait >= 0 && wait <= judged-fired+1 {
-		part("delay up", judged-fired-wait)
+		part(delayUp, judged-fired-wait)
 		part("waiting for a tick", wait)
 	} else {
-		part("delay up", judged-fired)
+		part(delayUp, judged-fired)
 	}
 }
 

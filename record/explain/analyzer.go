@@ -101,7 +101,9 @@ func (a *Analyzer) Add(event record.Event) {
 		a.watchAirborne(e.T)
 	case record.Snapshot:
 		if c := a.client(e.Client); e.Dropped == "" {
-			c.receive(&e, a.Unwrap(float64(e.Tick)))
+			tick := a.Unwrap(float64(e.Tick))
+			c.receive(&e, tick)
+			a.timeSnapshot(c, e.T, tick)
 		}
 	case record.Frame:
 		c := a.client(e.Client)

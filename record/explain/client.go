@@ -34,6 +34,7 @@ type client struct {
 	snapshots []received
 	meter
 	prediction
+	latency       latency
 	writesImpacts bool
 	launched      record.Opt[time.Duration] // its last projectile
 }

@@ -77,3 +77,18 @@ func (h *histogram) percentiles() *Percentiles {
 	}
 	return &Percentiles{h.count, at(1), at(50), at(90), at(99), h.max}
 }
+
+// midmean returns the mean of the middle half of the values, of which there must be some.
+// Unlike a median, it does not jump when they are all whole ticks.
+func (h *histogram) midmean() float64 {
+	counts := map[float32]int{0: h.zeros}
+	maps.Copy(counts, h.buckets)
+	from, to := h.count/4, h.count-h.count/4
+	sum, rank := 0.0, 0
+	for _, v := range slices.Sorted(maps.Keys(counts)) {
+		inside := max(0, min(rank+counts[v], to)-max(rank, from))
+		sum += float64(float64(v) * float64(inside))
+		rank += counts[v]
+	}
+	return sum / float64(to-from)
+}

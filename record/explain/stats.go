@@ -3,6 +3,7 @@ package explain
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 )
@@ -14,7 +15,10 @@ type Stats struct {
 	Total    *Tally    `json:"total"`
 	Findings []Finding `json:"findings"`
 
-	sort  fileSort
+	// Holds says how much of its match the recording has.
+	Holds Extent `json:"holds"`
+
+	label uint64 // a sum of what the session says of the match
 	shots []scored
 }
 
@@ -39,6 +43,12 @@ type Tally struct {
 
 	// Corrections is nil for a client that writes neither those nor moves.
 	Corrections *CorrectionTally `json:"corrections,omitempty"`
+
+	// Latency is the client's usual round trip, in milliseconds. It is derived, and nil in a sum.
+	Latency *float64 `json:"latency_ms,omitempty"`
+	// Played is how long the client was playing, and Until when it last was. Both are 0 in a sum.
+	Played time.Duration `json:"-"`
+	Until  time.Duration `json:"-"`
 
 	ages, viewErrors, depths histogram
 }
@@ -100,16 +110,18 @@ func (a *Analyzer) Stats() *Stats {
 		corrections[c.Client] = append(corrections[c.Client], c)
 	}
 
-	stats := &Stats{Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}, sort: a.fileSort(all)}
+	stats := &Stats{Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}, Holds: a.extent(), label: labelOf(&a.setup.Session)}
 	for _, id := range slices.SortedFunc(maps.Keys(shots), record.ID.Compare) {
 		c := a.client(id)
 		a.release(c, true)
 		start := len(stats.shots)
+		delay := latency{down: c.latency.down}
 		for _, s := range shots[id] {
 			stats.shots = append(stats.shots, score(s))
+			delay.addShot(s)
 		}
 		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths, Corrections: a.tallyCorrections(c, corrections[id])}, count(stats.shots[start:]))
-		t.Client = id
+		t.Client, t.Latency, t.Played, t.Until = id, pointer(delay.millis(a.setup.TickRate)), c.played, c.lastPlayed.Value
 		stats.Clients = append(stats.Clients, t)
 		stats.Findings = append(stats.Findings, findings(id, shots[id], c.starved.long())...)
 		stats.Findings = append(stats.Findings, correctionFindings(corrections[id], c.applied.across())...)

@@ -1,0 +1,55 @@
+package explain
+
+import (
+	"math"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+)
+
+// delayUp names the part of a shot's age that it spent on its way to the server.
+const delayUp = "delay up"
+
+// latency measures one client's round trip, in ticks. Where it can, it leaves out
+// the tick that a shot claims and the interpolation delay, which are the build's doing.
+type latency struct {
+	down histogram // the time that snapshots took
+	up   histogram // the time that shots took
+	ages histogram // of shots, less the interpolation delay, for a recording with no snapshots
+}
+
+func (l *latency) addShot(s *Shot) {
+	if !s.Age.Set || s.Flights != nil || s.Cause == Bot {
+		return
+	}
+	l.ages.add(s.Age.Value - s.setup.InterpTicks.Value)
+	for _, part := range s.AgeParts {
+		if part.Name == delayUp {
+			l.up.add(part.Ticks)
+		}
+	}
+}
+
+// timeSnapshot notes how far the server had got when a client received a tick.
+func (a *Analyzer) timeSnapshot(c *client, t time.Duration, tick float64) {
+	sinceTick := t - a.lastTick.Value
+	if a.lastTick.Set && sinceTick.Abs() < time.Second {
+		c.latency.down.add(a.truth.Newest() - tick + float64(sinceTick.Seconds()*a.setup.TickRate))
+	}
+}
+
+// millis returns the usual round trip, if anything shows it.
+func (l *latency) millis(tickRate float64) record.Opt[float64] {
+	var ticks float64
+	switch {
+	case l.down.count > 0 && l.up.count > 0:
+		ticks = l.down.midmean() + l.up.midmean()
+	case l.down.count > 0:
+		ticks = 2 * l.down.midmean()
+	case l.ages.count > 0:
+		ticks = l.ages.midmean()
+	default:
+		return record.Opt[float64]{}
+	}
+	return finite(math.Round(1000 * max(ticks, 0) / tickRate))
+}
