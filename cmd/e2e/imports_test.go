@@ -24,6 +24,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			{`^\./view/internal/(model|widget)`, `^\./view/internal`},
 			{`^\./view/internal`, `^\./view(/internal/(scene|timeline|panel))?$`},
 			{`^\./sim`, `^\./(view|cmd)`},
+			{`^\./(record|sim|view)`, `parquet|gonum`},
 			{`^\./sim(/internal/.*)?$`, `^(os|net|context|crypto/rand|math/rand)\b`},
 			{`^\./(record|sim|cmd|view$|view/(ui|raster|report|internal))`, `^gioui`},
 		} {

@@ -12,62 +12,114 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/fleet"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
+// statsOptions is the flags of stats.
+type statsOptions struct {
+	pick              selection
+	by                []string
+	asJSON, onlyTotal bool
+}
+
 func statsCommand() *cobra.Command {
-	var pick selection
-	var asJSON bool
+	var o statsOptions
 	cmd := &cobra.Command{
-		Use: "stats FILE...", Short: "Sum up recordings by client, and find systematic faults", Args: cli.Args(1, -1),
-		Example: "  replay stats match.hsr\n  replay stats playtests/ --json",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			paths, err := expand(cmd, args)
-			if err != nil {
-				return err
-			}
-			var all explain.Total
-			p, units := &printer{out: cmd.OutOrStdout()}, map[string]bool{}
-			err = inParallel(cmd, paths, explain.Summarize, func(path string, s *explain.Stats) error {
-				s.Clients = slices.DeleteFunc(s.Clients, func(t *explain.Tally) bool { return !pick.wants(t.Client) })
-				s.Findings = slices.DeleteFunc(s.Findings, func(f explain.Finding) bool { return !pick.wants(f.Client) })
-				s.Total = explain.Sum(s.Clients...)
-				pick.warnIfNone(cmd, path, len(s.Clients), "no")
-				units[s.Units] = true
-				if asJSON {
-					p.json(struct {
-						File string `json:"file"`
-						*explain.Stats
-					}{path, s})
-				} else {
-					all.Add(s, func(explain.Share) {})
-					printStats(p, path, s)
-				}
-				return p.err
-			})
-			if len(paths) > 1 && !asJSON {
-				total, repeats := all.Tally()
-				if len(units) > 1 { // pixels and metres do not add up
-					total.ViewError = nil
-					if total.Corrections != nil {
-						total.Corrections.Distance = nil
-					}
-				}
-				p.line("All %d files", len(paths))
-				printTallies(p, []*explain.Tally{total}, "")
-				printBreakdowns(p, total)
-				printCorrectionTallies(p, []*explain.Tally{total}, "")
-				if repeats > 0 {
-					p.line("  A shot that is in several files counts once, which leaves out %s.", plural(repeats, "repeat"))
-				}
-			}
-			return cmp.Or(p.err, err)
-		},
+		Use: "stats FILE...", Short: "Sum up recordings by client or by any field, and find systematic faults", Args: cli.Args(1, -1),
+		Example: "  replay stats match.hsr\n  replay stats playtests/ --by build,latency\n  replay stats playtests/ --total --json",
+		RunE:    o.run,
 	}
-	pick.addClient(cmd)
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a file")
+	o.pick.addClient(cmd)
+	addBy(cmd, &o.by, nil, "print only the total, in groups")
+	cmd.Flags().BoolVar(&o.onlyTotal, "total", false, "print only the total of all files, and their findings")
+	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print one JSON object a file or, with --by or --total, one for all")
 	return cmd
+}
+
+func addBy(cmd *cobra.Command, by *[]string, usual []string, what string) {
+	cmd.Flags().StringSliceVar(by, "by", usual, what+": by "+strings.Join(fleet.OwnFields, ", ")+", or any `field` of the session, such as build or map")
+	cli.Choice(cmd, "by", append([]string{"build"}, fleet.OwnFields...)...)
+}
+
+// overview is all that stats says of several files together.
+type overview struct {
+	fleet.Totals
+	Unreadable int              `json:"unreadable"`
+	By         []string         `json:"by,omitempty"`
+	Groups     []*fleet.Group   `json:"groups,omitempty"`
+	FindingsBy []string         `json:"findings_by,omitempty"`
+	Findings   []*fleet.Finding `json:"findings"`
+}
+
+func (o *statsOptions) run(cmd *cobra.Command, args []string) error {
+	paths, err := expand(cmd, args)
+	if err != nil {
+		return err
+	}
+	if err := fleet.CheckFields(o.by, paths); err != nil {
+		return err
+	}
+	p := &printer{out: cmd.OutOrStdout()}
+	eachFile := !o.onlyTotal && len(o.by) == 0
+	groups, ranking, lines := fleet.NewGroups(o.by), fleet.NewRanking(o.by), fileLines{printer: p, early: map[int]fileLine{}}
+	census := fleet.NewCensus(paths, func(f *fleet.File) {
+		ranking.Add(f)
+		if len(o.by) > 0 {
+			groups.Add(f)
+		}
+		if eachFile && o.asJSON {
+			lines.add(f)
+		}
+	})
+	err = inParallel(cmd, paths, fleet.Read, func(path string, rec fleet.Recording) error {
+		o.keepClient(cmd, path, rec.Stats)
+		if eachFile && !o.asJSON {
+			printStats(p, path, rec.Stats)
+		}
+		census.Add(path, rec)
+		return p.err
+	})
+	totals := census.Close()
+	all := overview{totals, len(paths) - totals.Files, o.by, groups.All(), ranking.By, ranking.All()}
+	switch {
+	case eachFile && (o.asJSON || len(paths) == 1), totals.Files == 0:
+	case o.asJSON:
+		p.json(all)
+	default:
+		printOverview(p, &all)
+	}
+	return cmp.Or(p.err, err)
+}
+
+// keepClient leaves out the clients that were not asked for.
+func (o *statsOptions) keepClient(cmd *cobra.Command, path string, s *explain.Stats) {
+	s.Clients = slices.DeleteFunc(s.Clients, func(t *explain.Tally) bool { return !o.pick.wants(t.Client) })
+	s.Findings = slices.DeleteFunc(s.Findings, func(f explain.Finding) bool { return !o.pick.wants(f.Client) })
+	s.Total = explain.Sum(s.Clients...)
+	o.pick.warnIfNone(cmd, path, len(s.Clients), "no")
+}
+
+type fileLine struct {
+	File string `json:"file"`
+	*explain.Stats
+	Repeats int `json:"repeats"` // those of its shots that another file has too, and that a total counts there
+}
+
+// fileLines prints each file's JSON in the order of the files, although their repeats come to be known in another.
+type fileLines struct {
+	*printer
+	early map[int]fileLine
+	next  int
+}
+
+func (l *fileLines) add(f *fleet.File) {
+	l.early[f.Index] = fileLine{f.Path, f.Stats, f.Repeats}
+	for ; l.early[l.next].Stats != nil; l.next++ {
+		l.json(l.early[l.next])
+		delete(l.early, l.next)
+	}
 }
 
 func printStats(p *printer, path string, s *explain.Stats) {
@@ -117,21 +169,24 @@ func cost(f explain.Finding) string {
 // plainWord is what means the same to every shell.
 var plainWord = regexp.MustCompile(`^[\w./][\w./:+-]*$`)
 
-// printCommand prints the one that opens a finding's example, unless that would need quoting.
-func printCommand(p *printer, path string, f *explain.Finding) {
-	var flag, number string
-	var at time.Duration
+// printCommand prints the one that opens a finding's example or, if it has none, the moment at which it began.
+// It prints nothing if that would need quoting, and reports whether it printed.
+func printCommand(p *printer, path string, f *explain.Finding) bool {
+	verb, picked, number, at := "replay", "", "0", time.Duration(f.From*float64(time.Second))
 	if s := f.Example; s != nil {
-		flag, number, at = "--shot", s.Number(), s.Time()
+		verb, number, at = "replay explain", s.Number(), s.Time()
+		picked = " --shot " + number
 	} else if c := f.Correction; c != nil {
-		flag, number, at = "--correction", fmt.Sprint(c.Input), c.T
+		verb, number, at = "replay explain", fmt.Sprint(c.Input), c.T
+		picked = " --correction " + number
 	}
 	if !plainWord.MatchString(path) || !plainWord.MatchString(f.Client.String()) || !plainWord.MatchString(number) {
-		return
+		return false
 	}
 	p.line("")
-	p.line("    replay explain %s --client %v %s %s --at %s", path, f.Client, flag, number, explain.Clock(at))
+	p.line("    %s %s --client %v%s --at %s", verb, path, f.Client, picked, explain.Clock(at))
 	p.line("")
+	return true
 }
 
 func printCorrectionTallies(p *printer, tallies []*explain.Tally, units string) {
@@ -141,17 +196,11 @@ func printCorrectionTallies(p *printer, tallies []*explain.Tally, units string) 
 		if c == nil {
 			continue
 		}
-		var causes []string
-		for _, cause := range explain.CorrectionCauses() {
-			if n := c.Causes[cause]; n > 0 {
-				causes = append(causes, fmt.Sprint(n, " ", cause))
-			}
-		}
 		rate := "-"
 		if c.PerMinute > 0 || c.Count == 0 {
 			rate = fmt.Sprintf("%.1f", c.PerMinute)
 		}
-		rows = append(rows, []string{cmp.Or(t.Client.String(), "all"), fmt.Sprint(c.Count), rate, spread(c.Distance, false), cmp.Or(strings.Join(causes, ", "), "none")})
+		rows = append(rows, []string{cmp.Or(t.Client.String(), "all"), fmt.Sprint(c.Count), rate, spread(c.Distance, false), listCauses(c.Causes, explain.CorrectionCauses())})
 	}
 	if len(rows) > 1 {
 		p.table("  ", rows)
@@ -178,23 +227,28 @@ func printTallies(p *printer, tallies []*explain.Tally, units string) {
 	counts := [][]string{{"CLIENT", "SHOTS", "HIT", "MISS", "REFUSED", "NO VERDICT", "HIT WITHOUT REWIND", "DISPUTES"}}
 	spreads := [][]string{{"CLIENT", "AGE, ticks p50/p90/p99", strings.TrimSuffix("VIEW ERROR, "+units, ", ") + " p50/p90/p99", "BUFFER, ticks p1/p50/p99"}}
 	for _, t := range tallies {
-		var disputes []string
-		for _, cause := range explain.Causes() {
-			if n := t.Disputes[cause]; n > 0 {
-				disputes = append(disputes, fmt.Sprint(n, " ", cause))
-			}
-		}
 		row := []string{cmp.Or(t.Client.String(), "all")}
 		for _, n := range []int{t.Shots, t.Verdicts[record.Hit], t.Verdicts[record.Miss], t.Verdicts[record.Refused], t.Verdicts[explain.None], t.HitsWithoutRewind} {
 			row = append(row, fmt.Sprint(n))
 		}
-		counts = append(counts, append(row, cmp.Or(strings.Join(disputes, ", "), "none")))
+		counts = append(counts, append(row, listCauses(t.Disputes, explain.Causes())))
 		spreads = append(spreads, []string{row[0], spread(t.Age, false), spread(t.ViewError, false), spread(t.Buffer, true)})
 	}
 	p.table("  ", counts)
 	p.line("")
 	p.table("  ", spreads)
 	p.line("")
+}
+
+// listCauses is like "3 history, 1 ray".
+func listCauses(counts map[explain.Cause]int, order []explain.Cause) string {
+	var listed []string
+	for _, cause := range order {
+		if n := counts[cause]; n > 0 {
+			listed = append(listed, fmt.Sprint(n, " ", cause))
+		}
+	}
+	return cmp.Or(strings.Join(listed, ", "), "none")
 }
 
 // spread shows the end of a distribution that hurts: the high one, or for a buffer the low one.

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"math"
+	"sort"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -13,9 +14,10 @@ const delayUp = "delay up"
 // latency measures one client's round trip, in ticks. Where it can, it leaves out
 // the tick that a shot claims and the interpolation delay, which are the build's doing.
 type latency struct {
-	down histogram // the time that snapshots took
-	up   histogram // the time that shots took
-	ages histogram // of shots, less the interpolation delay, for a recording with no snapshots
+	down   histogram // the time that snapshots took
+	up     histogram // the time that shots took
+	inputs histogram // the time that inputs took, for a client that never fires
+	ages   histogram // of shots, less the interpolation delay, for a recording with no snapshots
 }
 
 func (l *latency) addShot(s *Shot) {
@@ -38,12 +40,23 @@ func (a *Analyzer) timeSnapshot(c *client, t time.Duration, tick float64) {
 	}
 }
 
-// millis returns the usual round trip, if anything shows it.
+// timeInput notes how long after its prediction the server applied an input.
+func (a *Analyzer) timeInput(c *client, applied *record.Move) {
+	predicted := c.predicted.strides
+	i := sort.Search(len(predicted), func(i int) bool { return predicted[i].Input >= applied.Input })
+	if i < len(predicted) && predicted[i].Input == applied.Input {
+		c.latency.inputs.add((applied.T - predicted[i].T).Seconds() * a.setup.TickRate)
+	}
+}
+
+// millis returns the usual round trip, if anything shows it. An offset between the two clocks cancels in a sum of both ways.
 func (l *latency) millis(tickRate float64) record.Opt[float64] {
 	var ticks float64
 	switch {
 	case l.down.count > 0 && l.up.count > 0:
 		ticks = l.down.midmean() + l.up.midmean()
+	case l.down.count > 0 && l.inputs.count > 0:
+		ticks = l.down.midmean() + l.inputs.midmean()
 	case l.down.count > 0:
 		ticks = 2 * l.down.midmean()
 	case l.ages.count > 0:

@@ -99,6 +99,8 @@ func (a *Analyzer) addMove(m *record.Move) {
 	if m.Side == "client" {
 		side = &c.predicted
 		c.play(m.T)
+	} else {
+		a.timeInput(c, m)
 	}
 	if side.wraps(m.Input) {
 		a.settleCorrections(c, m.T, true)

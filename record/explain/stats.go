@@ -115,7 +115,7 @@ func (a *Analyzer) Stats() *Stats {
 		c := a.client(id)
 		a.release(c, true)
 		start := len(stats.shots)
-		delay := latency{down: c.latency.down}
+		delay := latency{down: c.latency.down, inputs: c.latency.inputs}
 		for _, s := range shots[id] {
 			stats.shots = append(stats.shots, score(s))
 			delay.addShot(s)

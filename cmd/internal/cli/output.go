@@ -108,6 +108,9 @@ func Unused(base, ext string, create func(path string) error) (string, error) {
 	}
 }
 
+// DraftPrefix starts the name of a file that WriteFile has not finished.
+const DraftPrefix = ".hindsight-"
+
 // drafts holds the names of the files that WriteFile has not finished.
 var drafts sync.Map
 
@@ -132,7 +135,7 @@ func WriteFile(path string, force bool, write func(io.Writer) error) error {
 		return err
 	}
 
-	draft := filepath.Join(filepath.Dir(d.path), ".hindsight-"+rand.Text()[:10])
+	draft := filepath.Join(filepath.Dir(d.path), DraftPrefix+rand.Text()[:10])
 	drafts.Store(draft, true)
 	defer drafts.Delete(draft)
 	file, err := d.create(draft)

@@ -1,0 +1,105 @@
+package compare
+
+import (
+	"github.com/hindsight/hindsight/cmd/internal/fleet"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// Sample is the matches of one build. It keeps a few counts for each player. The zero Sample is empty.
+type Sample struct {
+	players []*player
+	// clips counts those that were left out. A clip was cut because of what happens in it, so it is no fair sample.
+	clips int
+}
+
+// player is one client's part of one recording.
+type player struct {
+	match   int
+	latency *float64
+
+	judged, refused   int
+	checked, disputed int
+	causes            map[explain.Cause]int // of the checked shots, disputed or not
+
+	minutes     float64 // 0 for a client that writes neither moves nor corrections
+	corrected   int
+	corrections map[explain.Cause]int
+}
+
+// Add takes a file's share.
+func (s *Sample) Add(f *fleet.File) {
+	if f.Holds == explain.Excerpt {
+		s.clips++
+		return
+	}
+	if f.Copy {
+		return
+	}
+	players := map[record.ID]*player{}
+	for _, t := range f.Clients {
+		p := &player{match: f.Match, latency: t.Latency, causes: map[explain.Cause]int{}}
+		if f.Corrections && t.Corrections != nil {
+			p.minutes, p.corrected, p.corrections = t.Played.Minutes(), t.Corrections.Count, t.Corrections.Causes
+		}
+		players[t.Client] = p
+		s.players = append(s.players, p)
+	}
+	for shot := range f.Shots {
+		players[shot.Client].add(&shot)
+	}
+}
+
+func (p *player) add(shot *explain.Score) {
+	if shot.Cause == explain.Bot {
+		return
+	}
+	if shot.Verdict != explain.None {
+		p.judged++
+	}
+	if shot.Verdict == record.Refused {
+		p.refused++
+	}
+	if shot.Disputed.Set {
+		p.checked++
+		p.causes[shot.Cause]++
+	}
+	if shot.Disputed.Value {
+		p.disputed++
+	}
+}
+
+// Overview says what a Sample has.
+type Overview struct {
+	Matches int `json:"matches"`
+	Players int `json:"players"` // a client counts once in each file
+	Checked int `json:"checked"` // shots of which the recording shows whether screen and server agree
+	// Latency is the mean round trip of the players whose latency is known, and Untimed counts the others.
+	Latency *float64 `json:"latency_ms,omitempty"`
+	Untimed int      `json:"untimed_players"`
+	Clips   int      `json:"clips_left_out"`
+}
+
+// Overview sums the sample up.
+func (s *Sample) Overview() Overview {
+	o := Overview{Clips: s.clips}
+	matches, latencies := map[int]bool{}, 0.0
+	for _, p := range s.players {
+		if p.judged+p.checked == 0 && p.minutes == 0 {
+			continue // a bot, or a spectator
+		}
+		matches[p.match] = true
+		o.Players++
+		o.Checked += p.checked
+		if p.latency == nil {
+			o.Untimed++
+		} else {
+			latencies += *p.latency
+		}
+	}
+	o.Matches = len(matches)
+	if timed := o.Players - o.Untimed; timed > 0 {
+		o.Latency = new(latencies / float64(timed))
+	}
+	return o
+}

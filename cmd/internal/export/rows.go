@@ -1,0 +1,176 @@
+package export
+
+import (
+	"strings"
+
+	"github.com/hindsight/hindsight/cmd/internal/fleet"
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// The rows of the four tables. Their columns have the names that they have in JSON. What is absent is null.
+// An ID is text, since one game's are numbers and another's are not. Add a column only at the end.
+
+// origin leads every row, so that most questions need no join.
+type origin struct {
+	Session string  `parquet:"session,dict"`
+	File    string  `parquet:"file,dict"`
+	Match   *string `parquet:"match,dict"`
+	Build   *string `parquet:"build,dict"`
+}
+
+type sessionRow struct {
+	origin
+	Game           *string  `parquet:"game"`
+	Holds          string   `parquet:"holds"`
+	Units          *string  `parquet:"units"`
+	TickRate       float64  `parquet:"tick_rate"`
+	InterpTicks    *float64 `parquet:"interp_ticks"`
+	MaxRewindTicks *float64 `parquet:"max_rewind_ticks"`
+	Duration       float64  `parquet:"duration"`
+	Clients        int64    `parquet:"clients"`
+	Shots          int64    `parquet:"shots"`
+	Disputes       int64    `parquet:"disputes"`
+	Corrections    int64    `parquet:"corrections"`
+	Minutes        float64  `parquet:"minutes"`
+	Findings       int64    `parquet:"findings"`
+	Warnings       int64    `parquet:"warnings"`
+
+	Fields map[string]string `parquet:"fields"`
+}
+
+type shotRow struct {
+	origin
+	Client        string   `parquet:"client,dict"`
+	Latency       *float64 `parquet:"latency_ms"`
+	Shot          string   `parquet:"shot"`
+	Pellet        *int64   `parquet:"pellet"`
+	T             float64  `parquet:"t"`
+	Weapon        *string  `parquet:"weapon,dict"`
+	Verdict       string   `parquet:"verdict,dict"`
+	Reason        *string  `parquet:"reason,dict"`
+	OnScreen      *string  `parquet:"on_screen,dict"`
+	WithoutRewind *string  `parquet:"without_rewind,dict"`
+	AgeTicks      *float64 `parquet:"age_ticks"`
+	Target        *string  `parquet:"target,dict"`
+	Part          *string  `parquet:"part,dict"`
+	SeenPart      *string  `parquet:"seen_part,dict"`
+	Margin        *float64 `parquet:"margin"`
+	BehindCover   *bool    `parquet:"behind_cover"`
+	Disputed      *bool    `parquet:"disputed"`
+	Cause         string   `parquet:"cause,dict"`
+	Detail        *string  `parquet:"detail,dict"`
+	Explanation   string   `parquet:"explanation"`
+}
+
+type correctionRow struct {
+	origin
+	Client      string   `parquet:"client,dict"`
+	Latency     *float64 `parquet:"latency_ms"`
+	T           float64  `parquet:"t"`
+	Input       int64    `parquet:"input"`
+	Distance    *float64 `parquet:"distance"`
+	Cause       string   `parquet:"cause,dict"`
+	Began       *int64   `parquet:"began"`
+	Field       *string  `parquet:"field,dict"`
+	Fault       bool     `parquet:"fault"`
+	Explanation string   `parquet:"explanation"`
+}
+
+type findingRow struct {
+	origin
+	Client           string   `parquet:"client"`
+	Latency          *float64 `parquet:"latency_ms"`
+	Kind             string   `parquet:"kind"`
+	Detail           *string  `parquet:"detail"`
+	Weapon           *string  `parquet:"weapon"`
+	Disputes         *int64   `parquet:"disputes"`
+	GrowsWithLatency bool     `parquet:"grows_with_latency"`
+	From             float64  `parquet:"from"`
+	To               float64  `parquet:"to"`
+	// The example to open.
+	Shot       *string  `parquet:"shot"`
+	Pellet     *int64   `parquet:"pellet"`
+	Correction *int64   `parquet:"correction"`
+	T          *float64 `parquet:"t"`
+
+	Text    string `parquet:"text"`
+	Summary string `parquet:"summary"`
+}
+
+// valid mends text that is not UTF-8, for which a reader would refuse the whole table.
+func valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+
+func orNull[T ~string](text T) *string {
+	if text == "" {
+		return nil
+	}
+	return new(valid(string(text)))
+}
+
+func optional[T any](o record.Opt[T]) *T {
+	if !o.Set {
+		return nil
+	}
+	return &o.Value
+}
+
+func (m *match) sessionRow() sessionRow {
+	s, total := &m.session, m.stats.Total
+	row := sessionRow{
+		origin: m.origin, Game: orNull(s.Game), Holds: string(m.stats.Holds), Units: orNull(s.Units), TickRate: s.TickRate,
+		InterpTicks: optional(s.InterpTicks), MaxRewindTicks: optional(s.MaxRewindTicks), Duration: m.duration.Seconds(),
+		Clients: int64(len(m.stats.Clients)), Shots: int64(total.Shots), Corrections: int64(len(m.corrections)),
+		Findings: int64(len(m.stats.Findings)), Warnings: int64(m.warnings), Fields: map[string]string{},
+	}
+	for _, n := range total.Disputes {
+		row.Disputes += int64(n)
+	}
+	for _, t := range m.stats.Clients {
+		if t.Corrections != nil {
+			row.Minutes += t.Played.Minutes()
+		}
+	}
+	for name, value := range fleet.SessionFields(*s) {
+		row.Fields[valid(name)] = valid(value)
+	}
+	return row
+}
+
+func (m *match) shotRow(s *explain.Shot) shotRow {
+	r := s.Row()
+	return shotRow{
+		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], Shot: valid(r.Shot.String()), Pellet: r.Pellet, T: r.T,
+		Weapon: orNull(r.Weapon), Verdict: valid(string(r.Verdict)), Reason: orNull(r.Reason), OnScreen: orNull(r.OnScreen),
+		WithoutRewind: orNull(r.WithoutRewind), AgeTicks: r.AgeTicks, Target: orNull(r.Target.String()), Part: orNull(r.Part),
+		SeenPart: orNull(r.SeenPart), Margin: r.Margin, BehindCover: r.BehindCover, Disputed: r.Disputed, Cause: string(r.Cause),
+		Detail: orNull(r.Detail), Explanation: valid(r.Explanation),
+	}
+}
+
+func (m *match) correctionRow(c *explain.Correction) correctionRow {
+	r := c.Row()
+	return correctionRow{
+		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], T: r.T, Input: r.Input, Distance: r.Distance,
+		Cause: string(r.Cause), Began: r.Began, Field: orNull(r.Field), Fault: r.Fault, Explanation: valid(r.Explanation),
+	}
+}
+
+func (m *match) findingRow(f explain.Finding) findingRow {
+	row := findingRow{
+		origin: m.origin, Client: valid(f.Client.String()), Latency: m.latency[f.Client], Kind: f.Kind, Detail: orNull(f.Detail), Weapon: orNull(f.Weapon),
+		GrowsWithLatency: f.GrowsWithLatency, From: f.From, To: f.To, Text: valid(f.Text), Summary: valid(f.Summary),
+	}
+	if f.Disputes != nil {
+		row.Disputes = new(int64(*f.Disputes))
+	}
+	if f.Example != nil {
+		shot := m.shotRow(f.Example)
+		row.Shot, row.Pellet, row.T = &shot.Shot, shot.Pellet, &shot.T
+	}
+	if f.Correction != nil {
+		correction := f.Correction.Row()
+		row.Correction, row.T = &correction.Input, &correction.T
+	}
+	return row
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/export"
+)
+
+func exportCommand() *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use: "export FILE... -o FOLDER", Short: "Write sessions, shots, corrections and findings as Parquet tables", Args: cli.Args(1, -1),
+		Long: `Export writes four Parquet tables, each a folder inside FOLDER: sessions, shots, corrections and findings.
+
+Running it again adds only what is new. It is safe to kill, and several may write to one folder at once.`,
+		Example: "  replay export playtests/ -o tables\n  duckdb -c \"SELECT cause, count(*) FROM 'tables/shots/*.parquet' WHERE disputed GROUP BY cause\"",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if dir == "" || dir == "-" {
+				return cli.Usage(cmd, errors.New("name the folder of the tables with -o"))
+			}
+			paths, err := expand(cmd, args)
+			if err != nil {
+				return err
+			}
+			return exportFiles(cmd, paths, dir)
+		},
+	}
+	cmd.Flags().StringVarP(&dir, "out", "o", "", "the `folder` of the tables, which is made if need be")
+	return cmd
+}
+
+func exportFiles(cmd *cobra.Command, paths []string, dir string) error {
+	folder, err := export.Open(dir)
+	if err != nil {
+		return err
+	}
+	var pending []string
+	for _, path := range paths {
+		done, err := folder.IsDone(path)
+		if err != nil {
+			return err
+		}
+		if !done {
+			pending = append(pending, path)
+		}
+	}
+	old, rows := len(paths)-len(pending), map[string]int{}
+	err = inParallel(cmd, pending, export.Encode, func(path string, e *export.Encoded) error {
+		isNew, err := folder.Add(path, e)
+		if isNew {
+			for table, n := range e.Rows {
+				rows[table] += n
+			}
+		} else if err == nil {
+			old++
+		}
+		return err
+	})
+	p := printer{out: cmd.OutOrStdout()}
+	p.line("%s: added %s, with %s, %s and %s. Already there: %s.", dir, plural(rows["sessions"], "session"),
+		plural(rows["shots"], "shot"), plural(rows["corrections"], "correction"), plural(rows["findings"], "finding"), plural(old, "file"))
+	return cmp.Or(p.err, err)
+}
