@@ -80,6 +80,9 @@ func FuzzTrace(f *testing.F) {
 	f.Add([]byte(cleanTrace))
 	f.Add([]byte("log\n[" + sessionLine + `,{"Type":"shot","t":1e-3,"client":"a","shot":1.0,"origin":{"x":NaN,"y":0},"aim":[0,0,0],"renderTick":2}]`))
 	f.Add([]byte(sessionLine + lines(chaoticEvents(1, 12, true))))
+	for _, c := range printedTraces() {
+		f.Add([]byte(c.trace))
+	}
 	f.Fuzz(func(t *testing.T, trace []byte) {
 		r, events := drain(trace)
 		if r == nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,12 +26,43 @@ func ParseJSON(line []byte) (Event, error) {
 
 var errNoType = errors.New(`the event has no "type"`)
 
-// parser turns JSON objects into events. It reuses one list of entities.
+// parser turns JSON objects into events. It reuses one list of entities. The zero parser makes no repairs.
 type parser struct {
-	nonFinite    bool // the last event held NaN or an infinity
+	allowed oddities // the repairs that it may make
+	found   oddities // since this was last cleared
+
 	entities     []Entity
 	entity       Entity
 	entitySchema schema
+
+	// These are for parserows.go.
+	outline   []byte // a line without its list of entities
+	readAhead *byte  // the bracket in outline that stands for p.entities, until it is parsed
+	rowKeys   [16]knownKey
+	rowNeeds  uint32 // the fields that a row must have
+	rowExtra  []byte
+}
+
+// repair notes a repair, and reports whether it may be made.
+func (p *parser) repair(o oddity) bool {
+	if p.allowed>>o&1 == 0 {
+		return false
+	}
+	p.found.add(o)
+	return true
+}
+
+// scan is [loosejson.Scan] that also takes trailing commas.
+func (p *parser) scan(line []byte) (v loosejson.Value, rest []byte, err error) {
+	v, rest, err = loosejson.Scan(line)
+	if err == nil {
+		return v, rest, nil
+	}
+	mended := loosejson.WithoutTrailingCommas(line)
+	if mended == nil || !p.repair(trailingComma) {
+		return nil, nil, err
+	}
+	return loosejson.Scan(mended)
 }
 
 func (p *parser) event(v loosejson.Value) (Event, error) {
@@ -38,9 +70,9 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.nonFinite = false
 	kind := strings.ToLower(strings.TrimSpace(name))
 	if builtIn, known := typesByName[kind]; known {
+		before := p.found
 		e, err := p.parseAs(builtIn.zero, v)
 		if err == nil {
 			return e, nil
@@ -48,6 +80,7 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 		if builtIn.core {
 			return nil, fmt.Errorf("%s: %w", kind, err)
 		}
+		p.found = before
 	}
 	return p.parseAs(Custom{Name: name, Untimed: true}, v)
 }
@@ -94,7 +127,7 @@ func sameKey(got []byte, want string) bool {
 				continue
 			}
 		}
-		if i == len(want) || c|0x20 != want[i] {
+		if i == len(want) || c|0x20 != want[i]|0x20 {
 			return false
 		}
 		i++
@@ -102,44 +135,63 @@ func sameKey(got []byte, want string) bool {
 	return i == len(want)
 }
 
+// members is what has been read of one object.
+type members struct {
+	seen  uint32 // a bit for each field
+	extra []byte // the unknown fields, each after a comma
+}
+
+func (m *members) has(field int) bool { return m.seen>>field&1 != 0 }
+
+// keepExtra stores the unknown fields.
+func (m *members) keepExtra(s *schema) {
+	if len(m.extra) > 0 {
+		m.extra[0] = '{'
+		*s.extra = Extra(append(m.extra, '}'))
+	}
+}
+
 // object fills a schema from v. With typed, the first "type" has been read already.
 func (p *parser) object(v loosejson.Value, s *schema, typed bool) error {
-	var seen uint32
-	var extra []byte
+	var read members
 	for key, value := range v.Members() {
 		name, _ := key.Text()
 		if typed && sameKey(name, "type") {
 			typed = false
 			continue
 		}
-		i := s.find(name)
-		if i >= 0 {
-			if seen&(1<<i) != 0 {
-				return fmt.Errorf("%q appears twice", s.fields[i].key)
-			}
-			taken, err := p.field(s, i, value)
-			if err != nil {
-				return fmt.Errorf("%q %w", s.fields[i].key, err)
-			}
-			if taken {
-				seen |= 1 << i
-				continue
-			}
+		if err := p.member(s, &read, s.find(name), key, value); err != nil {
+			return err
 		}
-		if s.extra == nil {
-			return fmt.Errorf("has no use for %.40q", name)
-		}
-		extra = value.AppendCompact(append(append(append(extra, ','), key...), ':'))
 	}
 	for i, f := range s.fields {
-		if f.presence == required && seen&(1<<i) == 0 {
+		if f.presence == required && !read.has(i) {
 			return fmt.Errorf("%q is missing", f.key)
 		}
 	}
-	if extra != nil {
-		extra[0] = '{'
-		*s.extra = Extra(append(extra, '}'))
+	read.keepExtra(s)
+	return nil
+}
+
+// member reads a value into field i or, if i is -1 or the value is not for that field, among the unknown ones.
+func (p *parser) member(s *schema, read *members, i int, key, value loosejson.Value) error {
+	if i >= 0 {
+		if read.has(i) {
+			return fmt.Errorf("%q appears twice", s.fields[i].key)
+		}
+		taken, err := p.field(s, i, value)
+		if err != nil {
+			return fmt.Errorf("%q %w", s.fields[i].key, err)
+		}
+		if taken {
+			read.seen |= 1 << i
+			return nil
+		}
 	}
+	if s.extra == nil {
+		return fmt.Errorf("has no use for %.42s", key)
+	}
+	read.extra = value.AppendCompact(append(append(append(read.extra, ','), key...), ':'))
 	return nil
 }
 
@@ -158,7 +210,12 @@ func (p *parser) field(s *schema, i int, v loosejson.Value) (taken bool, err err
 	if f.presence != required && v.IsNull() {
 		return false, nil
 	}
+	allowed := p.allowed
+	if f.presence == loose { // another form is the game's own, and needs no repair
+		p.allowed = 0
+	}
 	spelledZ, err := p.value(f.value, v)
+	p.allowed = allowed
 	if err != nil {
 		if f.presence == loose || f.presence == optional && string(v) == "false" {
 			return false, nil
@@ -169,18 +226,46 @@ func (p *parser) field(s *schema, i int, v loosejson.Value) (taken bool, err err
 	if s.zeros == nil {
 		return !spelledZero, nil
 	}
-	*s.zeros |= Zeros(flag(spelledZero, 1)|flag(spelledZ, 2)) << (2 * i)
+	*s.zeros |= spelled(i, spelledZero, spelledZ)
 	return true, nil
 }
 
-func (p *parser) list(v loosejson.Value) ([]Entity, error) {
-	if !v.IsArray() {
-		return nil, mustBe("a list of entities", v)
+// spelled returns the bits of Zeros for field i.
+func spelled(i int, zero, lastNumber bool) (bits Zeros) {
+	if zero {
+		bits |= 1
 	}
+	if lastNumber {
+		bits |= 2
+	}
+	return bits << (2 * i)
+}
+
+// startList empties the list of entities.
+func (p *parser) startList() {
 	if p.entities == nil {
 		p.entities, p.entitySchema = []Entity{}, p.entity.schema()
+		for i, f := range p.entitySchema.fields {
+			if f.presence == required {
+				p.rowNeeds |= 1 << i
+			}
+		}
 	}
 	p.entities = p.entities[:0]
+}
+
+func (p *parser) list(v loosejson.Value) ([]Entity, error) {
+	if &v[0] == p.readAhead {
+		p.readAhead = nil
+		return slices.Clip(p.entities), nil
+	}
+	p.startList()
+	if !v.IsArray() {
+		if (v.IsNull() || v.IsObject() && len(v.AppendCompact(nil)) == len("{}")) && p.repair(emptyList) {
+			return slices.Clip(p.entities), nil
+		}
+		return nil, mustBe("a list of entities", v)
+	}
 	for item := range v.Items() {
 		n := len(p.entities) + 1
 		if n > maxEntities {
@@ -195,7 +280,7 @@ func (p *parser) list(v loosejson.Value) ([]Entity, error) {
 		}
 		p.entities = append(p.entities, p.entity)
 	}
-	return p.entities[:len(p.entities):len(p.entities)], nil
+	return slices.Clip(p.entities), nil
 }
 
 // value stores v in target. spelledZ reports a vector whose last number was written though zero.
@@ -210,19 +295,16 @@ func (p *parser) value(target any, v loosejson.Value) (spelledZ bool, err error)
 	case *[2]geom.Vec:
 		return p.bounds(t, v)
 	case *int64:
-		*t, err = parseInt(v)
+		*t, err = parseInt(p.unquoted(v))
 	case *time.Duration:
-		*t, err = parseSeconds(v)
+		*t, err = p.seconds(v)
 	case *span:
 		return p.value((*time.Duration)(t), v)
 	case *customTime:
 		t.T, err = parseSeconds(v)
 		t.Untimed = err != nil
 	case *bool:
-		var ok bool
-		if *t, ok = v.Bool(); !ok {
-			err = mustBe("true or false", v)
-		}
+		*t, err = p.flag(v)
 	case *string:
 		*t, err = parseText(v)
 	case *word:
@@ -240,7 +322,7 @@ func (p *parser) value(target any, v loosejson.Value) (spelledZ bool, err error)
 	case *optionalList:
 		*t, err = p.list(v)
 	case *version:
-		err = checkVersion(v)
+		err = checkVersion(p.unquoted(v))
 	case *[]float64:
 		*t, err = p.floats(v)
 	case *[]Struck:

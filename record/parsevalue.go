@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,13 +28,46 @@ func mustBe(what string, got loosejson.Value) error {
 	return fmt.Errorf("must be %s, not %s", what, shown)
 }
 
-func (p *parser) float(v loosejson.Value) (float64, error) {
-	x, ok := v.Float()
-	if !ok {
-		return 0, mustBe("a number", v)
+// unquoted returns the number that v has in quotes, if that may be repaired, and otherwise v.
+func (p *parser) unquoted(v loosejson.Value) loosejson.Value {
+	if number, ok := v.Unquoted(); ok && p.repair(quotedNumber) {
+		return number
 	}
-	p.nonFinite = p.nonFinite || !geom.Finite(x)
+	return v
+}
+
+func (p *parser) float(v loosejson.Value) (float64, error) {
+	if v.IsNull() && p.repair(nullNumber) { // JavaScript writes NaN so
+		return math.NaN(), nil
+	}
+	x, ok := p.unquoted(v).Float()
+	if !ok {
+		return 0, withCommaHint(mustBe("a number", v), v)
+	}
+	p.noteNonFinite(x)
 	return x, nil
+}
+
+func (p *parser) noteNonFinite(x float64) {
+	if !geom.Finite(x) {
+		p.found.add(nonFinite)
+	}
+}
+
+func (p *parser) seconds(v loosejson.Value) (time.Duration, error) {
+	return parseSeconds(p.unquoted(v))
+}
+
+// flag also reads the 0 and 1 of C, and the "True" of a language that turns every value into text.
+func (p *parser) flag(v loosejson.Value) (bool, error) {
+	if value, ok := v.Bool(); ok {
+		return value, nil
+	}
+	value, err := strconv.ParseBool(strings.TrimSuffix(strings.Trim(string(v), `"`), ".0"))
+	if err != nil || !p.repair(oddFlag) {
+		return false, mustBe("true or false", v)
+	}
+	return value, nil
 }
 
 // floats reads a list of numbers. It returns nil only with an error.
@@ -50,64 +84,6 @@ func (p *parser) floats(v loosejson.Value) ([]float64, error) {
 		xs = append(xs, x)
 	}
 	return xs, nil
-}
-
-// numbers reads up to four numbers, as a list or as an object of x, y, z and w.
-// It returns how many, or 0 for anything else.
-func (p *parser) numbers(v loosejson.Value) (xs [4]float64, n int) {
-	var err error
-	switch {
-	case v.IsArray():
-		for item := range v.Items() {
-			if n == len(xs) {
-				return xs, 0
-			}
-			if xs[n], err = p.float(item); err != nil {
-				return xs, 0
-			}
-			n++
-		}
-	case v.IsObject():
-		seen := 0
-		for key, item := range v.Members() {
-			axis := strings.IndexByte("xyzw", key[1]|0x20)
-			if len(key) != len(`"x"`) || axis < 0 {
-				return xs, 0
-			}
-			if xs[axis], err = p.float(item); err != nil {
-				return xs, 0
-			}
-			seen, n = seen|1<<axis, n+1
-		}
-		if seen != 1<<n-1 {
-			return xs, 0
-		}
-	}
-	return xs, n
-}
-
-func (p *parser) vec(to *geom.Vec, v loosejson.Value) (spelledZ bool, err error) {
-	xs, n := p.numbers(v)
-	if n != 2 && n != 3 {
-		err = mustBe("two or three numbers", v)
-		if v.IsArray() && strings.Count(string(v), ",") > 2 && !strings.Contains(string(v), ".") {
-			err = fmt.Errorf("%w (decimal commas? print numbers in the invariant locale)", err)
-		}
-		return false, err
-	}
-	*to = geom.Vec{X: xs[0], Y: xs[1], Z: xs[2]}
-	return n == 3 && plusZero(xs[2]), nil
-}
-
-func (p *parser) rotation(to *rotation, v loosejson.Value) (spelledZeroQuat bool, err error) {
-	if xs, n := p.numbers(v); n == 4 {
-		to.Quat = geom.Quat{X: xs[0], Y: xs[1], Z: xs[2], W: xs[3]}
-		return plusZero(xs[:]...), nil
-	}
-	if to.Angle, err = p.float(v); err != nil {
-		err = mustBe("radians, or a quaternion x, y, z, w", v)
-	}
-	return false, err
 }
 
 func (p *parser) bounds(to *[2]geom.Vec, v loosejson.Value) (spelledZ bool, err error) {
@@ -148,7 +124,10 @@ func parseSeconds(v loosejson.Value) (time.Duration, error) {
 	if n, fits := signed(magnitude, negative); ok && fits {
 		return time.Duration(n), nil
 	}
-	return 0, mustBe("a number of seconds below 9.2e9", v)
+	if ok || len(v) > 10 && '0' < v[0] && v[0] <= '9' {
+		return 0, fmt.Errorf("%w (milliseconds or a finer unit? write seconds)", mustBe("a number of seconds below 9.2e9", v))
+	}
+	return 0, withCommaHint(mustBe("a number of seconds", v), v)
 }
 
 func parseID(v loosejson.Value) (ID, error) {

@@ -85,7 +85,7 @@ func (c *chaos) event() Event {
 	}
 	switch c.IntN(16) {
 	case 0:
-		return Shot{T: t, Client: c.id(), Shot: c.id(), Origin: c.vec(geom.Vec{}), RenderTick: c.float(at), Range: Some(0.0), Extra: c.extra()}
+		return Shot{T: t, Client: c.id(), Shot: c.id(), Origin: c.vec(geom.Vec{}), RenderTick: c.float(at), Range: Opt[float64]{Set: !c.asText}, Extra: c.extra()}
 	case 1:
 		return Verdict{
 			T: t, Client: c.id(), Shot: c.id(), Tick: c.tick, Outcome: Hit, Target: c.id(), RewindTick: Some(c.float(at)),

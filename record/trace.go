@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,30 +22,31 @@ type lineError struct {
 
 func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.err) }
 
+// errCut is the fault of an event whose end a logger has cut off, or another thread has written into.
+var errCut = errors.New("the line ends in the middle of an event")
+
 // trace picks the events out of JSON Lines, among whatever else an engine prints.
 type trace struct {
 	text   *traceText
 	parser parser
-	rest   []byte // of the line being read
-	now    time.Duration
+	rest   []byte   // of the line being read
+	around oddities // how rest was dug out of its line
+	fresh  bool     // rest is a whole line
 
-	logLines, prefixed, nonFinite, misspelt tally
-	badMeshes                               tally
-	meshFault                               error // the first
-	ids                                     idCheck
-	cutAt                                   int // the line that was cut short
-}
+	strict bool
+	report func(error) // unless nil, bad lines are skipped
 
-// tally counts the lines with one oddity.
-type tally struct{ count, first, last int }
+	session  Session
+	repeated int // the line of a repeat of the session, until the next time shows that the run goes on
+	now      Opt[time.Duration]
+	defaults defaults
+	ids      idCheck
+	repairs  repairs
 
-func (t *tally) add(line int) {
-	if t.count == 0 {
-		t.first = line
-	}
-	if line != t.last {
-		t.count, t.last = t.count+1, line
-	}
+	losses losses
+	cutAt  int   // the last line, if it was cut short
+	held   Event // read, and waiting behind a gap
+	gave   bool  // the last event given was a gap of the reader's own
 }
 
 func openTrace(in *bufio.Reader) (*trace, Session, error) {
@@ -53,72 +54,161 @@ func openTrace(in *bufio.Reader) (*trace, Session, error) {
 	if err != nil {
 		return nil, Session{}, err
 	}
-	t := &trace{text: text}
+	t := &trace{text: text, parser: parser{allowed: ^oddities(0)}}
 	first, err := t.event()
+	cut := cmp.Or(t.losses.cut.first, t.cutAt)
 	switch {
-	case errors.Is(err, io.EOF) && t.cutAt > 0: // there is no telling whether it was foreign
-		return nil, Session{}, &lineError{t.cutAt, errors.New(`it is cut short before the end of a "session" event`)}
+	case errors.Is(err, io.EOF) && cut > 0: // there is no telling whether it was foreign
+		return nil, Session{}, &lineError{cut, errors.New(`it is cut short before the end of a "session" event`)}
 	case errors.Is(err, io.EOF):
 		return nil, Session{}, fmt.Errorf(`%w: it has no whole "session" event`, ErrForeign)
 	case err != nil:
 		return nil, Session{}, err
 	}
 	session, ok := first.(Session)
-	if !ok {
+	switch {
+	case !ok && cut > 0:
+		return nil, Session{}, &lineError{cut, errors.New(`it is cut short, and no whole "session" event comes before the others: write to a file, as loggers limit their lines`)}
+	case !ok:
 		return nil, Session{}, &lineError{text.line, fmt.Errorf(`a trace must start with a "session" event, not %.40q`, first.Type())}
 	}
 	text.started = true
+	t.session = session
 	return t, session, nil
 }
 
+// next returns the next event, after a gap if lines were lost before it.
 func (t *trace) next() (Event, error) {
-	event, err := t.event()
+	event, err := t.held, error(nil)
+	t.held, t.gave = nil, false
+	if event == nil {
+		event, err = t.timedEvent()
+	}
+	if refusal := t.refusal(); refusal != nil {
+		return nil, refusal
+	}
+	if t.losses.pending > 0 && (err == nil || errors.Is(err, io.EOF)) {
+		end := t.now.Value
+		if err == nil {
+			end = event.Time()
+		}
+		t.held, t.gave = event, true
+		return t.losses.gap(min(t.now.Or(end), end), end), nil
+	}
 	if err != nil {
 		return nil, err
 	}
-	switch e := event.(type) {
-	case Session:
-		return nil, &lineError{t.text.line, errors.New(`a second "session": give each run a file of its own`)}
-	case Custom:
-		if strings.Contains(string(e.Extra), `"entities":[`) {
-			t.misspelt.add(t.text.line)
-		}
-		if _, err := e.Mesh(); err != nil {
-			t.badMeshes.add(t.text.line)
-			t.meshFault = cmp.Or(t.meshFault, err)
-		}
-		if e.Untimed {
-			e.T = t.now
-			event = e
-		}
-	}
-	t.now = event.Time()
-	t.ids.check(event, t.text.line)
+	t.now = Some(event.Time())
 	return event, nil
 }
 
-func (t *trace) event() (Event, error) {
+// refusal returns the error that a strict reader stops with, or nil.
+func (t *trace) refusal() error {
+	if !t.strict {
+		return nil
+	}
+	if cut := cmp.Or(t.losses.cut.first, t.cutAt); cut > 0 {
+		return cmp.Or[error](t.repairs.refusal(), &lineError{cut, errCut})
+	}
+	return t.repairs.refusal()
+}
+
+// restartMargin is how far the clock may go back across a repeated session, as it does when threads write out of order.
+const restartMargin = 250 * time.Millisecond
+
+// timedEvent returns the next event that is no repeat of the session.
+func (t *trace) timedEvent() (Event, error) {
 	for {
-		if t.rest = bytes.Trim(t.rest, " \t\r\n,\x00\x1e\ufeff"); len(t.rest) == 0 {
-			var err error
-			if t.rest, err = t.text.next(); err != nil {
-				return nil, t.end(err)
-			}
-			continue
+		event, err := t.event()
+		if err != nil {
+			return nil, err
 		}
-		e, err := t.take()
-		switch {
-		case errors.Is(err, loosejson.ErrCutShort) && t.text.atEnd():
-			t.cutAt = t.text.line
-		case err != nil:
-			return nil, &lineError{t.text.line, err}
-		case e != nil:
-			if t.parser.nonFinite {
-				t.nonFinite.add(t.text.line)
+		switch e := event.(type) {
+		case Session:
+			if key := firstDifference(t.session, e); key != "" {
+				return nil, secondRun(t.text.line, fmt.Sprintf("with another %.40q", key))
 			}
-			return e, nil
+			t.repairs.add(1<<sessionAgain, t.text.line)
+			t.repeated = t.text.line
+			continue
+		case Custom:
+			if e.Untimed {
+				e.T = t.now.Value
+				return e, nil
+			}
+		}
+		if t.repeated > 0 && t.now.Set && event.Time() < t.now.Value-restartMargin {
+			return nil, secondRun(t.repeated, "after which the clock starts again")
+		}
+		t.repeated = 0
+		return event, nil
+	}
+}
+
+func secondRun(line int, sign string) error {
+	return &lineError{line, fmt.Errorf(`a second "session", %s: give each run and each machine a file of its own`, sign)}
+}
+
+// firstDifference returns a key in which two sessions differ, or "". A logger's time stamp does not count.
+func firstDifference(a, b Session) string {
+	fields := func(s Session) (all [][2]string) {
+		s.Extra = s.Extra.without(func(key loosejson.Value) bool { return isAmong(key, stampKeys) || isAmong(key, []string{"t"}) })
+		for key, value := range Extra(AppendJSON(nil, s)).Fields {
+			all = append(all, [2]string{key, value})
+		}
+		return all
+	}
+	ours, theirs := fields(a), fields(b)
+	for _, field := range slices.Concat(ours, theirs) {
+		if !slices.Contains(ours, field) || !slices.Contains(theirs, field) {
+			return cmp.Or(field[0], `""`)
 		}
 	}
+	return ""
+}
+
+// event returns the next event, repaired. It passes over log lines, and counts the lines that are lost.
+func (t *trace) event() (Event, error) {
+	for {
+		if refusal := t.refusal(); refusal != nil {
+			return nil, refusal
+		}
+		var e Event
+		var err error
+		t.rest = bytes.Trim(t.rest, " \t\r\n,\x00\x1e\ufeff")
+		if len(t.rest) > 0 {
+			e, err = t.take()
+		} else {
+			err = t.nextLine()
+			if err != nil && !errors.Is(err, errLongLine) {
+				return nil, t.end(err)
+			}
+		}
+
+		switch line := t.text.line; {
+		case e != nil:
+			return t.mend(e), nil
+		case err == nil:
+		case errors.Is(err, errCut) && len(t.rest) == 0 && t.text.atEnd():
+			t.cutAt = line
+		case errors.Is(err, errCut):
+			t.losses.add(&t.losses.cut, line)
+		case t.report != nil && !t.strict:
+			t.losses.add(&t.losses.bad, line)
+			t.report(&lineError{line, err})
+		default:
+			return nil, &lineError{line, err}
+		}
+	}
+}
+
+func (t *trace) nextLine() (err error) {
+	t.rest, err = t.text.next()
+	t.fresh, t.around = true, 0
+	if t.text.unwrapped {
+		t.around.add(wrapped)
+	}
+	return err
 }
 
 func (t *trace) end(err error) error {
@@ -131,71 +221,112 @@ func (t *trace) end(err error) error {
 	return io.EOF
 }
 
-var (
-	objectStart = regexp.MustCompile(`\{\s*["']`)
-	// eventLike tells a broken event from a log line that happens to hold JSON.
-	eventLike = regexp.MustCompile(`(?i)["']type["']\s*:\s*["'](session|tick|snapshot|frame|shot|verdict|mark)["']|["'](t|entities|render_?tick|tick_?rate)["']\s*:`)
-)
-
-// take consumes the first event of the line. It returns nil for a log line.
+// take consumes the first object of the line. It returns nil if that is no event.
 func (t *trace) take() (Event, error) {
-	line := t.rest
-	t.rest = nil
+	line, fresh := t.rest, t.fresh
+	t.rest, t.fresh = nil, false
 	if line[0] != '{' {
 		at := objectStart.FindIndex(line)
-		if at == nil || !eventLike.Match(line[at[0]:]) {
+		if at == nil {
 			t.noise()
 			return nil, nil
 		}
-		t.prefixed.add(t.text.line)
+		if line[at[1]-2] == '\\' && t.unwrap(unquoteAround(line, at[0]), nil) {
+			return nil, nil
+		}
+		t.around.add(prefixed)
 		line = line[at[0]:]
 	}
 
-	object, rest, err := loosejson.Scan(line)
-	if err != nil {
-		if !eventLike.Match(line) && !errors.Is(err, loosejson.ErrCutShort) {
-			t.noise()
-			return nil, nil
+	t.parser.found = 0
+	if fresh { // and only then, since a line may hold a whole trace, which this would copy for each event
+		if e, rest := t.parser.quickEvent(line); e != nil {
+			t.rest = rest
+			return e, nil
 		}
-		return nil, err
+		t.parser.found = 0
+	}
+	object, rest, err := t.parser.scan(line)
+	if err != nil {
+		return nil, t.broken(line, err)
 	}
 	t.rest = rest
 	e, err := t.parser.event(object)
-	if errors.Is(err, errNoType) && !eventLike.Match(object) && !bytes.Contains(bytes.ToLower(object), []byte(`"tick"`)) {
-		t.noise()
+	custom, isCustom := e.(Custom)
+	switch {
+	case err == nil && !isCustom:
+		return e, nil
+	case err == nil && !custom.Untimed && (t.text.started || !cluesOf(object).logged):
+		return e, nil
+	case t.unwrap(eventInside(object), rest):
 		return nil, nil
+	case err != nil && cluesOf(object).meantAsEvent(t.around == 0):
+		return nil, err
+	case err == nil && t.text.started && (t.around&(1<<prefixed) == 0 || cluesOf(object).timed):
+		return e, nil
 	}
-	return e, err
+	t.noise()
+	return nil, nil
+}
+
+// unwrap makes the text that a logger has wrapped the next to be read, if there is any.
+func (t *trace) unwrap(text, rest []byte) bool {
+	if len(text) == 0 {
+		return false
+	}
+	t.rest = slices.Concat(text, rest)
+	t.around.add(wrapped)
+	return true
+}
+
+// broken returns what is wrong with text that is not valid JSON, or nil if it is a log line.
+// If another event starts inside one that was cut, reading goes on there.
+func (t *trace) broken(line []byte, err error) error {
+	cut := errors.Is(err, loosejson.ErrCutShort) || !loosejson.Closes(line)
+	if at := eventStart.FindIndex(line[1:]); at != nil {
+		line, t.rest = line[:1+at[0]], line[1+at[0]:]
+	}
+	switch {
+	case !looksLikeEvent(line) && (!cut || t.around != 0 || loggerWords.Match(line)):
+		t.noise()
+		return nil
+	case cut && !errors.Is(err, loosejson.ErrTooDeep):
+		return errCut
+	}
+	t.rest = nil
+	return err
 }
 
 // noise counts text that is no event: a line of its own, or what follows an event.
 func (t *trace) noise() {
-	if t.prefixed.last != t.text.line {
-		t.logLines.add(t.text.line)
+	if t.repairs.tallies[prefixed].last != t.text.line {
+		t.repairs.add(1<<logLine, t.text.line)
 	}
 }
 
-func (t *trace) warnings() []Warning {
-	var all []Warning
-	for _, odd := range []struct {
-		tally
-		what string
-	}{
-		{t.logLines, "skipped text that is no event"},
-		{t.prefixed, "skipped a prefix before the event"},
-		{t.nonFinite, "read NaN or Infinity"},
-		{t.ids.mixed, `read an ID both as a number and in quotes, which are two IDs,`},
-		{t.ids.repeated, "read two entities with one ID"},
-		{t.badMeshes, fmt.Sprintf("kept, but cannot use, a mesh (%v)", t.meshFault)},
-		{t.misspelt, `kept, but cannot use, "entities" in an event that is no tick, snapshot or frame`},
-	} {
-		switch {
-		case odd.count == 1:
-			all = append(all, Warning{Text: fmt.Sprintf("%s on 1 line, line %d", odd.what, odd.first)})
-		case odd.count > 1:
-			all = append(all, Warning{Text: fmt.Sprintf("%s on %d lines, the first being line %d", odd.what, odd.count, odd.first)})
+// mend makes the repairs that depend on the events before, and counts all of an event's oddities.
+func (t *trace) mend(event Event) Event {
+	found := t.around | t.parser.found
+	event, respelt := respell(event, t.repairs.seen|found)
+	event, dropped := t.defaults.drop(event)
+	if dropped {
+		found.add(defaultValue)
+	}
+	if e, ok := event.(Custom); ok {
+		if strings.Contains(string(e.Extra), `"entities":[`) {
+			found.add(strayEntities)
+		}
+		if _, err := e.Mesh(); err != nil {
+			found.add(badMesh)
+			t.repairs.meshFault = cmp.Or(t.repairs.meshFault, err)
 		}
 	}
+	t.repairs.add(found|respelt|t.ids.check(event), t.text.line)
+	return event
+}
+
+func (t *trace) warnings() []Warning {
+	all := append(t.repairs.warnings(), t.losses.warnings()...)
 	if t.cutAt > 0 {
 		all = append(all, Warning{Text: fmt.Sprintf("the last line is cut short: the trace breaks off at line %d", t.cutAt), Damage: true})
 	}

@@ -148,11 +148,18 @@ func TestBadTracesNameLineAndCause(t *testing.T) {
 		`"verdict" must be hit, miss or refused, not "ok"`: `{"type":"verdict","t":1,"client":1,"shot":1,"tick":1,"verdict":"ok"}`,
 		`"t" must be a number of seconds below`:            `{"type":"mark","t":1798183393123,"text":""}`,
 		`mark: "t" appears twice`:                          `{"type":"mark","t":1,"T":2,"text":""}`,
-		`the event has no "type"`:                          `{"t":1,"tick":1}`,
+		`the event has no "type"`:                          `{"t":1,"tick":1,"entities":[]}`,
 		`is not UTF-8`:                                     "{\"type\":\"mark\",\"t\":1,\"text\":\"Zo\xeb\"}",
 		`expected a key in double quotes`:                  `{'type': 'mark', 't': 1}`,
-		`ends in the middle of an event`:                   `{"type":"mark","t":1`,
-		`a second "session"`:                               sessionLine,
+		`a second "session", with another "tick_rate"`:     strings.Replace(sessionLine, "60", "30", 1),
+		`not "(1,5, 2)" (decimal commas?`:                  tick(`{"id":1,"pos":"(1,5, 2)"}`),
+		`not "X=1,5 Y=2,5" (decimal commas?`:               tick(`{"id":1,"pos":"X=1,5 Y=2,5"}`),
+		`not "0,5" (decimal commas?`:                       tick(`{"id":1,"pos":[1,2],"radius":"0,5"}`),
+		`not "P=0 Y=90 R=0"`:                               tick(`{"id":1,"pos":[1,2],"rot":"P=0 Y=90 R=0"}`),
+		`(Euler angles?`:                                   tick(`{"id":1,"pos":[1,2],"rot":"(0, 90, 0)"}`),
+		`"entities" must be a list of entities`:            `{"type":"tick","t":1,"tick":1,"entities":{"7":{}}}`,
+		`(milliseconds or a finer unit?`:                   `{"type":"mark","t":1798183393123000000000,"text":""}`,
+		`shot: "client" is missing`:                        `LogNet: {"type":"shot","t":1}`,
 	} {
 		_, err := open(t, []byte(sessionLine+"\n"+line+"\n"+tick(""))).Next()
 		if err == nil || !strings.HasPrefix(err.Error(), "test:3: ") || !strings.Contains(err.Error(), want) {

@@ -21,6 +21,13 @@ type traceText struct {
 	started bool // the session has been read, so no array can begin
 	inArray bool
 	cut     bool // the compressed stream or the array breaks off
+	overrun bool // a line was too long, and the rest of it is still to come
+
+	runtime   runtimeLog
+	unwrapped bool   // the last text returned came out of a runtime's log
+	whole     []byte // an object of several lines
+	held      []byte // a line that was read too far
+	heldLine  int
 }
 
 var errLongLine = errors.New("the line is longer than 16 MiB")
@@ -62,30 +69,45 @@ func plainText(in *bufio.Reader) (*bufio.Reader, error) {
 	return in, nil
 }
 
-// next returns the next line, valid until the next call, or io.EOF.
+// next returns the next line, valid until the next call, or io.EOF. It can go on after errLongLine.
 func (t *traceText) next() ([]byte, error) {
-	t.buf = t.buf[:0]
+	line, err := t.held, error(nil)
+	if len(line) > 0 {
+		t.held, t.line = nil, t.heldLine
+	} else {
+		line, err = t.start()
+	}
+	if err == nil && !t.inArray {
+		line, err = t.wholeObject(line)
+	}
+	switch err = t.ended(err); {
+	case err == nil, errors.Is(err, io.EOF) && len(line) > 0: // the next call reports the end
+		return line, nil
+	case errors.Is(err, io.EOF):
+		t.cut = t.cut || t.inArray
+	}
+	return nil, err
+}
+
+// start reads a line, an item of an array, or one of the array's brackets, for which it returns no text.
+func (t *traceText) start() ([]byte, error) {
+	t.buf, t.unwrapped = t.buf[:0], false
 	c, err := t.skipBlank()
 	if err != nil {
-		t.cut = t.cut || t.inArray
-		return nil, t.ended(err)
+		return t.runtime.leftOver(), err
 	}
 	t.line = t.passed + 1
 	switch {
+	case t.overrun:
 	case c == '[' && !t.started && !t.inArray && t.opensArray(), c == ']' && t.inArray:
 		t.inArray = c == '['
 		_, err = t.in.Discard(1)
+		return nil, err
 	case c == '{' && t.inArray:
 		err = t.readObject()
-	default:
-		if err = t.readLine(); err == nil && string(bytes.TrimSpace(t.buf)) == "{" {
-			err = t.readObject()
-		}
+		return t.buf, err
 	}
-	if err = t.ended(err); errors.Is(err, io.EOF) {
-		err = nil // the next call reports it
-	}
-	return t.buf, err
+	return t.printedLine()
 }
 
 // ended turns a compressed stream that breaks off into an ordinary end.
@@ -106,6 +128,7 @@ func (t *traceText) skipBlank() (byte, error) {
 			return 0, err
 		case c == '\n':
 			t.passed++
+			t.overrun = false
 		case c != ' ' && c != '\t' && c != '\r' && c != ',':
 			return c, t.in.UnreadByte()
 		}
@@ -116,6 +139,9 @@ func (t *traceText) skipBlank() (byte, error) {
 
 // atEnd reports whether only blank space is left.
 func (t *traceText) atEnd() bool {
+	if len(t.held) > 0 {
+		return false
+	}
 	_, err := t.skipBlank()
 	return errors.Is(t.ended(err), io.EOF)
 }
@@ -136,11 +162,17 @@ func (t *traceText) opensArray() bool {
 func (t *traceText) readLine() error {
 	for {
 		part, err := t.in.ReadSlice('\n')
-		if t.buf = append(t.buf, part...); len(t.buf) > maxEventSize {
-			return errLongLine
-		}
+		skipped := t.overrun
 		if err == nil {
 			t.passed++
+			t.overrun = false
+		}
+		if !skipped {
+			t.buf = append(t.buf, part...)
+		}
+		if len(t.buf) > maxEventSize {
+			t.overrun = err != nil
+			return errLongLine
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
@@ -148,9 +180,9 @@ func (t *traceText) readLine() error {
 	}
 }
 
-// readObject reads up to the brace that closes the first one, which may be in buf already.
+// readObject reads up to the brace that closes the first one.
 func (t *traceText) readObject() error {
-	depth, quoted, escaped := min(len(t.buf), 1), false, false
+	depth, quoted, escaped := 0, false, false
 	for len(t.buf) <= maxEventSize {
 		c, err := t.in.ReadByte()
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,18 +17,26 @@ import (
 func importCommand() *cobra.Command {
 	var level levelFlag
 	var out output
+	var strict bool
 	cmd := &cobra.Command{
 		Use: "import TRACE -o FILE", Short: "Turn a JSON Lines trace into a recording", Args: cli.Args(1, 1),
 		Long: `Import turns a JSON Lines trace into a recording, and loses nothing.
 
-From stdin it records live: the file can be followed while it grows, Ctrl-C finishes it, and
-after a bad line it keeps the events before, with a gap that verify fails. From a file, a bad line leaves no output.`,
+It takes a trace as engines and loggers print it, and warns of each kind of repair that it makes.
+An event that a logger has cut short is recorded as a gap, which verify fails.
+
+From stdin it records live: the file can be followed while it grows, and Ctrl-C finishes it. A line that
+cannot be understood is then reported and becomes a gap, and the exit code is 2 at the end.
+From a file, such a line leaves no output: mend it, or use replay recover to keep all the others.`,
 		Example: "  replay import game.log -o match.hsr\n  ./game | replay import - -o match.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "-" {
-				return importLive(cmd, &out, &level)
+				return importLive(cmd, &out, &level, strict)
 			}
 			return withFile(cmd, args[0], func(r *record.Reader) error {
+				if strict {
+					r.Strict()
+				}
 				if err := level.addTo(r); err != nil {
 					return err
 				}
@@ -37,6 +46,7 @@ after a bad line it keeps the events before, with a gap that verify fails. From 
 	}
 	out.add(cmd, "recording")
 	level.add(cmd, "embed")
+	cmd.Flags().BoolVar(&strict, "strict", false, "stop at whatever would be repaired, skipped or lost")
 	return cmd
 }
 
@@ -56,11 +66,15 @@ func copyTo(cmd *cobra.Command, out *output, path string, r *record.Reader, writ
 	return p.err
 }
 
-func importLive(cmd *cobra.Command, out *output, level *levelFlag) error {
+func importLive(cmd *cobra.Command, out *output, level *levelFlag, strict bool) error {
 	r, err := open("-")
 	if err != nil {
 		return err
 	}
+	if strict {
+		r.Strict()
+	}
+	skipped := skipBadLines(cmd, r.Reader)
 	if err := level.addTo(r.Reader); err != nil {
 		return err
 	}
@@ -92,7 +106,7 @@ func importLive(cmd *cobra.Command, out *output, level *levelFlag) error {
 		}
 	}
 	failure := w.Close()
-	if err := cmp.Or(failure, file.Finish(err == nil && failure == nil)); err != nil {
+	if err := cmp.Or(failure, file.Finish(err == nil && failure == nil && skipped.Load() == 0)); err != nil {
 		return err
 	}
 	stop()
@@ -101,9 +115,26 @@ func importLive(cmd *cobra.Command, out *output, level *levelFlag) error {
 		_, _ = io.Copy(io.Discard, os.Stdin) // a closed pipe would kill the game
 		return cli.Exit{Code: 2}
 	}
+	if n := skipped.Load(); n > 0 {
+		cli.Say(cmd, "lost %s; all the other events are in %s", plural(int(n), "bad line"), file.Path)
+		return cli.Exit{Code: 2}
+	}
 	p := printer{out: out.results(cmd)}
 	p.line("wrote %s", out.path)
 	return p.err
+}
+
+// skipBadLines makes a reader go on after them, and returns their count. It reports
+// only the first few, since a mistake in one of a game's calls spoils a line every frame.
+func skipBadLines(cmd *cobra.Command, r *record.Reader) *atomic.Int64 {
+	const reported = 5
+	var count atomic.Int64
+	r.SkipBadLines(func(err error) {
+		if count.Add(1) <= reported {
+			cli.Say(cmd, "warning: %v; the line is skipped", err)
+		}
+	})
+	return &count
 }
 
 func recoverCommand() *cobra.Command {
@@ -116,6 +147,7 @@ func recoverCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			skipBadLines(cmd, r.Reader)
 			if err := cmp.Or(copyTo(cmd, &out, args[0], r.Reader, edit.Recover), r.Close()); err != nil {
 				return err
 			}

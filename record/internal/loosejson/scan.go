@@ -18,6 +18,9 @@ const MaxDepth = 64
 // ErrCutShort is the error for input that ends inside a value.
 var ErrCutShort = errors.New("the line ends in the middle of an event")
 
+// ErrTooDeep is the error for values that nest more than MaxDepth deep.
+var ErrTooDeep = fmt.Errorf("values are nested more than %d deep", MaxDepth)
+
 // Value is the text of one valid value, with no space around it.
 type Value []byte
 
@@ -69,7 +72,7 @@ func (s *scanner) expected(what string) error {
 func (s *scanner) value(depth int) error {
 	switch {
 	case depth >= MaxDepth:
-		return fmt.Errorf("values are nested more than %d deep", MaxDepth)
+		return ErrTooDeep
 	case s.eat('{'):
 		return s.list('}', func() error {
 			if !s.eat('"') {
@@ -90,8 +93,7 @@ func (s *scanner) value(depth int) error {
 	}
 	start := s.i
 	s.i = wordEnd(s.b, s.i)
-	word := Value(s.b[start:s.i])
-	if _, special := word.nonFinite(); word.numeral() || special || word.IsNull() || word.isBool() {
+	if Value(s.b[start:s.i]).scalar() {
 		return nil
 	}
 	if s.i < len(s.b) {

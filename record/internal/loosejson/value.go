@@ -39,11 +39,38 @@ func (v Value) Float() (float64, bool) {
 	if text, ok := v.Text(); ok {
 		return Value(text).nonFinite()
 	}
+	return v.number()
+}
+
+func (v Value) number() (float64, bool) {
 	if x, ok := v.nonFinite(); ok {
 		return x, true
 	}
 	x, err := strconv.ParseFloat(string(v), 64)
 	return x, err == nil || math.IsInf(x, 0)
+}
+
+// Number returns any text as a number, if it is one that a Value could be.
+func Number(text []byte) (float64, bool) {
+	if !Value(text).scalar() {
+		return 0, false
+	}
+	return Value(text).number()
+}
+
+// Unquoted returns the number in a string that holds nothing else, such as "12".
+func (v Value) Unquoted() (Value, bool) {
+	if len(v) < len(`"0"`) || v[0] != '"' {
+		return nil, false
+	}
+	inner := Value(bytes.TrimSpace(v[1 : len(v)-1]))
+	return inner, inner.numeral()
+}
+
+// scalar reports whether any text is a number, true, false or null.
+func (v Value) scalar() bool {
+	_, special := v.nonFinite()
+	return v.numeral() || special || v.IsNull() || v.isBool()
 }
 
 // nonFinite knows the spellings of Python, JavaScript, C# and C.

@@ -1,0 +1,103 @@
+package record
+
+import (
+	"strings"
+
+	"github.com/hindsight/hindsight/record/internal/loosejson"
+)
+
+// Details, and the fields of moves, corrections and impacts, are kept as text in Extra, where one of another
+// form is the game's own. So a trace's repairs reach them only by rewriting that text, which is done here.
+
+// respellable are the repairs that a detail may need.
+const respellable = oddities(1<<quotedNumber | 1<<oddFlag | 1<<vectorText | 1<<vectorKeys)
+
+// respell rewrites an event's details in the usual form, and returns the repairs that this took.
+// It makes only those in habits, which the trace has needed elsewhere: "pellet":"3" alone may be the game's own word.
+func respell(event Event, habits oddities) (Event, oddities) {
+	p := parser{allowed: habits & respellable}
+	if e, ok := event.(Custom); ok {
+		return respellCustom(e, &p)
+	}
+	if p.allowed == 0 {
+		return event, 0
+	}
+	switch e := event.(type) {
+	case Session:
+		e.Extra = p.respell(e.Extra, new(SessionDetails).schema())
+		event = e
+	case Frame:
+		e.Extra = p.respell(e.Extra, schema{fields: []field{{"camera", new(Camera), loose}}})
+		event = e
+	case Shot:
+		e.Extra = p.respell(e.Extra, new(ShotDetails).schema())
+		event = e
+	case Verdict:
+		e.Extra = p.respell(e.Extra, new(VerdictDetails).schema())
+		event = e
+	}
+	return event, p.found
+}
+
+func respellCustom(e Custom, p *parser) (Event, oddities) {
+	var form nested
+	switch strings.ToLower(e.Name) {
+	case "move":
+		form = new(Move)
+	case "correction":
+		form = new(Correction)
+	case "impact":
+		form = new(Impact)
+	}
+	// An event that has all of its type's fields is not the game's own, so it needs no habit to vouch for it.
+	if form != nil && !e.Extra.read(form.schema()) {
+		free := parser{allowed: respellable}
+		if mended := free.respell(e.Extra, form.schema()); mended.read(form.schema()) {
+			e.Extra = mended
+			p.found, p.allowed = free.found, respellable
+		}
+	} else if form != nil && p.allowed != 0 {
+		e.Extra = p.respell(e.Extra, form.schema())
+	}
+	if e.Untimed && p.allowed != 0 {
+		t, err := p.seconds(loosejson.Value(`"` + e.Extra.Get("t") + `"`))
+		if err == nil {
+			e.T, e.Untimed, e.Extra = t, false, e.Extra.withoutKey("t")
+		}
+	}
+	return e, p.found
+}
+
+// respell rewrites those of the fields of s that can be read only with a repair.
+func (p *parser) respell(e Extra, s schema) Extra {
+	object, ok := e.object()
+	if !ok {
+		return e
+	}
+	text := []byte{'{'}
+	for key, value := range object.Members() {
+		text = append(append(comma(text), key...), ':')
+		name, _ := key.Text()
+		if i := s.find(name); i >= 0 {
+			attempt := parser{allowed: p.allowed}
+			spelledZ, err := attempt.value(s.fields[i].value, value)
+			if err == nil && attempt.found&respellable != 0 {
+				value = appendValue(nil, s.fields[i].value, spelledZ)
+				p.found |= attempt.found
+			}
+		}
+		text = append(text, value...)
+	}
+	return Extra(append(text, '}'))
+}
+
+func (e Extra) withoutKey(name string) Extra {
+	rest := e.without(func(key loosejson.Value) bool {
+		text, _ := key.Text()
+		return sameKey(text, name)
+	})
+	if rest == "{}" {
+		return ""
+	}
+	return rest
+}
