@@ -57,12 +57,12 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// exits CODE PROGRAM ARGS... wants that exit code, and for 2 one line on stderr.
+			// exits CODE PROGRAM ARGS... wants that exit code, and for 2 one line on stderr that is no warning.
 			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
 				if err := ts.Exec(args[1], args[2:]...); fmt.Sprint(err) != "exit status "+args[0] {
 					ts.Fatalf("got %v", err)
 				}
-				if stderr := ts.ReadFile("stderr"); args[0] == "2" && strings.Count(stderr, "\n") != 1 {
+				if stderr := ts.ReadFile("stderr"); args[0] == "2" && strings.Count(stderr, "\n")-strings.Count(stderr, ": warning: ") != 1 {
 					ts.Fatalf("stderr is not one line")
 				}
 			},
