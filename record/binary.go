@@ -1,6 +1,8 @@
 package record
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -111,15 +113,20 @@ func toRecord(event Event, b *body) (entities []Entity, ok bool) {
 	return b.entities, true
 }
 
-// fromRecord is the reverse of toRecord. It returns nil for a kind that it does not know.
-func fromRecord(r *codec.Record, entities []Entity, b *body) (Event, error) {
-	zero := zeroOfKind[r.Kind]
+// errNotUnderstood stops a reader, since to pass over data would leave it out of every copy.
+var errNotUnderstood = errors.New("which this Hindsight does not understand: upgrade it")
+
+// fromRecord is the reverse of toRecord.
+func fromRecord(b *body) (Event, error) {
+	zero := zeroOfKind[b.record.Kind]
 	if zero == nil {
-		return nil, nil
+		return nil, fmt.Errorf("an event is of kind %d, %w", b.record.Kind, errNotUnderstood)
 	}
-	*b = body{record: r, entities: entities, data: r.Body, reading: true}
 	event := zero.describe()
 	event.layout(b)
+	if b.err == nil && len(b.data)+len(b.numbers) > 0 {
+		return nil, fmt.Errorf("an event has more fields, %w", errNotUnderstood)
+	}
 	return event.value(), b.err
 }
 
@@ -162,7 +169,7 @@ func (e *Frame) layout(b *body) {
 
 func (e *Shot) layout(b *body) {
 	b.head(kindShot, &e.T, &e.Client)
-	b.id(&e.Shot)
+	b.shot(&e.Shot)
 	b.vec(&e.Origin)
 	b.vec(&e.Aim)
 	b.float(&e.RenderTick)
@@ -182,13 +189,13 @@ func (e *Verdict) layout(b *body) {
 	if hasRewound != 0 && e.Rewound == nil {
 		e.Rewound = []Entity{}
 	}
-	b.id(&e.Shot)
+	b.shot(&e.Shot)
 	b.string((*string)(&e.Outcome))
 	b.string(&e.Reason)
 	b.id(&e.Target)
 	b.optFloat(&e.RewindTick)
 	if b.bool(&e.Received.Set) {
-		b.int((*int64)(&e.Received.Value))
+		b.received(&e.Received.Value)
 	}
 	if b.bool(&e.Origin.Set) {
 		b.vec(&e.Origin.Value)
@@ -234,6 +241,7 @@ func (e *Gap) layout(b *body) {
 
 func (e *Custom) layout(b *body) {
 	b.head(kindCustom, &e.T, &e.Client)
+	b.record.Topic.Name = e.Name
 	b.string(&e.Name)
 	b.bool(&e.Untimed)
 	b.extra(&e.Extra)

@@ -11,12 +11,14 @@ import (
 )
 
 // body writes or reads an event as a record, so that one list of calls
-// describes both directions. A reader ignores bytes after the fields it knows.
+// describes both directions.
 type body struct {
 	record   *codec.Record
 	entities []Entity
 	data     []byte
+	numbers  []float64
 	reading  bool
+	format1  bool // every field but the rows and two integers is in data
 	err      error
 }
 
@@ -82,10 +84,17 @@ func (b *body) zeros(z *Zeros) {
 }
 
 func (b *body) float(x *float64) {
-	if !b.reading {
-		b.data = binary.LittleEndian.AppendUint64(b.data, math.Float64bits(*x))
-	} else if taken := b.take(8); taken != nil {
-		*x = math.Float64frombits(binary.LittleEndian.Uint64(taken))
+	switch {
+	case !b.reading:
+		b.numbers = append(b.numbers, *x)
+	case b.format1:
+		if taken := b.take(8); taken != nil {
+			*x = math.Float64frombits(binary.LittleEndian.Uint64(taken))
+		}
+	case len(b.numbers) == 0:
+		b.err = errBody
+	default:
+		*x, b.numbers = b.numbers[0], b.numbers[1:]
 	}
 }
 
@@ -119,7 +128,36 @@ func (b *body) string(s *string) {
 	}
 }
 
-func (b *body) extra(e *Extra) { b.string((*string)(e)) }
+func (b *body) extra(e *Extra) {
+	if b.format1 {
+		b.string((*string)(e))
+	} else {
+		exchange(b, (*string)(e), &b.record.Extra)
+	}
+}
+
+// shot is id for a shot's, whose number counts up.
+func (b *body) shot(id *ID) {
+	if b.format1 {
+		b.id(id)
+		return
+	}
+	rest := ID{kind: id.kind, text: id.text}
+	b.id(&rest)
+	id.kind, id.text = rest.kind, rest.text
+	b.integer(2, &id.num)
+}
+
+// received is a time shortly before the record's.
+func (b *body) received(t *time.Duration) {
+	if b.format1 {
+		b.int((*int64)(t))
+		return
+	}
+	before := b.record.T - int64(*t)
+	b.integer(3, &before)
+	*t = time.Duration(b.record.T - before)
+}
 
 func (b *body) id(id *ID) {
 	kind := int64(id.kind)

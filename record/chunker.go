@@ -1,6 +1,7 @@
 package record
 
 import (
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/internal/codec"
@@ -49,6 +50,7 @@ func (c *chunker) add(records []codec.Record) {
 		}
 		c.block.Events++
 		c.block.Clock = max(c.block.Clock, r.T)
+		r.Topic.Side = sideOf(r)
 		c.encoder.Add(r)
 		if time.Duration(r.T-c.chunkStart) >= chunkSpan-primerSpan {
 			c.encoder.Remember(r)
@@ -59,13 +61,18 @@ func (c *chunker) add(records []codec.Record) {
 	}
 }
 
+// sideOf tells the server's moves from the client's, which run some inputs ahead of them.
+func sideOf(r *codec.Record) uint8 {
+	return uint8(flag(r.Kind == kindCustom && strings.Contains(r.Extra, `"side":"server"`), 1))
+}
+
 func (c *chunker) flush() {
 	if c.block.Events == 0 {
 		return
 	}
-	var cuts [2]int
-	c.contents, cuts = c.encoder.Block(c.contents[:0])
-	if stored := c.packer.Pack(&c.block, c.contents, cuts[:]...); c.err == nil {
+	var textEnd int
+	c.contents, textEnd = c.encoder.Block(c.contents[:0])
+	if stored := c.packer.Pack(&c.block, c.contents, textEnd); c.err == nil {
 		c.err = c.sink.WriteBlock(c.block, stored)
 	}
 	c.block = container.Header{Kind: container.ChunkMore}

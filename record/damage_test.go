@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight/hindsight/record/internal/codec"
 	"github.com/hindsight/hindsight/record/internal/container"
 )
 
@@ -119,7 +120,7 @@ func forge(t testing.TB, contents []byte, lie func(*container.Header)) []byte {
 		t.Fatal(err)
 	}
 	h := container.Header{Kind: container.ChunkStart, Events: 1}
-	stored := packer.Pack(&h, contents)
+	stored := packer.Pack(&h, contents, len(contents))
 	lie(&h)
 	if err := w.WriteBlock(h, stored); err != nil {
 		t.Fatal(err)
@@ -143,25 +144,36 @@ func zipped(t *testing.T, name string, contents io.Reader) []byte {
 
 func TestHostileFilesAreRefusedInLittleMemory(t *testing.T) {
 	zeros := make([]byte, 129<<20)
+	contents := func(r codec.Record) []byte {
+		var e codec.Encoder
+		e.Restart(60)
+		e.Add(&r)
+		block, _ := e.Block(nil)
+		return block
+	}
+	tick, truthful := contents(codec.Record{Kind: kindTick}), func(*container.Header) {}
 	newer := encode(t, nil)
-	binary.LittleEndian.PutUint32(newer[20:], 2)
+	binary.LittleEndian.PutUint32(newer[20:], 3)
 	binary.LittleEndian.PutUint32(newer[24:], crc32.Checksum(newer[:24], crc32.MakeTable(crc32.Castagnoli)))
 	for want, file := range map[string][]byte{
-		"past the limit of 67108864":  forge(t, []byte("x"), func(h *container.Header) { h.Size = 1 << 31 }),
-		"does not unpack to the 99":   forge(t, zeros[:60<<20], func(h *container.Header) { h.Size = 99 }),
-		"a column ends too soon":      forge(t, []byte("not a block at all"), func(*container.Header) {}),
-		"no record uses":              forge(t, zeros[:1<<20], func(*container.Header) {}),
-		"as many events as it claims": forge(t, zeros[:8+120], func(h *container.Header) { h.Events = 1 << 31 }),
-		"version 2 is newer":          newer,
-		"past the limit of 128 MiB":   zipped(t, "clip.hsr", bytes.NewReader(zeros)),
-		"holds no .hsr recording":     zipped(t, "notes.txt", strings.NewReader("hello")),
-		"the file is empty":           nil,
-		"not a recording":             []byte("\x89PNG\r\n\x1a\n and so on"),
+		"past the limit of 67108864":    forge(t, []byte("x"), func(h *container.Header) { h.Size = 1 << 31 }),
+		"does not unpack to the 99":     forge(t, zeros[:60<<20], func(h *container.Header) { h.Size = 99 }),
+		"a block ends too soon":         forge(t, []byte("not a block at all"), truthful),
+		"no record uses":                forge(t, slices.Concat(tick, zeros[:1<<20]), truthful),
+		"as many events as it claims":   forge(t, tick, func(h *container.Header) { h.Events = 0 }),
+		"a block is of kind 9, which":   forge(t, tick, func(h *container.Header) { h.Kind = 9 }),
+		"an event is of kind 12, which": forge(t, contents(codec.Record{Kind: 12}), truthful),
+		"more fields, which":            forge(t, contents(codec.Record{Kind: kindTick, Numbers: []float64{1}}), truthful),
+		"version 3 is newer":            newer,
+		"past the limit of 128 MiB":     zipped(t, "clip.hsr", bytes.NewReader(zeros)),
+		"holds no .hsr recording":       zipped(t, "notes.txt", strings.NewReader("hello")),
+		"the file is empty":             nil,
+		"not a recording":               []byte("\x89PNG\r\n\x1a\n and so on"),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		r, err := NewReader(bytes.NewReader(file), "bad")
-		if err == nil {
+		for err == nil {
 			_, err = r.Next()
 		}
 		runtime.ReadMemStats(&after)

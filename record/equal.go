@@ -19,7 +19,8 @@ func Equal(a, b Event) bool {
 	}
 	sameBits := func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) }
 	if recordA.Kind != recordB.Kind || recordA.Client != recordB.Client || recordA.T != recordB.T || recordA.Ints != recordB.Ints ||
-		!sameBits(recordA.At, recordB.At) || !bytes.Equal(bodyA.data, bodyB.data) || len(entitiesA) != len(entitiesB) {
+		!sameBits(recordA.At, recordB.At) || !bytes.Equal(bodyA.data, bodyB.data) || len(entitiesA) != len(entitiesB) ||
+		recordA.Extra != recordB.Extra || !slices.EqualFunc(bodyA.numbers, bodyB.numbers, sameBits) {
 		return false
 	}
 	var rowA, rowB codec.Row

@@ -28,12 +28,12 @@ type batch struct {
 
 // add copies an event. If it cannot be recorded, add says why.
 func (b *batch) add(e Event) (problem string) {
-	bodyStart, rowStart := len(b.bodies.data), len(b.rows)
+	bodyStart, numberStart, rowStart := len(b.bodies.data), len(b.bodies.numbers), len(b.rows)
 	b.records = append(b.records, codec.Record{})
 	r := &b.records[len(b.records)-1]
 	b.bodies.record = r
 	entities, ok := toRecord(e, &b.bodies)
-	size := len(b.bodies.data) - bodyStart + len(r.Client.Text)
+	size := len(b.bodies.data) - bodyStart + len(r.Client.Text) + len(r.Extra)
 	for i := range entities {
 		e := &entities[i]
 		size += len(e.ID.text) + len(e.Kind) + len(e.Name) + len(e.Extra)
@@ -53,6 +53,7 @@ func (b *batch) add(e Event) (problem string) {
 
 	b.rows = slices.Grow(b.rows, len(entities))[:rowStart+len(entities)]
 	r.Rows, r.Body = b.rows[rowStart:], b.bodies.data[bodyStart:]
+	r.Numbers = b.bodies.numbers[numberStart:]
 	for i := range entities {
 		entities[i].toRow(&r.Rows[i])
 	}
@@ -97,6 +98,7 @@ func (q *queue) take(onlyFull bool) *batch {
 func (q *queue) release(b *batch) {
 	if q.size -= b.size; b.size < 4*batchSize {
 		b.records, b.rows, b.bodies.data, b.size = b.records[:0], b.rows[:0], b.bodies.data[:0], 0
+		b.bodies.numbers = b.bodies.numbers[:0]
 		q.spare = append(q.spare, b)
 	}
 }

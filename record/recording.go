@@ -8,13 +8,16 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record/internal/codec"
+	v1 "github.com/hindsight/hindsight/record/internal/codec/v1"
 	"github.com/hindsight/hindsight/record/internal/container"
 )
 
 // recording reads the events of a .hsr file.
 type recording struct {
 	file     *container.File
-	decoder  codec.Decoder
+	decoder  decoder // of the chunk being read
+	current  codec.Decoder
+	old      v1.Decoder
 	entities []Entity
 	body     body
 	start    int64 // the time of the first event
@@ -31,6 +34,21 @@ type recording struct {
 	damage     []int64 // the offsets at which it was found
 	lost       []Gap
 	unfinished bool
+}
+
+// decoder reads the chunks of one format.
+type decoder interface {
+	Load(block []byte, first bool)
+	Next() (r *codec.Record, rows int)
+	Row() (*codec.Key, *codec.Attrs, *codec.Values)
+	Err() error
+}
+
+func (r *recording) decoderOf(b container.Block) decoder {
+	if b.Format1 {
+		return &r.old
+	}
+	return &r.current
 }
 
 func openRecording(src io.ReaderAt, size int64) (*recording, Session, error) {
@@ -120,9 +138,8 @@ func (r *recording) decode() (Event, error) {
 		if err := r.decoder.Err(); err != nil {
 			return nil, err
 		}
-		if e, err := fromRecord(rec, entities, &r.body); e != nil || err != nil {
-			return e, err
-		}
+		r.body = body{record: rec, entities: entities, data: rec.Body, numbers: rec.Numbers, reading: true, format1: r.decoder == &r.old}
+		return fromRecord(&r.body)
 	}
 }
 
@@ -149,7 +166,10 @@ func (r *recording) load() (Gap, error) {
 		} else if err != nil {
 			return Gap{}, err
 		}
-		follows := r.loaded && b.First == r.due
+		if !b.Known() {
+			return Gap{}, fmt.Errorf("byte %d: a block is of kind %d, %w", b.Offset, b.Kind, errNotUnderstood)
+		}
+		follows := r.loaded && b.First == r.due && r.decoder == r.decoderOf(b)
 		if b.Kind == container.ChunkMore && !follows {
 			r.loaded = false
 			continue
@@ -162,6 +182,7 @@ func (r *recording) load() (Gap, error) {
 			if err != nil {
 				return Gap{}, err
 			}
+			r.decoder = r.decoderOf(b)
 			r.decoder.Load(contents, b.Kind == container.ChunkStart)
 			r.block, r.left = b.Offset, int64(b.Events)
 		}

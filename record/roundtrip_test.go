@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -49,7 +50,10 @@ func (c *chaos) id() ID {
 }
 
 func (c *chaos) extra() Extra {
-	return []Extra{"", "", `{"hp":7}`, Extra(`{"log":"` + strings.Repeat("x", 300) + `"}`)}[c.IntN(4)]
+	return []Extra{
+		"", "", `{"hp":7}`, Extra(`{"log":"` + strings.Repeat("x", 300) + `"}`),
+		Extra(fmt.Sprintf(`{"hp":%.2f,"way":[[%d,%g],[-0.0,%.17g]]}`, c.NormFloat64(), c.tick, c.Float64()*1e-3, c.Float64())),
+	}[c.IntN(5)]
 }
 
 func (c *chaos) entities() []Entity {

@@ -113,7 +113,7 @@ func BenchmarkFormats(b *testing.B) {
 
 // Sizes do not depend on the machine, so they are a test.
 func TestSizeTargets(t *testing.T) {
-	for game, target := range map[*Game]float64{new(arena()): 6, &Shooter: 4} {
+	for game, target := range map[*Game]float64{new(arena()): 8, &Shooter: 4} {
 		var ours, baseline bytes.Buffer
 		hindsight.write(&ours, *game, 20*time.Second)
 		jsonLines.write(&baseline, *game, 20*time.Second)

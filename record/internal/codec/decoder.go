@@ -2,32 +2,27 @@ package codec
 
 import (
 	"encoding/binary"
-	"errors"
 	"math"
 	"math/bits"
-)
-
-var (
-	errLimit  = errors.New("a chunk is past the limits of the format")
-	errSymbol = errors.New("a symbol or an index is out of range")
 )
 
 // Decoder turns blocks back into records. It is safe on any input.
 type Decoder struct {
 	model
-	in     columnReader
-	record Record
-	stream *stream
-	link   **track
-	left   int // rows of record not yet decoded
-	row    Values
-	none   track // stands in after an error
+	in      blockReader
+	ended   bool
+	record  Record
+	link    **track
+	left    int // rows of record not yet decoded
+	row     Values
+	none    track // stands in after an error
+	scratch []byte
 }
 
 // Load starts on a block, which must be the first of a chunk or follow the one
 // before. Records point into it.
 func (d *Decoder) Load(block []byte, first bool) {
-	d.left = 0
+	d.left, d.ended = 0, false
 	if first {
 		var rate [8]byte
 		block = block[copy(rate[:], block):]
@@ -46,167 +41,238 @@ func (d *Decoder) Next() (r *Record, rows int) {
 		for d.left > 0 && d.in.err == nil {
 			d.Row()
 		}
-		if d.in.err != nil || d.in.ended() {
+		d.ended = d.ended || d.in.err != nil || !d.in.decide(&d.odds.more)
+		if d.ended {
+			d.in.end()
 			return nil, 0
 		}
-		if d.records++; d.records > maxChunkRecords {
-			d.in.fail(errLimit)
-			return nil, 0
-		}
-		if flags := d.decode(); flags&recordPrimer == 0 && d.in.err == nil {
+		d.decode()
+		if d.in.err == nil && d.stream.shape.seed == 0 {
 			return &d.record, d.left
 		}
 	}
 }
 
-func (d *Decoder) decode() (flags byte) {
+func (d *Decoder) decode() {
 	in, r := &d.in, &d.record
 	s := d.nextStream()
-	if s == nil {
-		return 0
+	if s == nil || d.records == maxChunkRecords {
+		in.fail(errLimit)
+		return
 	}
-	flags = in.byte(colRecords)
-	r.Kind, r.Client, r.T = s.kind, s.client, d.now+in.integer(colTime)
-	for i := range r.Ints {
-		r.Ints[i] = s.ints[i] + in.integer(colInts+2*int(s.kind)+i)
+	d.enter(s)
+	if in.decide(&s.reshaped) {
+		d.reshape(s)
 	}
-	if r.Body = s.body; flags&recordBody != 0 {
-		r.Body = in.bytes()
+	if d.rows+s.shape.rows > maxChunkRows {
+		in.fail(errLimit)
+		return
+	}
+
+	before := s.time.last
+	r.Kind, r.Client, r.T = s.kind, s.client, d.integer(&d.odds.integers[0], &s.time, d.now)
+	d.now, d.timeUnit = r.T, s.time.unit
+	clear(r.Ints[:])
+	for i := range s.shape.ints {
+		r.Ints[i] = d.integer(&d.odds.integers[1], &s.ints[i], s.ints[i].last)
+	}
+	r.At = float64(r.Ints[0])
+	if s.hasAt() {
+		r.At = d.resolve(&s.atCode, d.read(ofRecord, &s.atCode, &s.atCode.gauges[0]), d.expectedAt(r.T-before))
+	}
+	s.at, r.Numbers = r.At, r.Numbers[:0]
+	for i := range s.shape.numbers {
+		r.Numbers = append(r.Numbers, d.value(&s.series[i]))
+	}
+	r.Body = s.body
+	if in.decide(&s.newBody) {
+		r.Body = d.bytes()
 		s.remember(r.Body)
 	}
-	if flags&recordRows != 0 {
-		rows := in.uvarint(colShape)
-		if rows > MaxRows || d.rows+int(rows) > maxChunkRows {
-			in.fail(errLimit)
-			return 0
-		}
-		d.left = int(rows)
-		d.rows += d.left
+	if in.decide(&s.newExtra) {
+		s.extra.last = d.extra(&s.extra)
 	}
-	if r.At = float64(r.Ints[0]); hasAt(s.kind, flags) {
-		ch := channel{domain: s.atCoder}
-		residual := d.symbols(colAt, &ch)
-		s.atCoder = ch.domain
-		r.At = ch.domain.value(ch.domain.index(d.expectedAt(s, r.T)) + residual)
-	}
-	d.now, s.t, s.ints, s.at = r.T, r.T, r.Ints, r.At
-	d.stream, d.link = s, &s.first
-	return flags
+	r.Extra = s.extra.last
+	d.link, d.left = &s.first, s.shape.rows
+	d.rows += d.left
 }
 
+// nextStream returns nil if there is no room for a new one.
 func (d *Decoder) nextStream() *stream {
-	index := d.in.uvarint(colStreams)
-	if index < uint64(d.streams.n) {
-		return d.streams.items[index]
+	if d.stream != nil {
+		if s := d.stream.next.read(&d.in); s != nil {
+			return s
+		}
 	}
-	kind := Kind(d.in.byte(colText))
-	switch {
-	case index > uint64(d.streams.n) || kind >= Kinds:
-		d.in.fail(errSymbol)
-	case index >= maxStreams:
-		d.in.fail(errLimit)
-	default:
-		return d.addStream(streamKey{d.key(), kind})
+	if n := d.in.upTo(&d.odds.stream, d.streams.n); n > 0 {
+		return d.streams.items[n-1]
 	}
-	return nil
+	if d.streams.n == maxStreams {
+		return nil
+	}
+	kind := Kind(d.in.choice(d.odds.kind[:]))
+	return d.addStream(streamKey{kind: kind, client: d.key(d.lastClient())})
 }
 
-func (d *Decoder) key() Key {
-	return Key{Kind: d.in.byte(colText), Num: unzigzag(d.in.uvarint(colText)), Text: d.string()}
-}
-
-func (d *Decoder) string() string {
-	b := d.in.bytes()
-	if d.text += len(b); d.text > maxChunkText {
-		d.text = maxChunkText
-		d.in.fail(errLimit)
-		return ""
+func (d *Decoder) reshape(s *stream) {
+	next := s.shape
+	if d.in.decide(&d.odds.otherFields) {
+		fields := int(d.in.bits(shapeBits))
+		next.seed, next.ints, next.numbers = fields&1, fields>>1&7, fields>>4
 	}
-	return string(b)
+	next.rows += int(unzigzag(uint64(d.in.number(&d.odds.rows))))
+	if next.ints > len(s.ints) || next.numbers > maxNumbers || next.rows < 0 || next.rows > MaxRows {
+		d.in.fail(errLimit)
+		return
+	}
+	s.reshape(next)
 }
 
 // Row decodes the record's next row. The results are valid until the next call.
 func (d *Decoder) Row() (*Key, *Attrs, *Values) {
-	in := &d.in
 	d.left--
-	flags, t := in.byte(colRows), *d.link
-	if flags&rowTrack != 0 {
-		t = d.nextTrack()
+	t, more := *d.link, uint32(0)
+	unusual := t == nil || d.in.decide(d.unusualOdds(t))
+	irregular := t == nil || unusual && d.in.decide(&d.odds.irregular[d.class()])
+	if irregular {
+		t, more = d.changes(t)
 		*d.link = t
 	}
 	if t == nil {
-		in.fail(errSymbol)
+		d.in.fail(errSymbol)
 		return &d.none.id, &d.none.attrs, &d.row
 	}
 	d.link = &t.next
-	if flags&rowAttrs != 0 {
-		d.attrs(&t.attrs)
-	}
-	coded := t.active
-	if flags&rowChannels != 0 {
-		if coded |= uint32(in.uvarint(colShape)) & (1<<Channels - 1); t.count > 0 {
-			t.active = coded
-		}
-	}
-
 	d.begin(t, d.record.At)
 	d.row = *d.last
-	cols := valueColumns(d.stream.kind)
+	coded, inexact := t.coded(more), t.wasInexact() != unusual
+	if irregular {
+		inexact = d.in.decide(d.inexactOdds())
+	}
+	if inexact && d.stream.kind >= other {
+		t.repeats = d.in.decide(&d.odds.repeats[index(t.repeats)])
+	}
+	switch {
+	case !inexact:
+		d.predicted(coded)
+	case !t.repeats:
+		d.channels(coded)
+	}
+	t.push(d.record.At, &d.row, inexact)
+	return &t.id, &t.attrs, &d.row
+}
+
+// predicted fills in a row whose every prediction is exact.
+func (d *Decoder) predicted(coded uint32) {
 	for ; coded != 0; coded &= coded - 1 {
 		c := bits.TrailingZeros32(coded)
-		ch, residual := &t.channels[c], int64(0)
-		if flags&rowResidual != 0 {
-			residual = d.symbols(cols+c, ch)
-		}
+		ch := &d.track.channels[c]
 		x := d.blend(c)
 		if ch.predictor != fromSource {
 			x = d.predict(ch.predictor, c, &d.row)
 		}
-		if residual != 0 || ch.domain != anyFloat64 {
-			x = ch.domain.value(ch.domain.index(x) + residual)
+		if ch.domain != anyFloat64 {
+			x = ch.domain.member(ch.domain.number(x))
 		}
 		d.row[c] = x
 	}
-	t.push(d.record.At, &d.row)
-	return &t.id, &t.attrs, &d.row
 }
 
-func (d *Decoder) nextTrack() *track {
-	switch index := d.in.uvarint(colShape); {
-	case index == 0 && d.tracks.n < maxTracks:
-		return d.addTrack(d.stream, d.key())
-	case index == 0:
-		d.in.fail(errLimit)
-	case index <= uint64(d.tracks.n):
-		return d.tracks.items[index-1]
-	}
-	return nil
-}
-
-func (d *Decoder) attrs(a *Attrs) {
-	which := d.in.byte(colShape)
-	for i, text := range [...]*string{&a.Kind, &a.Name, &a.Extra} {
-		if which&(1<<i) != 0 {
-			*text = d.string()
+func (d *Decoder) channels(coded uint32) {
+	class, past := d.class(), index(d.earlier != nil)
+	d.previous = noValue
+	for ; coded != 0; coded &= coded - 1 {
+		c := bits.TrailingZeros32(coded)
+		ch := &d.track.channels[c]
+		v := d.read(class, ch, &ch.gauges[past])
+		d.row[c] = d.resolve(ch, v, d.predict(ch.predictor, c, &d.row))
+		if v.length > 0 && ch.predictor == fromPast {
+			d.judge(c, d.row[c], v.length)
 		}
 	}
-	a.Life += unzigzag(d.in.uvarint(colShape))
-	a.Flags = d.in.uvarint(colShape)
 }
 
-// symbols applies a channel's changes of predictor and domain, and returns its residual.
-func (d *Decoder) symbols(col int, ch *channel) int64 {
-	for {
-		switch symbol := d.in.byte(col); {
-		case symbol < symPredictor:
-			return d.in.residual(symbol)
-		case symbol < symPredictor+byte(predictors):
-			ch.predictor = predictor(symbol - symPredictor)
-		case symbol >= symDomain && symbol < symDomain+byte(domains):
-			ch.domain = domain(symbol - symDomain)
-		default:
-			d.in.fail(errSymbol)
-			return 0
+// changes reads what is irregular about a row. It returns the row's track, or nil, and the channels that the row adds.
+func (d *Decoder) changes(t *track) (_ *track, more uint32) {
+	in, change := &d.in, &d.odds.change
+	if t == nil || in.decide(&change[0]) {
+		t = d.nextTrack(t)
+	}
+	if t == nil {
+		return nil, 0
+	}
+	if t.source == nil && in.decide(&change[1]) {
+		t.source = d.otherTrack()
+	}
+	if in.decide(&change[2]) {
+		d.attrs(t)
+	}
+	if in.decide(&change[3]) {
+		for c := range Channels {
+			if t.active>>c&1 == 0 && in.decide(d.stirredOdds(more, c)) {
+				more |= 1 << c
+			}
 		}
 	}
+	return t, more
+}
+
+func (d *Decoder) nextTrack(expected *track) *track {
+	in, own := &d.in, d.stream.tracks
+	if expected != nil && expected.next != nil && in.decide(&d.odds.skipped) {
+		return expected.next
+	}
+	if !in.decide(&d.odds.newTrack[index(expected == nil)]) {
+		if n := in.number(&d.odds.track); n < len(own) {
+			return own[n]
+		}
+		return nil
+	}
+	if d.tracks.n == maxTracks {
+		in.fail(errLimit)
+		return nil
+	}
+	isSource := in.decide(&d.odds.isSource)
+	var like *track
+	if d.tracks.n > 0 {
+		like = d.otherTrack()
+	}
+	return d.addTrack(d.key(like.key()), like, isSource)
+}
+
+// otherTrack reads the number of a track that has a sample. It returns nil only after a fault.
+func (d *Decoder) otherTrack() *track {
+	n := int64(d.named) + 1 + unzigzag(uint64(d.in.number(&d.odds.relative)))
+	if n < 1 || n > int64(d.tracks.n) || d.tracks.items[n-1].count == 0 {
+		d.in.fail(errSymbol)
+		return nil
+	}
+	d.named = int(n)
+	return d.tracks.items[n-1]
+}
+
+func (d *Decoder) attrs(t *track) {
+	in, changed, a := &d.in, &d.odds.attr, &t.attrs
+	if in.decide(&changed[0]) {
+		a.Kind = string(d.bytes())
+	}
+	if in.decide(&changed[1]) {
+		a.Name = string(d.bytes())
+	}
+	if in.decide(&changed[2]) {
+		t.setExtra(d.rowExtra(t))
+	}
+	if in.decide(&changed[3]) {
+		t.setLife(a.Life + unzigzag(in.wide(&d.odds.life)))
+	}
+	if in.decide(&changed[4]) {
+		a.Flags ^= in.wide(&d.odds.flags)
+	}
+}
+
+func (d *Decoder) rowExtra(t *track) string {
+	if t.source == nil || !d.in.decide(&d.odds.sourceExtra) {
+		return d.extra(&t.extra)
+	}
+	return t.source.pastExtra(d.in.upTo(&d.odds.extraBack, min(t.source.extraChanges, keptExtras)))
 }

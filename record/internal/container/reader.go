@@ -18,10 +18,11 @@ var ErrChecksum = errors.New("a block fails its checksum")
 type Block struct {
 	Header
 	Offset int64
+	data   int64 // the offset of the stored bytes
 }
 
 // End returns the offset of the first byte after the block.
-func (b *Block) End() int64 { return b.Offset + int64(blockHeaderSize) + int64(b.Stored) }
+func (b *Block) End() int64 { return b.data + int64(b.Stored) }
 
 // File reads a recording, which may still be growing.
 type File struct {
@@ -33,7 +34,7 @@ type File struct {
 	places   []place
 	walked   place // how far the headers have been read, if the file has no index
 	indexed  bool
-	header   [blockHeaderSize]byte
+	header   [maxHeaderSize]byte
 	stored   []byte
 	contents []byte
 }
@@ -122,11 +123,8 @@ func (f *File) Next(offset int64) (Block, error) {
 		if err != nil {
 			return Block{}, err
 		}
-		if len(head) < blockHeaderSize {
-			return Block{}, io.EOF
-		}
-		h, ok := parseHeader(head)
-		if !ok {
+		h, size := parseHeader(head)
+		if size == 0 {
 			if offset, err = f.search(offset + 1); err != nil {
 				return Block{}, err
 			}
@@ -135,7 +133,7 @@ func (f *File) Next(offset int64) (Block, error) {
 		if h.Size > MaxBlock || h.Stored > MaxBlock {
 			return Block{}, fmt.Errorf("byte %d: a block claims %d bytes, past the limit of %d", offset, max(h.Size, h.Stored), MaxBlock)
 		}
-		b := Block{h, offset}
+		b := Block{h, offset, offset + int64(size)}
 		if last, err := f.read(f.header[:1], b.End()-1); err != nil {
 			return Block{}, err
 		} else if len(last) == 0 {
@@ -153,27 +151,27 @@ func (f *File) search(offset int64) (int64, error) {
 		if err != nil {
 			return 0, err
 		}
-		for at := 0; at+blockHeaderSize <= len(window); at++ {
-			skip := bytes.Index(window[at+8:], []byte(blockTag))
+		for at := 0; at < len(window); at++ {
+			skip := bytes.Index(window[at+1:], []byte(magicEnd))
 			if skip < 0 {
 				break
 			}
 			at += skip
-			if _, ok := parseHeader(window[at:]); ok {
+			if _, size := parseHeader(window[at:]); size > 0 {
 				return offset + int64(at), nil
 			}
 		}
 		if len(window) < 1<<16 {
 			return 0, io.EOF
 		}
-		offset += int64(len(window) - blockHeaderSize)
+		offset += int64(len(window) - maxHeaderSize)
 	}
 }
 
 // Check reads a block and compares its checksum, without unpacking it.
 func (f *File) Check(b Block) (err error) {
 	f.stored = slices.Grow(f.stored[:0], int(b.Stored))
-	if f.stored, err = f.read(f.stored[:b.Stored], b.Offset+int64(blockHeaderSize)); err == nil && checksum(f.stored) != b.Sum {
+	if f.stored, err = f.read(f.stored[:b.Stored], b.data); err == nil && checksum(f.stored) != b.Sum {
 		return ErrChecksum
 	}
 	return err

@@ -13,10 +13,25 @@ type Packer struct {
 	buf  []byte
 }
 
-// Pack compresses contents, and fills in the sizes and the checksum of h. With
-// cuts, each part before one is a zstd frame of its own, and the rest is taken
-// to be noise and only stored. The result is valid until the next call.
-func (p *Packer) Pack(h *Header, contents []byte, cuts ...int) []byte {
+// Pack fills in the sizes and the checksum of h, and returns the bytes to store, which are valid
+// until the next call. It compresses the contents up to textEnd, and takes the rest to be noise.
+func (p *Packer) Pack(h *Header, contents []byte, textEnd int) []byte {
+	p.buf = p.buf[:0]
+	if textEnd > 4*frameCost {
+		p.buf = p.encoder().EncodeAll(contents[:textEnd], p.buf)
+	}
+	if len(p.buf) == 0 || len(p.buf) >= textEnd {
+		p.buf, textEnd = p.buf[:0], 0
+	}
+	p.buf = appendStored(p.buf, contents[textEnd:])
+	h.Size, h.Stored, h.Sum = uint32(len(contents)), uint32(len(p.buf)), checksum(p.buf)
+	return p.buf
+}
+
+// frameCost is about how many bytes a zstd frame adds to its contents.
+const frameCost = 9
+
+func (p *Packer) encoder() *zstd.Encoder {
 	if p.zstd == nil {
 		var err error
 		p.zstd, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
@@ -26,27 +41,14 @@ func (p *Packer) Pack(h *Header, contents []byte, cuts ...int) []byte {
 			panic(err) // the options are constants
 		}
 	}
-	p.buf = p.buf[:0]
-	from := 0
-	for _, to := range cuts {
-		if to > from {
-			p.buf, from = p.zstd.EncodeAll(contents[from:to], p.buf), to
-		}
-	}
-	if len(cuts) > 0 {
-		p.buf = appendStored(p.buf, contents[from:])
-	} else if len(contents) > 0 {
-		p.buf = p.zstd.EncodeAll(contents, p.buf)
-	}
-	h.Size, h.Stored, h.Sum = uint32(len(contents)), uint32(len(p.buf)), checksum(p.buf)
-	return p.buf
+	return p.zstd
 }
 
 // appendStored appends data as zstd frames of one raw block each (RFC 8878, 3.1.1).
 func appendStored(b, data []byte) []byte {
 	for part := range slices.Chunk(data, 128<<10) {
-		const magic, sizeIn4Bytes, lastRawBlock = 0xFD2FB528, 0xA0, 1
-		b = le.AppendUint32(append(le.AppendUint32(b, magic), sizeIn4Bytes), uint32(len(part)))
+		const magic, noSize, windowOf128KiB, lastRawBlock = 0xFD2FB528, 0, 7 << 3, 1
+		b = append(le.AppendUint32(b, magic), noSize, windowOf128KiB)
 		header := len(part)<<3 | lastRawBlock
 		b = append(append(b, byte(header), byte(header>>8), byte(header>>16)), part...)
 	}
@@ -76,7 +78,7 @@ type Writer struct {
 // written twice here and once more by Close.
 func NewWriter(out io.Writer, packer *Packer, session []byte) (*Writer, error) {
 	w := &Writer{out: out, packer: packer, session: session, clock: NoClock, stride: 1}
-	w.write(appendFrame(nil, fileTag, le.AppendUint32(nil, Version)))
+	w.write(appendFrame(nil, skippable, fileTag, le.AppendUint32(nil, Version)))
 	w.writeOther(Session, session)
 	w.writeOther(Session, session)
 	return w, w.err
@@ -117,13 +119,13 @@ func (w *Writer) Close() error {
 	}
 	at := w.offset
 	w.writeOther(index, contents)
-	w.write(appendFrame(nil, trailerTag, le.AppendUint64(nil, uint64(at))))
+	w.write(appendFrame(nil, skippable, trailerTag, le.AppendUint64(nil, uint64(at))))
 	return w.err
 }
 
 func (w *Writer) writeOther(kind Kind, contents []byte) {
 	h := Header{Kind: kind, Clock: NoClock}
-	stored := w.packer.Pack(&h, contents)
+	stored := w.packer.Pack(&h, contents, len(contents))
 	w.err = w.WriteBlock(h, stored)
 }
 

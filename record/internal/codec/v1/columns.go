@@ -1,91 +1,13 @@
-package codec
+package v1
 
 import (
 	"encoding/binary"
 	"errors"
-	"math/bits"
 )
 
 // An integer's symbol is its bit length plus this much for each factor of 1000
 // taken out, since times in nanoseconds are often whole micro- or milliseconds.
 const symThousand = 65
-
-// columnWriter builds one block.
-type columnWriter struct {
-	cols    [columns][]byte
-	pending uint64 // bits not yet in colBits
-	count   uint
-}
-
-func (w *columnWriter) byte(col int, b byte) { w.cols[col] = append(w.cols[col], b) }
-
-func (w *columnWriter) uvarint(col int, n uint64) { w.cols[col] = binary.AppendUvarint(w.cols[col], n) }
-
-func (w *columnWriter) string(s string) {
-	w.uvarint(colText, uint64(len(s)))
-	w.cols[colText] = append(w.cols[colText], s...)
-}
-
-func (w *columnWriter) key(k Key) {
-	w.byte(colText, k.Kind)
-	w.uvarint(colText, zigzag(k.Num))
-	w.string(k.Text)
-}
-
-// residual writes u's bit length to a column, and the bits below its top one to colBits.
-func (w *columnWriter) residual(col int, base byte, u uint64) {
-	length := uint(bits.Len64(u))
-	w.byte(col, base+byte(length))
-	if length < 2 {
-		return
-	}
-	length--
-	u &^= 1 << length
-	w.pending |= u << w.count
-	if w.count += length; w.count >= 64 {
-		w.cols[colBits] = binary.LittleEndian.AppendUint64(w.cols[colBits], w.pending)
-		w.count -= 64
-		w.pending = u >> (length - w.count)
-	}
-}
-
-func (w *columnWriter) integer(col int, n int64) {
-	base := byte(0)
-	for n != 0 && n%1000 == 0 && base < 2*symThousand {
-		n, base = n/1000, base+symThousand
-	}
-	w.residual(col, base, zigzag(n))
-}
-
-func (w *columnWriter) size() int {
-	n := 0
-	for _, col := range &w.cols {
-		n += len(col)
-	}
-	return n
-}
-
-// finish appends the block to b and starts the next. It also returns where the
-// symbols and the raw bits begin.
-func (w *columnWriter) finish(b []byte) (block []byte, cuts [2]int) {
-	for ; w.count > 0; w.count -= min(w.count, 8) {
-		w.byte(colBits, byte(w.pending))
-		w.pending >>= 8
-	}
-	for _, col := range &w.cols {
-		b = binary.AppendUvarint(b, uint64(len(col)))
-	}
-	for i, col := range &w.cols {
-		switch i {
-		case colTime:
-			cuts[0] = len(b)
-		case colBits:
-			cuts[1] = len(b)
-		}
-		b, w.cols[i] = append(b, col...), col[:0]
-	}
-	return b, cuts
-}
 
 var (
 	errShort   = errors.New("a column ends too soon")
