@@ -78,10 +78,16 @@ var commandGroups = []commandGroup{
 			v.sidebar.ShowFiltered(key == 0)
 			v.model.Refilter()
 		}},
-		{"Tab", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.NextTab() }},
+		{"/", "search the shots and corrections", func(v *Viewer, _ int) { v.sidebar.StartSearch() }},
+		{"Tab w", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.NextTab() }},
 		{"PageUp PageDown", "scroll the explanation", func(v *Viewer, key int) { v.sidebar.ScrollWhy(100 * float64(sign(key))) }},
+		{"y Y", "copy the explanation, the moment", func(v *Viewer, key int) { v.copy(key == 1) }},
 		{"n", "add a note", func(v *Viewer, _ int) { v.askNote(-1) }},
-		{"Enter Delete", "edit, delete the note at the cursor", func(v *Viewer, key int) { v.changeNote(key == 1) }},
+		{"Enter Delete", "edit, delete the note at the cursor", func(v *Viewer, key int) {
+			if key == 1 || !v.sidebar.OpenRow() {
+				v.changeNote(key == 1)
+			}
+		}},
 		{"b", "write a bug report of the shot", func(v *Viewer, _ int) {
 			if v.model.Correction != nil || v.needShot() {
 				v.effects = append(v.effects, WriteReport{v.model.Selected, v.Notes(), v.model.Correction})
@@ -97,21 +103,25 @@ var commandGroups = []commandGroup{
 			}
 		}},
 		{"X x", "zoom out, in", func(v *Viewer, key int) { v.world.Zoom([]float64{1 / 1.5, 1.5}[key]) }},
-		{"Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down", "pan", func(v *Viewer, key int) { v.world.Pan(arrow(key).Mul(-60)) }},
+		{"Ctrl+Left Ctrl+Right Ctrl+Up Ctrl+Down", "pan, turn", func(v *Viewer, key int) { v.world.Pan(arrow(key).Mul(-60)) }},
 		{"E e", "inspect the previous, next entity", func(v *Viewer, key int) {
 			v.model.Inspected = model.Cycle(v.model.EntityIDs(), v.model.Inspected, sign(key))
 		}},
 		{"t", "follow the inspected entity", func(v *Viewer, _ int) { v.world.ToggleFollow() }},
 		{"1 2 3 4 5", "switch a layer", func(v *Viewer, key int) { v.world.ToggleLayer(key) }},
-		{"p", "3D: top, side, front, down the ray", func(v *Viewer, _ int) { v.world.NextProjection() }},
+		{"P p", "3D: previous, next projection", func(v *Viewer, key int) { v.world.StepProjection(sign(key)) }},
 		{"s", "shooter, server and victim side by side", func(v *Viewer, _ int) { v.world.Split = !v.world.Split && v.needShot() }},
 	}},
 	{"Window", []command{
 		{"Ctrl+- Ctrl++", "smaller, larger text", func(v *Viewer, key int) {
 			v.textZoom = max(0.7, min(v.textZoom*[]float64{1 / 1.15, 1.15}[key], v.textZoom*v.roomToGrow))
 		}},
+		{"O", "open another recording", func(v *Viewer, _ int) { v.effects = append(v.effects, Open{}) }},
 		{"?", "this list", func(v *Viewer, _ int) { v.help = !v.help }},
-		{"Escape", "close what is open", func(v *Viewer, _ int) {
+		{"Escape", "close what is open, end a search", func(v *Viewer, _ int) {
+			if !v.help && !v.world.Split && v.model.Inspected.IsZero() {
+				v.sidebar.ClearFilters()
+			}
 			v.help, v.world.Split, v.model.Inspected = false, false, record.ID{}
 			v.world.StopFollowing()
 		}},
@@ -119,11 +129,11 @@ var commandGroups = []commandGroup{
 	}},
 }
 
-// unshifted are keys that need Shift on many layouts, and so also work without.
-var unshifted = map[string]string{"=": "+", "Ctrl+=": "Ctrl++"}
+// aliases are the usual shortcuts, and the keys that need Shift on many layouts and so also work without.
+var aliases = map[string]string{"=": "+", "Ctrl+=": "Ctrl++", "Ctrl+C": "y", "Ctrl+F": "/", "Ctrl+O": "O"}
 
 func (v *Viewer) run(key string) {
-	key = cmp.Or(unshifted[key], key)
+	key = cmp.Or(aliases[key], key)
 	for _, group := range commandGroups {
 		for _, c := range group.commands {
 			if i := slices.Index(strings.Fields(c.keys), key); i >= 0 {
@@ -132,6 +142,15 @@ func (v *Viewer) run(key string) {
 				return
 			}
 		}
+	}
+}
+
+func (v *Viewer) copy(place bool) {
+	switch {
+	case place:
+		v.effects = append(v.effects, CopyPlace{v.Place()})
+	case v.model.Correction != nil || v.needShot():
+		v.effects = append(v.effects, Copy{v.Account()})
 	}
 }
 
@@ -148,11 +167,13 @@ func (v *Viewer) Handle(e ui.Event) []Effect {
 	switch {
 	case e.Action == ui.Press || e.Action == ui.Release || e.Action == ui.Move || e.Action == ui.Scroll:
 		if e.Action == ui.Press {
-			v.touched, v.model.Message = true, model.Message{}
+			v.touched, v.model.Message, v.sidebar.Searching = true, model.Message{}, false
 		}
 		v.screen.Point(e)
 	case v.prompt != nil:
 		v.typeIn(e)
+	case v.sidebar.Searching:
+		v.sidebar.TypeInSearch(e)
 	case e.Action == ui.Type:
 		for _, r := range e.Key {
 			v.run(string(r))

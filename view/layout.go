@@ -11,15 +11,21 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// The layout needs this much room. In a smaller window everything shrinks, down to minScale.
+// The layout needs this much room, or if it is stacked the second pair. In a smaller window everything shrinks, down to minScale.
 const (
-	minWidth, minHeight = 960, 540
-	minScale            = 0.6
+	minWidth, minHeight         = 960, 540
+	stackedWidth, stackedHeight = 380, 620
+	minScale                    = 0.6
 )
 
 // Draw returns the picture for a window of a size. It is valid until the next Draw.
 func (v *Viewer) Draw(size ui.Point) *ui.List {
 	most := min(size.X/minWidth, size.Y/minHeight)
+	mostStacked := min(size.X/stackedWidth, size.Y/stackedHeight)
+	v.stacked = most < 0.85 && mostStacked > most
+	if v.stacked {
+		most = mostStacked
+	}
 	scale := min(most, v.textZoom*max(1, min(size.X/1536, size.Y/864)))
 	v.roomToGrow = most / scale
 	if !(scale >= minScale) {
@@ -35,10 +41,15 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 	v.screen.Reset(ui.Pt(screen.W, screen.H), scale)
 	v.screen.List.Fill(screen, widget.Panel)
 	now, rest := v.model.Moment(), screen
-	v.drawTitle(rest.CutTop(30))
+	v.timeline.Brief = v.stacked
+	v.drawTitle(&rest)
 	v.timeline.Draw(rest.CutBottom(v.timeline.Height()))
 	v.drawTransport(rest.CutBottom(30), &now)
-	v.sidebar.Draw(rest.CutRight(max(380, min(0.36*screen.W, 520))))
+	if v.stacked {
+		v.sidebar.Draw(rest.CutBottom(0.46 * rest.H))
+	} else {
+		v.sidebar.Draw(rest.CutRight(max(380, min(0.36*screen.W, 520))))
+	}
 	v.drawWorld(rest, &now)
 
 	if v.help {
@@ -53,12 +64,12 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 
 func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) {
 	defer v.screen.List.Clip(r)()
-	v.world.DrawLegend(r.CutTop(28))
+	v.world.DrawBars(&r)
 	v.drawStandingNotices(&r)
 	v.screen.List.Fill(r, widget.Backdrop)
 	free := v.drawPassingNotices(r, now)
 	if v.world.Split && v.model.Selected != nil {
-		v.world.DrawSplit(free)
+		v.world.DrawSplit(free, now)
 		return
 	}
 	card := v.inspector.Place(free, now)
@@ -67,15 +78,29 @@ func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) {
 	v.inspector.Draw(card, now, v.world.Following())
 }
 
-func (v *Viewer) drawTitle(bar ui.Rect) {
-	v.screen.List.Fill(bar.CutBottom(1), widget.Rule)
-	bar = bar.Inset(8, 4)
+// drawTitle cuts a bar off the top of r, or two if the layout is stacked.
+func (v *Viewer) drawTitle(r *ui.Rect) {
+	bar := r.CutTop(29).Inset(8, 4)
+	if v.stacked {
+		v.drawFileButtons(new(r.CutTop(24).Inset(8, 1.5)))
+	} else {
+		v.drawFileButtons(&bar)
+	}
+	v.screen.List.Fill(r.CutTop(1), widget.Rule)
+	v.drawName(bar)
+}
+
+func (v *Viewer) drawFileButtons(bar *ui.Rect) {
 	v.screen.KeyButton(bar.CutRight, "? Keys", "?", "list the keys", v.help)
 	v.screen.KeyButton(bar.CutRight, "A+", "Ctrl++", "larger text", false)
 	v.screen.KeyButton(bar.CutRight, "A-", "Ctrl+-", "smaller text", false)
-	v.screen.KeyButton(bar.CutRight, "Bug report", "b", "write the selected shot as a zip for a ticket", false)
+	v.screen.KeyButton(bar.CutRight, "Bug report", "b", "write a report of the selected shot, for a ticket", false)
 	v.screen.KeyButton(bar.CutRight, "Add note", "n", "add a note at the cursor", false)
+	v.screen.KeyButton(bar.CutRight, "Open", "O", "open another recording", false)
 	bar.CutRight(12)
+}
+
+func (v *Viewer) drawName(bar ui.Rect) {
 	if clients := len(v.model.Index.Order); clients > 0 {
 		text := "client " + widget.Small.Elide(v.model.Client.String(), 110)
 		if clients > 1 {
@@ -97,7 +122,11 @@ func (v *Viewer) drawTitle(bar ui.Rect) {
 		v.screen.LabelCentered(meter, fmt.Sprintf("reading %.0f%%", 100*done), widget.Small, widget.Ink)
 	}
 
-	bar.CutLeft(v.screen.Label(ui.Rect{X: bar.X, Y: bar.Y, W: bar.W / 2, H: bar.H}, v.name, widget.Bold, widget.Ink) + 12)
+	if v.stacked {
+		v.screen.Label(bar, v.name, widget.Bold, widget.Ink)
+		return
+	}
+	bar.CutLeft(v.screen.Label(ui.Rect{X: bar.X, Y: bar.Y, W: max(bar.W/2, bar.W-200), H: bar.H}, v.name, widget.Bold, widget.Ink) + 12)
 	about := []string{cmp.Or(v.model.Session.Game, "unnamed game"), fmt.Sprintf("%g Hz", v.model.Session.TickRate), explain.Clock(v.model.Load.End - v.model.Load.Start)}
 	if v.model.Session.Clip.Set {
 		about = append(about, "clip")
@@ -127,6 +156,10 @@ func (v *Viewer) drawTransport(bar ui.Rect, now *model.Moment) {
 	v.screen.KeyButton(bar.CutLeft, "+", "]", "faster", false)
 
 	v.screen.KeyButton(bar.CutRight, "All", "0", "show the whole timeline", false)
+	if v.stacked {
+		v.screen.LabelCentered(bar, explain.Clock(v.model.Cursor.T), widget.Bold, widget.Ink)
+		return
+	}
 	v.screen.KeyButton(bar.CutRight, "Zoom to shot", "z", "zoom the timeline to the selected shot", false)
 	v.screen.KeyButton(bar.CutRight, "Go to", "g", "go to a time, tick or shot", false)
 	bar.CutRight(6)
@@ -150,29 +183,4 @@ func (v *Viewer) drawTransport(bar ui.Rect, now *model.Moment) {
 		where += fmt.Sprintf("  ·  server tick %d", tick.Tick)
 	}
 	v.screen.Label(bar, where, widget.Small, widget.Dim)
-}
-
-// drawHelp lists every command. Each key in it is a button.
-func (v *Viewer) drawHelp(screen ui.Rect) {
-	box := v.screen.Dialog(screen, 940, 524, func() { v.help = false })
-	v.screen.Label(box.CutBottom(16), "Drag the timeline to scrub, and with Shift or the right button to pan it. The wheel zooms at the pointer. "+
-		"Drag the world to pan, and click an entity for its values.", widget.Small, widget.Dim)
-	columns := [...]ui.Rect{box.CutLeft(box.W / 2), box}
-	for i, group := range commandGroups {
-		column := &columns[i/2]
-		v.screen.Label(column.CutTop(26), group.name, widget.Bold, widget.Accent)
-		for _, c := range group.commands {
-			row := column.CutTop(22).Inset(0, 1.5)
-			for key := range strings.FieldsSeq(c.keys) {
-				r := row.CutLeft(widget.Small.Width(key) + 15)
-				r.CutRight(3)
-				v.screen.Button(r, key, "", false, func() {
-					v.help = key == "?"
-					v.run(key)
-				})
-			}
-			row.CutLeft(max(6, column.X+170-row.X))
-			v.screen.Label(row, c.help, widget.Normal, widget.Ink)
-		}
-	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/widget"
 )
 
 // Note is a person's remark at a moment.
@@ -40,11 +41,10 @@ func (v *Viewer) askNote(i int) {
 		note = Note(v.model.Notes[i])
 	}
 	v.model.Playback.Playing = false
-	v.prompt = &prompt{title: "Note at " + explain.Clock(note.T), text: []rune(note.Text), accept: func(text string) error {
+	v.prompt = &prompt{title: "Note at " + explain.Clock(note.T), field: widget.NewField(note.Text), accept: func(text string) error {
 		v.replaceNote(i, Note{note.T, text})
 		return nil
 	}}
-	v.prompt.caret = len(v.prompt.text)
 }
 
 func (v *Viewer) replaceNote(i int, note Note) {

@@ -20,8 +20,10 @@ func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 	if warnings := v.model.Load.Warnings; len(warnings) > 0 {
 		v.screen.Notice(r, "Warning: "+strings.Join(warnings, "; "), widget.Warning)
 	}
-	if i := slices.IndexFunc(v.model.Index.Findings, func(f explain.Finding) bool { return f.Client == v.model.Client }); i >= 0 {
-		v.screen.OnClick(v.screen.Notice(r, "Finding: "+v.model.Index.Findings[i].Text+".", widget.RayYellow), "show all findings", v.sidebar.ShowFindings)
+	if i := slices.IndexFunc(v.model.Index.Findings, func(f explain.Finding) bool { return f.Client == v.model.Client }); i >= 0 && r.H > 280 {
+		v.screen.OnClick(v.screen.Notice(r, "Finding: "+v.model.Index.Findings[i].Text+".", widget.RayYellow), "list only what this finding is about", func() {
+			v.sidebar.ShowFinding(&v.model.Index.Findings[i], true)
+		})
 	}
 }
 

@@ -2,11 +2,9 @@ package view
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
@@ -14,107 +12,126 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-const maxPrompt = 2000 // characters
-
-// prompt is a line of text being typed.
+// prompt is a question, whose answer is typed or picked from a list.
 type prompt struct {
-	title, problem string
-	text           []rune
-	caret          int
-	accept         func(text string) error
+	title, hint, problem string
+	field                widget.Field
+	accept               func(text string) error
+
+	choices []string // nil if it has no list
+	chosen  int      // among those that match what is typed
+	scroll  float64
 }
+
+const choiceHeight = 20
+
+func (p *prompt) matching() []string {
+	typed := strings.ToLower(p.field.String())
+	return slices.DeleteFunc(slices.Clone(p.choices), func(c string) bool { return !strings.Contains(strings.ToLower(c), typed) })
+}
+
+// Typing reports whether keys now go into a line of text, for a host that must bring up a keyboard.
+func (v *Viewer) Typing() bool { return v.prompt != nil || v.sidebar.Searching }
 
 func (v *Viewer) typeIn(e ui.Event) {
 	p := v.prompt
-	if e.Action == ui.Type {
-		typed := slices.DeleteFunc([]rune(e.Key), unicode.IsControl)
-		typed = typed[:max(0, min(len(typed), maxPrompt-len(p.text)))]
-		p.text, p.caret = slices.Insert(p.text, p.caret, typed...), p.caret+len(typed)
+	before := p.field.String()
+	p.field.Edit(e)
+	if p.field.String() != before {
+		p.chosen, p.scroll = 0, 0
 	}
 	if e.Action != ui.KeyDown {
 		return
 	}
-	switch before, after := max(0, p.caret-1), min(len(p.text), p.caret+1); e.Key {
-	case "Left":
-		p.caret = before
-	case "Right":
-		p.caret = after
-	case "Home":
-		p.caret = 0
-	case "End":
-		p.caret = len(p.text)
-	case "Backspace":
-		p.text, p.caret = slices.Delete(p.text, before, p.caret), before
-	case "Delete":
-		p.text = slices.Delete(p.text, p.caret, after)
+	switch matching := p.matching(); e.Key {
+	case "Up":
+		p.chosen = max(0, p.chosen-1)
+		p.scroll = min(p.scroll, float64(p.chosen)*choiceHeight)
+	case "Down":
+		p.chosen = max(0, min(p.chosen+1, len(matching)-1))
+		p.scroll = max(p.scroll, float64(p.chosen-9)*choiceHeight)
 	case "Escape":
 		v.prompt = nil
 	case "Enter":
-		if err := p.accept(strings.TrimSpace(string(p.text))); err != nil {
-			p.problem = err.Error()
-		} else {
-			v.prompt = nil
+		answer := strings.TrimSpace(p.field.String())
+		if len(matching) > 0 {
+			answer = matching[p.chosen]
 		}
+		v.answer(answer)
+	}
+}
+
+func (v *Viewer) answer(text string) {
+	if err := v.prompt.accept(text); err != nil {
+		v.prompt.problem = err.Error()
+	} else {
+		v.prompt = nil
+	}
+}
+
+// Offer answers an Open effect with the names in a folder. The one that is picked, or any that is typed, comes as another Open.
+func (v *Viewer) Offer(folder string, names []string) {
+	v.model.Playback.Playing = false
+	v.prompt = &prompt{title: "Open from " + folder, hint: "Type to narrow the list, or type a path", choices: append([]string{}, names...)}
+	v.prompt.accept = func(name string) error {
+		if name == "" {
+			return errors.New("pick a file, or type its path")
+		}
+		v.effects = append(v.effects, Open{name})
+		return nil
 	}
 }
 
 func (v *Viewer) askWhere() {
-	v.prompt = &prompt{title: "Go to a time (8.3, 1:02.5, or +5 from the start), a tick (t500) or a shot (#12)", accept: func(text string) error {
-		if id, ok := strings.CutPrefix(text, "#"); ok {
-			i := slices.IndexFunc(v.model.Index.Shots, func(s *explain.Shot) bool {
-				return s.Client == v.model.Client && (s.ID.String() == id || s.Number() == id)
-			})
-			if i < 0 {
-				return fmt.Errorf("client %v has no shot %s", v.model.Client, id)
-			}
-			shot := v.model.Index.Shots[i]
-			if shot.Number() != id {
-				shot = explain.PullOf(v.model.Index.Shots, shot).Telling()
-			}
-			v.model.SelectShot(shot)
-			return nil
+	v.prompt = &prompt{title: "Go to a time, a tick or a shot", hint: "8.3, 1:02.5, +5 from the start, t500 or #12", accept: v.goWhere}
+}
+
+func (v *Viewer) goWhere(text string) error {
+	if id, ok := strings.CutPrefix(text, "#"); ok && id != "" {
+		return v.Show(Place{Shot: id, SideBySide: v.world.Split})
+	}
+	if number, ok := strings.CutPrefix(text, "t"); ok {
+		tick, err := strconv.ParseInt(strings.TrimLeft(number, "ick "), 10, 64)
+		if err != nil || !v.goToTick(tick) {
+			return errors.New("the recording has no such tick")
 		}
-		if number, ok := strings.CutPrefix(text, "t"); ok {
-			tick, err := strconv.ParseInt(strings.TrimLeft(number, "ick "), 10, 64)
-			i := slices.Index(v.model.Index.Ticks, tick)
-			if err != nil || i < 0 {
-				return errors.New("the recording has no such tick")
-			}
-			t, after := v.model.Index.TickTimes.CursorAt(i)
-			v.model.MoveTo(model.Cursor{T: t, TicksAfter: after})
-			return nil
-		}
-		text, relative := strings.CutPrefix(text, "+")
-		t, err := explain.ParseClock(text)
-		if relative {
-			t += v.model.Load.Start
-		}
-		if err == nil {
-			v.model.MoveTo(model.Cursor{T: t})
-		}
-		return err
-	}}
+		return nil
+	}
+	text, relative := strings.CutPrefix(text, "+")
+	t, err := explain.ParseClock(text)
+	if relative {
+		t += v.model.Load.Start
+	}
+	if err == nil {
+		v.model.MoveTo(model.Cursor{T: t})
+	}
+	return err
 }
 
 func (v *Viewer) drawPrompt(screen ui.Rect) {
-	p := v.prompt
-	box := v.screen.Dialog(screen, 620, 112, func() {})
+	p, height := v.prompt, 128.0
+	if p.choices != nil {
+		height += 10 * choiceHeight
+	}
+	box := v.screen.Dialog(screen, 620, height, func() {})
 	v.screen.Label(box.CutTop(20), p.title, widget.Bold, widget.Ink)
 	box.CutTop(4)
-	field := box.CutTop(28)
-	v.screen.List.Fill(field, widget.Backdrop)
-	v.screen.Frame(field, widget.Accent)
-	field = field.Inset(8, 0)
-	caret := widget.Normal.Width(string(p.text[:p.caret]))
-	x := field.X + min(0, field.W-2-caret)
-	restore := v.screen.List.Clip(field)
-	v.screen.List.Text(x, field.Center().Y, string(p.text), widget.Normal, widget.Ink)
-	v.screen.List.Fill(ui.Rect{X: x + caret, Y: field.Y + 6, W: 1, H: 16}, widget.Ink)
-	restore()
+	v.screen.Field(box.CutTop(28), &p.field, widget.Normal, p.hint, true)
 
 	buttons := box.CutBottom(22)
 	for _, b := range [][2]string{{"Cancel", "Escape"}, {"OK", "Enter"}} {
 		v.screen.Button(buttons.CutRight(64).Inset(2, 0), b[0], b[1], false, func() { v.typeIn(ui.Event{Key: b[1]}) })
 	}
-	v.screen.Label(buttons, p.problem, widget.Small, widget.Warning)
+	v.screen.Label(box.CutBottom(26), p.problem, widget.Small, widget.Warning)
+	box.CutTop(4)
+	v.screen.Scrolled(box, &p.scroll, func(rows *ui.Rect) {
+		for i, choice := range p.matching() {
+			row := rows.CutTop(choiceHeight)
+			if i == p.chosen {
+				v.screen.List.Fill(row, widget.Chosen)
+			}
+			v.screen.Label(row.Inset(6, 0), choice, widget.Normal, widget.Ink)
+			v.screen.OnClick(row, "", func() { v.answer(choice) })
+		}
+	})
 }

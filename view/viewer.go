@@ -35,7 +35,9 @@ type Viewer struct {
 
 	ownNotes   bool // they came from SetNotes, not from the recording
 	touched    bool // someone has chosen what to look at
+	stacked    bool // the parts lie one above the other, as on a phone
 	help       bool
+	helpScroll float64
 	prompt     *prompt
 	textZoom   float64
 	roomToGrow float64 // how much larger the text could be
@@ -50,7 +52,7 @@ type Progress struct {
 	Warnings   []string
 }
 
-// Effect is one of SaveNotes, WriteReport and Quit.
+// Effect is one of SaveNotes, WriteReport, Copy, CopyPlace, Open and Quit.
 type Effect interface{ effect() }
 
 type (
@@ -62,18 +64,27 @@ type (
 		Notes      []Note
 		Correction *explain.Correction
 	}
+	// Copy asks for text to be put on the clipboard.
+	Copy struct{ Text string }
+	// CopyPlace asks for the command or the link that opens a place to be put on the clipboard.
+	CopyPlace struct{ Place Place }
+	// Open asks for another recording: by a name that was typed or that Offer listed, or with none for a choice of them.
+	Open struct{ Name string }
 	// Quit asks for the viewer to be closed.
 	Quit struct{}
 )
 
 func (SaveNotes) effect()   {}
 func (WriteReport) effect() {}
+func (Copy) effect()        {}
+func (CopyPlace) effect()   {}
+func (Open) effect()        {}
 func (Quit) effect()        {}
 
 // New returns a viewer. It reads poses from source as it needs them, so Add must be fed from another reader.
 func New(name string, source Source, p Progress) *Viewer {
 	v := &Viewer{name: name, textZoom: 1}
-	v.screen = &widget.Screen{Pointer: ui.Pt(-1, -1), Run: v.run}
+	v.screen = &widget.Screen{Pointer: ui.Pt(-1, -1), Density: 1, Run: v.run}
 	v.model = model.New(source, model.Progress(p), model.Follower{
 		Moved:    func(to time.Duration) { v.timeline.Reveal(to) },
 		Chose:    v.showChoice,
@@ -88,8 +99,8 @@ func New(name string, source Source, p Progress) *Viewer {
 
 func (v *Viewer) showChoice(another bool) {
 	v.sidebar.ShowChoice(another)
-	if v.model.Correction != nil {
-		v.world.Split = false
+	if another {
+		v.world.ShowChoice()
 	}
 }
 
@@ -149,6 +160,9 @@ func (v *Viewer) ShowClient(name string) bool {
 	}
 	return i >= 0
 }
+
+// SetDensity says how many pixels a point has, so that the level is as sharp as the rest. It starts as 1.
+func (v *Viewer) SetDensity(pixels float64) { v.screen.Density = pixels }
 
 // Do runs commands by their keys, such as "f" to fit the shot, for pictures made with no one at the keyboard.
 func (v *Viewer) Do(keys ...string) {

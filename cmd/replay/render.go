@@ -36,7 +36,7 @@ type renderer struct {
 	gif  bool
 }
 
-var projections = []string{"top", "side", "front", "ray"}
+var projections = append(view.Projections(), "best")
 
 func renderCommand() *cobra.Command {
 	var r renderer
@@ -63,7 +63,7 @@ func renderCommand() *cobra.Command {
 	flags.Float64Var(&r.speed, "speed", 0.25, "of a GIF, where 1 is real time")
 	flags.BoolVar(&r.fitShot, "fit", false, "frame the world and the timeline on the shot")
 	flags.BoolVar(&r.split, "split", false, "show shooter, server and victim side by side")
-	flags.StringVar(&r.projection, "projection", "top", "of a 3D game: top, side, front or ray")
+	flags.StringVar(&r.projection, "projection", "top", "of a 3D game: eye, victim, orbit, top, side, front, ray, or best for the shot")
 	cli.Choice(cmd, "projection", projections...)
 	return cmd
 }
@@ -101,7 +101,9 @@ func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *re
 	if err := cmp.Or(err, r.aim(v)); err != nil {
 		return err
 	}
-	v.Do(slices.Repeat([]string{"p"}, slices.Index(projections, r.projection))...)
+	if err := v.Project(r.projection); err != nil {
+		return err
+	}
 	if r.fitShot {
 		v.Do("f", "z")
 	}

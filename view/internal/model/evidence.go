@@ -50,7 +50,10 @@ func (m *Model) Evidence() *Evidence {
 		}
 		return new(record.Clone(*f).(record.Frame))
 	}
-	m.shown = Evidence{Shot: s, Pellets: explain.PullOf(m.Index.Shots, s), Victim: copyOf(Last(recentOf(e.others, judged, 0)))}
+	m.shown = Evidence{Shot: s, Pellets: explain.PullOf(m.Index.Shots, s)}
+	if !m.victim.IsZero() {
+		m.shown.Victim = copyOf(Last(recentOf(e.others, judged, 0)))
+	}
 	if s.OnScreen != "" {
 		m.shown.Drawn = copyOf(Last(recentOf(e.frames, fired.T, fired.framesAfter)))
 	}

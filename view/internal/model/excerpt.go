@@ -35,6 +35,7 @@ type excerpt struct {
 	snapshots      []record.Snapshot
 	shots          []record.Shot
 	verdicts       []record.Verdict
+	moves          []record.Custom
 	entities       []record.Entity // holds the lists of all the above
 }
 
@@ -44,7 +45,7 @@ func (e *excerpt) covers(from, to time.Duration, client, other record.ID) bool {
 
 func (e *excerpt) clear() {
 	e.ticks, e.frames, e.others, e.snapshots = e.ticks[:0], e.frames[:0], e.others[:0], e.snapshots[:0]
-	e.shots, e.verdicts, e.entities = e.shots[:0], e.verdicts[:0], e.entities[:0]
+	e.shots, e.verdicts, e.moves, e.entities = e.shots[:0], e.verdicts[:0], e.moves[:0], e.entities[:0]
 }
 
 func (e *excerpt) keep(entities []record.Entity) []record.Entity {
@@ -107,6 +108,11 @@ func (e *excerpt) add(event record.Event, clock time.Duration) {
 			ev.Rewound = e.keep(ev.Rewound)
 			e.verdicts = append(e.verdicts, ev)
 		}
+	case record.Custom:
+		if ev.Client == e.client && ev.Name == "move" {
+			ev.T = clock
+			e.moves = append(e.moves, ev)
+		}
 	}
 }
 
@@ -131,6 +137,8 @@ type Moment struct {
 	Frames    []record.Frame // the last is on the client's screen
 	Snapshots []record.Snapshot
 	Shots     []record.Shot
+	Victim    *record.Frame // on the screen of the selected shot's target, or nil
+	Moves     []record.Move // of both sides, while a correction is selected
 }
 
 // Drawn returns what is on the client's screen, or nil.
@@ -158,8 +166,19 @@ func (m *Model) Moment() Moment {
 	if !e.covers(t-Recent, t, m.Client, m.victim) {
 		m.complain(e.read(m.source, t-Recent-readAhead/2, t, t+readAhead, m.Client, m.victim))
 	}
-	return Moment{
-		recentOf(e.ticks, t, m.Cursor.TicksAfter), recentOf(e.frames, t, m.Cursor.framesAfter),
-		recentOf(e.snapshots, t, 0), recentOf(e.shots, t, 0),
+	now := Moment{
+		Ticks: recentOf(e.ticks, t, m.Cursor.TicksAfter), Frames: recentOf(e.frames, t, m.Cursor.framesAfter),
+		Snapshots: recentOf(e.snapshots, t, 0), Shots: recentOf(e.shots, t, 0),
 	}
+	if !m.victim.IsZero() {
+		now.Victim = Last(recentOf(e.others, t, 0))
+	}
+	if m.Correction != nil {
+		for _, event := range recentOf(e.moves, t, 0) {
+			if move, ok := event.Move(); ok {
+				now.Moves = append(now.Moves, move)
+			}
+		}
+	}
+	return now
 }

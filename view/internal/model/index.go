@@ -19,15 +19,19 @@ type Index struct {
 	Analyzer *explain.Analyzer
 	Clock    time.Duration // the latest time so far, which is what events are filed under
 
-	TickTimes Times
-	Ticks     []int64 // as the game numbers them
-	unwrapped []int64
-	clients   map[record.ID]*Lanes
-	Order     []record.ID
-	Marks     []Mark
-	Gaps      []record.Gap
-	Extent    Extent
-	Up        geom.Vec // zero in a 2D game
+	TickTimes  Times
+	Ticks      []int64 // as the game numbers them
+	unwrapped  []int64
+	clients    map[record.ID]*Lanes
+	Order      []record.ID
+	Marks      []Mark
+	Gaps       []record.Gap
+	Extent     Extent
+	Up         geom.Vec  // zero in a 2D game
+	HasIgnored bool      // some entity lets shots pass through
+	sizes      []float64 // of the first hitboxes
+	size       float64
+	floor      record.Opt[float64]
 
 	Shots       []*explain.Shot
 	Corrections []*explain.Correction
@@ -56,6 +60,7 @@ type Lanes struct {
 	Delay             Series         // by arrival, in ms
 	firedOn           map[Firing]int // each shot's frame
 	Ship              record.ID      // the client's own entity
+	Name              string         // of that entity, if it has one
 
 	drawn      record.Opt[float64] // the last render tick, if drawn from a buffer
 	newest     record.Opt[int64]
@@ -88,6 +93,7 @@ func newIndex(s record.Session) *Index {
 		x.Up = geom.Vec{Z: 1}
 	}
 	x.survey(s.Scenery)
+	x.sizes, x.size, x.floor = nil, 0, record.Opt[float64]{} // scenery is no measure of the players
 	return x
 }
 
@@ -153,6 +159,9 @@ func (x *Index) addFrame(c *Lanes, f *record.Frame) {
 			if f.Entities[i].Predicted && c.Ship.IsZero() {
 				c.Ship = f.Entities[i].ID
 			}
+		}
+		if own := record.Find(f.Entities, c.Ship); own != nil {
+			c.Name = cmp.Or(own.Name, c.Name)
 		}
 	}
 	c.Frames = append(c.Frames, x.Clock)
@@ -221,20 +230,6 @@ func (x *Index) firstPlayer() record.ID {
 	return all[max(0, slices.IndexFunc(all, func(id record.ID) bool { return len(x.clients[id].Frames) > 0 }))]
 }
 
-// survey learns how large the world is, whether it is 3D, and which way is up.
-func (x *Index) survey(entities []record.Entity) {
-	for i := range entities {
-		e := &entities[i]
-		x.Extent.Add(e.Pos, e.Radius+e.Capsule.Len()+e.Box.Len())
-		if x.Up == (geom.Vec{}) && (e.Pos.Z != 0 || e.Box.Z != 0 || e.Capsule.Z != 0) {
-			x.Up = geom.Vec{Y: 1}
-			if x.Details.Up == "" && math.Abs(e.Capsule.Z) > math.Abs(e.Capsule.Y) { // players stand upright
-				x.Up = geom.Vec{Z: 1}
-			}
-		}
-	}
-}
-
 // GapAt returns the gap that a time is in, or nil.
 func (x *Index) GapAt(t time.Duration) *record.Gap {
 	for i := range x.Gaps {
@@ -254,22 +249,4 @@ func (x *Index) victimOf(s *explain.Shot) record.ID {
 		}
 	}
 	return record.ID{}
-}
-
-// Extent is a box around some of the world.
-type Extent struct {
-	Lo, Hi geom.Vec
-	known  bool
-}
-
-// Add widens the box to hold a ball, unless that is absurdly far out.
-func (e *Extent) Add(p geom.Vec, reach float64) {
-	if !(p.Len()+math.Abs(reach) < 1e12) {
-		return
-	}
-	if !e.known {
-		e.Lo, e.Hi, e.known = p, p, true
-	}
-	e.Lo = geom.Vec{X: min(e.Lo.X, p.X-reach), Y: min(e.Lo.Y, p.Y-reach), Z: min(e.Lo.Z, p.Z-reach)}
-	e.Hi = geom.Vec{X: max(e.Hi.X, p.X+reach), Y: max(e.Hi.Y, p.Y+reach), Z: max(e.Hi.Z, p.Z+reach)}
 }

@@ -46,9 +46,10 @@ func (m *Model) StepShots(direction int) {
 	m.stepAmong(m.Listed, direction, func(*explain.Shot) bool { return true }, "shot in the list")
 }
 
-// StepDisputes is StepShots for the disputes of every client that pass the filters of verdict and cause.
+// StepDisputes is StepShots for the disputes of every client that pass the other filters.
 func (m *Model) StepDisputes(direction int) {
-	m.stepAmong(m.Index.Shots, direction, func(s *explain.Shot) bool { return Disputed(s) && m.Filter.passes(s) }, "dispute")
+	words := parseQuery(m.Filter.Search)
+	m.stepAmong(m.Index.Shots, direction, func(s *explain.Shot) bool { return Disputed(s) && m.Filter.passes(s) && m.shotMatches(words, s) }, "dispute")
 }
 
 // stepAmong starts from the selected shot while that is on show, and otherwise from the cursor.
@@ -93,7 +94,8 @@ func (m *Model) SetClient(id record.ID) {
 	}
 	m.Client, m.Cursor.framesAfter, m.Selected, m.victim = id, 0, nil, record.ID{}
 	m.Correction = nil
-	if !m.Filter.Everyone {
+	if !m.Filter.AllClients() {
+		m.Filter.Finding = nil // which was of the other client
 		m.Refilter()
 	}
 }

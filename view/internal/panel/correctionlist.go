@@ -20,7 +20,7 @@ func causeColor(c *explain.Correction) color.NRGBA {
 func (b *Sidebar) drawCorrectionList(r ui.Rect) {
 	all := b.ListedCorrections
 	if len(all) == 0 {
-		b.LabelCentered(r, "This client has no corrections.", widget.Normal, widget.Dim)
+		b.LabelCentered(r, "No correction passes the filters and the search.", widget.Normal, widget.Dim)
 		return
 	}
 	if i := slices.Index(all, b.Correction); i >= 0 {
@@ -36,7 +36,7 @@ func (b *Sidebar) drawCorrectionList(r ui.Rect) {
 			b.OnClick(row, "", func() { b.SelectCorrection(c) })
 			widget.CorrectionMark(&b.List, row.CutLeft(28).Center().Add(ui.Pt(2, -1)), c.Fault())
 			name := fmt.Sprint("input ", c.Input)
-			if b.Filter.Everyone {
+			if b.Filter.AllClients() {
 				name = fmt.Sprint(c.Client, ": ", c.Input)
 			}
 			b.Label(row.CutLeft(100), name, widget.Normal, widget.Ink)
@@ -51,15 +51,13 @@ func (b *Sidebar) drawCorrectionList(r ui.Rect) {
 
 // drawWhyCorrected explains the selected correction.
 func (b *Sidebar) drawWhyCorrected(r *ui.Rect, c *explain.Correction) {
-	head := r.CutTop(24)
-	head.CutLeft(b.Label(head, fmt.Sprintf("Why corrected at %d:", c.Input), widget.Large, widget.Teal) + 10)
-	b.Label(head, string(c.Cause), widget.Bold, causeColor(c))
-	b.Paragraph(r, c.Explanation, widget.Normal, widget.Ink)
-	r.CutTop(6)
-	b.Paragraph(r, c.Advice(), widget.Small, widget.Accent)
+	head := b.cutHead(r)
+	b.Label(head, fmt.Sprintf("Why corrected at %d", c.Input), widget.Bold, widget.Teal)
+	b.drawLead(r, c.Headline(), c.Advice())
+	b.Paragraph(r, "Evidence: "+c.Explanation, widget.Small, widget.Dim)
 	r.CutTop(6)
 	rows := c.Table()
-	var widths [3]float64
+	var widths [4]float64
 	for _, cells := range rows {
 		for column := range widths {
 			widths[column] = max(widths[column], widget.Small.Width(cells[column])+10)
@@ -74,11 +72,12 @@ func (b *Sidebar) drawWhyCorrected(r *ui.Rect, c *explain.Correction) {
 			color = widget.Ink
 		}
 		for column, width := range widths {
-			b.Label(row.CutLeft(width), cells[column], widget.Small, color)
+			if width-10 <= row.W {
+				b.Label(row.CutLeft(width), cells[column], widget.Small, color)
+			}
 		}
 		if cells[4] != "" {
 			b.Paragraph(r, cells[4], widget.Small, color)
 		}
 	}
-	r.CutTop(6)
 }

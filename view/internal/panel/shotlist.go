@@ -10,24 +10,9 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-func (b *Sidebar) drawFilters(bar ui.Rect) {
-	bar.CutBottom(4)
-	bar.CutLeft(6)
-	f, whose := b.Filter, "this client"
-	if f.Everyone {
-		whose = "all clients"
-	}
-	b.KeyButton(bar.CutLeft, whose, "u", "list this client's shots, or everyone's", f.Everyone)
-	if b.tab == correctionsTab {
-		return
-	}
-	b.KeyButton(bar.CutLeft, "verdict: "+cmp.Or(f.Verdict, "any"), "v", "filter by verdict", f.Verdict != "")
-	b.KeyButton(bar.CutLeft, "cause: "+cmp.Or(string(f.Cause), "any"), "k", "filter by cause", f.Cause != "")
-}
-
 func (b *Sidebar) drawShotList(r ui.Rect) {
 	if len(b.Listed) == 0 {
-		text := "No shot passes the filters."
+		text := "No shot passes the filters and the search."
 		if !b.Load.Done {
 			text = "Reading…"
 		} else if len(b.Index.Shots) == 0 {
@@ -77,7 +62,7 @@ func (b *Sidebar) drawShotRow(row ui.Rect, s *explain.Shot, columns shotColumns)
 		cause = widget.RayYellow
 	}
 	width := columns.number
-	if b.Filter.Everyone {
+	if b.Filter.AllClients() {
 		name, width = s.Client.String()+" "+name, width+16
 	}
 	b.Label(row.CutLeft(width), widget.Normal.Elide(name, width-4), widget.Normal, widget.Ink)

@@ -2,9 +2,12 @@
 package panel
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"time"
 
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
@@ -32,6 +35,10 @@ type Sidebar struct {
 	*model.Model
 	*widget.Screen
 	editNote, deleteNote func(i int)
+
+	// Searching says that the search field has the keyboard.
+	Searching bool
+	search    widget.Field
 
 	tab               int
 	row               int // the finding or note chosen, or -1
@@ -66,8 +73,33 @@ func (b *Sidebar) ShowFiltered(correctionsToo bool) {
 	}
 }
 
-// ShowFindings turns to the findings.
-func (b *Sidebar) ShowFindings() { b.open(findingsTab) }
+// ShowFinding goes to a finding's example. With filter, the lists then have only what the finding is about.
+func (b *Sidebar) ShowFinding(f *explain.Finding, filter bool) {
+	b.ClearFilters()
+	b.SetClient(f.Client)
+	b.MoveTo(model.Cursor{T: time.Duration(f.From * 1e9)})
+	if f.Example != nil {
+		b.SelectShot(cmp.Or(b.Find(f.Example), f.Example))
+	} else if f.Correction != nil {
+		b.SelectCorrection(b.FindCorrection(f.Correction))
+	}
+	if !filter {
+		b.tab = findingsTab
+		return
+	}
+	b.Filter.Finding, b.Filter.Verdict, b.Filter.Cause = f, "", ""
+	b.Refilter()
+	b.turnToMatches()
+}
+
+// OpenRow does what a click on the chosen finding would, and reports whether one is chosen.
+func (b *Sidebar) OpenRow() bool {
+	chosen := b.tab == findingsTab && b.row >= 0 && b.row < len(b.Index.Findings)
+	if chosen {
+		b.ShowFinding(&b.Index.Findings[b.row], true)
+	}
+	return chosen
+}
 
 // ShowNote turns to the notes, and chooses one of them, or none for -1.
 func (b *Sidebar) ShowNote(i int) {
@@ -117,7 +149,7 @@ func (b *Sidebar) Draw(r ui.Rect) {
 		}
 	}
 
-	list := r.CutTop(24 + rowHeight*math.Floor(max(3, min((r.H-330)/rowHeight, 0.4*r.H/rowHeight))))
+	list := r.CutTop(24 + rowHeight*math.Floor(max(min(3, r.H/120), min((r.H-330)/rowHeight, 0.4*r.H/rowHeight))))
 	switch b.tab {
 	case shotsTab:
 		b.drawFilters(list.CutTop(24))
@@ -153,6 +185,6 @@ func (b *Sidebar) StepList(direction int) {
 	}
 	if rows := b.textRows(); len(rows) > 0 {
 		b.row, b.reveal = max(0, min(b.row+direction, len(rows)-1)), true
-		rows[b.row].open()
+		rows[b.row].open(false)
 	}
 }

@@ -1,9 +1,6 @@
 package panel
 
 import (
-	"cmp"
-	"time"
-
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
@@ -13,27 +10,18 @@ import (
 // textRow is a finding or a note.
 type textRow struct {
 	text string
-	open func()
+	open func(clicked bool)
 }
 
 func (b *Sidebar) textRows() (rows []textRow) {
 	if b.tab == notesTab {
 		for _, n := range b.Notes {
-			rows = append(rows, textRow{explain.Clock(n.T) + "  " + n.Text, func() { b.MoveTo(model.Cursor{T: n.T}) }})
+			rows = append(rows, textRow{explain.Clock(n.T) + "  " + n.Text, func(bool) { b.MoveTo(model.Cursor{T: n.T}) }})
 		}
 		return rows
 	}
-	for _, f := range b.Index.Findings {
-		rows = append(rows, textRow{f.Summary, func() {
-			b.SetClient(f.Client)
-			b.MoveTo(model.Cursor{T: time.Duration(f.From * 1e9)})
-			if f.Example != nil {
-				b.SelectShot(cmp.Or(b.Find(f.Example), f.Example))
-			} else if f.Correction != nil {
-				b.SelectCorrection(b.FindCorrection(f.Correction))
-				b.tab = findingsTab
-			}
-		}})
+	for i, f := range b.Index.Findings {
+		rows = append(rows, textRow{f.Summary, func(clicked bool) { b.ShowFinding(&b.Index.Findings[i], clicked) }})
 	}
 	return rows
 }
@@ -69,7 +57,7 @@ func (b *Sidebar) drawTextList(r ui.Rect) {
 			b.highlight(area, i == b.row)
 			b.OnClick(area, "", func() {
 				b.row = i
-				row.open()
+				row.open(true)
 			})
 			if buttons := (ui.Rect{X: area.Right() - 92, Y: area.Y + 2, W: 90, H: 19}); notes {
 				b.Button(buttons.CutLeft(38), "Edit", "[Enter]", false, func() { b.editNote(i) })

@@ -2,8 +2,6 @@ package panel
 
 import (
 	"fmt"
-	"image/color"
-	"math"
 	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
@@ -12,131 +10,103 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// drawWhy explains the selected shot.
+// drawWhy explains what is selected: the story in plain words, what to check, and then the evidence that bears on its cause.
 func (b *Sidebar) drawWhy(r *ui.Rect) {
-	s := b.Selected
-	if b.Correction != nil {
+	switch {
+	case b.Correction != nil:
 		b.drawWhyCorrected(r, b.Correction)
-		return
-	}
-	if s == nil {
+	case b.Selected != nil:
+		b.drawWhyShot(r, b.Selected)
+	case len(b.Index.Shots) > 0:
 		r.CutTop(8)
-		if len(b.Index.Shots) > 0 {
-			b.Paragraph(r, "Select a shot, in the list or with Up and Down, to see why it was judged as it was.", widget.Normal, widget.Dim)
-		}
-		return
-	}
-	head := r.CutTop(24)
-	widget.VerdictMark(&b.List, head.CutLeft(12).Center(), s.Verdict)
-	head.CutLeft(4)
-	head.CutLeft(b.Label(head, fmt.Sprintf("Why #%s: %s", widget.Large.Elide(s.Number(), 90), s.Verdict), widget.Large, widget.VerdictColor(s.Verdict)) + 10)
-	if model.Disputed(s) {
-		b.Label(head, "disputed: "+string(s.Cause), widget.Bold, widget.RayYellow)
-	} else {
-		b.Label(head, string(s.Cause), widget.Bold, widget.Dim)
-	}
-	about := s.Weapon
-	if pellets := b.Evidence().Pellets; len(pellets) > 1 {
-		about = strings.TrimPrefix(about+": ", ": ") + pellets.Summary()
-	}
-	if about != "" {
-		b.Paragraph(r, about, widget.Small, widget.Dim)
-	}
-	b.Paragraph(r, s.Explanation, widget.Normal, widget.Ink)
-
-	agedOut := s.Cause == explain.TooOld || s.Cause == explain.Clamped
-	if agedOut || !model.Disputed(s) {
-		b.drawAge(r, s)
-	}
-	b.drawSteps(r, s)
-	if advice := s.Advice(); advice != "" {
-		r.CutTop(6)
-		b.Paragraph(r, advice, widget.Small, widget.Accent)
-	}
-	if !agedOut && model.Disputed(s) {
-		b.drawAge(r, s)
+		b.Paragraph(r, "Select a shot, in the list or with Up and Down, to see why it was judged as it was.", widget.Normal, widget.Dim)
 	}
 	r.CutTop(6)
-	for _, fact := range s.Facts() {
+}
+
+// cutHead takes the line for a heading, less the buttons that copy.
+func (b *Sidebar) cutHead(r *ui.Rect) ui.Rect {
+	head := r.CutTop(24).Inset(0, 2)
+	b.KeyButton(head.CutRight, "Copy moment", "Y", "copy the command or the link that opens this moment again", false)
+	b.KeyButton(head.CutRight, "Copy text", "y", "copy the explanation", false)
+	return head
+}
+
+func (b *Sidebar) drawLead(r *ui.Rect, headline, advice string) {
+	b.Paragraph(r, headline, widget.Lead, widget.Ink)
+	if advice != "" {
+		r.CutTop(5)
+		b.Paragraph(r, "What to check: "+advice, widget.Normal, widget.Accent)
+	}
+	r.CutTop(5)
+}
+
+func (b *Sidebar) drawWhyShot(r *ui.Rect, s *explain.Shot) {
+	head := b.cutHead(r)
+	widget.VerdictMark(&b.List, head.CutLeft(12).Center(), s.Verdict)
+	head.CutLeft(4)
+	title := fmt.Sprintf("Why #%s: %s", widget.Bold.Elide(s.Number(), 70), s.Verdict)
+	head.CutLeft(b.Label(head, title, widget.Bold, widget.VerdictColor(s.Verdict)) + 10)
+	if model.Disputed(s) && head.W > widget.Bold.Width("disputed") {
+		b.Label(head, "disputed", widget.Bold, widget.RayYellow)
+	}
+	b.drawLead(r, s.Headline(), s.Advice())
+
+	b.Paragraph(r, "Evidence: "+s.Explanation, widget.Small, widget.Dim)
+	ofAge := s.Cause == explain.TooOld || s.Cause == explain.Clamped || s.Cause == explain.Agreed
+	if ofAge {
+		b.drawAge(r, s)
+	}
+	if s.StepsMatter() {
+		b.drawSteps(r, s)
+	}
+	r.CutTop(6)
+	facts := []explain.Fact{{Label: "Cause", Text: strings.TrimSuffix(string(s.Cause)+", "+string(s.Detail), ", ")}}
+	if s.Weapon != "" {
+		facts = append(facts, explain.Fact{Label: "Weapon", Text: s.Weapon})
+	}
+	if pellets := b.Evidence().Pellets; len(pellets) > 1 {
+		facts = append(facts, explain.Fact{Label: "Hits", Text: pellets.Summary()})
+	}
+	for _, fact := range append(facts, s.Facts()...) {
 		b.Label(ui.Rect{X: r.X, Y: r.Y, W: 60, H: widget.LineHeight(widget.Small)}, fact.Label, widget.Small, widget.Dim)
 		text := ui.Rect{X: r.X + 62, Y: r.Y, W: r.W - 62}
 		b.Paragraph(&text, fact.Text, widget.Small, widget.Ink)
 		r.CutTop(text.Y - r.Y)
 	}
-	r.CutTop(6)
 }
 
+// drawSteps leaves out those that changed nothing.
 func (b *Sidebar) drawSteps(r *ui.Rect, s *explain.Shot) {
-	rows := s.Walk()
-	if rows == nil {
-		return
-	}
+	const about = "Derived: one of the client's values at a time is swapped for the server's. The margin is from the shot to the hitbox, below zero inside."
 	r.CutTop(6)
-	top := r.Y
-	for i, cells := range rows {
-		row, c := r.CutTop(widget.LineHeight(widget.Small)), widget.Dim
-		if step := i - 2; step >= 0 && s.Steps[step].Cause == s.Cause {
+	for i, cells := range s.Walk() {
+		isCause := i >= 2 && s.Steps[i-2].Cause == s.Cause
+		if i >= 2 && !isCause && strings.TrimPrefix(cells[2], "~") == "0" {
+			continue
+		}
+		row, c := *r, widget.Ink
+		if i == 0 {
+			c = widget.Dim
+		}
+		lines := widget.Small.Wrap(cells[3], row.W-294)
+		if row.W < 400 {
+			lines = nil
+		}
+		row = r.CutTop(widget.LineHeight(widget.Small) * float64(max(1, len(lines))))
+		if isCause {
 			b.List.Fill(row, widget.Raised)
 			c = widget.RayYellow
-		} else if i == 1 || i > 1 && strings.TrimPrefix(cells[2], "~") != "0" {
-			c = widget.Ink
 		}
-		b.On(widget.Region{Rect: row, Tip: func() string {
-			return "Derived: one of the client's values at a time is swapped for the server's. The margin is from the ray to the hitbox, below zero inside.\n" + cells[0] + ": " + cells[3]
-		}})
-		b.Label(row.CutLeft(170), cells[0], widget.Small, c)
-		b.LabelRight(row.CutLeft(50), cells[1], widget.Small, c)
-		b.LabelRight(row.CutLeft(50), cells[2], widget.Small, c)
+		b.On(widget.Region{Rect: row, Tip: func() string { return about + "\n" + cells[0] + ": " + cells[3] }})
+		row.H = widget.LineHeight(widget.Small)
+		b.Label(row.CutLeft(172), cells[0], widget.Small, c)
+		b.LabelRight(row.CutLeft(56), cells[1], widget.Small, c)
+		b.LabelRight(row.CutLeft(56), cells[2], widget.Small, c)
 		row.CutLeft(10)
-		b.Label(row, cells[3], widget.Small, c)
-	}
-	b.List.Fill(ui.Rect{X: r.X, Y: top + widget.LineHeight(widget.Small) - 1, W: r.W, H: 1}, widget.Rule)
-}
-
-var ageColors = [...]color.NRGBA{widget.RGB(0x2f6fb5), widget.RGB(0x1d8a99), widget.RGB(0x7a5cc2), widget.RGB(0x5c6678)}
-
-// drawAge shows the shot's age as a bar against the rewind limit.
-func (b *Sidebar) drawAge(r *ui.Rect, s *explain.Shot) {
-	limit := b.Session.MaxRewindTicks
-	if !s.Age.Set || s.Age.Value <= 0 {
-		return
-	}
-	parts, longest, sum := s.AgeParts, s.Age.Value, 0.0
-	for _, p := range parts {
-		if p.Ticks < -0.05 { // drawn ahead of its snapshots, which a bar cannot show
-			parts = nil
+		for _, line := range lines {
+			b.Label(row, line, widget.Small, c)
+			row.Y += row.H
 		}
-	}
-	if parts == nil {
-		parts = []explain.AgePart{{Name: "age", Ticks: s.Age.Value}}
-	}
-	r.CutTop(4)
-	above, bar := r.CutTop(17), r.CutTop(11)
-	x := func(ticks float64) float64 { return bar.X + bar.W*ticks/(1.04*max(longest, limit.Value)) }
-	b.List.Fill(bar, widget.Backdrop)
-	legend := r.CutTop(19)
-	for i, p := range parts {
-		c, piece := ageColors[i%len(ageColors)], ui.Rect{X: x(sum), Y: bar.Y, W: x(sum+p.Ticks) - x(sum) - 1, H: bar.H}
-		b.List.Fill(piece, c)
-		name := fmt.Sprintf("%s %.1f", p.Name, math.Abs(p.Ticks))
-		if widget.Small.Width(name)+12 > legend.W {
-			legend = r.CutTop(15)
-		}
-		b.List.Fill(ui.Rect{X: legend.X, Y: legend.Center().Y - 4, W: 8, H: 8}, c)
-		legend.CutLeft(12)
-		legend.CutLeft(b.Label(legend, name, widget.Small, widget.Dim) + 10)
-		sum += p.Ticks
-	}
-
-	text, c := fmt.Sprintf("age %.1f ticks", s.Age.Value), widget.Ink
-	if limit.Set && s.Age.Value > limit.Value {
-		text, c = text+", "+explain.Distance(s.Age.Value-limit.Value, "")+" over the limit", widget.Warning
-	}
-	taken := b.Label(above, text, widget.Small, c)
-	if limit.Set {
-		b.List.Fill(ui.Rect{X: x(limit.Value) - 1, Y: bar.Y - 2, W: 2, H: bar.H + 4}, widget.Warning)
-		text := fmt.Sprintf("limit %g", limit.Value)
-		left := min(x(limit.Value)-widget.Small.Width(text)/2, above.Right()-widget.Small.Width(text))
-		b.List.Text(max(left, above.X+taken+10), above.Center().Y, text, widget.Small, widget.Warning)
 	}
 }

@@ -31,8 +31,11 @@ func (a axes) rightOf(forward, overhead geom.Vec) geom.Vec {
 // across returns the plane that is seen when looking along a direction, upright.
 func (a axes) across(forward geom.Vec) Plane {
 	right := cmp.Or(a.rightOf(forward, a.up), geom.Vec{X: 1})
-	return Plane{right, a.rightOf(forward, right)} // with right overhead, one has the floor on the right
+	return Plane{right, a.rightOf(forward, right), forward} // with right overhead, one has the floor on the right
 }
+
+// facing returns the upright plane that has a direction to its right.
+func (a axes) facing(right geom.Vec) Plane { return a.across(a.rightOf(a.up, right)) }
 
 // top returns the plane that is seen from above, with x to the right.
 func (a axes) top() Plane { return a.across(a.up.Scale(-1)) }
@@ -40,7 +43,7 @@ func (a axes) top() Plane { return a.across(a.up.Scale(-1)) }
 // flat returns the plane of a 2D game, whose y grows downward unless it says that y is up.
 func (w *World) flat() Plane {
 	if w.Index.Details.Up == "y" {
-		return Plane{geom.Vec{X: 1}, geom.Vec{Y: -1}}
+		return Plane{geom.Vec{X: 1}, geom.Vec{Y: -1}, geom.Vec{Z: -1}}
 	}
 	return Flat
 }

@@ -2,62 +2,15 @@ package scene
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/solid"
 	"github.com/hindsight/hindsight/view/ui"
 )
-
-// targetBalls returns the poses of a shot's target, and where the rays pass it.
-func targetBalls(tests ...*explain.Test) (balls []Ball) {
-	for _, t := range tests {
-		if t.Entity != nil {
-			balls = append(balls, BallOf(t.Entity))
-		}
-		if t.Known() {
-			balls = append(balls, Ball{center: t.Ray.At(t.Along)})
-		}
-	}
-	return balls
-}
-
-// shotTest returns the client's test or, if that has no ray, the server's.
-func shotTest(s *explain.Shot) *explain.Test {
-	if s.Seen.Ray.Valid() {
-		return &s.Seen
-	}
-	return &s.Tested
-}
-
-func shotRay(s *explain.Shot) geom.Ray { return shotTest(s).Ray }
-
-func shotBalls(s *explain.Shot) []Ball {
-	balls := targetBalls(&s.Seen, &s.Tested, &s.Present)
-	if s.Flights != nil {
-		return append(balls, flightBalls(s.Flights)...)
-	}
-	if ray := shotRay(s); ray.Valid() {
-		around := 0.0 // enough to show the shooter too
-		if len(balls) > 0 {
-			around = 2 * balls[0].Radius
-		}
-		balls = append(balls, Ball{ray.Origin, around})
-	}
-	return balls
-}
-
-// bodyBalls is shotBalls with every part of the target.
-func bodyBalls(ev *model.Evidence) []Ball {
-	balls := shotBalls(ev.Shot)
-	for _, rows := range [][]record.Entity{ev.DrawnRows(), ev.Rewound} {
-		for _, hitbox := range model.BodyOf(rows, ev.Shot.Target) {
-			balls = append(balls, BallOf(hitbox))
-		}
-	}
-	return balls
-}
 
 type framing int
 
@@ -67,107 +20,185 @@ const (
 	byHand
 )
 
-var projections = []string{"top", "side", "front", "down the ray"}
-
+// camera is how the user has asked to look at the world.
 type camera struct {
-	lens       Lens
+	projection Projection
+	best       bool // the projection follows the selection
 	framing    framing
 	follow     bool
-	projection int
+	lens       Lens // of the last picture; its centre and scale stay while the framing is by hand
+	orbit      orbit
 }
 
-func (c *camera) pan(by ui.Point) {
-	if c.lens.scale > 0 {
-		c.lens.center, c.framing, c.follow = c.lens.center.Sub(by.Mul(1/c.lens.scale)), byHand, false
-	}
+// vantage is where one picture is seen from.
+type vantage struct {
+	Lens
+	cut       solid.Cut
+	own       record.ID // whose eye it is
+	crosshair bool
+	caption   string
 }
 
-// zoom keeps what is at a point of the screen there.
-func (c *camera) zoom(at ui.Point, factor float64) {
-	if l := &c.lens; l.scale*factor > 1e-9 && l.scale*factor < 1e6 {
-		fixed := l.OnPlane(at)
-		l.scale *= factor
-		l.center, c.framing = l.center.Add(fixed.Sub(l.OnPlane(at))), byHand
+// aim returns the vantage for the world at the cursor.
+func (w *World) aim(r ui.Rect, now *model.Moment) vantage {
+	var v vantage
+	switch w.Projection() {
+	case Eye:
+		v = w.lookFrom(w.shooterSeat(model.Last(now.Frames), model.Last(now.Shots)), r, now)
+	case Victim:
+		v = w.lookFrom(w.victimSeat(now.Victim), r, now)
+	case Orbit:
+		v = w.orbiting(r, now)
+	default:
+		v = w.lookAlong(r, now, min(r.H, r.W)/6)
 	}
+	w.camera.lens = v.Lens
+	return v
 }
 
-// NextProjection looks from the next side.
-func (w *World) NextProjection() {
-	if !w.Is3D() {
-		w.Say("This recording is 2D: it has one projection.", false)
-		return
-	}
+// lookAlong returns an orthographic vantage. The level is cut away above the subject or in front of it.
+func (w *World) lookAlong(r ui.Rect, now *model.Moment, margin float64) vantage {
 	c := &w.camera
-	if c.projection = (c.projection + 1) % len(projections); c.projection == 3 && w.Selected == nil {
-		c.projection = 0
+	v := vantage{Lens: Lens{Plane: w.plane(), Rect: r, center: c.lens.center, scale: c.lens.scale}}
+	switch balls := w.subject(); {
+	case c.framing == byHand && !w.Split:
+	case (c.framing == fitShot || w.Split) && len(balls) > 0:
+		v.Fit(balls, margin)
+	case w.Session.Bounds.Set:
+		v.Fit(w.everything(), 10)
+	default:
+		v.Fit(w.everything(), 30)
 	}
-	if c.framing == byHand || c.projection == 3 {
-		c.framing = fitShot
+	if followed := w.followed(now); followed != nil {
+		v.center = v.of(followed.Pos)
 	}
+	switch toViewer := v.forward.Scale(-1); w.Projection() {
+	case "":
+	case Top:
+		v.cut = w.ceiling(now)
+	case DownRay:
+		if w.Selected != nil {
+			v.own = w.Selected.Shooter
+		}
+		fallthrough
+	default:
+		v.cut = solid.Cut{Normal: toViewer, Offset: w.focus(now).Dot(toViewer)}
+	}
+	return v
 }
 
 func (w *World) plane() Plane {
 	if !w.Is3D() {
 		return w.flat()
 	}
-	up, x := w.Index.Up, geom.Vec{X: 1}
-	depth := geom.Vec{Y: up.Z, Z: up.Y}
+	axes := w.axes()
 	switch projection := w.camera.projection; {
-	case projection == 1:
-		return Plane{depth, up.Scale(-1)}
-	case projection == 2:
-		return Plane{x, up.Scale(-1)}
-	case projection == 3 && w.Selected != nil && shotRay(w.Selected).Valid():
-		return w.axes().across(shotRay(w.Selected).Dir)
+	case projection == Side:
+		return axes.facing(geom.Vec{Y: axes.up.Z, Z: axes.up.Y})
+	case projection == Front:
+		return axes.facing(geom.Vec{X: 1})
+	case projection == DownRay && w.Selected != nil && shotTest(w.Selected).Ray.Valid():
+		return axes.across(shotTest(w.Selected).Ray.Dir)
 	}
-	return w.axes().top()
+	return axes.top()
 }
 
-// aim points the camera for this picture.
-func (w *World) aim(r ui.Rect, now *model.Moment) *Lens {
-	c := &w.camera
-	c.lens.Rect, c.lens.Plane = r, w.plane()
-	switch bounds := w.Session.Bounds; {
-	case c.framing == byHand:
-	case c.framing == fitShot && w.Selected != nil && len(shotBalls(w.Selected)) > 0:
-		c.lens.Fit(bodyBalls(w.Evidence()), min(r.H, r.W)/6)
-	case c.framing == fitShot && w.Correction != nil:
-		c.lens.Fit(w.correctionBalls(now), min(r.H, r.W)/6)
-	case bounds.Set:
-		c.lens.Fit(Corners(bounds.Value[0], bounds.Value[1]), 10)
-	default:
-		c.lens.Fit(Corners(w.Index.Extent.Lo, w.Index.Extent.Hi), 30)
+// followed returns the entity that the camera keeps in the middle, or nil.
+func (w *World) followed(now *model.Moment) *record.Entity {
+	e := cmp.Or(record.Find(now.Drawn(), w.Inspected), record.Find(now.Present(), w.Inspected))
+	if !w.camera.follow || w.Split || e == nil || !e.Pos.Finite() {
+		return nil
 	}
-	if e := cmp.Or(record.Find(now.Drawn(), w.Inspected), record.Find(now.Present(), w.Inspected)); c.follow && e != nil && e.Pos.Finite() {
-		c.lens.center = c.lens.of(e.Pos)
-	}
-	return &c.lens
+	return e
 }
 
-// ToggleFollow keeps the inspected entity in the middle, or stops doing so.
-func (w *World) ToggleFollow() {
-	if w.Inspected.IsZero() && w.Selected != nil {
-		w.Inspected = w.Selected.Target
+// subject returns what a picture of the selected shot or correction must hold, or nil.
+func (w *World) subject() []Ball {
+	switch shot := w.Selected; {
+	case w.Correction != nil:
+		return w.correctionBalls()
+	case shot == nil:
+		return nil
+	case shot.Flights != nil:
+		return append(w.targetBalls(), flightBalls(shot)...)
 	}
-	if w.camera.follow = !w.camera.follow && !w.Inspected.IsZero(); w.Inspected.IsZero() {
-		w.Say("Click an entity to follow first.", false)
+	balls := w.targetBalls()
+	if ray := launchOf(w.Selected); ray.Valid() {
+		balls = append(balls, Ball{ray.Origin, 2 * w.Index.Size()}) // enough to show the shooter too
 	}
+	return balls
 }
 
-// FrameSelection keeps the selected shot or correction in view.
-func (w *World) FrameSelection() { w.camera.framing, w.camera.follow = fitShot, false }
+// targetBalls returns every part of the selected shot's target in the poses on show, and where the rays pass it.
+func (w *World) targetBalls() (balls []Ball) {
+	shot, ev := w.Selected, w.Evidence()
+	seen, tested := w.seenAndTested()
+	poses := []pose{seen, tested}
+	if w.shows(layerPresent) {
+		poses = append(poses, poseOf(&shot.Present, ev.Present, Pen{}, ""))
+	}
+	for _, p := range poses {
+		if p.hitbox == nil {
+			continue
+		}
+		for _, hitbox := range p.hitboxes() {
+			balls = append(balls, BallOf(hitbox))
+		}
+	}
+	if w.Split && ev.Victim != nil && w.Projection() != Victim {
+		for _, hitbox := range model.BodyOf(ev.Victim.Entities, shot.Target) {
+			balls = append(balls, BallOf(hitbox))
+		}
+	}
+	for _, t := range []*explain.Test{&shot.Seen, &shot.Tested} {
+		if t.Known() {
+			balls = append(balls, Ball{center: t.Ray.At(t.Along)})
+		}
+	}
+	return balls
+}
 
-// FrameAll shows the whole world.
-func (w *World) FrameAll() { w.camera.framing, w.camera.follow = fitAll, false }
+func (w *World) everything() []Ball {
+	if bounds := w.Session.Bounds; bounds.Set {
+		return Corners(bounds.Value[0], bounds.Value[1])
+	}
+	return Corners(w.Index.Extent.Lo, w.Index.Extent.Hi)
+}
 
-// Zoom scales the picture about its middle.
-func (w *World) Zoom(factor float64) { w.camera.zoom(w.camera.lens.Rect.Center(), factor) }
+// focus returns the point that the picture is about: where the shot passes its target, the correction, or else the player.
+func (w *World) focus(now *model.Moment) geom.Vec {
+	if w.Selected != nil && (w.Split || w.ShotOnShow()) {
+		if t := shotTest(w.Selected); t.Known() {
+			return t.Ray.At(t.Along)
+		}
+		if ray := launchOf(w.Selected); ray.Valid() {
+			return ray.Origin
+		}
+	}
+	if w.CorrectionOnShow() && w.Correction.To.Finite() {
+		return w.Correction.To
+	}
+	for _, rows := range [][]record.Entity{now.Drawn(), now.Present()} {
+		if own := record.Find(rows, w.Lanes().Ship); own != nil && own.Pos.Finite() {
+			return own.Pos
+		}
+	}
+	return w.Index.Extent.Lo.Lerp(w.Index.Extent.Hi, 0.5)
+}
 
-// Pan moves the picture on the screen.
-func (w *World) Pan(by ui.Point) { w.camera.pan(by) }
-
-// Following reports whether the camera follows the inspected entity.
-func (w *World) Following() bool { return w.camera.follow }
-
-// StopFollowing leaves the camera where it is.
-func (w *World) StopFollowing() { w.camera.follow = false }
+// ceiling returns the cut that takes away what is above the heads of those whom the picture is about.
+func (w *World) ceiling(now *model.Moment) solid.Cut {
+	up := w.Index.Up
+	height := w.focus(now).Dot(up)
+	if w.Selected != nil && (w.Split || w.ShotOnShow()) && launchOf(w.Selected).Valid() {
+		height = max(height, launchOf(w.Selected).Origin.Dot(up))
+	}
+	if w.Selected == nil || !w.Split && !w.ShotOnShow() {
+		for _, hitbox := range model.BodyOf(now.Drawn(), w.Lanes().Ship) {
+			height = max(height, finite(hitbox.Pos.Dot(up)))
+		}
+	}
+	// In steps, so that the walls do not waver as a player bobs.
+	step := w.Index.Size() / 4
+	return solid.Cut{Normal: up, Offset: (math.Floor(height/step) + 3) * step}
+}

@@ -13,21 +13,23 @@ import (
 )
 
 // closeUpRect picks the corner that hides least of the shot. It is empty if there is no margin to show.
-func (w *World) closeUpRect(s *Stage, free, avoid ui.Rect) (best ui.Rect) {
-	if !w.Selected.Seen.Known() && !w.Selected.Tested.Known() || w.Selected.Flights != nil {
+func (w *World) closeUpRect(s *Stage, free ui.Rect, avoid ...ui.Rect) (best ui.Rect) {
+	if !w.Selected.Seen.Known() && !w.Selected.Tested.Known() || w.Selected.Flights != nil || w.Projection() == Victim {
 		return best
 	}
-	width, h := min(230, s.Rect.W*0.3), min(170, free.H*0.5)
+	width, h := min(210, s.Rect.W*0.28), min(150, free.H*0.45)
 	inner, least := free.Inset(8, 8), math.Inf(1)
-	for _, at := range []ui.Point{{X: inner.Right() - width, Y: inner.Bottom() - h}, {X: inner.X, Y: inner.Bottom() - h - 18}, {X: inner.Right() - width, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
+	for _, at := range []ui.Point{{X: inner.Right() - width, Y: inner.Bottom() - h - 18}, {X: inner.X, Y: inner.Bottom() - h - 18}, {X: inner.Right() - width, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
 		r, cost := ui.Rect{X: at.X, Y: at.Y, W: width, H: h}, 0.0
-		for _, b := range shotBalls(w.Selected) {
-			if reach := b.Radius*s.scale + 24; r.Inset(-reach, -reach).Contains(s.At(b.center)) {
+		for _, b := range w.subject() {
+			if reach := b.Radius*s.scaleAt(b.center) + 24; r.Inset(-reach, -reach).Contains(s.At(b.center)) {
 				cost++
 			}
 		}
-		if !r.Intersect(avoid).Empty() {
-			cost += 100
+		for _, taken := range avoid {
+			if !r.Intersect(taken).Empty() {
+				cost += 100
+			}
 		}
 		if cost < least {
 			best, least = r, cost
@@ -47,13 +49,13 @@ func (w *World) drawCloseUp(r ui.Rect) {
 		t, title = &shot.Seen, "Close-up: as drawn"
 	}
 	if t.Part != "" {
-		title = strings.Replace(title, "Close-up:", "The "+widget.Small.Elide(t.Part, 60), 1)
+		title = strings.Replace(title, "Close-up:", "Close-up: the "+widget.Small.Elide(t.Part, 60), 1)
 	}
 	w.Card(r)
 	r = r.Inset(1, 1)
 	projection := w.flat()
 	if w.Is3D() {
-		title, projection = title+", down the ray", w.axes().across(t.Ray.Dir)
+		projection = w.axes().across(t.Ray.Dir)
 	}
 	w.Label(r.CutTop(18).Inset(6, 0), title, widget.Small, widget.Dim)
 	w.List.Fill(r, widget.Backdrop)
@@ -71,12 +73,21 @@ func (w *World) drawCloseUp(r ui.Rect) {
 	}
 	s.body(w.Evidence().Rewound, shot.Target, rewoundPen(shot.Verdict))
 	if e := shot.Seen.Entity; e != nil {
-		s.Entity(e, Pen{Color: widget.Faded(widget.DrawnBlue, 0x90)})
+		tint := widget.DrawnBlue
+		if struckPart(shot.Target, shot.SeenHits) != "" {
+			tint = widget.StruckGold
+		}
+		s.Entity(e, Pen{Color: widget.Faded(tint, 0x90)})
 	}
 	if e := shot.Tested.Entity; e != nil {
 		s.Entity(e, rewoundPen(shot.Verdict))
 	}
-	drawRays(s, shot)
+	if w.raysDiffer(shot) {
+		s.sweep(&shot.Tested, testedRayPen)
+		s.sweep(&shot.Seen, seenRayPen)
+	} else {
+		s.sweep(t, seenRayPen)
+	}
 
 	a, b := s.At(onRay), s.At(onShape)
 	w.List.Line(1.5, widget.Ink, a, b)

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"fmt"
+	"image/color"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
@@ -12,50 +13,70 @@ import (
 	"github.com/hindsight/hindsight/view/internal/widget"
 )
 
-// pathsOf returns each side's positions after the correction's inputs.
-func pathsOf(c *explain.Correction) (predicted, applied []geom.Vec) {
-	for _, in := range c.Inputs {
-		if in.Predicted != nil && !in.Repeat {
-			predicted = append(predicted, in.Predicted.Pos)
-		}
-		if in.Applied != nil {
-			applied = append(applied, in.Applied.Pos)
-		}
-	}
-	return predicted, applied
-}
-
-func (w *World) correctionBalls(now *model.Moment) (balls []Ball) {
+// correctionBalls frames the inputs that a correction is about, and the correction itself.
+func (w *World) correctionBalls() []Ball {
 	c := w.Correction
-	predicted, applied := pathsOf(c)
-	around := 0.0
-	for _, row := range model.BodyOf(now.Drawn(), w.Lanes().Ship) {
-		around = max(around, BallOf(row).Radius)
-	}
-	for _, p := range slices.Concat(predicted, applied, []geom.Vec{c.From, c.To}) {
-		balls = append(balls, Ball{p, around})
+	around := max(1.2*w.Index.Size(), c.Distance()/4)
+	balls := []Ball{{c.From, around}, {c.To, around}}
+	for _, in := range c.Inputs {
+		for _, move := range []*record.Move{in.Predicted, in.Applied} {
+			if move != nil {
+				balls = append(balls, Ball{move.Pos, around})
+			}
+		}
 	}
 	return balls
 }
 
-func (w *World) drawCorrection(s *Stage) {
+// drawCorrection draws each side's moves of the last second, which grow as the cursor moves, and the correction among them.
+func (w *World) drawCorrection(s *Stage, now *model.Moment) {
 	c := w.Correction
-	predicted, applied := pathsOf(c)
-	s.track(applied, Pen{Color: widget.ServerRed, Width: 2.5})
-	s.track(predicted, Pen{Color: widget.Ink, Width: 1})
-	s.track([]geom.Vec{c.From, c.To}, Pen{Color: widget.Backdrop, Width: 12}) // it lies on the player
-	s.track([]geom.Vec{c.From, c.To}, Pen{Color: widget.Teal, Width: 2.5})
-	if c.To.Finite() {
-		s.List.Circle(s.At(c.To), 5, 1.5, widget.Teal)
-		s.callout(s.At(c.To), nil, "corrected to here, by "+w.Dist(c.Distance()), widget.Teal)
-	}
+	applied := s.moves(now.Moves, "server", Pen{Color: widget.ServerRed, Width: 2.5})
+	predicted := s.moves(now.Moves, "client", Pen{Color: widget.Ink, Width: 1})
+
+	pull := Pen{Color: widget.Teal, Width: 3, dashed: w.Cursor.T < c.T}
+	s.line(Pen{Color: widget.Backdrop, Width: 7}, c.From, c.To)
+	s.line(pull, c.From, c.To)
+	s.dot(c.To, 5, Pen{Color: widget.Teal, Width: 2})
+	s.mark(c.To, "pulled to here, by "+w.Dist(c.Distance()), widget.Teal)
+
 	if i := slices.IndexFunc(c.Inputs, func(in explain.Input) bool { return in.Parted }); i >= 0 {
-		s.mark(cmp.Or[*record.Move](c.Inputs[i].Applied, c.Inputs[i].Predicted).Pos, fmt.Sprint("they part at input ", c.Inputs[i].Number), widget.RayYellow)
+		parted := cmp.Or(c.Inputs[i].Applied, c.Inputs[i].Predicted).Pos
+		s.dot(parted, 4, Pen{Color: widget.RayYellow})
+		s.mark(parted, partingAt(c, c.Inputs[i]), widget.RayYellow)
 	}
-	if len(predicted) > 0 {
-		s.mark(predicted[0], "client's path, as predicted", widget.Ink)
+	head := func(m *record.Move, format string, c color.NRGBA) {
+		if m != nil {
+			s.mark(m.Pos, fmt.Sprintf(format, m.Input), c)
+		}
 	}
-	if len(applied) > 0 {
-		s.mark(applied[len(applied)-1], "server's path", widget.ServerRed)
+	head(predicted, "the client's path, up to input %d", widget.Ink)
+	head(applied, "the server's path, up to input %d", widget.ServerRed)
+}
+
+func partingAt(c *explain.Correction, in explain.Input) string {
+	switch {
+	case in.Applied == nil:
+		return fmt.Sprintf("input %d was never applied", in.Number)
+	case in.Repeat:
+		return fmt.Sprintf("input %d was applied again", in.Number)
+	case c.Field != "":
+		return fmt.Sprintf("they part at input %d: %s differs", in.Number, c.Field)
 	}
+	return fmt.Sprint("they part at input ", in.Number)
+}
+
+// moves draws one side's path within its present life, and returns its newest move, or nil.
+func (s *Stage) moves(all []record.Move, side string, p Pen) (newest *record.Move) {
+	var path []geom.Vec
+	for i := range all {
+		if m := &all[i]; m.Side == side {
+			if newest != nil && newest.Life != m.Life {
+				path = nil
+			}
+			path, newest = append(path, m.Pos), m
+		}
+	}
+	s.track(path, p)
+	return newest
 }

@@ -1,16 +1,14 @@
 package scene
 
 import (
-	"fmt"
-	"image/color"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
-	"github.com/hindsight/hindsight/view/ui"
 )
 
 // maxDots is the most points of a track that get a dot of their own.
@@ -18,85 +16,123 @@ const maxDots = 200
 
 // track draws a line through some points, with a dot at each.
 func (s *Stage) track(points []geom.Vec, p Pen) {
-	var line []ui.Point
-	for _, point := range points {
-		if point.Finite() {
-			line = append(line, s.At(point))
-		}
+	points = slices.DeleteFunc(slices.Clone(points), func(v geom.Vec) bool { return !v.Finite() })
+	s.line(p, points...)
+	if len(points) > maxDots {
+		return
 	}
-	s.List.Line(p.Width, p.Color, line...)
-	for i, at := range line {
-		if len(line) <= maxDots {
-			s.List.Circle(at, p.Width/2+1.2, 0, p.Color)
-		}
-		if i > 0 && len(line) <= maxDots {
-			s.lines = append(s.lines, [2]ui.Point{line[i-1], at})
+	for i, point := range points {
+		s.dot(point, min(p.Width/2+1.2, 2.5), Pen{Color: p.Color})
+		if i > 0 {
+			s.avoid(points[i-1], point)
 		}
 	}
 }
 
-// mark names a point, unless it is not finite.
-func (s *Stage) mark(at geom.Vec, text string, c color.NRGBA) {
-	if at.Finite() {
-		s.callout(s.At(at), nil, text, c)
-	}
+// flight is one side's projectile.
+type flight struct {
+	side  string
+	path  []record.Waypoint
+	blast float64
+	ended time.Duration
+	pen   Pen
 }
 
-func positions(path []record.Waypoint) (points []geom.Vec) {
-	for _, w := range path {
+// flightsOf returns the server's and then the screen's, which is thinner and goes on top.
+func flightsOf(shot *explain.Shot) (tested, seen flight) {
+	f := shot.Flights
+	tested = flight{"on the server", f.Tested, f.TestedBlast, shot.Judged.Value, Pen{Color: widget.Violet, Width: 3}}
+	seen = flight{"on screen", f.Seen, f.SeenBlast, f.Landed.Value, Pen{Color: widget.RayYellow, Width: 1.25}}
+	return tested, seen
+}
+
+func (f *flight) points() (points []geom.Vec) {
+	for _, w := range f.path {
 		points = append(points, w.Pos)
 	}
 	return points
 }
 
-var (
-	seenFlightPen   = Pen{Color: widget.RayYellow, Width: 1}
-	testedFlightPen = Pen{Color: widget.Violet, Width: 3}
-)
+// flown returns the part of a path that is behind the projectile at a time. Only its end has a recorded
+// time, so the rest is counted back from there by the ticks between its points.
+func (w *World) flown(f *flight, at time.Duration) []geom.Vec {
+	points := f.points()
+	left := (f.ended - at).Seconds() * w.Session.TickRate
+	for i := len(points) - 1; i > 0 && left > 0; i-- {
+		step := f.path[i].Tick - f.path[i-1].Tick
+		if step < 0 {
+			step = max(0, step+float64(w.Index.Details.TickWrap.Value))
+		}
+		if left <= step {
+			return append(points[:i], points[i].Lerp(points[i-1], left/step))
+		}
+		left -= step
+	}
+	if left > 0 {
+		return nil
+	}
+	return points
+}
 
-// flight draws a projectile's path and its burst.
-func (s *Stage) flight(path []record.Waypoint, blast float64, p Pen) {
-	s.track(positions(path), p)
-	if end := model.Last(path); end != nil && blast > 0 {
-		s.Entity(&record.Entity{Pos: end.Pos, Radius: blast}, Pen{Color: p.Color, Width: 1, dashed: true})
+// drawFlight draws a projectile as it is at a time: the way that it has come, faintly the way ahead, and its burst.
+func (w *World) drawFlight(s *Stage, f flight, at time.Duration) {
+	if len(f.path) == 0 {
+		return
+	}
+	flown := w.flown(&f, at)
+	if at < f.ended {
+		s.line(Pen{Color: f.pen.Color, Width: 1, dashed: true}, f.points()...)
+	}
+	s.track(flown, f.pen)
+	if head := model.Last(flown); head != nil {
+		s.dot(*head, 3+f.pen.Width/2, Pen{Color: f.pen.Color})
+	}
+	if f.blast > 0 {
+		s.Entity(&record.Entity{Pos: model.Last(f.path).Pos, Radius: f.blast}, Pen{Color: f.pen.Color, Width: 1, dashed: at < f.ended, glassy: at >= f.ended})
 	}
 }
 
-func (s *Stage) flights(f *explain.Flights) {
-	s.flight(f.Tested, f.TestedBlast, testedFlightPen)
-	s.flight(f.Seen, f.SeenBlast, seenFlightPen)
+func (w *World) drawFlights(s *Stage) {
+	tested, seen := flightsOf(w.Selected)
+	w.drawFlight(s, tested, w.Cursor.T)
+	w.drawFlight(s, seen, w.Cursor.T)
 }
 
-func (w *World) nameFlights(s *Stage, shot *explain.Shot) {
-	f := shot.Flights
-	name := func(side string, path []record.Waypoint, blast float64, p Pen) {
-		end := model.Last(path)
-		if end == nil {
-			return
+func (w *World) nameFlights(s *Stage) {
+	shot := w.Selected
+	tested, seen := flightsOf(shot)
+	label := func(f flight) string {
+		if f.blast > 0 {
+			return f.side + " it bursts here, reaching " + w.Dist(f.blast)
 		}
-		text := fmt.Sprintf("%s flight ends, tick %.1f", side, end.Tick)
-		if blast > 0 {
-			text += ", blast " + w.Dist(blast)
-		}
-		s.mark(end.Pos, text, p.Color)
+		return f.side + " it ends here"
 	}
-	name("screen's", f.Seen, f.SeenBlast, seenFlightPen)
-	name("server's", f.Tested, f.TestedBlast, testedFlightPen)
-	if f.Parted.Set {
-		s.mark(f.Parted.Value.Pos, "the flights part", widget.Warning)
+	seenEnd, testedEnd := model.Last(seen.path), model.Last(tested.path)
+	if seenEnd != nil && testedEnd != nil && seenEnd.Pos.Dist(testedEnd.Pos) <= w.slack() && label(flight{blast: seen.blast}) == label(flight{blast: tested.blast}) {
+		seen.side, testedEnd = "on both sides", nil
 	}
-	if both := slices.Concat(f.Seen, f.Tested); len(both) > 0 {
-		s.mark(both[0].Pos, "shot "+shot.Number(), widget.RayYellow)
+	if seenEnd != nil {
+		s.mark(seenEnd.Pos, label(seen), seen.pen.Color)
+	}
+	if testedEnd != nil {
+		s.mark(testedEnd.Pos, label(tested), tested.pen.Color)
+	}
+	if parted := shot.Flights.Parted; parted.Set {
+		s.mark(parted.Value.Pos, "the flights part", widget.Warning)
+	}
+	if launch := launchOf(shot); launch.Valid() {
+		s.mark(launch.Origin, "shot "+shot.Number(), widget.RayYellow)
 	}
 }
 
-func flightBalls(f *explain.Flights) (balls []Ball) {
-	for i, path := range [][]record.Waypoint{f.Seen, f.Tested} {
-		for _, w := range path {
-			balls = append(balls, Ball{center: w.Pos})
+func flightBalls(shot *explain.Shot) (balls []Ball) {
+	tested, seen := flightsOf(shot)
+	for _, f := range []flight{seen, tested} {
+		for _, p := range f.points() {
+			balls = append(balls, Ball{center: p})
 		}
-		if end := model.Last(path); end != nil {
-			balls = append(balls, Ball{end.Pos, []float64{f.SeenBlast, f.TestedBlast}[i]})
+		if end := model.Last(f.path); end != nil {
+			balls = append(balls, Ball{end.Pos, f.blast})
 		}
 	}
 	return balls

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -22,7 +24,7 @@ func (s *Stage) callout(at ui.Point, outline []ui.Point, text string, c color.NR
 	least := math.Inf(1)
 	for _, dir := range [...]ui.Point{{Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 0.7, Y: -0.7}, {X: -0.7, Y: -0.7}, {X: 0.7, Y: 0.7}, {X: -0.7, Y: 0.7}} {
 		clearance := exit(at, dir, outline)
-		for ring := range 6 {
+		for ring := range 12 {
 			line := [2]ui.Point{at.Add(dir.Mul(clearance)), at.Add(dir.Mul(clearance + 14*float64(ring+1)))}
 			box := ui.Rect{X: line[1].X + w*(math.Round(dir.X)-1)/2, Y: line[1].Y + h*(math.Round(dir.Y)-1)/2, W: w, H: h}
 			box.X = max(s.Rect.X+2, min(box.X, s.Rect.Right()-w-2))
@@ -85,11 +87,28 @@ func crosses(line [2]ui.Point, r ui.Rect) bool {
 	return max(0, min(x0, x1), min(y0, y1)) <= min(1, max(x0, x1), max(y0, y1))
 }
 
-// reserve keeps labels off an entity.
-func (s *Stage) reserve(e *record.Entity) {
-	if e != nil && s.Reach(e) < s.Rect.H/4 {
-		s.labels = append(s.labels, s.square(e))
+// reserve keeps labels off some hitboxes. If those fill the picture, it only asks them to.
+func (s *Stage) reserve(hitboxes ...*record.Entity) {
+	box := s.around(hitboxes)
+	if box.W*box.H < s.Rect.W*s.Rect.H/3 {
+		s.labels = append(s.labels, box)
+	} else {
+		s.bodies = append(s.bodies, box)
 	}
+}
+
+// around returns the part of the picture that some hitboxes take. Any of them may be nil.
+func (s *Stage) around(hitboxes []*record.Entity) ui.Rect {
+	var box model.Extent
+	for _, e := range hitboxes {
+		if e == nil || e.ID == s.own {
+			continue
+		}
+		for _, p := range append(s.onScreen(s.silhouette(e)), s.At(e.Pos)) {
+			box.Add(geom.Vec{X: p.X, Y: p.Y}, 2)
+		}
+	}
+	return s.Rect.Intersect(ui.Rect{X: box.Lo.X, Y: box.Lo.Y, W: box.Hi.X - box.Lo.X, H: box.Hi.Y - box.Lo.Y})
 }
 
 func (s *Stage) square(e *record.Entity) ui.Rect {
@@ -97,8 +116,12 @@ func (s *Stage) square(e *record.Entity) ui.Rect {
 	return ui.Rect{X: at.X - r, Y: at.Y - r, W: 2 * r, H: 2 * r}
 }
 
+// name labels a hitbox, unless that is nil or is not drawn.
 func (s *Stage) name(e *record.Entity, text string, c color.NRGBA) {
-	if e != nil {
-		s.callout(s.At(e.Pos), s.silhouette(e), text, c)
+	if e != nil && text != "" && (e.ID != s.own || s.own.IsZero()) {
+		s.callout(s.At(e.Pos), s.onScreen(s.silhouette(e)), text, c)
 	}
 }
+
+// mark labels a point.
+func (s *Stage) mark(at geom.Vec, text string, c color.NRGBA) { s.callout(s.At(at), nil, text, c) }

@@ -2,16 +2,23 @@ package scene
 
 import (
 	"fmt"
+	"image/color"
+	"strings"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// DrawLegend names each layer beside a sample of it. A click switches the layer.
-func (w *World) DrawLegend(bar ui.Rect) {
-	bar = bar.Inset(6, 4)
-	roomy := bar.W > 700
+var projectionTips = map[Projection]string{
+	Eye: "through the shooter's eyes", Victim: "what the target's client saw", Orbit: "turn about the shot with the mouse",
+	Top: "from above", Side: "from the side", Front: "from the front", DownRay: "down the ray, without perspective",
+}
+
+// DrawBars cuts the buttons of the camera, and the legend, off the top of r.
+func (w *World) DrawBars(r *ui.Rect) {
+	bar := r.CutTop(28).Inset(6, 4)
+	roomy := bar.W > 700 || w.Is3D() && bar.W > 560
 	short := func(long, brief string) string {
 		if roomy {
 			return long
@@ -19,12 +26,38 @@ func (w *World) DrawLegend(bar ui.Rect) {
 		return brief
 	}
 	w.KeyButton(bar.CutRight, short("Side by side", "Split"), "s", "shooter, server and victim side by side", w.Split)
-	w.KeyButton(bar.CutRight, short("Fit all", "All"), "a", "show the whole world", w.camera.framing == fitAll)
+	w.KeyButton(bar.CutRight, short("Fit all", "All"), "a", "show the whole world, or the whole screen", w.camera.framing == fitAll)
 	w.KeyButton(bar.CutRight, short("Fit shot", "Shot"), "f", "frame the selected shot", w.camera.framing == fitShot)
 	if w.Is3D() {
-		w.KeyButton(bar.CutRight, short(projections[w.camera.projection], "3D"), "p", "next projection", false)
+		w.drawProjections(bar)
 	}
+	if w.Is3D() || bar.W < 370 {
+		bar = r.CutTop(20).Inset(6, 0)
+		bar.Y -= 2
+	}
+	w.drawLayers(&bar)
+	w.drawColors(bar)
+}
 
+func (w *World) drawProjections(bar ui.Rect) {
+	if bar.W < 320 {
+		w.KeyButton(bar.CutLeft, "view: "+string(w.camera.projection), "p", "the next projection", false)
+		return
+	}
+	for _, p := range []Projection{Eye, Victim, Orbit, Top, Side, Front, DownRay} {
+		name := strings.ToUpper(string(p[:1])) + string(p[1:])
+		w.Button(bar.CutLeft(widget.Small.Width(name)+18).Inset(2, 0), name, projectionTips[p]+"  [p]", p == w.camera.projection, func() {
+			if p.needsShot() && w.Selected == nil {
+				w.Say("Select a shot first.", false)
+			} else {
+				w.Project(p)
+			}
+		})
+	}
+}
+
+// drawLayers names each layer beside a sample of it. A click switches the layer.
+func (w *World) drawLayers(bar *ui.Rect) {
 	rewound := rewoundPen(record.Hit)
 	if w.Selected != nil && w.Selected.Verdict == record.Miss {
 		rewound = rewoundPen(record.Miss)
@@ -33,24 +66,46 @@ func (w *World) DrawLegend(bar ui.Rect) {
 		name, tip string
 		pen       Pen
 	}{
-		{"drawn", "What the client drew. Pale is its own entity, and faint is one that shots pass through.", DrawnPen},
+		{"drawn", "What the client drew. Pale is its own entity, and dark is one that shots pass through.", DrawnPen},
 		{"server now", "The server's latest tick. Dashed is the target on the tick that the shot was judged.", PresentPen},
-		{"rewound", "What the server tested the selected shot against: green for a hit, grey for a miss.", rewound},
+		{"tested", "What the server rewound to and tested the selected shot against: green for a hit, grey for a miss.", rewound},
 		{"blended", "The snapshots (teal) and history entries (violet) around the ticks drawn and rewound to. Derived from the ticks.", blendedPen},
 		{"trails", "The last second of each entity: blue as drawn, red on the server.", Pen{}},
 	} {
-		chip, text := bar.CutLeft(widget.Small.Width(l.name)+30), widget.Ink
+		if bar.W < widget.Small.Width(l.name)+22 {
+			return
+		}
+		chip, text := bar.CutLeft(widget.Small.Width(l.name)+28), widget.Ink
 		w.OnClick(chip, fmt.Sprintf("%s  [%d]", l.tip, layer+1), func() { w.Run(fmt.Sprint(layer + 1)) })
 		at := ui.Pt(chip.X+10, chip.Center().Y)
-		if sample := (Stage{Lens: &Lens{Plane: Flat, Rect: ui.Rect{X: at.X, Y: at.Y}, scale: 1}, List: &w.List}); layer == layerTrails {
+		if layer == layerTrails {
 			w.List.Line(1.5, widget.DrawnBlue, at.Add(ui.Pt(-6, 4)), at.Add(ui.Pt(0, -2)), at.Add(ui.Pt(6, -3)))
 		} else {
+			sample := Stage{Lens: &Lens{Plane: Flat, Rect: ui.Rect{X: at.X, Y: at.Y}, scale: 1}, List: &w.List}
 			sample.Entity(&record.Entity{Radius: 5.5}, l.pen)
 		}
-		if chip.CutLeft(20); w.hidden[layer] {
+		chip.CutLeft(20)
+		if !w.shows(layer) {
 			text = widget.Dim
 			w.List.Fill(ui.Rect{X: chip.X, Y: at.Y, W: widget.Small.Width(l.name), H: 1}, widget.Dim)
 		}
 		w.Label(chip, l.name, widget.Small, text)
 	}
+}
+
+// drawColors explains the other colours that the picture may have, as far as there is room.
+func (w *World) drawColors(bar ui.Rect) {
+	entry := func(needed bool, name string, c color.NRGBA) {
+		if needed && bar.W >= widget.Small.Width(name)+20 {
+			w.List.Circle(bar.CutLeft(18).Center(), 4.5, 0, c)
+			bar.CutLeft(w.Label(bar, name, widget.Small, widget.Dim) + 8)
+		}
+	}
+	shot := w.Selected
+	bar.CutLeft(8)
+	entry(shot != nil && shot.SeenPart() != "", "part hit on screen", widget.StruckGold)
+	entry(shot != nil && len(w.Evidence().Pellets) > 1, "pellets", widget.RayYellow)
+	entry(w.Is3D() && w.Projection() != Eye, "the player", widget.OwnBlue)
+	entry(w.Index.HasIgnored, "shots pass through", widget.GhostBlue)
+	entry(w.Is3D() && len(w.Session.Scenery) > 0, "scenery", widget.SceneryStone)
 }

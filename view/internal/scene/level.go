@@ -1,93 +1,159 @@
 package scene
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
-	"github.com/hindsight/hindsight/record/level"
 	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/solid"
 	"github.com/hindsight/hindsight/view/internal/widget"
+	"github.com/hindsight/hindsight/view/ui"
 )
 
-// section is the level cut by a plane that faces the viewer, as a floor plan cuts a house.
-type section struct {
-	normal    geom.Vec
-	depth     float64
-	triangles int // in the level when it was cut
-	lines     [][2]geom.Vec
+// setting is the level and the scenery, ready to draw.
+type setting struct {
+	triangles int // in the level when it was made
+	up        geom.Vec
+	mesh      *solid.Mesh   // in 3D
+	walls     [][2]geom.Vec // in 2D: where the level crosses the plane
 }
 
-func (c *section) cut(l *level.Level, normal geom.Vec, depth float64) {
-	triangles := l.Triangles()
-	if c.normal == normal && c.depth == depth && c.triangles == len(triangles) {
+// updateSetting makes it again if more of the level has been read.
+func (w *World) updateSetting() {
+	triangles := w.Index.Analyzer.Level().Triangles()
+	if w.setting.triangles == len(triangles) && w.setting.up == w.Index.Up {
 		return
 	}
-	*c = section{normal, depth, len(triangles), c.lines[:0]}
+	w.setting = setting{triangles: len(triangles), up: w.Index.Up}
+	if w.Is3D() {
+		var scenery []geom.Shape
+		model.Hitboxes(w.Session.Scenery, func(e, _ *record.Entity) {
+			if shape, solid := e.Shape(); solid {
+				scenery = append(scenery, shape)
+			}
+		})
+		w.setting.mesh = solid.NewMesh(triangles, scenery, w.Index.Up)
+		return
+	}
 	for _, t := range triangles {
 		var ends []geom.Vec
 		for i, from := range t {
 			to := t[(i+1)%3]
-			a, b := from.Dot(normal)-depth, to.Dot(normal)-depth
-			if a == 0 && b == 0 { // as in a 2D game
-				c.lines = append(c.lines, [2]geom.Vec{from, to})
-			} else if (a < 0) != (b < 0) {
-				ends = append(ends, from.Lerp(to, a/(a-b)))
+			if from.Z == 0 && to.Z == 0 {
+				w.setting.walls = append(w.setting.walls, [2]geom.Vec{from, to})
+			} else if (from.Z < 0) != (to.Z < 0) {
+				ends = append(ends, from.Lerp(to, from.Z/(from.Z-to.Z)))
 			}
 		}
 		if len(ends) == 2 {
-			c.lines = append(c.lines, [2]geom.Vec(ends))
+			w.setting.walls = append(w.setting.walls, [2]geom.Vec(ends))
 		}
 	}
 }
 
-// focus returns the point that the level is cut through: where the shot passes its target, or else the player.
-func (w *World) focus(drawn []record.Entity) geom.Vec {
-	if w.Selected != nil && (w.Split || w.ShotOnShow()) {
-		for _, t := range []*explain.Test{&w.Selected.Seen, &w.Selected.Tested} {
-			if t.Known() {
-				return t.Ray.At(t.Along)
-			}
+// The most pixels of a picture with depth: while it moves, and at rest.
+const (
+	draftPixels = 1 << 19
+	finePixels  = 1 << 22
+)
+
+var settingColors = solid.Colors{Backdrop: widget.Backdrop, Level: widget.LevelStone, Scenery: widget.SceneryStone, Cut: widget.LevelCut}
+
+// open starts a picture with what never moves. Each picture of one screen needs a pane of its own, and must be closed.
+func (w *World) open(v *vantage, pane int, now *model.Moment) *Stage {
+	w.updateSetting()
+	s := &Stage{Lens: &v.Lens, List: &w.List, own: v.own}
+	if !w.Is3D() {
+		for _, wall := range w.setting.walls {
+			s.line(Pen{Color: widget.LevelInk, Width: 2}, wall[:]...)
 		}
-		if ray := shotRay(w.Selected); ray.Valid() {
-			return ray.Origin
-		}
+		s.Setting(&w.Session)
+		return s
 	}
-	if own := model.BodyOf(drawn, w.Lanes().Ship); len(own) > 0 {
-		return own[0].Pos
+	s.canvas = &w.canvases[pane]
+	s.canvas.Begin(w.cameraFor(v, now), w.setting.mesh)
+	w.List.Image(v.Rect, &s.canvas.Bitmap)
+	if w.hasGrid() {
+		w.drawGrid(s, now)
 	}
-	return w.Index.Extent.Lo.Lerp(w.Index.Extent.Hi, 0.5)
+	return s
 }
 
-// drawSetting draws what never moves: the level, the bounds and the scenery.
-func (w *World) drawSetting(s *Stage, drawn []record.Entity) {
-	normal := s.right.Cross(s.down)
-	w.section.cut(w.Index.Analyzer.Level(), normal, w.focus(drawn).Dot(normal))
-	for _, line := range w.section.lines {
-		s.List.Line(2, widget.LevelInk, s.At(line[0]), s.At(line[1]))
+func (s *Stage) close() {
+	if s.canvas != nil {
+		s.canvas.Finish(settingColors)
 	}
-	s.Setting(&w.Session)
 }
 
-// levelCaption says what the grey lines are, or is empty if there is no level.
-func (w *World) levelCaption() string {
-	l, normal := w.Index.Analyzer.Level(), w.section.normal
-	if len(l.Triangles()) == 0 {
+func (w *World) cameraFor(v *vantage, now *model.Moment) solid.Camera {
+	most := float64(finePixels)
+	if w.Playback.Playing || w.Dragging() {
+		most = draftPixels
+	}
+	density := min(w.List.Scale*w.Density, math.Sqrt(most/max(1, v.Rect.W*v.Rect.H)))
+	size := v.Rect.Pixels(density).Size()
+	ahead := ui.Pt(v.Rect.W/2, v.Rect.H/2).Sub(v.center.Mul(v.scale)).Mul(density)
+	c := solid.Camera{
+		Width: max(1, size.X), Height: max(1, size.Y), Eye: v.eye, Right: v.right, Down: v.down, Forward: v.forward,
+		X: ahead.X, Y: ahead.Y, Scale: v.scale * density, Perspective: v.perspective(), Near: v.near, Fade: 40 * w.Index.Size(), Cut: v.cut,
+	}
+	if c.Perspective {
+		c.Fade = max(c.Fade, 200*v.near)
+		return c
+	}
+	all := w.Index.Extent
+	if mesh := w.setting.mesh; !mesh.Empty() {
+		all.Add(mesh.Lo, 0)
+		all.Add(mesh.Hi, 0)
+	}
+	c.Far = all.Hi.Dist(all.Lo) + w.Index.Size()
+	c.Eye, c.Near, c.Fade = v.forward.Scale(w.focus(now).Dot(v.forward)), -c.Far, 12*w.Index.Size()
+	if v.cut.Normal != (geom.Vec{}) {
+		c.Eye = v.cut.Normal.Scale(v.cut.Offset)
+	}
+	return c
+}
+
+// hasGrid reports whether a grid stands in for the floor, without which a perspective has no depth.
+func (w *World) hasGrid() bool { return w.setting.triangles == 0 && w.Projection().perspective() }
+
+func (w *World) gridStep() float64 { return widget.RoundStep(2.5 * w.Index.Size()) }
+
+func (w *World) drawGrid(s *Stage, now *model.Moment) {
+	const lines = 16 // to each side
+	top, step, focus := w.axes().top(), w.gridStep(), w.focus(now)
+	middle := w.Index.Up.Scale(w.Index.Floor())
+	for _, axis := range []geom.Vec{top.right, top.down} {
+		middle = middle.Add(axis.Scale(step * math.Round(focus.Dot(axis)/step)))
+	}
+	pen := Pen{Color: widget.Faded(widget.LevelInk, 0x48), Width: 1, behind: vanishes}
+	for _, axes := range [][2]geom.Vec{{top.right, top.down}, {top.down, top.right}} {
+		half := axes[1].Scale(lines * step)
+		for i := -lines; i <= lines; i++ {
+			at := middle.Add(axes[0].Scale(float64(i) * step))
+			s.line(pen, at.Sub(half), at.Add(half))
+		}
+	}
+}
+
+// levelCaption says what is grey in a picture, or is empty if nothing is.
+func (w *World) levelCaption(v *vantage) string {
+	if w.hasGrid() {
+		return "no level is recorded: the grid has squares of " + w.Dist(w.gridStep())
+	}
+	if w.setting.triangles == 0 {
 		return ""
 	}
 	text := "grey: the level"
-	if l.ExcerptOf() > 0 {
-		text += " near the shot only"
+	if w.Index.Analyzer.Level().ExcerptOf() > 0 {
+		text = "grey: only the part of the level that this clip needs"
 	}
-	for axis, part := range []float64{normal.X, normal.Y, normal.Z} {
-		if math.Abs(part) == 1 && w.Is3D() {
-			return fmt.Sprintf("%s, cut at %c = %s", text, "xyz"[axis], w.Dist(w.section.depth*part))
-		}
+	switch v.cut.Normal {
+	case geom.Vec{}:
+		return text
+	case w.Index.Up:
+		return text + ", cut away above " + w.Dist(v.cut.Offset)
 	}
-	if w.Is3D() {
-		text += ", cut at the target"
-	}
-	return text
+	return text + ", cut away in front"
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
@@ -11,84 +12,226 @@ import (
 	"github.com/hindsight/hindsight/view/internal/widget"
 )
 
-// drawShot shows the selected shot, and says which moment each pose of its target belongs to.
-func (w *World) drawShot(s *Stage, now *model.Moment) {
+// pose is the shot's target at one moment.
+type pose struct {
+	hitbox *record.Entity  // the one that matters
+	rows   []record.Entity // of that moment, if the rest of its body is known
+	pen    Pen
+	label  string
+}
+
+// poseOf takes the rows only if they are of the test's own moment. For a projectile they may be of a later one.
+func poseOf(t *explain.Test, rows []record.Entity, p Pen, label string) pose {
+	if t.Entity != nil && !slices.ContainsFunc(model.BodyOf(rows, t.Entity.ID), func(e *record.Entity) bool { return e.Pos == t.Entity.Pos }) {
+		rows = nil
+	}
+	return pose{t.Entity, rows, p, label}
+}
+
+func (p *pose) hitboxes() []*record.Entity {
+	if p.rows == nil {
+		return []*record.Entity{p.hitbox}
+	}
+	return model.BodyOf(p.rows, p.hitbox.ID)
+}
+
+// slack is the distance below which two things are not shown as different.
+func (w *World) slack() float64 { return max(w.Index.Details.Tolerance.Value, w.Index.Size()/100) }
+
+func (w *World) samePose(a, b pose) bool {
+	return a.hitbox != nil && b.hitbox != nil && slices.EqualFunc(a.hitboxes(), b.hitboxes(), func(e, f *record.Entity) bool {
+		s, _ := e.Shape()
+		t, _ := f.Shape()
+		turned := s.Rot.Rotate(s.Box.Add(s.Capsule)).Dist(t.Rot.Rotate(t.Box.Add(t.Capsule)))
+		return e.Pos.Dist(f.Pos)+math.Abs(e.Radius-f.Radius)+turned <= w.slack()
+	})
+}
+
+// outcomeOn says what one side made of the target, as "hit in the head".
+func outcomeOn(target record.ID, outcome record.Outcome, hits []record.Struck) string {
+	i := slices.IndexFunc(hits, func(h record.Struck) bool { return h.Target == target })
+	switch {
+	case i >= 0 && hits[i].Part != "":
+		return "hit in the " + hits[i].Part
+	case i >= 0 || outcome == record.Hit && len(hits) == 0:
+		return "hit"
+	}
+	return "not hit"
+}
+
+// lateness says how the moment tested differs from the one drawn, as ", 67 ms later", or is empty.
+func (w *World) lateness(shot *explain.Shot) string {
+	ticks := shot.DrawnAge.Value - shot.UsedAge.Value
+	if shot.Flights != nil {
+		ticks = shot.Flights.Lag.Value
+	} else if !shot.DrawnAge.Set || !shot.UsedAge.Set {
+		return ""
+	}
+	switch ms := math.Round(1000 * ticks / w.Session.TickRate); {
+	case ms >= 1:
+		return fmt.Sprintf(", %.0f ms later", ms)
+	case ms <= -1:
+		return fmt.Sprintf(", %.0f ms earlier", -ms)
+	}
+	return ""
+}
+
+// seenAndTested returns the target as the client drew it and as the server tested it. A hitbox is nil if that side is unknown.
+func (w *World) seenAndTested() (seen, tested pose) {
 	shot, ev := w.Selected, w.Evidence()
-	rewound := rewoundPen(shot.Verdict)
-	var names []func()
-	// e is the hitbox that matters, among the rows of its moment.
-	pose := func(layer int, rows []record.Entity, e *record.Entity, p Pen, label string) {
-		if !w.hidden[layer] && e != nil {
-			s.body(rows, e.ID, p)
-			s.Entity(e, p)
-			s.reserve(e)
-			names = append(names, func() { s.name(e, label, p.Color) })
+	var name string
+	if e := cmp.Or(shot.Seen.Entity, shot.Tested.Entity); e != nil {
+		name = explain.Name(e)
+	}
+	seen = poseOf(&shot.Seen, ev.DrawnRows(), Pen{Color: widget.Accent, Width: 1.5},
+		name+" as drawn: "+outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits))
+	tested = poseOf(&shot.Tested, ev.Rewound, rewoundPen(shot.Verdict),
+		name+" as tested"+w.lateness(shot)+": "+outcomeOn(shot.Target, shot.Verdict, shot.Hits))
+	tested.pen.glassy = true
+	return seen, tested
+}
+
+// poses returns those of the target that the layers show, each with its label.
+func (w *World) poses(now *model.Moment) (poses []pose) {
+	shot, ev := w.Selected, w.Evidence()
+	add := func(layer int, p pose) {
+		if w.shows(layer) && p.hitbox != nil {
+			poses = append(poses, p)
+		}
+	}
+	seen, tested := w.seenAndTested()
+	seen.pen.dashed = w.Cursor != w.SeenAt(shot) || w.camera.projection == Victim || seen.rows == nil
+	if w.shows(layerDrawn) && w.shows(layerRewound) && w.samePose(seen, tested) {
+		onScreen, onServer := outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits), outcomeOn(shot.Target, shot.Verdict, shot.Hits)
+		seen.label, tested.label = "", explain.Name(seen.hitbox)+" as drawn and as tested: "+onScreen
+		tested.pen.glassy = false
+		if onScreen != onServer {
+			tested.label += " on screen, " + onServer + " on the server"
+		}
+	}
+	add(layerDrawn, seen)
+	add(layerRewound, tested)
+	if shot.Flights != nil {
+		return poses
+	}
+
+	if e := shot.Present.Entity; e != nil {
+		judged := poseOf(&shot.Present, ev.Present, judgedPen, fmt.Sprintf("%s when judged, tick %.0f", explain.Name(e), shot.JudgedTick.Value))
+		if !w.samePose(judged, tested) {
+			add(layerPresent, judged)
 		}
 	}
 	atTick := func(layer int, tick *record.Tick, p Pen, format string) {
 		if body := model.BodyOf(tick.Entities, shot.Target); len(body) > 0 {
-			pose(layer, tick.Entities, body[0], p, fmt.Sprintf(format, tick.Tick))
+			add(layer, pose{body[0], tick.Entities, p, fmt.Sprintf(format, tick.Tick)})
 		}
 	}
-	if !w.hidden[layerRewound] {
-		s.All(ev.Rewound, Pen{Color: widget.Faded(rewound.Color, 0x90), Width: 1})
-	}
-	seen := Pen{Color: widget.Accent, Width: 1.5, dashed: w.Cursor != w.SeenAt(shot)}
-	if shot.Flights != nil {
-		pose(layerDrawn, nil, shot.Seen.Entity, seen, "as the screen's flight met it"+partNote(&shot.Seen))
-		pose(layerRewound, nil, shot.Tested.Entity, rewound, "as the server's flight met it"+partNote(&shot.Tested))
-		s.flights(shot.Flights)
-		for _, name := range names {
-			name()
-		}
-		w.nameFlights(s, shot)
-		return
-	}
-	pose(layerDrawn, ev.DrawnRows(), shot.Seen.Entity, seen, fmt.Sprintf("drawn when fired, tick %.1f%s", shot.DrawnTick.Value, partNote(&shot.Seen)))
-	when := fmt.Sprintf("on tick %.0f", shot.JudgedTick.Value)
-	if shot.UsedTick.Set {
-		when = fmt.Sprintf("to tick %.1f", shot.UsedTick.Value)
-	}
-	pose(layerRewound, ev.Rewound, shot.Tested.Entity, rewound, "rewound "+when+partNote(&shot.Tested))
-	pose(layerPresent, ev.Present, shot.Present.Entity, judgedPen, fmt.Sprintf("server when judged, tick %.0f", shot.JudgedTick.Value))
 	if tick := model.Last(now.Ticks); tick != nil && float64(tick.Tick) != shot.JudgedTick.Value {
 		atTick(layerPresent, tick, PresentPen, "server now, tick %d")
 	}
 	for i := range ev.History {
 		atTick(layerBlended, &ev.History[i], historyPen, "history entry %d")
 	}
+	return poses
+}
 
-	for _, pellet := range ev.Pellets {
-		if pellet != shot {
-			s.sweep(shotTest(pellet), Pen{Color: widget.Faded(widget.RayYellow, 0x50), Width: 0.75})
-		}
+// pose outlines one, and keeps labels off it.
+func (s *Stage) pose(p pose) {
+	if p.hitbox == nil {
+		return
 	}
-	drawRays(s, shot)
-	for _, name := range names {
-		name()
+	if p.pen.Color == widget.Accent && !p.pen.dashed && s.canvas != nil { // it is there as a solid
+		p.pen.behind = showsOnlyThere
 	}
-	if !w.hidden[layerRewound] {
-		s.nameOtherHit(ev)
+	s.body(p.rows, p.hitbox.ID, p.pen)
+	s.Entity(p.hitbox, p.pen)
+	s.reserve(p.hitboxes()...)
+}
+
+// drawShot shows the selected shot, and says which moment each pose of its target belongs to.
+func (w *World) drawShot(s *Stage, now *model.Moment) {
+	shot, ev := w.Selected, w.Evidence()
+	if w.shows(layerRewound) && (!s.perspective() || ev.Drawn == nil) {
+		s.All(ev.Rewound, Pen{Color: widget.Faded(widget.VerdictColor(shot.Verdict), 0x90), Width: 1, behind: vanishes})
 	}
-	if ev.Drawn != nil && !w.hidden[layerDrawn] {
-		if e := record.Find(ev.Drawn.Entities, shot.Obstacle); e != nil {
-			s.Entity(e, seen)
-			s.name(e, explain.Name(e)+" as drawn", seen.Color)
-		}
+	poses := w.poses(now)
+	for _, p := range poses {
+		s.pose(p)
 	}
-	e := cmp.Or(record.Find(ev.Rewound, shot.Obstacle), record.Find(w.Session.Scenery, shot.Obstacle))
-	if e != nil && !w.hidden[layerRewound] && e.ID != shot.Judgement().Target {
+	if shot.Flights != nil {
+		w.drawFlights(s)
+	} else {
+		w.drawRays(s)
+	}
+	for _, p := range poses {
+		s.name(p.hitbox, p.label, p.pen.Color)
+	}
+	if shot.Flights != nil {
+		w.nameFlights(s)
+		return
+	}
+	w.nameObstacles(s)
+	w.nameRays(s)
+	if len(poses) > 0 && w.shows(layerDrawn) && w.Cursor == w.SeenAt(shot) {
+		s.nameParts(poses[0])
+	}
+}
+
+func (w *World) nameObstacles(s *Stage) {
+	shot, ev := w.Selected, w.Evidence()
+	if e := record.Find(ev.DrawnRows(), shot.Obstacle); e != nil && w.shows(layerDrawn) {
+		s.Entity(e, Pen{Color: widget.Accent, Width: 1.5, dashed: w.Cursor != w.SeenAt(shot)})
+		s.name(e, explain.Name(e)+" as drawn", widget.Accent)
+	}
+	if !w.shows(layerRewound) {
+		return
+	}
+	s.nameOtherHit(ev)
+	rewound := rewoundPen(shot.Verdict)
+	if e := cmp.Or(record.Find(ev.Rewound, shot.Obstacle), record.Find(w.Session.Scenery, shot.Obstacle)); e != nil && e.ID != shot.Judgement().Target {
+		rewound.glassy = true
 		s.Entity(e, rewound)
-		s.name(e, explain.Name(e)+" as tested", rewound.Color)
+		s.name(e, explain.Name(e)+" as tested: in the way", rewound.Color)
 	}
-	if ray := shotRay(shot); ray.Valid() {
-		s.callout(s.At(ray.Origin), nil, "shot "+shot.Number(), widget.RayYellow)
+	if shot.Detail == explain.OutOfBounds {
+		s.name(s.bounds(ev.Rewound, shot.Target, widget.Warning), "the rough box that the server tests first", widget.Warning)
 	}
-	if t := shotTest(shot); t.AtWall && t.Known() && t.Along == t.Ray.Range {
-		s.callout(s.At(t.Ray.At(t.Along)), nil, map[bool]string{false: "wall", true: "wall (derived)"}[t.WallDerived], widget.RayYellow)
+}
+
+func (w *World) nameRays(s *Stage) {
+	shot, t := w.Selected, shotTest(w.Selected)
+	if !t.Ray.Valid() {
+		return
 	}
-	if ray := shot.Tested.Ray; ray.Valid() && shot.Seen.Ray.Valid() && ray != shot.Seen.Ray {
-		s.callout(s.At(ray.At(shot.Tested.Along/2)), nil, "ray tested", widget.Warning)
+	name, differ := "shot "+shot.Number(), w.raysDiffer(shot)
+	switch {
+	case s.endOn(t.Ray) && differ:
+		s.mark(s.passing(t), name+" as fired", widget.RayYellow)
+		s.mark(s.passing(&shot.Tested), name+" as tested", widget.Warning)
+	case s.endOn(t.Ray):
+		s.mark(s.passing(t), name, widget.RayYellow)
+	case differ:
+		s.mark(shot.Tested.Ray.At(shot.Tested.Along/2), "the ray as tested", widget.Warning)
+		fallthrough
+	default:
+		s.mark(t.Ray.Origin, name, widget.RayYellow)
+	}
+	if t.AtWall && t.Known() && t.Along == t.Ray.Range {
+		s.mark(t.Ray.At(t.Along), map[bool]string{false: "a wall ends it", true: "a wall ends it (derived)"}[t.WallDerived], widget.RayYellow)
+	}
+}
+
+// nameParts labels the other parts of a pose, if it is large enough on the screen to tell them apart.
+func (s *Stage) nameParts(p pose) {
+	const roomEach = 22
+	parts := p.hitboxes()
+	if box := s.around(parts); len(parts) < 2 || max(box.W, box.H) < roomEach*float64(len(parts)) {
+		return
+	}
+	for _, part := range parts {
+		if part.Pos != p.hitbox.Pos {
+			s.name(part, part.Part(), widget.Dim)
+		}
 	}
 }
 
@@ -104,14 +247,7 @@ func (s *Stage) nameOtherHit(ev *model.Evidence) {
 		if slices.ContainsFunc(ev.Shot.SeenHits, func(seen record.Struck) bool { return seen.Target == e.ID }) {
 			how = " was hit too"
 		}
-		s.Entity(e, rewoundPen(record.Hit))
+		s.pose(pose{hitbox: e, rows: ev.Rewound, pen: rewoundPen(record.Hit)})
 		s.name(e, explain.Name(record.Find(ev.Rewound, e.ID))+how, widget.HitGreen)
 	}
-}
-
-func drawRays(s *Stage, shot *explain.Shot) {
-	if shot.Tested.Ray != shotRay(shot) {
-		s.sweep(&shot.Tested, Pen{Color: widget.Warning, Width: 1.5, dashed: true})
-	}
-	s.sweep(shotTest(shot), Pen{Color: widget.RayYellow, Width: 1.5})
 }

@@ -11,41 +11,17 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// DrawSplit shows one shot from three seats, all framed alike.
-func (w *World) DrawSplit(r ui.Rect) {
+// pane is one party's part of the picture side by side.
+type pane struct {
+	title, moment string
+	seat          seat // its own, for the victim's projection
+	draw          func(*Stage) (caption string)
+}
+
+// DrawSplit shows one shot as the shooter, the server and the victim had it. All three are
+// framed alike, except in the victim's projection, where each is seen from its own seat.
+func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
 	shot, ev := w.Selected, w.Evidence()
-	var own *record.Entity
-	balls := bodyBalls(ev)
-	if ev.Victim != nil {
-		for _, hitbox := range model.BodyOf(ev.Victim.Entities, shot.Target) {
-			if own == nil || hitbox.Part() == shot.Tested.Part {
-				own = hitbox
-			}
-			balls = append(balls, BallOf(hitbox))
-		}
-	}
-
-	width := r.W / 3
-	pane := func(title, moment string, draw func(*Stage) (caption string)) {
-		area := r.CutLeft(width)
-		w.List.Fill(area.CutRight(1), widget.Rule)
-		defer w.List.Clip(area)()
-		head, foot := area.CutTop(38), area.CutBottom(4*widget.LineHeight(widget.Small)+8)
-		s := &Stage{Lens: &Lens{Plane: w.plane(), Rect: area}, List: &w.List}
-		s.Fit(balls, 30)
-		restore := w.List.Clip(area)
-		w.drawSetting(s, nil)
-		caption := draw(s)
-		restore()
-
-		w.List.Fill(head, widget.Raised)
-		w.List.Fill(foot, widget.Panel)
-		head, foot = head.Inset(8, 3), foot.Inset(8, 4)
-		w.Label(head.CutTop(17), title, widget.Bold, widget.Ink)
-		w.Label(head, moment, widget.Small, widget.Dim)
-		w.Paragraph(&foot, caption, widget.Small, widget.Ink)
-	}
-
 	fired, judged := "when it fired", "when the shot was judged"
 	if shot.Fired.Set {
 		fired += ", " + explain.Clock(shot.Fired.Value)
@@ -53,78 +29,153 @@ func (w *World) DrawSplit(r ui.Rect) {
 	if shot.Judged.Set {
 		judged += ", " + explain.Clock(shot.Judged.Value)
 	}
-	pane("Shooter: client "+shot.Client.String(), fired, func(s *Stage) string { return w.shooterPane(s, ev) })
-	pane("Server", judged, func(s *Stage) string { return w.serverPane(s, ev) })
-	title := "Victim"
+	victim := "Victim"
 	if ev.Victim != nil {
-		title += ": client " + ev.Victim.Client.String()
+		victim += ": client " + ev.Victim.Client.String()
 	}
-	pane(title, judged, func(s *Stage) string { return w.victimPane(s, ev, own) })
+	shooter := w.shooterSeat(ev.Drawn, nil)
+	server := shooter
+	if shot.Flights == nil && shot.Tested.Ray.Valid() {
+		server.sight, server.caption = shot.Tested.Ray, "Derived camera: along the ray tested"
+	}
+	width := r.W / 3
+	for i, p := range []pane{
+		{"Shooter: client " + shot.Client.String(), fired, shooter, w.shooterPane},
+		{"Server", judged, server, w.serverPane},
+		{victim, judged, w.victimSeat(ev.Victim), w.victimPane},
+	} {
+		if w.Projection() != Victim {
+			p.seat = shooter
+		}
+		w.drawPane(r.CutLeft(width), i, p, now)
+	}
 }
 
-func (w *World) shooterPane(s *Stage, ev *model.Evidence) string {
+func (w *World) drawPane(area ui.Rect, index int, p pane, now *model.Moment) {
+	w.List.Fill(area.CutRight(1), widget.Rule)
+	defer w.List.Clip(area)()
+	head, foot := area.CutTop(38), area.CutBottom(4*widget.LineHeight(widget.Small)+8)
+	var v vantage
+	switch w.Projection() {
+	case Eye, Victim:
+		v = w.lookFrom(p.seat, area, now)
+	case Orbit:
+		v = w.orbiting(area, now)
+		w.camera.lens = v.Lens
+	default:
+		v = w.lookAlong(area, now, 30)
+	}
+	restore := w.List.Clip(area)
+	s := w.open(&v, index, now)
+	w.listen(s)
+	var under caption
+	if p := w.Projection(); p == Eye || p == Victim {
+		under = wrapCaption(area, 0, v.caption)
+		s.labels = append(s.labels, under.box)
+	}
+	s.crosshair(&v)
+	told := p.draw(s)
+	s.close()
+	w.drawCaption(under)
+	restore()
+
+	w.List.Fill(head, widget.Raised)
+	w.List.Fill(foot, widget.Panel)
+	head, foot = head.Inset(8, 3), foot.Inset(8, 4)
+	w.Label(head.CutTop(17), p.title, widget.Bold, widget.Ink)
+	w.Label(head, p.moment, widget.Small, widget.Dim)
+	w.Paragraph(&foot, told, widget.Small, widget.Ink)
+}
+
+// drawAttack draws one side's ray with its other pellets, or its whole flight.
+func (w *World) drawAttack(s *Stage, onServer bool, p Pen) {
+	if w.Selected.Flights != nil {
+		tested, f := flightsOf(w.Selected)
+		if onServer {
+			f = tested
+		}
+		w.drawFlight(s, f, f.ended)
+		return
+	}
+	for _, pellet := range w.Evidence().Pellets {
+		t, pen := shotTest(pellet), p
+		if onServer && pellet.Tested.Ray.Valid() {
+			t = &pellet.Tested
+		}
+		if pellet != w.Selected {
+			pen.Width, pen.Color = 0.6, widget.Faded(p.Color, 0xa0)
+		}
+		s.sweep(t, pen)
+	}
+}
+
+func (w *World) shooterPane(s *Stage) string {
+	shot, ev := w.Selected, w.Evidence()
 	if ev.Drawn == nil {
 		return "What the shooter drew is not in the recording."
 	}
+	s.struck = record.Struck{Target: shot.Target, Part: struckPart(shot.Target, shot.SeenHits)}
 	s.Drawn(ev.Drawn.Entities)
-	if f := ev.Shot.Flights; f != nil {
-		s.flight(f.Seen, f.SeenBlast, seenFlightPen)
-		return fmt.Sprintf("At the impact it drew tick %.1f, and the projectile was a %s.", ev.Drawn.RenderTick, ev.Shot.OnScreen)
+	seen, _ := w.seenAndTested()
+	s.pose(seen)
+	w.drawAttack(s, false, seenRayPen)
+	s.name(seen.hitbox, seen.label, seen.pen.Color)
+	if shot.Flights != nil {
+		return fmt.Sprintf("At the impact it drew tick %.1f, and the projectile was a %s.", ev.Drawn.RenderTick, shot.OnScreen)
 	}
-	s.sweep(&ev.Shot.Seen, Pen{Color: widget.RayYellow, Width: 1.5})
-	if e := ev.Shot.Seen.Entity; e != nil {
-		s.name(e, explain.Name(e)+partNote(&ev.Shot.Seen), widget.Accent)
-	}
-	return fmt.Sprintf("It drew tick %.1f, where the shot is a %s.", ev.Shot.DrawnTick.Value, ev.Shot.OnScreen)
+	return fmt.Sprintf("It drew tick %.1f, where the shot is a %s.", shot.DrawnTick.Value, shot.OnScreen)
 }
 
-func (w *World) serverPane(s *Stage, ev *model.Evidence) string {
-	shot := ev.Shot
+func (w *World) serverPane(s *Stage) string {
+	shot, ev := w.Selected, w.Evidence()
 	if !shot.Judged.Set {
 		return "The recording has no verdict for this shot."
 	}
-	s.All(ev.Present, judgedPen)
-	s.All(ev.Rewound, rewoundPen(shot.Verdict))
-	if f := shot.Flights; f != nil {
-		s.flight(f.Tested, f.TestedBlast, testedFlightPen)
-	} else {
-		s.sweep(&shot.Tested, Pen{Color: widget.RayYellow, Width: 1.5})
+	_, tested := w.seenAndTested()
+	withPresent := w.shows(layerPresent) || tested.hitbox == nil
+	if withPresent {
+		s.All(ev.Present, Pen{Color: judgedPen.Color, Width: judgedPen.Width, dashed: true, behind: vanishes})
+		s.reserve(shot.Present.Entity)
 	}
-	s.reserve(shot.Tested.Entity)
-	s.reserve(shot.Present.Entity)
-	if s.nameOtherHit(ev); shot.Tested.Entity != nil {
-		s.name(shot.Tested.Entity, explain.Name(shot.Tested.Entity)+" rewound"+partNote(&shot.Tested), widget.VerdictColor(shot.Verdict))
+	s.All(ev.Rewound, Pen{Color: tested.pen.Color, Width: 1, behind: vanishes})
+	s.pose(tested)
+	w.drawAttack(s, true, seenRayPen)
+	s.nameOtherHit(ev)
+	s.name(tested.hitbox, tested.label, tested.pen.Color)
+	if withPresent {
+		s.name(shot.Present.Entity, fmt.Sprintf("tick %.0f", shot.JudgedTick.Value), widget.ServerRed)
 	}
-	s.name(shot.Present.Entity, fmt.Sprintf("tick %.0f", shot.JudgedTick.Value), widget.ServerRed)
 	if !shot.UsedTick.Set {
 		return fmt.Sprintf("On tick %.0f its verdict was: %s.", shot.JudgedTick.Value, shot.Verdict)
 	}
 	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Ruling())
 }
 
-func (w *World) victimPane(s *Stage, ev *model.Evidence, own *record.Entity) string {
-	shot := ev.Shot
+func (w *World) victimPane(s *Stage) string {
+	shot, ev := w.Selected, w.Evidence()
+	var own *record.Entity
+	if ev.Victim != nil {
+		for _, hitbox := range model.BodyOf(ev.Victim.Entities, shot.Target) {
+			if own == nil || hitbox.Part() == shot.Tested.Part {
+				own = hitbox
+			}
+		}
+	}
 	if own == nil {
 		return "No recorded client was playing the target."
 	}
 	s.Drawn(ev.Victim.Entities)
-	if f := shot.Flights; f != nil {
-		s.flight(f.Tested, f.TestedBlast, testedFlightPen)
-	} else {
-		s.sweep(shotTest(shot), Pen{Color: widget.RayYellow, Width: 1.5, dashed: true})
-	}
+	_, tested := w.seenAndTested()
+	s.pose(tested)
+	w.drawAttack(s, true, Pen{Color: widget.RayYellow, Width: 1.5, dashed: true})
 	s.reserve(own)
-	tested := shot.Tested.Entity
-	if tested == nil {
-		s.name(own, "itself", widget.OwnBlue)
+	s.name(own, "itself", widget.OwnBlue)
+	s.name(record.Find(ev.Victim.Entities, shot.Shooter), "the shooter", widget.Accent)
+	if tested.hitbox == nil {
 		return "The server tested no pose of it."
 	}
-	s.body(ev.Rewound, tested.ID, rewoundPen(shot.Verdict))
-	s.Entity(tested, rewoundPen(shot.Verdict))
-	s.reserve(tested)
-	s.name(own, "itself", widget.OwnBlue)
-	s.name(tested, "rewound", widget.VerdictColor(shot.Verdict))
-	caption := fmt.Sprintf("On its own screen it was %s from the pose tested", w.Dist(own.Pos.Dist(tested.Pos)))
+	s.name(tested.hitbox, "as tested", tested.pen.Color)
+	caption := fmt.Sprintf("On its own screen it was %s from the pose tested", w.Dist(own.Pos.Dist(tested.hitbox.Pos)))
 	if cover := w.coverOf(own, shot, ev.Victim.Entities); cover != nil {
 		return caption + ", and already behind " + explain.Name(cover) + " (derived)."
 	}
@@ -136,7 +187,7 @@ func (w *World) victimPane(s *Stage, ev *model.Evidence, own *record.Entity) str
 
 // coverOf returns a blocker on the line from the shooter to an entity's centre, or nil.
 func (w *World) coverOf(e *record.Entity, shot *explain.Shot, around []record.Entity) *record.Entity {
-	from := shotRay(shot).Origin
+	from := shotTest(shot).Ray.Origin
 	sight := geom.Aim(from, e.Pos, from.Dist(e.Pos))
 	for _, list := range [][]record.Entity{w.Session.Scenery, around} {
 		for i := range list {

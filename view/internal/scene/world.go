@@ -2,7 +2,6 @@
 package scene
 
 import (
-	"fmt"
 	"image/color"
 	"math"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/solid"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -35,66 +35,94 @@ type World struct {
 	// Split shows the selected shot from three seats, side by side.
 	Split bool
 
-	camera  camera
-	hidden  [layers]bool
-	section section
+	camera   camera
+	switched [layers]record.Opt[bool] // by the user, on or off
+	setting  setting
+	canvases [3]solid.Canvas // one for each pane
 }
 
 // New returns one with the usual layers.
 func New(m *model.Model, screen *widget.Screen) *World {
-	w := &World{Model: m, Screen: screen}
-	w.hidden[layerBlended], w.hidden[layerTrails] = true, true
+	w := &World{Model: m, Screen: screen, camera: camera{projection: Top}}
 	if !m.Session.Bounds.Set { // all that the entities ever reached may be far larger than any fight
 		w.camera.framing = fitShot
 	}
 	return w
 }
 
+// shows reports whether a layer is on. In perspective a client's screen starts without the server's present, which would crowd it.
+func (w *World) shows(layer int) bool {
+	usually := layer == layerDrawn || layer == layerRewound
+	if layer == layerPresent {
+		usually = !w.Projection().perspective() || len(w.Lanes().Frames) == 0
+	}
+	return w.switched[layer].Or(usually)
+}
+
 // ToggleLayer switches a layer, counted from 0 in the order of the legend.
-func (w *World) ToggleLayer(layer int) { w.hidden[layer] = !w.hidden[layer] }
+func (w *World) ToggleLayer(layer int) { w.switched[layer] = record.Some(!w.shows(layer)) }
 
 // Draw draws the world in r. Notices cover all of r but free, and labels keep clear of those and of card.
 func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	defer w.List.Clip(free)()
-	s := &Stage{Lens: w.aim(r, now), List: &w.List, labels: []ui.Rect{{X: r.X, Y: r.Y, W: r.W, H: free.Y - r.Y}}}
-	w.On(widget.Region{Rect: r, Scroll: func(e ui.Event) { w.camera.zoom(e.Pos, math.Pow(1.25, -e.Notches)) }, Press: func(e ui.Event) func(ui.Point) {
-		if id := w.entityAt(e.Pos); !id.IsZero() {
-			w.Inspected = id
-		}
-		from := e.Pos
-		return func(to ui.Point) {
-			w.camera.pan(to.Sub(from))
-			from = to
-		}
-	}})
-	w.drawSetting(s, now.Drawn())
+	v := w.aim(r, now)
+	s := w.open(&v, 0, now)
+	defer s.close()
+	w.listen(s)
+	s.labels = append(s.labels, ui.Rect{X: r.X, Y: r.Y, W: r.W, H: free.Y - r.Y}, card)
+	if w.ShotOnShow() && w.Cursor == w.SeenAt(w.Selected) && w.Projection() != Victim {
+		s.struck = record.Struck{Target: w.Selected.Target, Part: struckPart(w.Selected.Target, w.Selected.SeenHits)}
+	}
 	w.drawMoment(s, now)
-	w.drawScale(s)
-
-	s.labels = append(s.labels, card)
+	s.crosshair(&v)
+	caption, closeUp := w.captionOf(&v), ui.Rect{}
+	s.labels = append(s.labels, caption.box)
 	if w.ShotOnShow() {
-		closeUp := w.closeUpRect(s, free, card)
+		closeUp = w.closeUpRect(s, free, card, caption.box)
 		s.labels = append(s.labels, closeUp)
 		w.drawShot(s, now)
-		w.drawCloseUp(closeUp)
 	}
 	if w.CorrectionOnShow() {
-		w.drawCorrection(s)
+		w.drawCorrection(s, now)
 	}
+	w.drawCaption(caption)
+	w.drawCloseUp(closeUp)
+}
+
+func struckPart(target record.ID, hits []record.Struck) string {
+	for _, h := range hits {
+		if h.Target == target {
+			return h.Part
+		}
+	}
+	return ""
+}
+
+// screenOf returns the solids of the picture: what the client drew, or in the victim's projection what theirs did.
+func (w *World) screenOf(now *model.Moment) []record.Entity {
+	if w.Projection() != Victim || w.Selected == nil {
+		return now.Drawn()
+	}
+	if now.Victim == nil {
+		return nil
+	}
+	return now.Victim.Entities
 }
 
 func (w *World) drawMoment(s *Stage, now *model.Moment) {
-	if !w.hidden[layerTrails] {
+	if w.shows(layerTrails) {
 		drawTrails(s, now.Ticks, func(t *record.Tick) []record.Entity { return t.Entities }, widget.Faded(widget.ServerRed, 0x90))
 		drawTrails(s, now.Frames, func(f *record.Frame) []record.Entity { return f.Entities }, widget.DrawnBlue)
 	}
-	if !w.hidden[layerDrawn] {
-		s.Drawn(now.Drawn())
+	screen := w.screenOf(now)
+	if w.shows(layerDrawn) {
+		w.drawScreen(s, screen)
 	}
-	if !w.hidden[layerPresent] {
+	if w.shows(layerPresent) || screen == nil && !w.switched[layerPresent].Set {
 		s.All(now.Present(), PresentPen)
+		model.Hitboxes(now.Present(), func(e, _ *record.Entity) { s.show(e) })
 	}
-	if !w.hidden[layerBlended] {
+	if w.shows(layerBlended) {
 		for _, snapshot := range blendedSnapshots(now) {
 			s.All(snapshot.Entities, blendedPen)
 		}
@@ -107,23 +135,37 @@ func (w *World) drawMoment(s *Stage, now *model.Moment) {
 	for _, shot := range now.Shots {
 		// A paused picture of one shot has only that shot's ray.
 		if w.Cursor.T-shot.T <= TracerTime && !shot.Details().Projectile && (!w.ShotOnShow() || w.Playback.Playing && shot.Shot != w.Selected.ID) {
-			s.Ray(Tracer(&w.Session, &shot), Pen{Color: widget.Faded(widget.RayYellow, 0x70), Width: 1})
+			s.Ray(Tracer(&w.Session, &shot), Pen{Color: widget.Faded(widget.RayYellow, 0x70), Width: 1, behind: vanishes})
 		}
 	}
 }
 
-// Tracer returns a shot's ray as far as the first wall.
-func Tracer(s *record.Session, shot *record.Shot) geom.Ray {
-	ray := geom.Aim(shot.Origin, shot.Aim, shot.Range.Or(s.Range.Or(math.Inf(1))))
-	ray.Range = min(ray.Range, shot.Details().Wall.Or(ray.Range))
-	for i := range s.Scenery {
-		if shape, solid := s.Scenery[i].Shape(); solid && s.Scenery[i].Blocks {
-			if a := ray.Test(shape); a.Hit() {
-				ray.Range = a.Entry
-			}
-		}
+// drawScreen draws a client's frame. The paths of a correction run through the player, who is then only an outline.
+func (w *World) drawScreen(s *Stage, rows []record.Entity) {
+	if !w.CorrectionOnShow() || s.canvas == nil || !s.own.IsZero() {
+		s.Drawn(rows)
+		return
 	}
-	return ray
+	for _, hitbox := range model.BodyOf(rows, w.Lanes().Ship) {
+		s.Entity(hitbox, Pen{Color: widget.Faded(widget.OwnBlue, 0x90), Width: 1, glassy: true})
+	}
+	s.own = w.Lanes().Ship
+	s.Drawn(rows)
+	s.own = record.ID{}
+}
+
+// crosshair marks where the camera points, with a gap so that it hides nothing there.
+func (s *Stage) crosshair(v *vantage) {
+	if !v.crosshair {
+		return
+	}
+	at := s.At(s.eye.Add(s.forward.Scale(10 * s.near)))
+	for _, arm := range []ui.Point{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}} {
+		from, to := at.Add(arm.Mul(7)), at.Add(arm.Mul(16))
+		s.List.Line(3.5, widget.Faded(widget.Backdrop, 0xc0), from, to)
+		s.List.Line(1.5, widget.Ink, from, to)
+	}
+	s.labels = append(s.labels, ui.Rect{X: at.X - 16, Y: at.Y - 16, W: 32, H: 32})
 }
 
 // blendedSnapshots returns those that the client held on either side of the tick that it drew.
@@ -150,7 +192,7 @@ func drawTrails[E any](s *Stage, events []E, entities func(*E) []record.Entity, 
 	if len(events) == 0 {
 		return
 	}
-	var path []ui.Point
+	var path []geom.Vec
 	for n, newest := 0, entities(model.Last(events)); n < min(len(newest), 256); n++ {
 		if newest[n].Part() != "" {
 			continue
@@ -165,37 +207,8 @@ func drawTrails[E any](s *Stage, events []E, entities func(*E) []record.Entity, 
 			if e == nil || e.Life != newest[n].Life {
 				break
 			}
-			path = append(path, s.At(e.Pos))
+			path = append(path, e.Pos)
 		}
-		s.List.Line(1, c, path...)
+		s.line(Pen{Color: c, Width: 1, behind: vanishes}, path...)
 	}
-}
-
-func (w *World) drawScale(s *Stage) {
-	length := widget.RoundStep(50 / s.scale)
-	bar := ui.Rect{X: s.Rect.X + 12, Y: s.Rect.Bottom() - 12, W: length * s.scale, H: 2}
-	text := fmt.Sprintf("%.6g %s", length, w.Session.Units)
-	if w.Is3D() && w.camera.projection < 3 {
-		text += "    " + s.arrows()
-	}
-	text = widget.Small.Elide(text, 200)
-	if caption := w.levelCaption(); caption != "" {
-		text += "    " + caption
-	}
-	box := ui.Rect{X: bar.X - 4, Y: bar.Y - 8, W: bar.W + 14 + widget.Small.Width(text), H: 16}
-	w.List.Fill(box, widget.Backdrop)
-	w.List.Fill(bar, widget.Dim)
-	w.List.Text(bar.Right()+6, bar.Y, text, widget.Small, widget.Dim)
-	s.labels = append(s.labels, box)
-}
-
-// entityAt returns the entity nearest to a point of the screen, among those that reach it.
-func (w *World) entityAt(p ui.Point) (id record.ID) {
-	now, s, nearest := w.Moment(), Stage{Lens: &w.camera.lens}, math.Inf(1)
-	for _, e := range slices.Concat(now.Drawn(), now.Present(), w.Session.Scenery) {
-		if d := s.At(e.Pos).Sub(p).Len(); d <= s.Reach(&e)+4 && d < nearest {
-			id, nearest = e.ID, d
-		}
-	}
-	return id
 }

@@ -13,41 +13,52 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// graph returns a lane that draws a series: as a band from least to greatest where values crowd.
-func (t *Timeline) graph(ts model.Times, s *model.Series, unit, about string, c color.NRGBA) func(axis, ui.Rect) {
-	return func(a axis, label ui.Rect) {
-		ts := ts[:min(len(ts), len(s.Values))]
-		first, end := max(0, ts.UpTo(a.start)-1), min(ts.UpTo(a.start+a.span)+1, len(ts))
-		shown := s.Over(first, end)
-		if !shown.Known() {
-			t.Label(a.Inset(6, 0), "nothing recorded to measure it from", widget.Small, widget.SceneryInk)
-			return
-		}
-		lo, hi := min(0, float64(shown.Lo)), max(0, float64(shown.Hi))
-		if hi-lo < 1e-6 {
-			lo, hi = 0, 0
-		}
-		t.LabelRight(label, strings.TrimSpace(fmt.Sprintf("≤ %s %s", brief(hi), unit)), widget.Small, c)
-		defer t.List.Clip(a.Rect)()
-		y := func(value float32) float64 { return a.Bottom() - 2 - (float64(value)-lo)/max(hi-lo, 1e-3)*(a.H-5) }
-		if lo < 0 {
-			t.List.Fill(ui.Rect{X: a.X, Y: y(0), W: a.W, H: 1}, widget.Rule)
-		}
+// graph is a series with its times, and what to say of it.
+type graph struct {
+	times       model.Times
+	values      *model.Series
+	unit, about string
+	color       color.NRGBA
+}
 
-		t.band(a, ts[:end], s, first, y, c)
-		t.On(widget.Region{Rect: a.Rect, Tip: func() string {
-			i := ts.UpTo(a.time(t.Pointer.X)) - 1
-			e := s.Over(max(i, 0), max(i+1, ts.UpTo(a.time(t.Pointer.X+1))))
-			if !e.Known() {
-				return "No value here.\n" + about
-			}
-			value := brief(float64(e.Hi))
-			if brief(float64(e.Lo)) != value {
-				value = brief(float64(e.Lo)) + " to " + value
-			}
-			return fmt.Sprintf("%s: %s %s\nDerived. %s", explain.Clock(ts[max(i, 0)]), value, unit, about)
-		}})
+// drawGraph draws a band from least to greatest where values crowd. At its left are the value at the cursor, and the scale.
+func (t *Timeline) drawGraph(a axis, label ui.Rect, g graph) {
+	ts := g.times[:min(len(g.times), len(g.values.Values))]
+	first, end := max(0, ts.UpTo(a.start)-1), min(ts.UpTo(a.start+a.span)+1, len(ts))
+	shown := g.values.Over(first, end)
+	if !shown.Known() {
+		t.Label(a.Inset(6, 0), "nothing to measure it from here", widget.Small, widget.Dim)
+		return
 	}
+	lo, hi := min(0, float64(shown.Lo)), max(0, float64(shown.Hi))
+	if hi-lo < 1e-6 {
+		lo, hi = 0, 0
+	}
+	scale := label.CutRight(46)
+	t.LabelRight(scale.CutTop(scale.H/2), g.format(hi), tiny, widget.Dim)
+	t.LabelRight(scale, g.format(lo), tiny, widget.Dim)
+	if i := ts.UpTo(t.Cursor.T) - 1; i >= 0 && t.Cursor.T-ts[i] < model.Recent && g.values.Over(i, i+1).Known() {
+		t.LabelRight(label, g.format(float64(g.values.Values[i])), widget.Small, g.color)
+	}
+
+	defer t.List.Clip(a.Rect)()
+	y := func(value float32) float64 { return a.Bottom() - 2 - (float64(value)-lo)/max(hi-lo, 1e-6)*(a.H-5) }
+	if lo < 0 {
+		t.List.Fill(ui.Rect{X: a.X, Y: y(0), W: a.W, H: 1}, widget.Rule)
+	}
+	t.band(a, ts[:end], g.values, first, y, g.color)
+	t.On(widget.Region{Rect: a.Rect, Tip: func() string {
+		i := ts.UpTo(a.time(t.Pointer.X)) - 1
+		e := g.values.Over(max(i, 0), max(i+1, ts.UpTo(a.time(t.Pointer.X+1))))
+		if !e.Known() {
+			return "No value here.\n" + g.about
+		}
+		value := g.format(float64(e.Hi))
+		if least := g.format(float64(e.Lo)); least != value {
+			value = least + " to " + value
+		}
+		return fmt.Sprintf("%s: %s\nDerived. %s", explain.Clock(ts[max(i, 0)]), value, g.about)
+	}})
 }
 
 // band draws the values from index first on. Each holds until the next, unless that is long in coming.
@@ -89,9 +100,14 @@ func (t *Timeline) band(a axis, ts model.Times, s *model.Series, first int, y fu
 	flush()
 }
 
-func brief(x float64) string {
-	if math.Abs(x) >= 20 && math.Abs(x) < 1e6 {
-		return fmt.Sprintf("%.0f", x)
+func (g graph) format(x float64) string {
+	switch size := math.Abs(x); {
+	case size < 1e-6:
+		return "0"
+	case size >= 20 && size < 1e6:
+		return strings.TrimSpace(fmt.Sprintf("%.0f %s", x, g.unit))
+	case size < 0.01 && g.unit != "m":
+		return "~0"
 	}
-	return explain.Distance(x, "")
+	return explain.Length(x, g.unit)
 }

@@ -17,42 +17,6 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// markRoom is the width of a mark. Where marks would overlap, one stands for them all.
-const markRoom = 11
-
-func (t *Timeline) drawShotLane(a axis, _ ui.Rect) {
-	defer t.List.Clip(a.Rect)()
-	y := a.Y + 8
-	first := t.ListedAt.UpTo(a.start - 1)
-	for shots, ts := t.Listed[first:], t.ListedAt[first:]; len(ts) > 0 && ts[0] <= a.start+a.span; {
-		at := ui.Pt(a.x(ts[0]), y)
-		n, pick := max(1, ts.UpToNear(a.time(at.X+markRoom))), t.Selected
-		if !slices.Contains(shots[:n], pick) {
-			pick = shots[max(0, slices.IndexFunc(shots[:n], model.Disputed))]
-		}
-		if pick == t.Selected {
-			t.List.Fill(ui.Rect{X: at.X - 7, Y: a.Y, W: 14, H: 17}, widget.Chosen)
-		}
-		if widget.VerdictMark(&t.List, at, pick.Verdict); model.Disputed(pick) {
-			widget.DisputeMark(&t.List, at)
-		}
-		t.On(widget.Region{Rect: ui.Rect{X: at.X - markRoom/2.0, Y: a.Y, W: markRoom, H: 17}, Tip: func() string {
-			more := ""
-			if n > 1 {
-				more = fmt.Sprintf("\nand %d more here: zoom in to see them", n-1)
-			}
-			return fmt.Sprintf("#%v: %s, %s\n%s%s", pick.Number(), pick.Verdict, pick.Cause, pick.Explanation, more)
-		}, Press: func(ui.Event) func(ui.Point) {
-			t.SelectShot(pick)
-			return nil
-		}})
-		shots, ts = shots[n:], ts[n:]
-	}
-	if t.Selected != nil {
-		t.drawBracket(a, a.Y+20)
-	}
-}
-
 // bracket is a shot's three moments on the timeline, and how far back the server would rewind.
 type bracket struct {
 	drawn, fired, judged time.Duration
@@ -209,57 +173,43 @@ func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
 	}
 }
 
-// drawKey says what the timeline's shapes and colours mean.
+// drawKey says what the shapes and colours of the lanes on show mean, as far as there is room.
 func (t *Timeline) drawKey(bar ui.Rect) {
-	bar.CutLeft(gutter)
 	entry := func(name string, shape func(ui.Point)) {
-		shape(bar.CutLeft(14).Center())
-		bar.CutLeft(t.Label(bar, name, widget.Small, widget.Dim) + 8)
+		if bar.W >= widget.Small.Width(name)+14 {
+			shape(bar.CutLeft(14).Center())
+			bar.CutLeft(t.Label(bar, name, widget.Small, widget.Dim) + 8)
+		}
 	}
-	for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused, explain.None} {
-		entry(strings.Replace(string(o), "none", "no verdict", 1), func(at ui.Point) { widget.VerdictMark(&t.List, at, o) })
+	if len(t.Index.Shots) > 0 {
+		for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused, explain.None} {
+			entry(strings.Replace(string(o), "none", "no verdict", 1), func(at ui.Point) { widget.VerdictMark(&t.List, at, o) })
+		}
+		entry("disputed", func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
 	}
-	entry("disputed", func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
 	if len(t.Index.Corrections) > 0 {
-		entry("correction (underlined if avoidable)", func(at ui.Point) { widget.CorrectionMark(&t.List, at, false) })
+		entry("correction", func(at ui.Point) { widget.CorrectionMark(&t.List, at, false) })
+		entry("avoidable", func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
 	}
-	bar.CutLeft(16)
-	for _, style := range fateStyles {
-		entry(style.name, func(at ui.Point) {
-			t.List.Fill(ui.Rect{X: at.X, Y: at.Y - 8 + style.top, W: 2, H: style.height}, style.color)
+	if len(t.Index.Shots)+len(t.Index.Corrections) > 0 {
+		entry("so many, with their share", func(at ui.Point) {
+			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
+			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
+			t.List.Text(at.X-4, at.Y-1, "3", tiny, widget.Ink)
 		})
 	}
-	bar.CutLeft(16)
-	for _, kind := range []string{"join", "leave", "change", "mark", "note"} {
-		entry(kind, func(at ui.Point) { markShape(&t.List, at, kind) })
-	}
-}
-
-func (t *Timeline) drawCorrectionLane(a axis, _ ui.Rect) {
-	defer t.List.Clip(a.Rect)()
-	from := func(all []*explain.Correction, t time.Duration) int {
-		return sort.Search(len(all), func(i int) bool { return all[i].T >= t })
-	}
-	for rest := t.ListedCorrections[from(t.ListedCorrections, a.start):]; len(rest) > 0 && rest[0].T <= a.start+a.span; {
-		at := ui.Pt(a.x(rest[0].T), a.Y+7)
-		here, pick := rest[:max(1, from(rest, a.time(at.X+markRoom)))], t.Correction
-		rest = rest[len(here):]
-		area := ui.Rect{X: at.X - markRoom/2.0, Y: a.Y, W: markRoom, H: a.H}
-		if slices.Contains(here, pick) {
-			t.List.Fill(area, widget.Chosen)
-		} else {
-			pick = here[max(0, slices.IndexFunc(here, (*explain.Correction).Fault))]
+	bar.CutLeft(12)
+	for fate, style := range fateStyles {
+		if len(t.Lanes().Snapshots[fate]) > 0 && !t.Brief {
+			entry("snapshot "+style.name, func(at ui.Point) {
+				t.List.Fill(ui.Rect{X: at.X, Y: at.Y - 8 + style.top, W: 2, H: style.height}, style.color)
+			})
 		}
-		widget.CorrectionMark(&t.List, at, pick.Fault())
-		t.On(widget.Region{Rect: area, Tip: func() string {
-			text := fmt.Sprintf("input %d: %s\n%s", pick.Input, pick.Cause, pick.Explanation)
-			if len(here) > 1 {
-				text += fmt.Sprintf("\nand %d more here: zoom in to see them", len(here)-1)
-			}
-			return text
-		}, Press: func(ui.Event) func(ui.Point) {
-			t.SelectCorrection(pick)
-			return nil
-		}})
+	}
+	bar.CutLeft(12)
+	for _, kind := range []string{"join", "leave", "change", "mark", "note"} {
+		if kind == "note" && len(t.Notes) > 0 || slices.ContainsFunc(t.Index.Marks, func(m model.Mark) bool { return m.Kind == kind }) {
+			entry(kind, func(at ui.Point) { markShape(&t.List, at, kind) })
+		}
 	}
 }

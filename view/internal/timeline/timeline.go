@@ -4,6 +4,7 @@ package timeline
 import (
 	"image/color"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,16 +15,20 @@ import (
 )
 
 const (
-	timelineHeight       = 190
-	correctionLaneHeight = 17
-	gutter               = 140
-	minSpan              = 40 * time.Millisecond // a few frames
+	overviewHeight, keyHeight = 14, 18
+	minSpan                   = 40 * time.Millisecond // a few frames
 )
+
+// tiny is for scales and counts.
+var tiny = ui.Font{Size: 9.5}
 
 // Timeline is the timeline: the lanes of one client over a stretch of time.
 type Timeline struct {
 	*model.Model
 	*widget.Screen
+	// Brief leaves out the names and the graphs, for a narrow screen.
+	Brief bool
+
 	window   viewport
 	outlines [2][]ui.Point // reused from graph to graph
 }
@@ -31,12 +36,41 @@ type Timeline struct {
 // New returns a timeline that shows the whole recording.
 func New(m *model.Model, w *widget.Screen) *Timeline { return &Timeline{Model: m, Screen: w} }
 
+// lane is one row of the timeline. It draws on an axis, and may add to its name's place at the left.
+type lane struct {
+	name   string
+	height float64
+	draw   func(a axis, label ui.Rect)
+}
+
+// lanes returns those that the chosen client has something for.
+func (t *Timeline) lanes() []lane {
+	c, lanes := t.Lanes(), []lane{{"", 16, t.drawRuler}}
+	add := func(has bool, l lane) {
+		if has {
+			lanes = append(lanes, l)
+		}
+	}
+	addGraph := func(name string, g graph) {
+		add(!t.Brief && g.values.Over(0, len(g.values.Values)).Known(), lane{name, 25, func(a axis, label ui.Rect) { t.drawGraph(a, label, g) }})
+	}
+	add(len(t.Index.Shots) > 0, lane{"shots", 40, t.drawShotLane})
+	add(len(t.Index.Corrections) > 0, lane{"corrections", markHeight + 1, t.drawCorrectionLane})
+	add(!t.Brief && slices.ContainsFunc(c.Snapshots[:], func(ts model.Times) bool { return len(ts) > 0 }), lane{"snapshots", 18, t.drawSnapshotLane})
+	addGraph("buffer", graph{c.Frames, &c.Buffer, "ticks", "The newest snapshot's tick less the tick drawn.", widget.Teal})
+	addGraph("delay", graph{c.Arrivals, &c.Delay, "ms", "From a server tick to its snapshot's arrival.", widget.Violet})
+	addGraph("view error", graph{c.Frames, &c.ViewError, t.Session.Units, "The furthest that an entity was drawn from the truth.", widget.Accent})
+	add(len(t.Index.Marks)+len(t.Notes) > 0, lane{"marks", 17, t.drawMarkLane})
+	return lanes
+}
+
 // Height returns the room that the lanes need.
 func (t *Timeline) Height() float64 {
-	if len(t.Index.Corrections) > 0 {
-		return timelineHeight + correctionLaneHeight
+	height := float64(overviewHeight + keyHeight)
+	for _, l := range t.lanes() {
+		height += l.height
 	}
-	return timelineHeight
+	return height
 }
 
 // Reveal moves the view to a time that is outside it.
@@ -67,11 +101,18 @@ func (t *Timeline) ShowSelection() {
 
 // Draw draws the lanes and their key.
 func (t *Timeline) Draw(r ui.Rect) {
-	t.drawKey(r.CutBottom(18))
-	r.CutRight(10)
-	names := r.CutLeft(gutter).Inset(8, 0)
-	t.Label(names.CutTop(14), "overview", widget.Small, widget.Dim)
-	t.drawOverview(axis{viewport{}.within(t.Load), r.CutTop(14).Inset(0, 2)})
+	gutter := 176.0
+	if t.Brief {
+		gutter = 8
+	}
+	r.CutRight(8)
+	names := r.CutLeft(gutter).Inset(4, 0)
+	names.CutLeft(4)
+	t.drawKey(r.CutBottom(keyHeight))
+	if top := names.CutTop(overviewHeight); !t.Brief {
+		t.Label(top, "overview", widget.Small, widget.Dim)
+	}
+	t.drawOverview(axis{viewport{}.within(t.Load), r.CutTop(overviewHeight).Inset(0, 2)})
 
 	all := axis{t.window.within(t.Load), r}
 	t.List.Fill(r, widget.Backdrop)
@@ -82,23 +123,14 @@ func (t *Timeline) Draw(r ui.Rect) {
 			t.window.zoom(t.Load, all.time(e.Pos.X), math.Pow(1.4, e.Notches))
 		}
 	}})
-	lane := func(name string, height float64, draw func(a axis, label ui.Rect)) {
-		label, area := names.CutTop(height), r.CutTop(height)
+	for _, l := range t.lanes() {
+		label, area := names.CutTop(l.height), r.CutTop(l.height)
 		t.List.Fill(area.CutBottom(1), widget.Panel)
-		label.CutLeft(t.Label(label, name, widget.Small, widget.Dim) + 3)
-		draw(axis{all.viewport, area}, label)
+		if !t.Brief {
+			label.CutLeft(t.Label(label, l.name, widget.Small, widget.Dim) + 3)
+		}
+		l.draw(axis{all.viewport, area}, label)
 	}
-	c := t.Lanes()
-	lane("", 16, t.drawRuler)
-	lane("shots", 38, t.drawShotLane)
-	if len(t.Index.Corrections) > 0 {
-		lane("corrections", correctionLaneHeight, t.drawCorrectionLane)
-	}
-	lane("snapshots", 18, t.drawSnapshotLane)
-	lane("buffer", 23, t.graph(c.Frames, &c.Buffer, "ticks", "The newest snapshot's tick less the tick drawn.", widget.Teal))
-	lane("delay", 23, t.graph(c.Arrivals, &c.Delay, "ms", "From a server tick to its snapshot's arrival.", widget.Violet))
-	lane("view error", 23, t.graph(c.Frames, &c.ViewError, t.Session.Units, "The furthest that an entity was drawn from the truth.", widget.Accent))
-	lane("marks", 17, t.drawMarkLane)
 
 	defer t.List.Clip(all.Rect)()
 	t.shade(all)

@@ -42,9 +42,16 @@ var (
 	Teal       = RGB(0x3bc9db)
 	LevelInk   = RGB(0x6b7689)
 	SceneryInk = RGB(0x4b5466)
+	GhostBlue  = RGB(0x23477c)
+	StruckGold = RGB(0xffc078)
+
+	LevelStone   = RGB(0x5f6776)
+	LevelCut     = RGB(0x9aa3b2)
+	SceneryStone = RGB(0x7a7064)
 
 	Small  = ui.Font{Size: 11}
 	Normal = ui.Font{Size: 13}
+	Lead   = ui.Font{Size: 15}
 	Bold   = ui.Font{Size: 13, Bold: true}
 	Large  = ui.Font{Size: 15, Bold: true}
 )

@@ -14,6 +14,7 @@ type Screen struct {
 	List     ui.List
 	regions  []Region
 	Pointer  ui.Point
+	Density  float64 // pixels a point
 	dragging func(ui.Point)
 	// Run carries out the command of a key, for the buttons that stand for one.
 	Run func(key string)
@@ -41,6 +42,9 @@ func (w *Screen) OnClick(r ui.Rect, tip string, click func()) {
 		return nil
 	}})
 }
+
+// Dragging reports whether something is being dragged.
+func (w *Screen) Dragging() bool { return w.dragging != nil }
 
 // under returns the topmost region at the pointer that has what is asked for.
 func (w *Screen) under(has func(*Region) bool) *Region {
