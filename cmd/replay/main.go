@@ -16,6 +16,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/debrief"
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/ui"
 	"github.com/hindsight/hindsight/view/window"
 )
@@ -42,6 +43,7 @@ func expandPatterns(cmd *cobra.Command) {
 func rootCommand() *cobra.Command {
 	var pick selection
 	var level levelFlag
+	var look lookFlags
 	var follow bool
 	root := &cobra.Command{
 		Use:   "replay [FILE]",
@@ -56,23 +58,28 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
   replay shots match.hsr --disputed`,
 		Args:              fileOrNothing,
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault),
-		RunE: func(_ *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) == 0 {
 				args = make([]string, 1)
 				if args[0], err = newestRecording("recordings"); err != nil {
 					return err
 				}
 			}
+			if err := look.check(); err != nil {
+				return cli.Usage(cmd, err)
+			}
 			mesh, err := level.read()
 			if err != nil {
 				return err
 			}
-			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, Aim: pick.aim})
+			aim := func(v *view.Viewer) error { return cmp.Or(pick.aim(v), look.apply(v)) }
+			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, LevelPath: level.path, Aim: aim})
 		},
 	}
 	pick.addShot(root)
 	pick.addAt(root)
 	level.add(root, "draw")
+	look.add(root, "")
 	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
 	root.AddCommand(
 		infoCommand(), catCommand(), shotsCommand(), correctionsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
@@ -118,7 +125,7 @@ func runViewer(path string, opts debrief.Options) error {
 	ctx, stop := cli.UntilEnded()
 	defer stop()
 	window.BeforeExit(func() { _ = d.Close() }) // so that a report is finished
-	err = window.Run(ctx, window.Options{Title: "Hindsight: " + filepath.Base(path), Size: ui.Pt(1280, 720), Wake: d.Wake}, d)
+	err = window.Run(ctx, window.Options{Title: debrief.Title(filepath.Base(path)), Size: ui.Pt(1280, 720), Wake: d.Wake}, d)
 	return cmp.Or(d.Close(), err)
 }
 

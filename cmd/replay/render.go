@@ -7,7 +7,6 @@ import (
 	"image"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,16 +26,15 @@ const maxGIFPixels = 600e6
 type renderer struct {
 	selection
 	output
-	level                levelFlag
-	sizeText, projection string
-	speed                float64
-	fitShot, split       bool
+	level    levelFlag
+	look     lookFlags
+	sizeText string
+	speed    float64
+	fitShot  bool
 
 	size image.Point
 	gif  bool
 }
-
-var projections = append(view.Projections(), "best")
 
 func renderCommand() *cobra.Command {
 	var r renderer
@@ -56,15 +54,13 @@ func renderCommand() *cobra.Command {
 	r.addShot(cmd)
 	r.addAt(cmd)
 	r.addRange(cmd)
-	r.add(cmd, "PNG or GIF")
+	r.output.add(cmd, "PNG or GIF")
 	r.level.add(cmd, "draw")
 	flags := cmd.Flags()
 	flags.StringVar(&r.sizeText, "size", "1280x720", "in pixels")
 	flags.Float64Var(&r.speed, "speed", 0.25, "of a GIF, where 1 is real time")
 	flags.BoolVar(&r.fitShot, "fit", false, "frame the world and the timeline on the shot")
-	flags.BoolVar(&r.split, "split", false, "show shooter, server and victim side by side")
-	flags.StringVar(&r.projection, "projection", "top", "of a 3D game: eye, victim, orbit, top, side, front, ray, or best for the shot")
-	cli.Choice(cmd, "projection", projections...)
+	r.look.add(cmd, "top")
 	return cmd
 }
 
@@ -80,10 +76,8 @@ func (r *renderer) check() error {
 		return errors.New("a range of time needs a .gif")
 	case !(r.speed >= 0.01 && r.speed <= 100):
 		return errors.New("--speed must be from 0.01 to 100")
-	case !slices.Contains(projections, r.projection):
-		return fmt.Errorf("--projection must be one of %v", projections)
 	}
-	return nil
+	return r.look.check()
 }
 
 func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *record.Reader) error {
@@ -101,14 +95,11 @@ func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *re
 	if err := cmp.Or(err, r.aim(v)); err != nil {
 		return err
 	}
-	if err := v.Project(r.projection); err != nil {
+	if err := r.look.apply(v); err != nil {
 		return err
 	}
 	if r.fitShot {
 		v.Do("f", "z")
-	}
-	if r.split {
-		v.Do("s")
 	}
 	if !r.gif {
 		return report.PNG(w, v, r.size)

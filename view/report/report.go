@@ -120,6 +120,9 @@ func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim 
 	if err != nil {
 		return err
 	}
+	if err := v.Project("best"); err != nil {
+		return err
+	}
 	v.Do("f", "z")
 
 	archive := zip.NewWriter(out)

@@ -1,157 +1,163 @@
+//go:build !js
+
 package debrief
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io"
-	"math"
 	"os"
 	"path/filepath"
-	"sync"
-	"time"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/view"
 )
 
-const pollEvery = 100 * time.Millisecond
+// Open starts on a path. The first picture can be drawn at once.
+func Open(path string, opts Options) (*Debrief, error) {
+	opts.Build = cli.Build()
+	return Start(onDesktop(path, opts), opts)
+}
 
-// desktop is the Host for a path. It gives any number of seekable readers of one file, which it opens once. A trace or a
-// pipe is imported into memory in the background, and read there as a growing recording.
+// desktop is the Host for a path, which it opens once.
 type desktop struct {
-	path string
-	src  io.Closer
-	file *steadyFile // nil for a pipe
-
-	mu       sync.Mutex
-	copied   []byte // nil if the file is read in place
-	warnings []record.Warning
+	*File
+	io.Closer
+	path, levelPath string
+	folder          string // the one last offered
 }
 
-func openDesktop(ctx context.Context, path string, follow bool) (*desktop, error) {
-	src, err := cli.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	d := &desktop{path: path, src: src}
-	if err := d.start(ctx, src, follow); err != nil {
-		return nil, errors.Join(err, src.Close())
-	}
-	return d, nil
-}
-
-func (d *desktop) start(ctx context.Context, src io.Reader, follow bool) error {
-	if file, regular := src.(*os.File); regular {
-		d.file = &steadyFile{File: file}
-		r, err := d.openFile()
+func onDesktop(path string, opts Options) Connect {
+	return func(ctx context.Context) (Host, error) {
+		src, err := cli.Open(path)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if _, _, err := r.Span(); !errors.Is(err, record.ErrNotSeekable) {
-			return err
+		d := &desktop{Closer: src, path: path, levelPath: opts.LevelPath}
+		if file, regular := src.(*os.File); regular {
+			d.File, err = ReadFile(ctx, path, &steadyFile{File: file}, opts)
+		} else {
+			d.File, err = readPipe(ctx, path, src)
 		}
-		src = &reader{steadyFile: d.file}
-		if follow {
-			src = tail{ctx, src}
+		if err != nil {
+			return nil, errors.Join(err, src.Close())
 		}
-	}
-	r, err := record.NewReader(src, d.path)
-	if err != nil {
-		return err
-	}
-	w, err := record.NewWriter(d, r.Session(), record.Lossless())
-	if err != nil {
-		return err
-	}
-	go d.copy(w, r)
-	return nil
-}
-
-func (d *desktop) copy(w *record.Writer, r *record.Reader) {
-	for e := range (edit.Input{Reader: r}).All() {
-		w.Write(e)
-	}
-	warnings := r.Warnings()
-	if err := cmp.Or(r.Err(), w.Flush()); err != nil {
-		warnings = append(warnings, record.Warning{Text: "reading stopped at " + err.Error(), Damage: true})
-	}
-	d.mu.Lock()
-	d.warnings = warnings
-	d.mu.Unlock()
-	_ = w.Close() // writing to memory has failed by now if it ever will
-}
-
-// openFile reads the file itself, whether or not it has been copied.
-func (d *desktop) openFile() (*record.Reader, error) {
-	return record.NewReader(&reader{steadyFile: d.file}, d.path)
-}
-
-func (d *desktop) Notes() Notebook {
-	if d.file == nil || d.path == "-" {
-		return notes.For("", nil)
-	}
-	return notes.For(d.path, d.openFile)
-}
-
-func (d *desktop) Write(b []byte) (int, error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.copied = append(d.copied, b...)
-	return len(b), nil
-}
-
-func (d *desktop) state() (copied []byte, warnings []record.Warning) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.copied, d.warnings
-}
-
-func (d *desktop) ReadAt(b []byte, offset int64) (int, error) {
-	copied, _ := d.state()
-	return bytes.NewReader(copied).ReadAt(b, offset)
-}
-
-func (d *desktop) Open() (*record.Reader, error) {
-	if copied, _ := d.state(); copied == nil {
-		return d.openFile()
-	}
-	return record.NewReader(io.NewSectionReader(d, 0, math.MaxInt64), d.path)
-}
-
-// tail waits at the end of a file for more.
-type tail struct {
-	ctx  context.Context
-	file io.Reader
-}
-
-func (t tail) Read(b []byte) (int, error) {
-	for {
-		if n, err := t.file.Read(b); n > 0 || !errors.Is(err, io.EOF) || t.ctx.Err() != nil {
-			return n, err
-		}
-		time.Sleep(pollEvery)
+		return d, nil
 	}
 }
+
+func (d *desktop) isPipe() bool { return d.bytes == nil || d.path == "-" }
 
 func (d *desktop) Name() string { return filepath.Base(d.path) }
 
-func (d *desktop) Importing() (copying bool, warnings []record.Warning) {
-	copied, warnings := d.state()
-	return copied != nil, warnings
+func (d *desktop) Notes() Notebook {
+	if d.isPipe() {
+		return notes.For("", nil)
+	}
+	return notes.For(d.path, d.OpenOriginal)
 }
 
-// SaveReport writes beside the recording or, for a pipe, in the current folder.
-func (d *desktop) SaveReport(stem string, write func(io.Writer, string) error) (string, error) {
-	if d.file != nil {
-		stem = filepath.Join(filepath.Dir(d.path), stem)
+// home is the recording's folder or, for a pipe, the current one.
+func (d *desktop) home() string {
+	if d.isPipe() {
+		return "."
 	}
-	return cli.Unused(stem, ".zip", func(path string) error {
+	return filepath.Dir(d.path)
+}
+
+func (d *desktop) SaveReport(stem string, write func(io.Writer, string) error) (string, error) {
+	return cli.Unused(filepath.Join(d.home(), stem), ".zip", func(path string) error {
 		return cli.WriteFile(path, false, func(out io.Writer) error { return write(out, filepath.Base(path)) })
 	})
 }
 
-func (d *desktop) Close() error { return d.src.Close() }
+func (d *desktop) WayTo(p view.Place) (text, what string) {
+	words := []string{"replay", "FILE"}
+	if !d.isPipe() {
+		words[1] = shellWord(absolute(d.path), runtime.GOOS)
+	}
+	flag := func(name, value string) {
+		if value != "" {
+			words = append(words, "--"+name+"="+shellWord(value, runtime.GOOS))
+		}
+	}
+	flag("client", p.Client)
+	flag("shot", p.Shot)
+	flag("correction", p.Correction)
+	if p.At.Set {
+		flag("at", strconv.FormatFloat(p.At.Value.Seconds(), 'f', -1, 64))
+	}
+	flag("projection", p.Projection)
+	if d.levelPath != "" {
+		flag("level", absolute(d.levelPath))
+	}
+	if p.SideBySide {
+		words = append(words, "--split")
+	}
+	return strings.Join(words, " "), "command"
+}
+
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return whole
+	}
+	return path
+}
+
+var (
+	plainWord = regexp.MustCompile(`^[\w./:+-]+$`)
+	// Within double quotes, cmd.exe or PowerShell would still act on these, and no one escape suits both.
+	activeOnWindows = regexp.MustCompile("[\"%!$`“”„]")
+)
+
+// shellWord quotes text so that a system's shell takes it as one word and runs none of it.
+func shellWord(text, system string) string {
+	text = explain.Printable(text)
+	switch {
+	case plainWord.MatchString(text):
+		return text
+	case system == "windows":
+		return `"` + strings.TrimRight(activeOnWindows.ReplaceAllString(text, "?"), `\`) + `"`
+	}
+	// A backslash goes outside the quotes too, since fish reads it as an escape inside them.
+	return "'" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(text) + "'"
+}
+
+func (d *desktop) Find(name string) (Found, error) {
+	if name == "" {
+		d.folder = absolute(d.home())
+	}
+	if rest, atHome := strings.CutPrefix(name, "~/"); atHome {
+		home, _ := os.UserHomeDir() // without one, the file is not found
+		name = filepath.Join(home, rest)
+	}
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(d.folder, name)
+	}
+	if info, err := os.Stat(name); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return Found{}, errors.New(name + " is no regular file")
+	} else if err != nil || !info.IsDir() {
+		return Found{Recording: onDesktop(name, Options{})}, nil
+	}
+	entries, err := os.ReadDir(name)
+	if err != nil {
+		return Found{}, err
+	}
+	d.folder = name
+	var files, folders []string
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			folders = append(folders, entry.Name()+"/")
+		} else if record.LikelyFile(entry.Name()) {
+			files = append(files, entry.Name())
+		}
+	}
+	return Found{Folder: name, Names: append(append(files, folders...), "../")}, nil
+}

@@ -1,10 +1,12 @@
 package debrief
 
 import (
+	"context"
 	"io"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/view"
 )
 
 // Host is where a debrief's recording comes from, and where what it writes goes. The debrief itself knows no paths.
@@ -19,7 +21,21 @@ type Host interface {
 	Notes() Notebook
 	// SaveReport stores a zip under a name that starts with stem and is not yet in use. It says where that is.
 	SaveReport(stem string, write func(out io.Writer, name string) error) (where string, err error)
+	// WayTo returns the text that opens a place again, and what it is, such as "command".
+	WayTo(view.Place) (text, what string)
+	// Find looks for another recording by a name that the user gave, or with none offers a choice.
+	Find(name string) (Found, error)
 	io.Closer
+}
+
+// Connect returns a host. Its context ends when the debrief leaves that host's recording.
+type Connect func(context.Context) (Host, error)
+
+// Found is a recording, or the names in a folder, or neither if the host has put up a chooser of its own.
+type Found struct {
+	Recording Connect
+	Folder    string
+	Names     []string
 }
 
 // Notebook keeps the notes of one recording.

@@ -1,3 +1,5 @@
+//go:build !js
+
 package debrief
 
 import (
@@ -61,24 +63,8 @@ func (f *steadyFile) samples(size int64) (head, tail []byte) {
 	return head, tail
 }
 
-// reader is one more view of the file from its start, which goes on as the file grows.
-type reader struct {
-	*steadyFile
-	offset int64
-}
-
-func (r *reader) Read(b []byte) (int, error) {
-	n, err := r.ReadAt(b, r.offset)
-	r.offset += int64(n)
-	if n > 0 {
-		err = nil
-	}
-	return n, err
-}
-
-// Seek only tells the size, which is all that a record.Reader asks.
-func (r *reader) Seek(int64, int) (int64, error) {
-	info, err := r.Stat()
+func (f *steadyFile) Size() (int64, error) {
+	info, err := f.Stat()
 	if err != nil {
 		return 0, err
 	}

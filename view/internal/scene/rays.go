@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -135,12 +136,18 @@ func (w *World) raysDiffer(shot *explain.Shot) bool {
 	if shot.Cause == explain.Ray || shot.Cause == explain.Blocked && seen != tested {
 		return true
 	}
+	if model.Disputed(shot) && math.Abs(seen.Range-tested.Range) > w.slack() && (endsShort(&shot.Seen) || endsShort(&shot.Tested)) { // a wall ends only one
+		return true
+	}
 	along := min(seen.Range, tested.Range, 50*w.Index.Size())
 	if shot.Seen.Known() {
 		along = shot.Seen.Along
 	}
 	return max(seen.Origin.Dist(tested.Origin), seen.At(along).Dist(tested.At(along))) > w.slack()
 }
+
+// endsShort reports whether a wall ended a ray before it got to its target.
+func endsShort(t *explain.Test) bool { return t.AtWall && t.Known() && t.Along == t.Ray.Range }
 
 // drawRays draws the selected shot's rays, and those of the other pellets of its trigger pull as a pattern around them.
 func (w *World) drawRays(s *Stage) {

@@ -151,7 +151,7 @@ func (s *Stage) pose(p pose) {
 // drawShot shows the selected shot, and says which moment each pose of its target belongs to.
 func (w *World) drawShot(s *Stage, now *model.Moment) {
 	shot, ev := w.Selected, w.Evidence()
-	if w.shows(layerRewound) && (!s.perspective() || ev.Drawn == nil) {
+	if w.shows(layerRewound) && (!w.Is3D() || ev.Drawn == nil) {
 		s.All(ev.Rewound, Pen{Color: widget.Faded(widget.VerdictColor(shot.Verdict), 0x90), Width: 1, behind: vanishes})
 	}
 	poses := w.poses(now)
@@ -216,7 +216,7 @@ func (w *World) nameRays(s *Stage) {
 	default:
 		s.mark(t.Ray.Origin, name, widget.RayYellow)
 	}
-	if t.AtWall && t.Known() && t.Along == t.Ray.Range {
+	if endsShort(t) {
 		s.mark(t.Ray.At(t.Along), map[bool]string{false: "a wall ends it", true: "a wall ends it (derived)"}[t.WallDerived], widget.RayYellow)
 	}
 }

@@ -14,8 +14,8 @@ import (
 // pane is one party's part of the picture side by side.
 type pane struct {
 	title, moment string
-	seat          seat // its own, for the victim's projection
-	draw          func(*Stage) (caption string)
+	seat          seat                          // its own, for the victim's projection
+	draw          func(*Stage) (caption string) // nil if that party was not recorded
 }
 
 // DrawSplit shows one shot as the shooter, the server and the victim had it. All three are
@@ -29,9 +29,9 @@ func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
 	if shot.Judged.Set {
 		judged += ", " + explain.Clock(shot.Judged.Value)
 	}
-	victim := "Victim"
+	victim := pane{title: "Victim", moment: judged}
 	if ev.Victim != nil {
-		victim += ": client " + ev.Victim.Client.String()
+		victim = pane{"Victim: client " + ev.Victim.Client.String(), judged, w.victimSeat(ev.Victim), w.victimPane}
 	}
 	shooter := w.shooterSeat(ev.Drawn, nil)
 	server := shooter
@@ -42,7 +42,7 @@ func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
 	for i, p := range []pane{
 		{"Shooter: client " + shot.Client.String(), fired, shooter, w.shooterPane},
 		{"Server", judged, server, w.serverPane},
-		{victim, judged, w.victimSeat(ev.Victim), w.victimPane},
+		victim,
 	} {
 		if w.Projection() != Victim {
 			p.seat = shooter
@@ -55,6 +55,19 @@ func (w *World) drawPane(area ui.Rect, index int, p pane, now *model.Moment) {
 	w.List.Fill(area.CutRight(1), widget.Rule)
 	defer w.List.Clip(area)()
 	head, foot := area.CutTop(38), area.CutBottom(4*widget.LineHeight(widget.Small)+8)
+	told := "No recorded client was playing the target."
+	if p.draw != nil {
+		told = w.drawPanePicture(area, index, p, now)
+	}
+	w.List.Fill(head, widget.Raised)
+	w.List.Fill(foot, widget.Panel)
+	head, foot = head.Inset(8, 3), foot.Inset(8, 4)
+	w.Label(head.CutTop(17), p.title, widget.Bold, widget.Ink)
+	w.Label(head, p.moment, widget.Small, widget.Dim)
+	w.Paragraph(&foot, told, widget.Small, widget.Ink)
+}
+
+func (w *World) drawPanePicture(area ui.Rect, index int, p pane, now *model.Moment) (told string) {
 	var v vantage
 	switch w.Projection() {
 	case Eye, Victim:
@@ -65,7 +78,7 @@ func (w *World) drawPane(area ui.Rect, index int, p pane, now *model.Moment) {
 	default:
 		v = w.lookAlong(area, now, 30)
 	}
-	restore := w.List.Clip(area)
+	defer w.List.Clip(area)()
 	s := w.open(&v, index, now)
 	w.listen(s)
 	var under caption
@@ -74,17 +87,10 @@ func (w *World) drawPane(area ui.Rect, index int, p pane, now *model.Moment) {
 		s.labels = append(s.labels, under.box)
 	}
 	s.crosshair(&v)
-	told := p.draw(s)
+	told = p.draw(s)
 	s.close()
 	w.drawCaption(under)
-	restore()
-
-	w.List.Fill(head, widget.Raised)
-	w.List.Fill(foot, widget.Panel)
-	head, foot = head.Inset(8, 3), foot.Inset(8, 4)
-	w.Label(head.CutTop(17), p.title, widget.Bold, widget.Ink)
-	w.Label(head, p.moment, widget.Small, widget.Dim)
-	w.Paragraph(&foot, told, widget.Small, widget.Ink)
+	return told
 }
 
 // drawAttack draws one side's ray with its other pellets, or its whole flight.
@@ -137,7 +143,7 @@ func (w *World) serverPane(s *Stage) string {
 		s.All(ev.Present, Pen{Color: judgedPen.Color, Width: judgedPen.Width, dashed: true, behind: vanishes})
 		s.reserve(shot.Present.Entity)
 	}
-	s.All(ev.Rewound, Pen{Color: tested.pen.Color, Width: 1, behind: vanishes})
+	s.All(ev.Rewound, Pen{Color: widget.Faded(tested.pen.Color, 0x70), Width: 1, behind: vanishes})
 	s.pose(tested)
 	w.drawAttack(s, true, seenRayPen)
 	s.nameOtherHit(ev)
@@ -154,17 +160,15 @@ func (w *World) serverPane(s *Stage) string {
 func (w *World) victimPane(s *Stage) string {
 	shot, ev := w.Selected, w.Evidence()
 	var own *record.Entity
-	if ev.Victim != nil {
-		for _, hitbox := range model.BodyOf(ev.Victim.Entities, shot.Target) {
-			if own == nil || hitbox.Part() == shot.Tested.Part {
-				own = hitbox
-			}
+	for _, hitbox := range model.BodyOf(ev.Victim.Entities, shot.Target) {
+		if own == nil || hitbox.Part() == shot.Tested.Part {
+			own = hitbox
 		}
 	}
-	if own == nil {
-		return "No recorded client was playing the target."
-	}
 	s.Drawn(ev.Victim.Entities)
+	if own == nil {
+		return "Its own screen did not have it then."
+	}
 	_, tested := w.seenAndTested()
 	s.pose(tested)
 	w.drawAttack(s, true, Pen{Color: widget.RayYellow, Width: 1.5, dashed: true})

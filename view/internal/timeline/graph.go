@@ -35,8 +35,8 @@ func (t *Timeline) drawGraph(a axis, label ui.Rect, g graph) {
 		lo, hi = 0, 0
 	}
 	scale := label.CutRight(46)
-	t.LabelRight(scale.CutTop(scale.H/2), g.format(hi), tiny, widget.Dim)
-	t.LabelRight(scale, g.format(lo), tiny, widget.Dim)
+	t.LabelRight(scale.CutTop(scale.H/2), g.fit(hi, scale.W), tiny, widget.Dim)
+	t.LabelRight(scale, g.fit(lo, scale.W), tiny, widget.Dim)
 	if i := ts.UpTo(t.Cursor.T) - 1; i >= 0 && t.Cursor.T-ts[i] < model.Recent && g.values.Over(i, i+1).Known() {
 		t.LabelRight(label, g.format(float64(g.values.Values[i])), widget.Small, g.color)
 	}
@@ -98,6 +98,14 @@ func (t *Timeline) band(a axis, ts model.Times, s *model.Series, first int, y fu
 		}
 	}
 	flush()
+}
+
+// fit leaves out a unit that the scale has no room for.
+func (g graph) fit(x, width float64) string {
+	if tiny.Width(g.format(x)) > width {
+		g.unit = ""
+	}
+	return g.format(x)
 }
 
 func (g graph) format(x float64) string {

@@ -123,9 +123,11 @@ func (t *Timeline) Draw(r ui.Rect) {
 			t.window.zoom(t.Load, all.time(e.Pos.X), math.Pow(1.4, e.Notches))
 		}
 	}})
+	x := all.x(t.Cursor.T)
+	t.List.Fill(all.Intersect(ui.Rect{X: x - 0.5, Y: all.Y, W: 1, H: all.H}), widget.Ink) // under the counts, which it would hide
 	for _, l := range t.lanes() {
 		label, area := names.CutTop(l.height), r.CutTop(l.height)
-		t.List.Fill(area.CutBottom(1), widget.Panel)
+		t.List.Fill(area.CutBottom(1), widget.Faded(widget.Rule, 0x48))
 		if !t.Brief {
 			label.CutLeft(t.Label(label, l.name, widget.Small, widget.Dim) + 3)
 		}
@@ -134,8 +136,6 @@ func (t *Timeline) Draw(r ui.Rect) {
 
 	defer t.List.Clip(all.Rect)()
 	t.shade(all)
-	x := all.x(t.Cursor.T)
-	t.List.Fill(ui.Rect{X: x - 0.5, Y: all.Y, W: 1, H: all.H}, widget.Ink)
 	t.List.Polygon(widget.Ink, ui.Pt(x-5, all.Y), ui.Pt(x+5, all.Y), ui.Pt(x, all.Y+6))
 }
 

@@ -152,7 +152,8 @@ func (w *Screen) Dialog(screen ui.Rect, width, height float64, clickOutside func
 	return box.Inset(16, 12)
 }
 
-// Scrolled draws content in r at an offset, with a bar if it is taller. draw cuts what it uses off its rectangle.
+// Scrolled draws content in r at an offset, with a bar if it is taller, and no line of text that the edge would cut.
+// draw cuts what it uses off its rectangle.
 func (w *Screen) Scrolled(r ui.Rect, offset *float64, draw func(*ui.Rect)) {
 	defer w.List.Clip(r)()
 	ops, regions := len(w.List.Ops), len(w.regions)
@@ -169,6 +170,10 @@ func (w *Screen) Scrolled(r ui.Rect, offset *float64, draw func(*ui.Rect)) {
 		}
 		*offset = clamped
 	}
+	halved := func(op ui.Op) bool {
+		return op.Kind == ui.Text && (op.Points[0].Y-0.75*op.Font.Size < r.Y || op.Points[0].Y+0.2*op.Font.Size > r.Bottom())
+	}
+	w.List.Ops = w.List.Ops[:ops+len(slices.DeleteFunc(w.List.Ops[ops:], halved))]
 	w.On(Region{Rect: r, Scroll: func(e ui.Event) { *offset += 40 * e.Notches }})
 	if height <= r.H {
 		return

@@ -1,0 +1,167 @@
+package debrief
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/view"
+)
+
+// recording is one that is open in a debrief, whose lock guards the fields from opts on.
+type recording struct {
+	debrief *Debrief
+	host    Host
+	book    Notebook
+	stop    context.CancelFunc
+	working sync.WaitGroup
+
+	opts      Options // Aim and Place become nil once they have had their turn
+	viewer    *view.Viewer
+	builtIn   []edit.Note   // the notes inside the recording
+	readTo    time.Duration // the time of the newest event
+	loaded    bool
+	reporting bool
+}
+
+func (d *Debrief) open(connect Connect, opts Options) (*recording, error) {
+	ctx, stop := context.WithCancel(context.Background())
+	host, err := connect(ctx)
+	if err != nil {
+		stop()
+		return nil, err
+	}
+	r := &recording{debrief: d, host: host, book: host.Notes(), stop: stop, opts: opts}
+	if err := r.start(ctx); err != nil {
+		return nil, errors.Join(err, r.close())
+	}
+	return r, nil
+}
+
+func (r *recording) start(ctx context.Context) error {
+	source, err := r.host.Open()
+	if err != nil {
+		return err
+	}
+	start, end, err := source.Span()
+	if err != nil {
+		return err
+	}
+	r.viewer = view.New(r.host.Name(), source, view.Progress{Start: start, End: end})
+	if warning, err := ShowNotes(r.viewer, r.book); err != nil {
+		r.viewer.Say(err.Error(), true)
+	} else if warning != "" {
+		r.viewer.Say("Warning: "+warning, true)
+	}
+	if err := r.viewer.Project("best"); err != nil {
+		return err
+	}
+	events, err := r.openWithLevel()
+	if err == nil {
+		opts := r.opts
+		r.working.Go(func() { r.load(ctx, events, &opts) })
+	}
+	return err
+}
+
+func (r *recording) close() error {
+	r.stop()
+	r.working.Wait()
+	return r.host.Close()
+}
+
+func (r *recording) openWithLevel() (*record.Reader, error) {
+	events, err := r.host.Open()
+	if err == nil && r.opts.Level != nil {
+		events.AddLevel(r.opts.Level)
+	}
+	return events, err
+}
+
+func (r *recording) load(ctx context.Context, events *record.Reader, opts *Options) {
+	defer func() { _ = events.Close() }() // only read
+	shown, news := time.Now().Add(-pollEvery*3/4), true
+	for count := 0; ctx.Err() == nil; count++ {
+		e, err := events.Next()
+		if err == nil {
+			r.add(e)
+			opts.breathe()
+			news = true
+			if count%256 == 0 && time.Since(shown) > 2*pollEvery {
+				p, _ := r.progress(events, opts.Follow)
+				r.debrief.change(func() { r.update(p) })
+				shown = time.Now()
+			}
+			continue
+		}
+
+		p, growing := r.progress(events, opts.Follow)
+		p.Done = p.Following || !growing
+		if news || !growing {
+			r.debrief.change(func() { r.update(p) })
+		}
+		if !growing {
+			return
+		}
+		news = false
+		time.Sleep(pollEvery / 4)
+	}
+}
+
+func (r *recording) add(e record.Event) {
+	r.debrief.mu.Lock()
+	defer r.debrief.mu.Unlock()
+	r.viewer.Add(e)
+	r.readTo = e.Time()
+	if note, ok := e.(record.Custom); ok && note.Name == "note" {
+		r.builtIn = append(r.builtIn, edit.Note{T: note.T, Text: note.Extra.Get("text")})
+	}
+}
+
+func (r *recording) update(p view.Progress) {
+	r.viewer.Update(p)
+	r.loaded = r.loaded || p.Done
+	if p.Done && r.opts.Aim != nil {
+		r.debrief.err, r.opts.Aim = r.opts.Aim(r.viewer), nil
+	}
+	r.tryPlace()
+}
+
+// tryPlace shows the place that was asked for, unless it may still be to come.
+func (r *recording) tryPlace() {
+	place := r.opts.Place
+	if place == nil || !r.loaded && place.At.Set && place.At.Value > r.readTo {
+		return
+	}
+	err := r.viewer.Show(*place)
+	if err != nil && r.loaded {
+		r.viewer.Say("The address does not fit this recording: "+err.Error()+".", true)
+	}
+	if err == nil || r.loaded {
+		r.opts.Place = nil
+	}
+}
+
+// progress also reports whether more of the recording is to be expected.
+func (r *recording) progress(events *record.Reader, follow bool) (p view.Progress, growing bool) {
+	var err error
+	p.Start, p.End, err = events.Span()
+	copying, warnings := r.host.Importing()
+	for _, w := range slices.Concat(warnings, events.Warnings()) {
+		if w.Unfinished && (follow || copying) {
+			growing = true
+		} else {
+			p.Warnings = append(p.Warnings, w.Text)
+		}
+	}
+	if err = cmp.Or(err, events.Err()); err != nil {
+		p.Warnings, growing = append(p.Warnings, "reading stopped at "+err.Error()), false
+	}
+	p.Following = growing && follow
+	return p, growing
+}
