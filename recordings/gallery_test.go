@@ -17,7 +17,7 @@ import (
 )
 
 // otherGames cannot be re-simulated here. The duel is re-judged by its own game.
-var otherGames = []string{"duel-3d.hsr", "openarena-short-history.hsr"}
+var otherGames = []string{"duel-3d.hsr", "openarena-short-history.hsr", "yard.hsr"}
 
 func TestGallery(t *testing.T) {
 	described, err := os.ReadFile("README.md")

@@ -2,7 +2,9 @@ package view_test
 
 import (
 	"fmt"
+	"image/color"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/view"
@@ -15,9 +17,9 @@ func game(name string) []byte {
 
 func TestPartsPelletsAndTheLevel(t *testing.T) {
 	u := look(t, game("hitscan-animation-not-rewound")).at("1").press("f")
-	u.sees("Why #1: hit", "drawn when fired, tick 22.4: torso", "rewound to tick 22.4: arm", "seen torso", "The arm as tested")
-	u.sees("grey: the level, cut at y = 1.4 m")
-	u.press("g").write("#2").press("Enter").sees("shotgun: ", " of 6 pellets on screen, ")
+	u.sees("Why #1: hit", "as drawn: hit in the torso", "as tested: hit in the arm", "seen torso", "the arm as tested")
+	u.sees("grey: the level, cut away above 1.9 m")
+	u.press("g").write("#2").press("Enter").sees("Weapon shotgun", " of 6 pellets on screen, ")
 	u.press("g").write("#2.4").press("Enter").sees("Why #2.4:", "shot 2.4")
 	u.press("e").sees("left_leg")
 }
@@ -28,7 +30,7 @@ func TestARayEndsAtTheWall(t *testing.T) {
 {"type":"frame","t":0,"client":1,"render_tick":1,"entities":[{"id":1,"pos":[90,50],"radius":5},{"id":2,"pos":[10,50],"radius":5}]}
 {"type":"shot","t":0,"client":1,"shot":1,"shooter":2,"origin":[10,50],"aim":[90,50],"render_tick":1}
 `
-	u := look(t, []byte(trace)).sees("wall (derived)", "grey: the level")
+	u := look(t, []byte(trace)).sees("a wall ends it (derived)", "grey: the level")
 	discs := u.discs()
 	target, shooter := discs[0].Points[0], discs[1].Points[0]
 	middle := target.Add(shooter).Mul(0.5)
@@ -48,13 +50,13 @@ func TestARayEndsAtTheWall(t *testing.T) {
 func TestTicksThatStartAgain(t *testing.T) {
 	u := look(t, game("hitscan-rounds-restart"))
 	for range u.Shots() {
-		u.press("Down").sees("rewound to tick", "no: -2", "≤ 50 ms")
+		u.press("Down").sees("as tested", "no: tick -", "no: ms earlier", "delay 50 ms")
 	}
 }
 
 func TestFlightsAndBlasts(t *testing.T) {
 	u := look(t, game("projectile-other-gravity")).at("4").press("p", "f")
-	u.sees("disputed: flight", "screen's flight ends, tick 44.4, blast 1.4 m", "server's flight ends", "the flights part", "path tested")
+	u.sees("Cause flight", "on screen it bursts here, reaching 1.4 m", "on the server it bursts here", "the flights part", "path tested")
 	var paths [][]ui.Point
 	for _, op := range u.picture() {
 		if op.Kind == ui.Line && len(op.Points) == len(u.Shots()[3].Flights.Seen) {
@@ -71,16 +73,28 @@ func TestFlightsAndBlasts(t *testing.T) {
 	if problem := overlap(u.picture()); problem != "" {
 		t.Error(problem)
 	}
+	longest := func() (points int) {
+		for _, op := range u.picture() {
+			if op.Kind == ui.Line && op.Color == (color.NRGBA{0xff, 0xd4, 0x3b, 0xff}) && op.Width > 1 {
+				points = max(points, len(op.Points))
+			}
+		}
+		return points
+	}
+	if u.press(slices.Repeat([]string{"Left"}, 10)...); longest() < end-11 || longest() > end-8 {
+		t.Errorf("ten frames before its end, it has flown through %d of %d points", longest(), end+1)
+	}
 	u.press("s").sees("At the impact it drew tick")
 }
 
 func TestCorrectionsAreListedDrawnAndReported(t *testing.T) {
 	u := look(t, game("prediction-ramp")).press("f")
-	u.sees("Corrections 83", "corrections", "Why corrected at 174:", "traction: 1 against 0.6", "server's path", "client's path", "corrected to here, by 5.4 cm")
-	u.press("Down").sees("Why corrected at 176:").click("input 174").sees("Why corrected at 174:")
+	u.sees("Corrections 83", "corrections", "Why corrected at 174", "traction: 1 against 0.6", "server's path", "client's path", "pulled to here, by 5.4 cm")
+	u.press("Down").sees("Why corrected at 176").click("input 174").sees("Why corrected at 174")
 	if problem := overlap(u.picture()); problem != "" {
 		t.Error(problem)
 	}
+	u.sees("client's path, up to input 182").press("Left", "Left").sees("client's path, up to input 180")
 	effects := u.Handle(ui.Event{Action: ui.Type, Key: "b"})
 	if ask, _ := effects[0].(view.WriteReport); ask.Shot != nil || ask.Correction.Input != 174 {
 		t.Errorf("%+v", effects)

@@ -2,6 +2,7 @@ package view_test
 
 import (
 	"bytes"
+	"image"
 	"os"
 	"slices"
 	"strings"
@@ -130,3 +131,34 @@ func (u *user) picture() []ui.Op {
 func (u *user) discs() []ui.Op {
 	return slices.DeleteFunc(u.picture(), func(op ui.Op) bool { return op.Kind != ui.Circle || op.Width > 0 || op.Radius < 6 || op.Color.A < 255 })
 }
+
+// solids returns copies of the pictures that have depth, from left to right.
+func (u *user) solids() (images []*image.RGBA) {
+	for _, op := range u.Draw(u.size).Ops {
+		if op.Kind == ui.Image {
+			copied := *op.Bitmap.Image
+			copied.Pix = slices.Clone(copied.Pix)
+			images = append(images, &copied)
+		}
+	}
+	return images
+}
+
+// in picks a projection.
+func (u *user) in(projection string) *user {
+	must(0, u.Project(projection))
+	return u
+}
+
+// pixelsOf counts those of a hue in the first picture with depth.
+func (u *user) pixelsOf(hue func(r, g, b int) bool) (count int) {
+	for p := range slices.Chunk(u.solids()[0].Pix, 4) {
+		if hue(int(p[0]), int(p[1]), int(p[2])) {
+			count++
+		}
+	}
+	return count
+}
+
+func blue(r, _, b int) bool { return b > 2*r+40 }
+func gold(r, _, b int) bool { return r > b+50 }

@@ -17,7 +17,12 @@ import (
 
 // drawStandingNotices takes room from the world for what is true of the whole recording.
 func (v *Viewer) drawStandingNotices(r *ui.Rect) {
-	if warnings := v.model.Load.Warnings; len(warnings) > 0 {
+	warnings := v.model.Load.Warnings
+	told := slices.ContainsFunc(warnings, func(text string) bool { return strings.Contains(text, "mesh") }) // by the reader of a trace
+	if problem := v.model.Index.Analyzer.Level().Problem(); problem != nil && !told {
+		warnings = append(slices.Clip(warnings), "a part of the level is left out: "+problem.Error())
+	}
+	if len(warnings) > 0 {
 		v.screen.Notice(r, "Warning: "+strings.Join(warnings, "; "), widget.Warning)
 	}
 	if i := slices.IndexFunc(v.model.Index.Findings, func(f explain.Finding) bool { return f.Client == v.model.Client }); i >= 0 && r.H > 280 {

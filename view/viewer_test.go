@@ -19,11 +19,11 @@ import (
 func TestRefusalsArePlainAtAGlance(t *testing.T) {
 	look(t, trace("clean-120ms")).at("1").sees(
 		"the claim was too old in 30 of 30 shots", "Why #1: refused", "4.1 over the limit", "limit 18", "delay down 9.1",
-		"drawn when fired, tick 45.9", "server when judged, tick 68", "no: rewound to")
+		"as drawn: hit", "when judged, tick 68", "no: as tested")
 }
 
 func TestOpensOnTheFirstDispute(t *testing.T) {
-	look(t, trace("server-a-tick-ahead")).sees("disputed: history", "rewound to tick 100.0", "history, 1.0", "2.0 outside", "Look at how the history")
+	look(t, trace("server-a-tick-ahead")).sees("disputed", "as tested: not hit", "the stored history", "2.0 outside", "Look at how the history")
 }
 
 const session = `{"type":"session","version":1,"tick_rate":60}` + "\n"
@@ -99,7 +99,7 @@ func TestListsAndFilters(t *testing.T) {
 	u := look(t, trace("history-two-ahead")).sees("Shots 82")
 	u.click("verdict:").sees("Shots 10", "no: agreed").press("v", "v", "v").sees("No shot passes").press("v", "v")
 	u.click("cause:").sees("Shots 72").press("k", "k", "Home", "Down").sees("Why #1:").press("Down").sees("Why #2:").press("Up").sees("Why #1:")
-	u.click("#3").sees("Why #3:").click("Next dispute").sees("disputed: history")
+	u.click("#3").sees("Why #3:").click("Next dispute").sees("disputed", "Cause history")
 	u.click("Findings").sees("For client 1, the rewound pose is 2.0 ticks (33 ms) ahead")
 
 	u = look(t, gallery("lossy-arena")).at("1").sees("client 1 (of 4)", "Shots 11")
@@ -121,7 +121,7 @@ func TestWorld(t *testing.T) {
 	if after := u.press("Right", "Right").discs()[0].Points[0]; after.Sub(before).Len() > 1e-6 {
 		t.Errorf("a followed entity moved from %v to %v", before, after)
 	}
-	if u.press("Escape", "a", "4").sees("history entry 62", "history entry 63").press("1", "3").sees("no: rewound to"); len(u.discs()) > 0 {
+	if u.press("Escape", "a", "4").sees("history entry 62", "history entry 63").press("1", "3").sees("no: as tested, "); len(u.discs()) > 0 {
 		t.Error("the drawn layer did not switch off")
 	}
 }
@@ -130,7 +130,7 @@ func TestSideBySideAndProjections(t *testing.T) {
 	u := look(t, gallery("lossy-arena")).at("3").press("s")
 	u.sees("Shooter: client 1", "Server", "Victim: client 2", "On its own screen it was")
 	look(t, trace("clean")).press("s").sees("No recorded client was playing").press("s", "p").sees("is 2D")
-	look(t, gallery("duel-3d")).sees("x →   z ↑").press("p").sees("z →   y ↑").press("p").sees("x →   y ↑").press("p").sees("no: ↑")
+	look(t, gallery("duel-3d")).sees("x →   z ↑").press("p").sees("z →   y ↑").press("p").sees("x →   y ↑").press("p").sees("no: ↑").press("P", "P").sees("z →   y ↑")
 }
 
 func TestNotesAndReports(t *testing.T) {
@@ -205,8 +205,9 @@ func TestOddRecordingsSayWhatIsWrong(t *testing.T) {
 
 // TestAnyInputKeepsThePictureSound has a monkey use the viewer, and checks that nothing it draws is off the scale or overlaps.
 func TestAnyInputKeepsThePictureSound(t *testing.T) {
-	keys := strings.Fields("Space r Left Right Shift+Left ] [ Home End i o l - + , . z 0 Up Down Down Down d D c u v k Tab PageDown f a x X Ctrl+Up e t 1 2 3 4 5 p s Ctrl++ Ctrl+- Escape Escape")
+	keys := strings.Fields("Space r Left Right Shift+Left ] [ Home End i o l - + , . z 0 Up Down Down Down d D c u v k Tab PageDown f a x X Ctrl+Up e t 1 2 3 4 5 p p P s Ctrl++ Ctrl+- Escape Escape")
 	files := oddFiles()
+	files["yard"] = gallery("yard")
 	files["arena"], files["3D"], files["range"] = gallery("lossy-arena"), gallery("duel-3d"), trace("moved-muzzle")
 	for name, file := range files {
 		u, rng := look(t, file), rand.New(rand.NewPCG(1, uint64(len(name))))
@@ -218,7 +219,7 @@ func TestAnyInputKeepsThePictureSound(t *testing.T) {
 			case 1:
 				u.send(ui.Event{Action: ui.Scroll, Pos: at, Notches: 20*rng.Float64() - 10})
 			case 2:
-				u.size = []ui.Point{{X: 1280, Y: 720}, {X: 1920, Y: 1080}, {X: 960, Y: 540}, {X: 700, Y: 900}}[rng.IntN(4)]
+				u.size = []ui.Point{{X: 1280, Y: 720}, {X: 1920, Y: 1080}, {X: 960, Y: 540}, {X: 700, Y: 900}, {X: 390, Y: 700}}[rng.IntN(5)]
 			default:
 				u.press(keys[rng.IntN(len(keys))]).Advance(time.Second / 10)
 			}

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -144,7 +145,9 @@ func (a *Analyzer) addCustom(e record.Custom) {
 		a.addCorrection(correction)
 	} else if impact, ok := e.Impact(); ok {
 		a.addImpact(impact)
-	} else if mesh, _ := e.Mesh(); mesh != nil { // the reader of a trace warns of one that is broken
+	} else if mesh, err := e.Mesh(); err != nil {
+		a.level.LeaveOut(fmt.Errorf("the mesh at %s: %w", Clock(e.T), err))
+	} else if mesh != nil {
 		a.level.Add(mesh)
 		a.levelIsScenery = a.levelIsScenery || mesh.PictureOnly
 	}

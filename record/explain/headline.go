@@ -46,6 +46,10 @@ func (s *Shot) plainCause() string {
 		}
 	case TargetState:
 		return s.plainState()
+	case Blocked:
+		if slices.ContainsFunc(s.SeenHits, func(h record.Struck) bool { return h.Target == s.Target }) {
+			return "On the server something was in the way that was not on your screen."
+		}
 	case Ray:
 		return s.plainRay()
 	case Blast:

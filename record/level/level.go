@@ -2,6 +2,7 @@
 package level
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -18,17 +19,28 @@ type Triangle [3]geom.Vec
 type Level struct {
 	triangles []Triangle
 	excerptOf int64
+	problem   error
 	tree      *bvh.Tree // built when it is first needed
 }
 
-// Add takes in a mesh.
+// Add takes in a mesh. One that would take the level past its limit of triangles is left out, and Problem says so.
 func (l *Level) Add(m *record.Mesh) {
+	if len(l.triangles)+len(m.Triangles) > maxTriangles {
+		l.LeaveOut(errTooManyTriangles)
+		return
+	}
 	for _, t := range m.Triangles {
 		l.triangles = append(l.triangles, Triangle{m.Vertices[t[0]], m.Vertices[t[1]], m.Vertices[t[2]]})
 	}
 	l.excerptOf = max(l.excerptOf, m.ExcerptOf)
 	l.tree = nil
 }
+
+// LeaveOut notes why a mesh could not be taken in.
+func (l *Level) LeaveOut(why error) { l.problem = cmp.Or(l.problem, why) }
+
+// Problem returns why the first mesh that was left out was, or nil if none was.
+func (l *Level) Problem() error { return l.problem }
 
 // Triangles returns them all. The caller must not change them.
 func (l *Level) Triangles() []Triangle { return l.triangles }

@@ -20,6 +20,8 @@ const (
 	maxLine      = 1 << 20
 )
 
+var errTooManyTriangles = fmt.Errorf("a level may have at most %d triangles: export its collision mesh", maxTriangles)
+
 // ReadOBJ reads the faces of a Wavefront OBJ file, which may be gzipped. Materials, groups,
 // texture coordinates, normals, lines and points are passed over. name stands for src in errors.
 func ReadOBJ(src io.Reader, name string) (*record.Mesh, error) {
@@ -111,7 +113,7 @@ func addFace(m *record.Mesh, words []string) error {
 	}
 	m.Triangles = triangulate(m.Triangles, m.Vertices, corners)
 	if len(m.Triangles) > maxTriangles {
-		return fmt.Errorf("a level may have at most %d triangles: export its collision mesh", maxTriangles)
+		return errTooManyTriangles
 	}
 	return nil
 }

@@ -102,6 +102,7 @@ func (w *World) drawCloseUp(r ui.Rect) {
 	}
 	s.lines = append(s.lines, [2]ui.Point{a, b})
 	s.callout(a.Add(b).Mul(0.5), nil, w.Dist(math.Abs(t.Margin))+side, widget.Ink)
+	s.close()
 }
 
 // nearestPoints returns the two ends of the margin. It follows the slope of the distance to the hitbox from the ray's nearest point.

@@ -36,10 +36,26 @@ func (s *Stage) callout(at ui.Point, outline []ui.Point, text string, c color.NR
 	if best.Empty() {
 		return
 	}
-	s.List.Line(1, c, leader[:]...)
-	s.List.Fill(best, widget.Faded(widget.Backdrop, 0xe8))
-	s.List.Text(best.X+4, best.Center().Y, text, widget.Small, c)
 	s.labels, s.lines = append(s.labels, best), append(s.lines, leader)
+	s.placed = append(s.placed, label{best, leader, text, c})
+}
+
+// label is one that has its place, and waits to be drawn over everything else.
+type label struct {
+	box    ui.Rect
+	leader [2]ui.Point
+	text   string
+	color  color.NRGBA
+}
+
+func (s *Stage) drawLabels() {
+	for _, l := range s.placed {
+		s.List.Line(1, l.color, l.leader[:]...)
+	}
+	for _, l := range s.placed {
+		s.List.Fill(l.box, widget.Faded(widget.Backdrop, 0xe8))
+		s.List.Text(l.box.X+4, l.box.Center().Y, l.text, widget.Small, l.color)
+	}
 }
 
 // exit returns how far it is from inside a convex outline to its edge, in a direction.

@@ -81,6 +81,7 @@ func (w *World) open(v *vantage, pane int, now *model.Moment) *Stage {
 }
 
 func (s *Stage) close() {
+	s.drawLabels()
 	if s.canvas != nil {
 		s.canvas.Finish(settingColors)
 	}
@@ -118,7 +119,7 @@ func (w *World) cameraFor(v *vantage, now *model.Moment) solid.Camera {
 // hasGrid reports whether a grid stands in for the floor, without which a perspective has no depth.
 func (w *World) hasGrid() bool { return w.setting.triangles == 0 && w.Projection().perspective() }
 
-func (w *World) gridStep() float64 { return widget.RoundStep(2.5 * w.Index.Size()) }
+func (w *World) gridStep() float64 { return widget.RoundStep(w.Index.Size()) }
 
 func (w *World) drawGrid(s *Stage, now *model.Moment) {
 	const lines = 16 // to each side
@@ -127,12 +128,11 @@ func (w *World) drawGrid(s *Stage, now *model.Moment) {
 	for _, axis := range []geom.Vec{top.right, top.down} {
 		middle = middle.Add(axis.Scale(step * math.Round(focus.Dot(axis)/step)))
 	}
-	pen := Pen{Color: widget.Faded(widget.LevelInk, 0x48), Width: 1, behind: vanishes}
 	for _, axes := range [][2]geom.Vec{{top.right, top.down}, {top.down, top.right}} {
 		half := axes[1].Scale(lines * step)
 		for i := -lines; i <= lines; i++ {
 			at := middle.Add(axes[0].Scale(float64(i) * step))
-			s.line(pen, at.Sub(half), at.Add(half))
+			s.canvas.AddLine(at.Sub(half), at.Add(half))
 		}
 	}
 }

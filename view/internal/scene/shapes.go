@@ -51,6 +51,7 @@ type Stage struct {
 	// struck is the part that stands out among the solids, if any.
 	struck record.Struck
 
+	placed []label
 	labels []ui.Rect       // the places that text has taken, or must not
 	bodies []ui.Rect       // drawn entities, which text avoids if it can
 	lines  [][2]ui.Point   // rays and leaders, which text avoids if it can

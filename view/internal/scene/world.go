@@ -67,7 +67,6 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	defer w.List.Clip(free)()
 	v := w.aim(r, now)
 	s := w.open(&v, 0, now)
-	defer s.close()
 	w.listen(s)
 	s.labels = append(s.labels, ui.Rect{X: r.X, Y: r.Y, W: r.W, H: free.Y - r.Y}, card)
 	if w.ShotOnShow() && w.Cursor == w.SeenAt(w.Selected) && w.Projection() != Victim {
@@ -85,6 +84,7 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	if w.CorrectionOnShow() {
 		w.drawCorrection(s, now)
 	}
+	s.close()
 	w.drawCaption(caption)
 	w.drawCloseUp(closeUp)
 }

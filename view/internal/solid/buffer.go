@@ -10,10 +10,13 @@ import (
 type buffer struct {
 	*Camera
 	words []uint32
+	// Only the rows from top up to bottom are painted, so that bands of one picture can be at the same time.
+	top, bottom int
+	cover       *cover // may be nil
 }
 
 // polygon paints a convex one of at most four local corners, as far as it is ahead of the camera.
-func (b buffer) polygon(corners []geom.Vec, paint ink) {
+func (b *buffer) polygon(corners []geom.Vec, paint ink) {
 	var room [5]geom.Vec
 	if b.Perspective {
 		corners, _ = trim(room[:0], corners, func(p geom.Vec) float64 { return b.Near - p.Z })
@@ -53,7 +56,7 @@ func trim(kept, corners []geom.Vec, beyond func(geom.Vec) float64) (_ []geom.Vec
 
 // triangle paints the pixels whose centres are inside. Every edge is followed
 // from its top, so that no pixel falls between two triangles that share one.
-func (b buffer) triangle(top, middle, bottom spot, paint ink) {
+func (b *buffer) triangle(top, middle, bottom spot, paint ink) {
 	if middle.y < top.y {
 		top, middle = middle, top
 	}
@@ -63,8 +66,12 @@ func (b buffer) triangle(top, middle, bottom spot, paint ink) {
 	if middle.y < top.y {
 		top, middle = middle, top
 	}
-	firstRow, endRow := firstPixel(top.y, b.Height), firstPixel(bottom.y, b.Height)
+	firstRow, endRow := max(b.top, firstPixel(top.y, b.bottom)), firstPixel(bottom.y, b.bottom)
 	if firstRow >= endRow {
+		return
+	}
+	firstColumn, endColumn := firstPixel(least(top.x, middle.x, bottom.x), b.Width), firstPixel(-least(-top.x, -middle.x, -bottom.x), b.Width)
+	if firstColumn >= endColumn || b.cover.hides(firstColumn, firstRow, endColumn, endRow, -least(-top.nearness, -middle.nearness, -bottom.nearness)) {
 		return
 	}
 	long := spot{bottom.x - top.x, bottom.y - top.y, bottom.nearness - top.nearness}
@@ -102,8 +109,19 @@ func (b buffer) triangle(top, middle, bottom spot, paint ink) {
 	}
 }
 
+// least is min without its care for NaN, which costs more than the rest.
+func least(a, b, c float64) float64 {
+	if b < a {
+		a = b
+	}
+	if c < a {
+		return c
+	}
+	return a
+}
+
 // line paints one between two local points, two pixels wide and a little in front of the surfaces that it lies on.
-func (b buffer) line(from, to geom.Vec, paint ink) {
+func (b *buffer) line(from, to geom.Vec, paint ink) {
 	if b.Perspective && min(from.Z, to.Z) < b.Near {
 		var room [3]geom.Vec
 		kept, _ := trim(room[:0], []geom.Vec{from, to}, func(p geom.Vec) float64 { return b.Near - p.Z })
@@ -131,17 +149,4 @@ func (c *Camera) margin(nearness float64) float64 {
 		return nearness/64 + 4
 	}
 	return nearest * c.Fade / 256 / (c.Far - c.Near)
-}
-
-// covers reports whether every pixel of a rectangle already has something nearer.
-func (b buffer) covers(r box) bool {
-	word := uint32(r.nearness) << 8
-	for row := r.top; row < r.bottom; row++ {
-		for _, there := range b.words[row*b.Width+r.left : row*b.Width+r.right] {
-			if there <= word {
-				return false
-			}
-		}
-	}
-	return true
 }

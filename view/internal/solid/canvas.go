@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"slices"
+	"sync"
 
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/level"
@@ -30,6 +31,7 @@ func inkOf(material int, light float64) ink {
 // Colors are those of what never moves, in full light.
 type Colors struct{ Backdrop, Level, Scenery, Cut color.NRGBA }
 
+// body is a hitbox or, without a colour, a line along the axis of its capsule.
 type body struct {
 	shape geom.Shape
 	color color.NRGBA
@@ -46,6 +48,7 @@ type Canvas struct {
 	bodies, painted []body
 	current         bool // Bitmap shows the level with the painted bodies
 	boxes           []box
+	covers          [bands]cover
 	shading         shading
 }
 
@@ -58,15 +61,35 @@ func (c *Canvas) Begin(camera Camera, m *Mesh) {
 	c.camera, c.mesh, c.current = camera, m, false
 	pixels := camera.Width * camera.Height
 	c.level = slices.Grow(c.level[:0], pixels)[:pixels]
-	clear(c.level)
+	c.boxes = c.boxes[:0]
 	if !m.Empty() {
-		c.boxes = buffer{&c.camera, c.level}.mesh(m, c.boxes)
+		c.boxes = (&buffer{Camera: &c.camera}).inView(m, c.boxes)
 	}
+	c.inBands(func(band, top, bottom int) {
+		clear(c.level[top*camera.Width : bottom*camera.Width])
+		(&buffer{&c.camera, c.level, top, bottom, &c.covers[band]}).clusters(c.boxes)
+	})
+}
+
+// bands is the same for any number of cores, and so is the picture.
+const bands = 4
+
+func (c *Canvas) inBands(paint func(band, top, bottom int)) {
+	var painting sync.WaitGroup
+	for band := range bands {
+		painting.Go(func() { paint(band, band*c.camera.Height/bands, (band+1)*c.camera.Height/bands) })
+	}
+	painting.Wait()
 }
 
 // Add puts a hitbox in the picture. A picture has room for 12 colours of them, and any more get the last.
 func (c *Canvas) Add(shape geom.Shape, tint color.NRGBA) {
 	c.bodies = append(c.bodies, body{shape, tint})
+}
+
+// AddLine puts a line in the picture, in the colour of the level. It hides nothing.
+func (c *Canvas) AddLine(from, to geom.Vec) {
+	c.bodies = append(c.bodies, body{shape: geom.Shape{Center: from.Lerp(to, 0.5), Capsule: to.Sub(from).Scale(0.5)}})
 }
 
 // Hides reports whether the level is in front of a point.
@@ -90,7 +113,12 @@ func (c *Canvas) Finish(colors Colors) {
 	c.painted, c.current = append(c.painted[:0], c.bodies...), true
 	c.all = append(c.all[:0], c.level...)
 	palette := []color.NRGBA{colors.Backdrop, colors.Level, colors.Scenery, colors.Cut}
+	all := buffer{Camera: &c.camera, words: c.all, bottom: c.camera.Height}
 	for _, b := range c.bodies {
+		if s := b.shape; b.color == (color.NRGBA{}) {
+			all.line(all.local(s.Center.Sub(s.Capsule)), all.local(s.Center.Add(s.Capsule)), inkOf(levelMaterial, 0.4))
+			continue
+		}
 		if !slices.Contains(palette[firstBodyMaterial:], b.color) && len(palette) < materials {
 			palette = append(palette, b.color)
 		}
@@ -98,7 +126,7 @@ func (c *Canvas) Finish(colors Colors) {
 		if i := slices.Index(palette[firstBodyMaterial:], b.color); i >= 0 {
 			material = firstBodyMaterial + i
 		}
-		buffer{&c.camera, c.all}.body(b.shape, material)
+		all.body(b.shape, material)
 	}
 
 	size := image.Rect(0, 0, c.camera.Width, c.camera.Height)
@@ -106,13 +134,13 @@ func (c *Canvas) Finish(colors Colors) {
 		c.Bitmap.Image = image.NewRGBA(size)
 	}
 	c.shading.prepare(&c.camera, palette)
-	c.shading.apply(c.Bitmap.Image, c.all)
+	c.inBands(func(_, top, bottom int) { c.shading.apply(c.Bitmap.Image, c.all, top, bottom) })
 	c.Bitmap.Version++
 }
 
 // body paints the side of a hitbox that faces the camera, lit from over the viewer's left shoulder.
 // So one that the camera is inside does not block the view.
-func (b buffer) body(shape geom.Shape, material int) {
+func (b *buffer) body(shape geom.Shape, material int) {
 	center, reach := b.local(shape.Center), shape.Radius+shape.Capsule.Len()+shape.Box.Len()
 	pixels := shape.Radius * b.Scale
 	if b.Perspective {
@@ -134,7 +162,7 @@ func (b buffer) body(shape geom.Shape, material int) {
 }
 
 // outOfView reports whether a ball about a local point is sure to cover no pixel.
-func (b buffer) outOfView(center geom.Vec, radius float64) bool {
+func (b *buffer) outOfView(center geom.Vec, radius float64) bool {
 	depth := 1.0
 	if b.Perspective {
 		depth = center.Z + radius

@@ -17,26 +17,36 @@ type box struct {
 	whole bool
 }
 
-// mesh paints the nearest clusters first, so that those behind them can be passed over. It reuses and returns boxes.
-func (b buffer) mesh(m *Mesh, boxes []box) []box {
-	boxes = boxes[:0]
+// inView appends the clusters that may be seen, the nearest first.
+func (b *buffer) inView(m *Mesh, boxes []box) []box {
 	for i := range m.clusters {
 		if r, seen := b.boxOf(&m.clusters[i]); seen {
 			boxes = append(boxes, r)
 		}
 	}
 	slices.SortFunc(boxes, func(p, q box) int { return cmp.Compare(q.nearness, p.nearness) })
-	for _, r := range boxes {
-		// Looking at many more pixels than this costs more than painting the cluster.
-		const worthLooking = 400 * clusterSize
-		if (r.right-r.left)*(r.bottom-r.top) > worthLooking || !b.covers(r) {
-			b.cluster(r.cluster, r.whole)
-		}
-	}
 	return boxes
 }
 
-func (b buffer) boxOf(c *cluster) (r box, seen bool) {
+// clusters paints them in their order. It looks at what is covered ever less often, since the nearest cover most.
+func (b *buffer) clusters(boxes []box) {
+	b.cover.reset(b)
+	painted, nextLook := 0, 24
+	for _, r := range boxes {
+		top, bottom := max(r.top, b.top), min(r.bottom, b.bottom)
+		if top >= bottom || b.cover.hides(r.left, top, r.right, bottom, r.nearness) {
+			continue
+		}
+		b.cluster(r.cluster, r.whole)
+		painted++
+		if painted == nextLook && b.Perspective {
+			b.cover.update(b)
+			nextLook *= 3
+		}
+	}
+}
+
+func (b *buffer) boxOf(c *cluster) (r box, seen bool) {
 	lo, hi := spot{x: math.Inf(1), y: math.Inf(1)}, spot{x: math.Inf(-1), y: math.Inf(-1)}
 	cut, behind := 0, 0
 	for i := range 8 {
@@ -66,7 +76,7 @@ func (b buffer) boxOf(c *cluster) (r box, seen bool) {
 	case cut == 8 || behind == 8:
 		return r, false
 	case behind > 0:
-		return box{c, 0, 0, b.Width, b.Height, nearest, false}, true
+		return box{c, 0, 0, b.Width, b.Height, nearest, false}, !b.outOfView(b.local(c.lo.Lerp(c.hi, 0.5)), c.lo.Dist(c.hi)/2)
 	case cut > 0: // the line of the cut is wider than the triangles
 		lo, hi = spot{x: lo.x - 1, y: lo.y - 1}, spot{hi.x + 1, hi.y + 1, min(hi.nearness+b.margin(hi.nearness), nearest)}
 	}
@@ -74,7 +84,17 @@ func (b buffer) boxOf(c *cluster) (r box, seen bool) {
 	return r, r.left < r.right && r.top < r.bottom
 }
 
-func (b buffer) cluster(c *cluster, whole bool) {
+// keeps reports whether a local triangle is wholly on the near side of the cut, and ahead of the camera.
+func (b *buffer) keeps(corners *[3]geom.Vec, cut Cut) bool {
+	for i := range corners {
+		if cut.beyond(corners[i]) > 0 || b.Perspective && corners[i].Z < b.Near {
+			return false
+		}
+	}
+	return true
+}
+
+func (b *buffer) cluster(c *cluster, whole bool) {
 	// The camera and the cut are moved, in place of every corner.
 	camera := *b.Camera
 	camera.Eye = b.Eye.Sub(c.lo)
@@ -87,7 +107,7 @@ func (b buffer) cluster(c *cluster, whole bool) {
 		for n, p := range f.corners {
 			corners[n] = camera.local(geom.Vec{X: float64(p[0]), Y: float64(p[1]), Z: float64(p[2])})
 		}
-		if whole {
+		if whole || b.keeps(&corners, cut) {
 			b.triangle(b.project(corners[0]), b.project(corners[1]), b.project(corners[2]), f.ink)
 			continue
 		}

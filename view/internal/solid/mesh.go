@@ -106,6 +106,6 @@ func (m *Mesh) byPlace(triangles []level.Triangle) []uint64 {
 // daylight is the light on either side of a triangle, from 0 to 1. Walls that meet at a corner get different amounts.
 func daylight(t *level.Triangle, up geom.Vec) float64 {
 	normal := t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Unit()
-	sideways := geom.Vec{X: 0.92, Y: 0.38 * up.Z, Z: 0.38 * up.Y}
-	return 0.2 + 0.75*math.Abs(normal.Dot(up)) + 0.55*math.Abs(normal.Dot(sideways))
+	sideways := geom.Vec{X: 0.95, Y: 0.3 * up.Z, Z: 0.3 * up.Y}
+	return 0.1 + 0.6*math.Abs(normal.Dot(up)) + 0.85*math.Abs(normal.Dot(sideways))
 }

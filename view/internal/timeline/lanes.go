@@ -192,7 +192,8 @@ func (t *Timeline) drawKey(bar ui.Rect) {
 		entry("avoidable", func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
 	}
 	if len(t.Index.Shots)+len(t.Index.Corrections) > 0 {
-		entry("a crowd, with its share of those", func(at ui.Point) {
+		share := map[bool]string{true: "disputed", false: "avoidable"}[len(t.Index.Shots) > 0]
+		entry("several, and the share "+share, func(at ui.Point) {
 			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
 			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
 			t.List.Text(at.X-4, at.Y-1, "3", tiny, widget.Ink)

@@ -45,7 +45,7 @@ var (
 	GhostBlue  = RGB(0x23477c)
 	StruckGold = RGB(0xffc078)
 
-	LevelStone   = RGB(0x5f6776)
+	LevelStone   = RGB(0x7c869a)
 	LevelCut     = RGB(0x9aa3b2)
 	SceneryStone = RGB(0x7a7064)
 
