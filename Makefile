@@ -6,7 +6,7 @@ PYTHON  := docs/emitters/hindsight.py docs/examples/ducks.py
 FUZZTIME ?= 2m
 MATCHES  ?= 2000
 
-.PHONY: build demo install dist test lint api race portable bench soak fuzz gallery
+.PHONY: build demo install dist test lint api race portable bench soak fuzz gallery fleet
 
 build:
 	@.ci/packages build
@@ -41,6 +41,7 @@ lint:
 	go run $(LINT) run ./...
 	flake8 --max-line-length 120 docs
 	MYPYPATH=docs/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
+	mypy --strict --cache-dir /dev/null --config-file docs/fleet/mypy.ini docs/fleet/*.py
 	shellcheck .ci/* recordings/generate
 
 api:
@@ -68,3 +69,6 @@ fuzz:
 gallery: build
 	recordings/generate
 	go test ./recordings -run Gallery -update
+
+fleet: build
+	.ci/fleet
