@@ -25,7 +25,7 @@ type build struct {
 	fading bool
 }
 
-func rising(ms float64) float64 { return math.Pow(ms/100, 2) }
+func rising(ms float64) float64 { return ms * ms / 1e4 }
 
 // cliff is a rewind limit.
 func cliff(ms float64) float64 {

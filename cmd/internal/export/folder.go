@@ -166,16 +166,16 @@ func (f *Folder) put(table, session string, data []byte) error {
 // It is false for a pipe, and for a file that cannot be read.
 func (f *Folder) IsDone(path string) (bool, error) {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || path == "-" {
-		return false, nil //nolint:nilerr // reading it will tell
+		return false, nil
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return false, nil //nolint:nilerr // as above
+		return false, nil
 	}
 	defer func() { _ = file.Close() }() // only read
 	c, starts, err := identify(file, f.receipts)
 	if err != nil {
-		return false, nil //nolint:nilerr // as above
+		return false, nil
 	}
 	if n := len(starts); n > 0 && starts[n-1].content == c {
 		// Two exports may have read it at once while it grew, and then neither knew of the other's rows.
