@@ -50,7 +50,7 @@ def ask_duckdb(duckdb: str, tables: str) -> Counts:
 
 def ask_replay(replay: str, recordings: str) -> Counts:
     stats = output(replay, "stats", recordings, "--by", "game,cause", "--json")
-    counts: Counts = Counter({("sessions", "", ""): stats["matches"]})
+    counts: Counts = Counter({("sessions", "", ""): stats["files"] - stats["copies"]})
     for group in stats["groups"]:
         game, cause = (value or "" for value in group["key"])
         counts["shots", game, cause] = group["shots"]

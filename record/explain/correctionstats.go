@@ -70,7 +70,7 @@ func (t *CorrectionTally) mark() uint64 {
 	if t == nil {
 		return 0
 	}
-	return maphash.Comparable(markSeed, [3]float64{float64(t.Count), t.played.Seconds(), t.distances.max})
+	return maphash.Comparable(markSeed, [2]float64{float64(t.Count), t.distances.max})
 }
 
 // minCorrections of one cause make a finding.

@@ -18,7 +18,7 @@ type Stats struct {
 	// Holds says how much of its match the recording has.
 	Holds Extent `json:"holds"`
 
-	label uint64 // a sum of what the session says of the match
+	label uint64 // a sum of what, besides its shots, tells the match from others
 	shots []scored
 }
 
@@ -123,6 +123,9 @@ func (a *Analyzer) Stats() *Stats {
 		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths, Corrections: a.tallyCorrections(c, corrections[id])}, count(stats.shots[start:]))
 		t.Client, t.Latency, t.Played, t.Until = id, pointer(delay.millis(a.setup.TickRate)), c.played, c.lastPlayed.Value
 		stats.Clients = append(stats.Clients, t)
+		if len(all) == 0 {
+			stats.label += c.mark()
+		}
 		stats.Findings = append(stats.Findings, findings(id, shots[id], c.starved.long())...)
 		stats.Findings = append(stats.Findings, correctionFindings(corrections[id], c.applied.across())...)
 		stats.Findings = append(stats.Findings, a.driftFindings(id, c)...)

@@ -2,10 +2,10 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"iter"
 	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -122,6 +122,15 @@ func labelOf(s *record.Session) uint64 {
 	return sum
 }
 
+// mark tells apart two runs that have no shots, by where the client's own player went and what it drew.
+func (c *client) mark() uint64 {
+	places := [3]geom.Vec{c.predicted.low, c.predicted.high}
+	if n := len(c.glimpses); n > 0 {
+		places[2] = c.glimpses[n-1].own.pos
+	}
+	return maphash.String(markSeed, fmt.Sprint(places, c.played, c.viewErrors.count, c.viewErrors.max))
+}
+
 // Add takes a recording's clients that are in s.Clients. It calls counted once it is known
 // how much of the recording counts: at once for a whole match, and from Tally for any other file.
 func (t *Total) Add(s *Stats, counted func(Share)) {
@@ -139,9 +148,7 @@ func (t *Total) Add(s *Stats, counted func(Share)) {
 			f.content = maphash.Comparable(markSeed, [4]uint64{f.content, shot.firing, shot.judging, maphash.String(markSeed, string(shot.cause))})
 		}
 	}
-	if len(f.shots) == 0 {
-		f.content = maphash.Comparable(markSeed, [4]uint64{f.content, f.corrections.mark(), uint64(f.frames.viewErrors.count), math.Float64bits(f.frames.viewErrors.max)})
-	}
+	f.content += f.corrections.mark()
 	if f.holds == BothSides {
 		t.settle(f)
 	} else {

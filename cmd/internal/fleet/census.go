@@ -43,6 +43,7 @@ type Census struct {
 	batchOf map[string]string // by path; one that is missing is in the batch ""
 	batches map[string]*batch
 	added   int
+	copies  int
 	matches int
 	sum     *explain.Tally
 	repeats int
@@ -139,6 +140,8 @@ func (c *Census) Add(path string, rec Recording) {
 		f.Fresh = b.freshFindings(f)
 		if !f.Copy || f.Fresh != nil {
 			f.Match = c.matchOf(b, f)
+		} else {
+			c.copies++
 		}
 		c.visit(f)
 	})
@@ -202,7 +205,8 @@ func (c *Census) close(id string) {
 
 // Totals is the sum of a Census.
 type Totals struct {
-	Files   int `json:"files"` // those that could be read
+	Files   int `json:"files"`  // those that could be read
+	Copies  int `json:"copies"` // those of them that add nothing to the others
 	Matches int `json:"matches"`
 	// Repeats is how many times a shot was passed over, because another file had it.
 	Repeats int            `json:"repeats"`
@@ -220,5 +224,5 @@ func (c *Census) Close() Totals {
 			c.sum.Corrections.Distance = nil
 		}
 	}
-	return Totals{c.added, c.matches, c.repeats, c.sum}
+	return Totals{c.added, c.copies, c.matches, c.repeats, c.sum}
 }

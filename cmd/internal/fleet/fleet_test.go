@@ -94,7 +94,7 @@ func TestAMatchCountsOnceInEveryForm(t *testing.T) {
 			whole := variant{game, session, nil}
 			want := take(t, []string{"cause"}, whole)
 			got := take(t, []string{"cause"}, variant{game, session, onClient}, whole, variant{game, session, onServer}, whole)
-			if got.Matches != 1 || got.Repeats != 3*want.Total.Shots || got.held != 0 || len(want.findings) == 0 {
+			if got.Matches != 1 || got.Copies != 3 || got.Repeats != 3*want.Total.Shots || got.held != 0 || len(want.findings) == 0 {
 				t.Errorf("%s %s: %+v", game, session, got)
 			}
 			if diff := cmp.Diff(want.groups, got.groups, cmp.AllowUnexported(Group{})); diff != "" {
@@ -120,6 +120,7 @@ func TestWhichFilesAreOneMatch(t *testing.T) {
 		{"two halves", []variant{{faulty, id, early}, {faulty, id, late}}, 1},
 		{"two runs with one ID", []variant{{faulty, id, nil}, {healthy, id, nil}}, 2},
 		{"two runs with none", []variant{{faulty, "", nil}, {healthy, "", nil}}, 2},
+		{"two runs with no shots", []variant{{"prediction-drifts", "", nil}, {"prediction-drifts-fixed", "", nil}}, 2},
 		{"one script on two builds", []variant{{faulty, `"build":"a"`, nil}, {faulty, `"build":"b"`, nil}}, 2},
 	} {
 		if got := take(t, nil, c.files...).Matches; got != c.want {
