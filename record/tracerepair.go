@@ -132,3 +132,11 @@ func (r *Reader) SkipBadLines(report func(error)) {
 		r.trace.report = func(err error) { report(named(r.name, err)) }
 	}
 }
+
+// Line returns the line of a trace at which the last event, or bad line, began. For a recording it is 0.
+func (r *Reader) Line() int {
+	if r.trace == nil {
+		return 0
+	}
+	return r.trace.text.line
+}

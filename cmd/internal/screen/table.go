@@ -30,7 +30,7 @@ const (
 // its widest columns wrapped; and each row as a list of headings and values.
 func (s Screen) Lines(t Table) []string {
 	room := s.Width - width(t.Indent)
-	widths := t.widths(func(heading string) int { return width(heading) })
+	widths := t.widths(width)
 	if span(widths) > room {
 		widths = t.widths(longestWord)
 	}

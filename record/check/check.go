@@ -1,0 +1,232 @@
+// Package check tells whether a game was recorded rightly, which is another question than whether it plays rightly.
+// It finds the mistakes that are made in adding the calls to a game, such as times in milliseconds or full sizes
+// for half extents, each of which would otherwise be diagnosed as a fault of the game. docs/check.md has the method.
+//
+// A [Checker] streams. Such mistakes run through a whole recording, so it keeps only the first of each kind
+// of evidence: its memory is bounded, and an event costs about one pass over its entities.
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// Kind names a sort of problem.
+type Kind string
+
+// The kinds, in the order in which to mend them: an early one can be the cause of a later one.
+const (
+	Unreadable      Kind = "unreadable"
+	EventType       Kind = "event_type"
+	FieldName       Kind = "field_name"
+	TimeUnit        Kind = "time_unit"
+	Clocks          Kind = "clocks"
+	TickRate        Kind = "tick_rate"
+	TickUnit        Kind = "tick_unit"
+	ClientIDs       Kind = "client_ids"
+	ShotIDs         Kind = "shot_ids"
+	EntityIDs       Kind = "entity_ids"
+	NoHitboxes      Kind = "no_hitboxes"
+	AimDirection    Kind = "aim_direction"
+	NoShooter       Kind = "no_shooter"
+	FullSizes       Kind = "full_sizes"
+	Feet            Kind = "feet"
+	Degrees         Kind = "degrees"
+	QuaternionOrder Kind = "quaternion_order"
+	NoLife          Kind = "no_life"
+	Contradiction   Kind = "contradiction"
+)
+
+var kinds = []Kind{
+	Unreadable, EventType, FieldName, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs,
+	NoHitboxes, AimDirection, NoShooter, FullSizes, Feet, Degrees, QuaternionOrder, NoLife, Contradiction,
+}
+
+// Problem is a mistake of recording, or a doubt: something that may be one. Its texts are safe to print.
+type Problem struct {
+	Kind Kind `json:"kind"`
+	// Title says what is wrong in a few words, and Text gives the evidence in sentences.
+	Title string `json:"title"`
+	Text  string `json:"text"`
+	Place Place  `json:"place"`
+	Fix   string `json:"fix"`
+	// Or is set only for a doubt. It says what else, such as a fault of the game, would leave the same evidence.
+	Or string `json:"or,omitempty"`
+}
+
+// IsMistake reports whether the evidence leaves no doubt.
+func (p Problem) IsMistake() bool { return p.Or == "" }
+
+// Place is an event that shows a problem.
+type Place struct {
+	Line   int       `json:"line,omitempty"` // in a trace
+	Type   string    `json:"type,omitempty"`
+	T      float64   `json:"t"`
+	Client record.ID `json:"client,omitzero"`
+	Shot   record.ID `json:"shot,omitzero"`
+	Entity record.ID `json:"entity,omitzero"`
+}
+
+// String returns the place in words, such as "line 12, the shot at t 1.5, client 1, shot 3".
+func (p Place) String() string {
+	var text string
+	if p.Line > 0 {
+		text = fmt.Sprintf(", line %d", p.Line)
+	}
+	switch p.Type {
+	case "":
+	case "session":
+		text += ", the session"
+	default:
+		text += fmt.Sprintf(", the %.40s at t %.3f", p.Type, p.T)
+	}
+	for i, id := range []record.ID{p.Client, p.Shot, p.Entity} {
+		if !id.IsZero() {
+			text += fmt.Sprintf(", %s %s", []string{"client", "shot", "entity"}[i], spell(id))
+		}
+	}
+	return explain.Printable(text[min(len(text), len(", ")):])
+}
+
+func (p Place) of(entity record.ID) Place {
+	p.Entity = entity
+	return p
+}
+
+// spell shows an ID as a trace has it, so that 7 and "7" differ.
+func spell(id record.ID) string {
+	if id.IsText() {
+		return fmt.Sprintf("%.40q", id.String())
+	}
+	return id.String()
+}
+
+// Checker looks for problems in the events of one recording.
+type Checker struct {
+	session record.Session
+	line    int // of the event in hand, if that is known
+
+	contents  contents
+	names     names
+	clock     clock
+	pairing   pairing
+	rosters   rosters
+	trials    trials
+	rotations rotations
+	jumps     jumps
+}
+
+// New starts on a recording.
+func New(s record.Session) *Checker {
+	c := &Checker{session: s}
+	c.rotations.addScenery(s.Scenery)
+	c.names.add(s, Place{Type: "session"})
+	return c
+}
+
+// Add takes the next event, and keeps none of its memory.
+func (c *Checker) Add(event record.Event) {
+	at := Place{Line: c.line, Type: event.Type(), T: event.Time().Seconds()}
+	switch e := event.(type) {
+	case record.Tick:
+		c.clock.add(&c.clock.ticks, float64(e.Tick), at)
+		c.rosters.ticks.add(e.Entities, at)
+		c.rotations.add(e.Entities, at)
+		c.jumps.add(e.Tick, e.Entities, at)
+	case record.Snapshot:
+		at.Client = e.Client
+		if e.Dropped == "" {
+			c.clock.add(&c.clock.snapshots, float64(e.Tick), at)
+			c.jumps.add(e.Tick, e.Entities, at)
+		}
+	case record.Frame:
+		at.Client = e.Client
+		c.clock.add(&c.clock.frames, e.RenderTick, at)
+		c.pairing.addFrame(at)
+		c.rosters.frames.add(e.Entities, at)
+		c.rotations.add(e.Entities, at)
+		c.trials.addFrame(&e)
+	case record.Shot:
+		at.Client, at.Shot = e.Client, e.Shot
+		details := e.Details()
+		c.clock.order(at)
+		c.contents.addShot(&e, &details)
+		c.pairing.addShot(&e, &details, at)
+		c.trials.addShot(&e, &details, at)
+	case record.Verdict:
+		at.Client, at.Shot = e.Client, e.Shot
+		details := e.Details()
+		c.clock.order(at)
+		c.contents.addVerdict(&e, &details)
+		if !details.Bot {
+			c.pairing.addVerdict(&e, &details, at)
+			c.rosters.addVerdict(&e, at)
+			c.trials.addVerdict(&e, &details, at)
+		}
+	case record.Custom:
+		c.trials.addMesh(e)
+	}
+	c.contents.add(event)
+	c.names.add(event, at)
+}
+
+// Problems returns those that the events so far show: the mistakes, and then the doubts. More events may be added
+// afterwards. It takes up to some tens of milliseconds, so call it at the end or now and then, not for each event.
+func (c *Checker) Problems() []Problem {
+	all := slices.Concat(
+		c.names.problems(&c.contents), c.clock.problems(c.session.TickRate), c.pairing.problems(), c.rosters.problems(&c.contents),
+		c.trials.problems(c.session), c.rotations.problems(c.session), c.jumps.problems(),
+	)
+	slices.SortStableFunc(all, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(min(len(a.Or), 1), min(len(b.Or), 1)), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))
+	})
+
+	var distinct []Problem
+	for _, p := range all {
+		if !slices.ContainsFunc(distinct, p.followsFrom) {
+			p.Title, p.Text = explain.Printable(p.Title), explain.Printable(p.Text)
+			p.Fix = explain.Printable(p.Fix)
+			distinct = append(distinct, p)
+		}
+	}
+	return distinct
+}
+
+// followsFrom reports whether a problem says nothing new after an earlier one.
+func (p Problem) followsFrom(earlier Problem) bool {
+	switch {
+	case p.Title == earlier.Title: // several lines of evidence can lead to one mistake
+		return true
+	case p.Kind == NoShooter:
+		return earlier.Kind == EntityIDs
+	case p.Kind == ShotIDs || p.Kind == ClientIDs: // shots and verdicts are paired by their times too
+		return earlier.Kind == TimeUnit || earlier.Kind == Clocks
+	}
+	return p.Kind == Contradiction
+}
+
+// share counts the cases in which something holds, and keeps the place of the first.
+type share struct {
+	n, of int
+	first Place
+}
+
+func (s *share) count(holds bool, at Place) {
+	s.of++
+	if !holds {
+		return
+	}
+	if s.n == 0 {
+		s.first = at
+	}
+	s.n++
+}
+
+// atLeast reports whether it holds in so many cases, and in so many percent of all.
+func (s share) atLeast(cases, percent int) bool { return s.n >= cases && 100*s.n >= percent*s.of }
+
+func (s share) String() string { return fmt.Sprintf("%d of %d", s.n, s.of) }

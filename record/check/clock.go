@@ -1,0 +1,182 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// clock compares "t" with the ticks, which give the game's own measure of time.
+type clock struct {
+	ticks, snapshots, frames pace
+
+	last     Place
+	stepBack share // events whose time is well before that of the one before
+	backFrom Place // the event before the first of those
+}
+
+// pace measures how fast one stream's ticks go, in stretches, so that a hitch or a new round spoils only one.
+type pace struct {
+	client    record.ID // the one that is followed
+	first     Place
+	tick, t   float64 // where this stretch began
+	stretches []stretch
+}
+
+type stretch struct{ ticks, seconds float64 }
+
+func (s stretch) rate() float64 { return s.ticks / s.seconds }
+
+const (
+	// stretchTicks is long enough for the jitter of a frame to be small beside it.
+	stretchTicks = 16
+	// slowStretch ends one, in units of t, for a counter that is too slow to be ticks.
+	slowStretch  = 4
+	maxStretches = 2048
+)
+
+func (c *clock) add(p *pace, tick float64, at Place) {
+	c.order(at)
+	if p.first.Type == "" {
+		*p = pace{client: at.Client, first: at, tick: tick, t: at.T}
+	}
+	if at.Client != p.client || len(p.stretches) >= maxStretches {
+		return
+	}
+	s := stretch{tick - p.tick, at.T - p.t}
+	switch {
+	case !(s.ticks >= 0 && s.seconds >= 0) || math.IsInf(s.ticks, 0): // a wrap, a new round or a bad value
+	case s.ticks >= stretchTicks && s.seconds > 0, s.ticks > 0 && s.seconds >= slowStretch:
+		p.stretches = append(p.stretches, s)
+	default:
+		return
+	}
+	p.tick, p.t = tick, at.T
+}
+
+// order notes an event that is out of the order of time by more than threads would put it.
+func (c *clock) order(at Place) {
+	back := c.last.Type != "" && at.T < c.last.T-2
+	if back && c.stepBack.n == 0 {
+		c.backFrom = c.last
+	}
+	c.stepBack.count(back, at)
+	c.last = at
+}
+
+// measured is a stream's ticks in a unit of t.
+type measured struct {
+	rate   float64
+	slack  float64 // the share by which so short a recording may be off
+	steady bool
+}
+
+func (p *pace) measure() (m measured, ok bool) {
+	if len(p.stretches) < 3 {
+		return m, false
+	}
+	rates := make([]float64, len(p.stretches))
+	for i, s := range p.stretches {
+		rates[i] = s.rate()
+	}
+	slices.Sort(rates)
+	median := rates[len(rates)/2]
+	var usual stretch
+	count := 0
+	for _, s := range p.stretches {
+		if within(s.rate(), median, 0.25) {
+			usual.ticks += s.ticks
+			usual.seconds += s.seconds
+			count++
+		}
+	}
+	return measured{rate: usual.rate(), slack: 0.03 + 2/max(usual.ticks, 32), steady: 10*count >= 8*len(rates)}, true
+}
+
+func within(x, of, share float64) bool { return math.Abs(x/of-1) <= share }
+
+// usualRates are those that games are set to. A server that falls behind does not land on one.
+var usualRates = []float64{10, 15, 20, 24, 25, 30, 32, 40, 45, 48, 50, 60, 62.5, 64, 66.67, 72, 90, 100, 120, 125, 128, 144, 240}
+
+func (c *clock) problems(tickRate float64) (all []Problem) {
+	var leader *pace
+	var lead measured
+	for _, p := range []*pace{&c.ticks, &c.snapshots, &c.frames} {
+		m, ok := p.measure()
+		switch unit := unitOfTime(m.rate, tickRate); {
+		case !ok:
+		case unit != "":
+			all = append(all, Problem{
+				Kind: TimeUnit, Title: `"t" is in ` + unit + `, not seconds`, Place: p.first,
+				Text: fmt.Sprintf(`From one tick to the next, "t" rises by %s. At %s ticks a second it should rise by %s.`,
+					explain.Number(1/m.rate), explain.Number(tickRate), explain.Number(1/tickRate)),
+				Fix: `Write "t" and "received" in seconds, with their fraction.`,
+			})
+		case leader == nil:
+			leader, lead = p, m
+			if !within(m.rate, tickRate, m.slack) {
+				all = append(all, wrongRate(m, tickRate, p == &c.ticks))
+			}
+		case m.steady && lead.steady && !within(m.rate, lead.rate, 0.3):
+			all = append(all, Problem{
+				Kind: TickUnit, Title: fmt.Sprintf("a %s does not count the server's ticks", p.first.Type), Place: p.first,
+				Text: fmt.Sprintf("Its tick rises by %s a second, and that of a %s by %s.", explain.Number(m.rate), leader.first.Type, explain.Number(lead.rate)),
+				Fix:  `Give "tick" and "render_tick" in the server's ticks: not in seconds, and not as a count of frames or snapshots.`,
+			})
+		}
+	}
+	if c.stepBack.n >= 5 && !slices.ContainsFunc(all, func(p Problem) bool { return p.Kind == TimeUnit }) {
+		all = append(all, Problem{
+			Kind: Clocks, Title: `"t" comes from more than one clock`, Place: c.stepBack.first,
+			Text: fmt.Sprintf("Time goes back by seconds at %d events. The first follows a %s at t %.3f.", c.stepBack.n, c.backFrom.Type, c.backFrom.T),
+			Fix:  "Take every time in a file from one clock, in seconds. Give each machine a file of its own, and join them with replay merge.",
+		})
+	}
+	return all
+}
+
+// unitOfTime names the unit of t that would give this rate of ticks, unless that is seconds.
+func unitOfTime(rate, tickRate float64) string {
+	// The rate that the session gives may be wrong as well, so this takes any that a game could have.
+	likely := func(perSecond float64) bool {
+		return within(perSecond, tickRate, 0.3) || tickRate >= 5 && tickRate <= 500 && perSecond >= 5 && perSecond <= 500
+	}
+	switch {
+	case rate >= 2 || within(rate, tickRate, 0.3):
+		return ""
+	case within(rate, 1, 0.01):
+		return "ticks"
+	case likely(rate * 1e3):
+		return "milliseconds"
+	case likely(rate * 1e6):
+		return "microseconds"
+	case likely(rate * 1e9):
+		return "nanoseconds"
+	}
+	return ""
+}
+
+func wrongRate(m measured, tickRate float64, fromServer bool) Problem {
+	rate := explain.Number(math.Round(10*m.rate) / 10)
+	usual := slices.IndexFunc(usualRates, func(r float64) bool { return within(m.rate, r, 0.01) })
+	if usual >= 0 {
+		rate = explain.Number(usualRates[usual])
+	}
+	p := Problem{
+		Kind: TickRate, Title: `"tick_rate" is not the rate of the ticks`, Place: Place{Type: "session"},
+		Text: fmt.Sprintf("The session says %s ticks a second, but by the recording's own times there are %s.", explain.Number(tickRate), rate),
+		Fix:  fmt.Sprintf(`Write "tick_rate":%s. It counts the server's steps, not snapshots or frames, and is no length of time.`, rate),
+	}
+	switch slow := m.rate < tickRate; {
+	case !m.steady:
+		p.Or = "The rate also changes as the game runs, so the server may be falling behind and catching up."
+	case slow && usual < 0 && fromServer:
+		p.Or = "The server may be unable to keep up with its rate."
+	case slow && usual < 0:
+		p.Or = "The server or this client may be running slow."
+	}
+	return p
+}

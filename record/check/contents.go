@@ -1,0 +1,137 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hindsight/hindsight/record"
+)
+
+// Piece is something that a recording can hold.
+type Piece struct {
+	// Name is an event's type, or a type and one of its fields, such as "verdict.rewound".
+	Name string `json:"name"`
+	// Count is how many events have it.
+	Count int `json:"count,omitempty"`
+	// Adds says what it is good for.
+	Adds string `json:"adds"`
+}
+
+// contents counts what a recording has.
+type contents struct {
+	counts map[string]int // by the name of a Piece
+	// These decide which pieces the game has any use for.
+	solid, projectiles bool
+}
+
+// maxTypes bounds the memory for a game's own types of event.
+const maxTypes = 256
+
+func (c *contents) note(name string, present bool) {
+	if c.counts == nil {
+		c.counts = map[string]int{}
+	}
+	if present && (len(c.counts) < maxTypes || c.counts[name] > 0 || strings.Contains(name, ".")) {
+		c.counts[name]++
+	}
+}
+
+func (c *contents) has(name string) bool { return c.counts[name] > 0 }
+
+// firstOfKind is how many events of a type are looked into for what they all have.
+const firstOfKind = 8
+
+func (c *contents) add(event record.Event) {
+	name := event.Type()
+	switch e := event.(type) {
+	case record.Frame:
+		if c.counts[name] < firstOfKind || c.has("frame.camera") && e.Extra != "" {
+			c.note("frame.camera", c.has("frame.camera") || e.Camera().Set)
+		}
+		c.addRows(e.Entities)
+	case record.Tick:
+		c.addRows(e.Entities)
+	case record.Custom:
+		name = strings.ToLower(name)
+		if c.counts[name] < firstOfKind && ownForms[name] != nil && !ownForms[name](e) {
+			return
+		}
+	}
+	c.note(name, true)
+}
+
+func (c *contents) addRows(rows []record.Entity) {
+	if len(rows) > 0 && !c.solid {
+		c.solid = rows[0].Pos.Z != 0 || rows[len(rows)-1].Pos.Z != 0
+	}
+}
+
+func (c *contents) addShot(e *record.Shot, d *record.ShotDetails) {
+	c.projectiles = c.projectiles || d.Projectile
+	c.note("shot.shooter", !e.Shooter.IsZero())
+	c.note("shot.weapon", d.Weapon != "")
+	c.note("shot.wall", d.Wall.Set)
+}
+
+func (c *contents) addVerdict(e *record.Verdict, d *record.VerdictDetails) {
+	c.note("verdict.rewind_tick", e.RewindTick.Set)
+	c.note("verdict.rewound", e.Rewound != nil)
+	c.note("verdict.origin", e.Origin.Set && e.Aim.Set)
+	c.note("verdict.render_tick", e.RenderTick.Set)
+	c.note("verdict.received", e.Received.Set)
+	c.note("verdict.path", len(d.Path) > 0)
+}
+
+// pieces returns what the recording has, and what else this game could use.
+func (c *contents) pieces(s record.Session) (has, missing []Piece) {
+	has, missing = []Piece{}, []Piece{}
+	list := func(name string, count int, wanted bool, adds string) {
+		if count > 0 {
+			has = append(has, Piece{name, count, adds})
+		} else if wanted {
+			missing = append(missing, Piece{name, 0, adds})
+		}
+	}
+	piece := func(name string, wanted bool, adds string) { list(name, c.counts[name], wanted, adds) }
+	setting := func(name string, set, wanted bool, adds string) {
+		count := 0
+		if set {
+			count = 1
+		}
+		list("session."+name, count, wanted, adds)
+	}
+	shots, verdicts, details := c.has("shot"), c.has("verdict"), s.Details()
+	elsewhere := func(side string, present bool) string {
+		if present {
+			return ""
+		}
+		return fmt.Sprintf(" If the %s writes a file of its own, join the two with replay merge.", side)
+	}
+	server, client := c.has("tick") || verdicts, c.has("frame") || c.has("snapshot") || shots
+
+	piece("tick", true, "The server's truth, which everything else is measured against."+elsewhere("server", server))
+	piece("snapshot", true, "Shows loss and an empty buffer, and tells bad data received from bad drawing.")
+	piece("frame", true, "What the player saw. Without it, no shot can be called disputed."+elsewhere("client", client))
+	piece("shot", true, "The ray that the player fired, and the tick that it claimed.")
+	piece("verdict", true, "What the server made of each shot.")
+	piece("shot.shooter", shots, "Keeps a shot from hitting the player who fired it, and shows a mispredicted muzzle.")
+	piece("shot.weapon", shots, "Finds a fault that only one weapon has.")
+	piece("shot.wall", shots && s.Scenery == nil && !c.has("mesh"), "Tells a shot that the level stopped from a miss.")
+	piece("verdict.rewind_tick", verdicts, "Shows a rewind to the wrong time, or one that stopped at its limit.")
+	piece("verdict.rewound", verdicts, "Shows a bad history or another hitbox, and lets each verdict be judged again.")
+	piece("verdict.origin", verdicts, "With aim, shows that the server tested another ray than the client fired.")
+	piece("verdict.render_tick", verdicts, "Shows a claim that changed on its way, and gives a shot's age in a server's file alone.")
+	piece("verdict.received", verdicts, "Tells the delay on the way up from the wait for a tick.")
+	piece("verdict.path", c.projectiles, "Where the server's projectile went.")
+	piece("impact", c.projectiles, "How the client's own projectile ended, to compare with the server's.")
+	piece("move", true, "Says why a player was pulled back: a lost input, or a step that differs between the sides.")
+	piece("correction", true, "Lists each time that a player was pulled back.")
+	piece("frame.camera", c.solid && c.has("frame"), "Shows the player's own view, and an aim that was read at the wrong moment.")
+	piece("mesh", c.solid, "Draws the level in the viewer.")
+	setting("max_rewind_ticks", s.MaxRewindTicks.Set, verdicts, "Tells a shot that was past the limit from a wrong rewind.")
+	setting("interp_ticks", s.InterpTicks.Set, true, "Shows how far behind the client means to draw.")
+	setting("units", s.Units != "", true, "Names the unit of every distance.")
+	setting("up", details.Up != "", c.solid, "With handed, makes pictures face the right way.")
+	setting("match", !s.Match.IsZero(), !server || !client, "Keeps the files of two matches from being merged.")
+	return has, missing
+}

@@ -1,0 +1,255 @@
+package check
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+// pairing looks at whether the two sides name clients and shots alike, so that each verdict finds its shot.
+type pairing struct {
+	shots, verdicts []pull
+	drawing         map[record.ID]bool // the clients with frames
+	firstFrame      Place
+	reused          share // shots with the ID of the one before, and no pellet to tell them apart
+	lastShot        map[record.ID]pull
+}
+
+// pull is a shot or a verdict, and stands for all of its pellets.
+type pull struct {
+	Place
+	// claim is the tick claimed. On a verdict that lacks it, it is the tick rewound to, which is mostly the same.
+	claim  record.Opt[float64]
+	aim    record.Opt[geom.Vec]
+	pellet bool
+	flies  bool
+}
+
+const (
+	maxPulls   = 1024
+	maxClients = 1024
+)
+
+func (p *pairing) addFrame(at Place) {
+	if p.drawing == nil {
+		p.drawing, p.firstFrame = map[record.ID]bool{}, at
+	}
+	if len(p.drawing) < maxClients {
+		p.drawing[at.Client] = true
+	}
+}
+
+func (p *pairing) addShot(e *record.Shot, d *record.ShotDetails, at Place) {
+	if len(p.shots) >= maxPulls {
+		return
+	}
+	if p.lastShot == nil {
+		p.lastShot = map[record.ID]pull{}
+	}
+	shot := pull{at, record.Some(e.RenderTick), record.Some(e.Aim), d.Pellet.Set, d.Projectile}
+	last := p.lastShot[e.Client]
+	if shot.pellet && last.Shot == e.Shot && last.T == at.T {
+		return
+	}
+	p.reused.count(last.Shot == e.Shot && (!shot.pellet || last.claim != shot.claim), at)
+	p.lastShot[e.Client] = shot
+	p.shots = append(p.shots, shot)
+}
+
+func (p *pairing) addVerdict(e *record.Verdict, d *record.VerdictDetails, at Place) {
+	n := len(p.verdicts)
+	if n >= maxPulls || n > 0 && p.verdicts[n-1].Client == e.Client && p.verdicts[n-1].Shot == e.Shot {
+		return
+	}
+	verdict := pull{Place: at, claim: e.RewindTick, aim: e.Aim, pellet: d.Pellet.Set}
+	if e.RenderTick.Set {
+		verdict.claim = e.RenderTick
+	}
+	p.verdicts = append(p.verdicts, verdict)
+}
+
+// follows reports whether a verdict comes when this shot's would. A merge may leave the clocks a little apart.
+func (s pull) follows(verdict pull) bool {
+	longest := 1.5
+	if s.flies {
+		longest = 10
+	}
+	return verdict.T > s.T-0.1 && verdict.T < s.T+longest
+}
+
+func (s pull) sameClaim(verdict pull) bool {
+	return verdict.claim.Set && math.Abs(verdict.claim.Value-s.claim.Value) < 0.002
+}
+
+func (s pull) sameAim(verdict pull) bool {
+	return verdict.aim.Set && verdict.aim.Value.Dist(s.aim.Value) <= 1e-5*s.aim.Value.Len()
+}
+
+func byClient(pulls []pull) (clients []record.ID, of map[record.ID][]pull) {
+	of = map[record.ID][]pull{}
+	for _, p := range pulls {
+		if of[p.Client] == nil {
+			clients = append(clients, p.Client)
+		}
+		of[p.Client] = append(of[p.Client], p)
+	}
+	return clients, of
+}
+
+// matched counts the pulls for which some other one passes a test.
+func matched(pulls, others []pull, test func(pull, other pull) bool) (s share) {
+	for _, p := range pulls {
+		s.count(slices.ContainsFunc(others, func(other pull) bool { return test(p, other) }), p.Place)
+	}
+	return s
+}
+
+func sameID(a, b pull) bool { return a.Shot == b.Shot }
+
+// sides is the shots and the verdicts of the time in which both sides were recorded.
+type sides struct {
+	shooters, judged []record.ID
+	shots, verdicts  map[record.ID][]pull
+}
+
+func (p *pairing) sides() (s sides) {
+	if len(p.shots) == 0 || len(p.verdicts) == 0 {
+		return s
+	}
+	during := func(pulls, others []pull) []pull {
+		const margin = 2 // seconds
+		from, to := others[0].T-margin, others[len(others)-1].T+margin
+		return slices.DeleteFunc(slices.Clone(pulls), func(p pull) bool { return p.T < from || p.T > to })
+	}
+	s.shooters, s.shots = byClient(during(p.shots, p.verdicts))
+	s.judged, s.verdicts = byClient(during(p.verdicts, p.shots))
+	return s
+}
+
+const (
+	clientTitle = "the sides have different IDs for one client"
+	shotTitle   = "the sides have different IDs for one shot"
+	clientFix   = `Write the same "client", of the same type, in every call: the ID that the server gave the connection.`
+	shotFix     = `Send the client's own number for the shot to the server, and write that as "shot" on both sides.`
+)
+
+func (p *pairing) problems() (all []Problem) {
+	if p.reused.atLeast(4, 50) {
+		all = append(all, Problem{
+			Kind: ShotIDs, Title: "shots share one ID", Place: p.reused.first,
+			Text: fmt.Sprintf("%v shots have the ID of the shot before, so their verdicts cannot be told apart.", p.reused),
+			Fix:  `Count each client's shots, and give the rays of one trigger pull a "pellet" each.`,
+		})
+	}
+	shooters, shots := byClient(p.shots)
+	drew := func(client record.ID) bool { return p.drawing[client] }
+	if len(shooters) > 0 && len(p.drawing) > 0 && len(p.drawing) < maxClients && !slices.ContainsFunc(shooters, drew) && len(p.shots) > 1 {
+		problem := Problem{
+			Kind: ClientIDs, Title: "frames and shots have different IDs for one client", Place: shots[shooters[0]][0].Place, Fix: clientFix,
+			Text: fmt.Sprintf("The shots are of client %s, which has no frames. The frames are of client %s, which has no shots.", spell(shooters[0]), spell(p.firstFrame.Client)),
+		}
+		if len(shooters) != len(p.drawing) {
+			problem.Or = "The clients that shoot may be bots that draw nothing."
+		}
+		all = append(all, problem)
+	}
+	s := p.sides()
+	for _, client := range s.shooters {
+		all = append(all, s.problems(client)...)
+	}
+	return all
+}
+
+func (s *sides) problems(client record.ID) []Problem {
+	shots, verdicts := s.shots[client], s.verdicts[client]
+	answered := matched(shots, verdicts, sameID)
+	confirmed := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && shot.sameClaim(v) })
+	if confirmed.atLeast(1, 50) {
+		return pelletProblems(shots, verdicts)
+	}
+	unanswered := !answered.atLeast(1, 20)
+	if p, found := s.otherClient(client, unanswered); found {
+		return []Problem{p}
+	}
+
+	orphans := len(verdicts) - matched(verdicts, shots, sameID).n
+	shifted := matched(shots, verdicts, func(shot, v pull) bool { return !sameID(shot, v) && shot.sameClaim(v) && shot.follows(v) })
+	ownAim := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && shot.sameAim(v) })
+	otherAim := matched(shots, verdicts, func(shot, v pull) bool { return !sameID(shot, v) && shot.sameAim(v) && shot.follows(v) })
+	early := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && v.T < shot.T })
+	p := Problem{Kind: ShotIDs, Title: shotTitle, Place: shots[0].Place, Fix: shotFix}
+	switch {
+	case unanswered && 2*orphans >= len(shots) && orphans > 0:
+		p.Text = fmt.Sprintf("Only %v shots of client %s have a verdict, and %d of its verdicts have no shot. The shots begin with %s, and the verdicts with %s.",
+			answered, spell(client), orphans, spell(shots[0].Shot), spell(verdicts[0].Shot))
+		if len(shots) < 3 {
+			p.Or = "With so few shots, each side may have fired one that the other did not."
+		}
+	case orphans > 0 && shifted.atLeast(3, 50):
+		p.Text = fmt.Sprintf("For %v shots of client %s, the verdict that rewound to the tick claimed has the ID of another shot.", shifted, spell(client))
+	case otherAim.atLeast(3, 50) && !ownAim.atLeast(1, 20):
+		p.Text = fmt.Sprintf("For %v shots of client %s, the verdict that tested the same ray has the ID of another shot.", otherAim, spell(client))
+	case orphans > 0 && early.atLeast(3, 70):
+		p.Text = fmt.Sprintf("For %v shots of client %s, the verdict with its ID was given before it was fired.", early, spell(client))
+	case unanswered && len(shots) >= 3:
+		return s.strangers(client)
+	default:
+		return pelletProblems(shots, verdicts)
+	}
+	return []Problem{p}
+}
+
+// otherClient looks for a client whose verdicts answer this one's shots.
+func (s *sides) otherClient(client record.ID, unanswered bool) (Problem, bool) {
+	for _, other := range s.judged {
+		// Every client counts its shots alike, so the IDs prove something only where nothing else explains them.
+		free := unanswered && s.shots[other] == nil
+		answered := matched(s.shots[client], s.verdicts[other], func(shot, v pull) bool {
+			return sameID(shot, v) && shot.follows(v) && (free || shot.sameClaim(v))
+		})
+		least := 3
+		if free {
+			least = 1
+		}
+		if other != client && answered.atLeast(least, 70) {
+			return Problem{
+				Kind: ClientIDs, Title: clientTitle, Place: answered.first, Fix: clientFix,
+				Text: fmt.Sprintf("%v shots of client %s are answered by verdicts for client %s.", answered, spell(client), spell(other)),
+			}, true
+		}
+	}
+	return Problem{}, false
+}
+
+// strangers is for a client without verdicts, in a recording that may have verdicts without a client.
+func (s *sides) strangers(client record.ID) []Problem {
+	for _, other := range s.judged {
+		if s.shots[other] != nil {
+			continue
+		}
+		p := Problem{
+			Kind: ClientIDs, Title: clientTitle, Place: s.shots[client][0].Place, Fix: clientFix + " " + shotFix,
+			Text: fmt.Sprintf("The shots of client %s have no verdicts, and the verdicts for client %s have no shots.", spell(client), spell(other)),
+			Or:   "They may be two players: one whose shots never reached the server, and one whose machine was not recorded.",
+		}
+		return []Problem{p}
+	}
+	return nil
+}
+
+func pelletProblems(shots, verdicts []pull) []Problem {
+	oneSided := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && shot.follows(v) && shot.pellet != v.pellet })
+	bothSides := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && shot.pellet && v.pellet })
+	if oneSided.n < 3 || bothSides.n > 0 {
+		return nil
+	}
+	return []Problem{{
+		Kind: ShotIDs, Title: `only one side writes "pellet"`, Place: oneSided.first,
+		Text: fmt.Sprintf("%v shots have it on the client or on the server alone, so their rays find no verdict.", oneSided),
+		Fix:  `Write a shot and a verdict for each pellet, with the same "pellet".`,
+		Or:   "The server may give one verdict for a whole trigger pull.",
+	}}
+}
