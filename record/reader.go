@@ -38,6 +38,7 @@ type Reader struct {
 	err       error
 	inherited []Warning // of the unrecovered gaps so far
 	level     addedLevel
+	watch     func(Event)
 }
 
 // Warning is something wrong with the input that did not stop reading.
@@ -185,6 +186,9 @@ func (r *Reader) Next() (Event, error) {
 	}
 	e, err := r.read()
 	r.noteLoss(e)
+	if err == nil && r.watch != nil {
+		r.watch(e)
+	}
 	if err == nil && r.level.due {
 		return r.level.before(e), nil
 	}
@@ -206,6 +210,9 @@ func (r *Reader) read() (e Event, err error) {
 	}
 	return e, err
 }
+
+// Watch shows each event to see before Next returns it, so that a second consumer can share one pass over a pipe.
+func (r *Reader) Watch(see func(Event)) { r.watch = see }
 
 // Events ranges over the remaining events. Check Err afterwards.
 func (r *Reader) Events() iter.Seq[Event] {

@@ -126,7 +126,7 @@ func makePrintable(rows [][]string) {
 // cellStyle colours the columns that hold verdicts, and brings out the causes that are starred.
 func cellStyle(heading, cell string) screen.Style {
 	switch heading {
-	case "SEEN", "VERDICT", "NO REWIND", "WAS", "WOULD BE", "A", "B":
+	case "SEEN", "VERDICT", "NO REWIND", "WAS", "WOULD BE", "A", "B", "RESULT":
 		word, _, _ := strings.Cut(cell, " ")
 		return verdictStyle(word)
 	case "CAUSE":
@@ -141,9 +141,9 @@ func cellStyle(heading, cell string) screen.Style {
 
 func verdictStyle(word string) screen.Style {
 	switch strings.ToLower(word) {
-	case "hit", "ok", "sound":
+	case "hit", "ok", "better":
 		return screen.Green
-	case "miss", "failed", "mistake":
+	case "miss", "failed", "mistake", "worse":
 		return screen.Red
 	case "refused", "doubt":
 		return screen.Yellow

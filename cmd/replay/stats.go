@@ -73,10 +73,14 @@ func (o *statsOptions) run(cmd *cobra.Command, args []string) error {
 			lines.add(f)
 		}
 	})
-	err = inParallel(cmd, paths, fleet.Read, func(path string, rec fleet.Recording) error {
+	err = inParallel(cmd, paths, alsoChecking(fleet.Read), func(path string, read checked[fleet.Recording]) error {
+		rec := read.result
 		o.keepClient(cmd, path, rec.Stats)
 		if eachFile && !o.asJSON {
 			printStats(p, path, rec.Stats)
+			pointToCheck(p, path, read.problems)
+		} else {
+			warnToCheck(cmd, path, read.problems)
 		}
 		census.Add(path, rec)
 		return p.err

@@ -196,6 +196,21 @@ func (c *Checker) Problems() []Problem {
 	return distinct
 }
 
+// Summary says in one sentence what [Checker.Problems] has found, or "" if nothing.
+func Summary(problems []Problem) string {
+	if len(problems) == 0 {
+		return ""
+	}
+	verb, more := "looks", ""
+	if !problems[0].IsMistake() {
+		verb = "may be"
+	}
+	if len(problems) > 1 {
+		more = fmt.Sprintf(" (and %d more)", len(problems)-1)
+	}
+	return fmt.Sprintf("The recording itself %s wrong: %s%s.", verb, problems[0].Title, more)
+}
+
 // followsFrom reports whether a problem says nothing new after an earlier one.
 func (p Problem) followsFrom(earlier Problem) bool {
 	switch {

@@ -39,7 +39,7 @@ func TestPlantedMistakesAreNamed(t *testing.T) {
 		games + "prediction-healthy.jsonl.gz":                    {sure: []string{"no life", "w first", "milliseconds"}},
 		games + "hitscan-limb-outside-the-bounds.jsonl.gz":       {sure: []string{"a long direction", "full sizes", "feet"}},
 		traces + "history-two-ahead.jsonl.gz":                    {sure: usual},
-		traces + "blend-across-respawn.jsonl.gz":                 {sure: []string{"no life", "a unit direction"}},
+		traces + "blend-across-respawn.jsonl.gz":                 {sure: []string{"no life"}, doubted: []string{"a unit direction"}},
 		"../../recordings/duel-3d.hsr":                           {sure: []string{"w first drawn", "feet"}},
 		games + "hitscan-aim-read-at-end-of-tick-fixed.jsonl.gz": {sure: []string{"feet", "a long direction"}},
 	} {

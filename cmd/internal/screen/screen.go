@@ -62,7 +62,7 @@ func (s Screen) Paint(style Style, text string) string {
 }
 
 // Wrap breaks a line between words so that it fits. The later lines start under the first one's
-// text or, if it has a label set off by two spaces, under what follows the label.
+// text or, if it has a label set off by two spaces, under what follows the label. After a long label, all of that moves down.
 // A word that is too long for any line, such as a path, stays whole so that it can be copied.
 func (s Screen) Wrap(line string) []string {
 	if !s.IsTerminal() || width(line) <= s.Width {
@@ -70,8 +70,13 @@ func (s Screen) Wrap(line string) []string {
 	}
 	text := strings.TrimLeft(line, " ")
 	head := line[:len(line)-len(text)]
-	if end := strings.LastIndex(line, "  ") + 2; end > len(head) && end > 2 && width(line[:end]) <= s.Width/2 {
+	end := strings.LastIndex(line, "  ") + len("  ")
+	switch label := width(line[:end]); {
+	case end <= max(len(head), len("  ")):
+	case label <= s.Width/2:
 		head, text = line[:end], line[end:]
+	case label <= s.Width: // a row of a table, whose columns must stay
+		return append([]string{strings.TrimRight(line[:end], " ")}, s.Wrap(head+proseIndent+line[end:])...)
 	}
 	lines := fill(text, s.Width-width(head))
 	for i := range lines {

@@ -1,7 +1,6 @@
 package screen
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -20,8 +19,8 @@ const (
 	gutter = 2 // columns between two cells
 	// proseWidth is the least room in which a sentence is still easy to read.
 	proseWidth = 40
-	// cellWidth is the least that a column is narrowed to. It holds a time, or any likely number.
-	cellWidth   = 12
+	// wholeWord is the longest word that is never broken. It holds a time, or any likely number.
+	wholeWord   = 12
 	proseIndent = "    "
 )
 
@@ -39,7 +38,7 @@ func (s Screen) Lines(t Table) []string {
 	if last > 0 && widths[last] > max(left, proseWidth) && left < proseWidth {
 		widths = widths[:last]
 	}
-	if !narrow(widths, room) {
+	if !narrow(widths, t.leastWidths(), room) {
 		return s.stacked(t)
 	}
 
@@ -91,14 +90,30 @@ func span(widths []int) int {
 	return total
 }
 
+// leastWidths returns how far each column can be narrowed.
+func (t Table) leastWidths() []int {
+	least := make([]int, len(t.Headings))
+	for _, row := range append([][]string{t.Headings}, t.Rows...) {
+		for i := range least {
+			least[i] = max(least[i], min(longestWord(row[i]), wholeWord))
+		}
+	}
+	return least
+}
+
 // narrow takes from the widest columns until all fit in room, and reports whether they do.
-func narrow(widths []int, room int) bool {
+func narrow(widths, least []int, room int) bool {
 	for i := range widths {
 		widths[i] = min(widths[i], room)
 	}
 	for span(widths) > room {
-		widest := slices.Index(widths, slices.Max(widths))
-		if widths[widest] <= cellWidth {
+		widest := -1
+		for i, w := range widths {
+			if w > least[i] && (widest < 0 || w > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
 			return false
 		}
 		widths[widest]--
