@@ -145,6 +145,9 @@ func printBuilds(p *printer, paths []string, c *comparison) {
 	if n := c.Before.Untimed + c.After.Untimed; n > 0 {
 		p.line("Nothing shows the latency of %s, so they are compared only with each other.", plural(n, "player"))
 	}
+	if c.Before.Checked < c.Before.Judged/2 || c.After.Checked < c.After.Judged/2 {
+		p.line("Most shots cannot be checked against a screen. If each side has its own file, join them with replay merge.")
+	}
 	if c.Unreadable > 0 {
 		p.line("%s could not be read.", plural(c.Unreadable, "file"))
 	}
@@ -242,8 +245,7 @@ func conclusion(r *compare.Result) string {
 	case r.Verdict == compare.NoChange:
 		return "AFTER is not worse beyond chance. A change within the intervals cannot be ruled out."
 	case names == nil:
-		return "There is too little data to tell: no shot has both a frame and a verdict, and no client writes corrections. " +
-			"If each side has its own file, join them with replay merge."
+		return "There is too little data to tell: no shot has a verdict, and no client writes corrections."
 	}
 	return "There is too little data to tell whether " + names[0] + " changed: " + lack + "."
 }

@@ -92,7 +92,8 @@ func Compare(before, after *Sample) Result {
 	result := Result{Before: before.Overview(), After: after.Overview(), Changes: []Change{}}
 	for _, m := range measures(slices.Concat(before.players, after.players)) {
 		cells := [2][]cell{m.cells(before), m.cells(after)}
-		if len(cells[0])+len(cells[1]) > 0 {
+		// Shots that cannot be checked must not pass for shots that are sound.
+		if len(cells[0])+len(cells[1]) > 0 || m.name == "disputes" && result.Before.Judged+result.After.Judged > 0 {
 			result.Changes = append(result.Changes, m.judge(cells))
 		}
 	}

@@ -200,6 +200,16 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestShotsThatCannotBeCheckedAreTooLittle(t *testing.T) {
+	s := short.draw(rand.New(rand.NewPCG(9, 10)))
+	for _, p := range s.players {
+		p.checked, p.disputed, p.causes = 0, 0, nil
+	}
+	if got := Compare(s, s).Verdict; got != TooLittle {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestTheRisksOfAllGatesAddUpToFivePercent(t *testing.T) {
 	sum := 0.0
 	for _, m := range measures(short.draw(rand.New(rand.NewPCG(7, 8))).players) {

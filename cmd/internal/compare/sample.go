@@ -73,6 +73,7 @@ func (p *player) add(shot *explain.Score) {
 type Overview struct {
 	Matches int `json:"matches"`
 	Players int `json:"players"` // a client counts once in each file
+	Judged  int `json:"judged"`  // shots that have a verdict
 	Checked int `json:"checked"` // shots of which the recording shows whether screen and server agree
 	// Latency is the mean round trip of the players whose latency is known, and Untimed counts the others.
 	Latency *float64 `json:"latency_ms,omitempty"`
@@ -90,6 +91,7 @@ func (s *Sample) Overview() Overview {
 		}
 		matches[p.match] = true
 		o.Players++
+		o.Judged += p.judged
 		o.Checked += p.checked
 		if p.latency == nil {
 			o.Untimed++
