@@ -28,6 +28,7 @@ type chunker struct {
 	tickRate   float64
 	encoder    codec.Encoder
 	block      container.Header // the one being filled
+	surveyor   surveyor
 	chunkStart int64
 	started    bool
 	opened     time.Time // when the block got its first event
@@ -52,6 +53,7 @@ func (c *chunker) add(records []codec.Record) {
 		c.block.Clock = max(c.block.Clock, r.T)
 		r.Topic.Side = sideOf(r)
 		c.encoder.Add(r)
+		c.block.Add(c.surveyor.landmarks(r))
 		if time.Duration(r.T-c.chunkStart) >= chunkSpan-primerSpan {
 			c.encoder.Remember(r)
 		}

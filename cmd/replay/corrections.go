@@ -7,15 +7,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
 func correctionsCommand() *cobra.Command {
-	var pick selection
 	var onlyFaults bool
 	var causes []string
 	var least float64
-	list := listing[*explain.Correction, explain.CorrectionRow]{diagnose: explain.Corrections, table: printCorrections}
+	list := listing[*explain.Correction, explain.CorrectionRow]{
+		noun: "correction", stars: "that the game could have avoided", cells: correctionCells,
+		headings: []string{"CLIENT", "INPUT", "TIME", "DISTANCE", "BEGAN", "CAUSE", "WHY"},
+		each:     func(r *record.Reader, take func(*explain.Correction)) error { return explain.Each(r, nil, take) },
+		client:   func(c *explain.Correction) record.ID { return c.Client },
+		starred:  (*explain.Correction).Fault,
+	}
 	cmd := &cobra.Command{
 		Use: "corrections FILE...", Short: "List every time that a player was pulled back, with its cause", Args: cli.Args(1, -1),
 		Example: "  replay corrections match.hsr --faults\n  replay corrections recordings --cause movement --min-distance 0.5 --csv",
@@ -26,20 +32,16 @@ func correctionsCommand() *cobra.Command {
 			return list.print(cmd, args)
 		},
 	}
-	list.choose = func(path string, all []*explain.Correction) []*explain.Correction {
-		all = slices.DeleteFunc(all, func(c *explain.Correction) bool { return !pick.wants(c.Client) })
-		pick.warnIfNone(cmd, path, len(all), "no correction of")
-		return slices.DeleteFunc(all, func(c *explain.Correction) bool {
-			return onlyFaults && !c.Fault() || c.Distance() < least || causes != nil && !slices.Contains(causes, string(c.Cause))
-		})
+	list.wanted = func(c *explain.Correction) bool {
+		leftOut := onlyFaults && !c.Fault() || c.Distance() < least || causes != nil && !slices.Contains(causes, string(c.Cause))
+		return !leftOut
 	}
 	list.row = func(c *explain.Correction, file string) explain.CorrectionRow {
 		row := c.Row()
 		row.File = file
 		return row
 	}
-	pick.addClient(cmd)
-	list.addFlags(cmd, "correction")
+	list.addFlags(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&onlyFaults, "faults", false, "only those that the game could have avoided: no pushes, respawns or bumps")
 	flags.StringSliceVar(&causes, "cause", nil, "only those with one of these causes")
@@ -56,21 +58,13 @@ func checkCauses(flag string, given []string, known []explain.Cause) error {
 	return nil
 }
 
-func printCorrections(p *printer, path string, all []*explain.Correction) {
-	rows, faults := [][]string{{"CLIENT", "INPUT", "TIME", "DISTANCE", "BEGAN", "CAUSE", "WHY"}}, 0
-	for _, c := range all {
-		began, cause := "-", string(c.Cause)
-		if c.Began.Set {
-			began = fmt.Sprint(c.Began.Value)
-		}
-		if c.Fault() {
-			cause += " *"
-			faults++
-		}
-		rows = append(rows, []string{c.Client.String(), fmt.Sprint(c.Input), explain.Clock(c.T), explain.Distance(c.Distance(), ""), began, cause, c.Explanation})
+func correctionCells(c *explain.Correction) []string {
+	began, cause := "-", string(c.Cause)
+	if c.Began.Set {
+		began = fmt.Sprint(c.Began.Value)
 	}
-	if len(all) > 0 {
-		p.table("", rows)
+	if c.Fault() {
+		cause += " *"
 	}
-	p.line("%s: %s, %d that the game could have avoided (*)", path, plural(len(all), "correction"), faults)
+	return []string{c.Client.String(), fmt.Sprint(c.Input), explain.Clock(c.T), explain.Distance(c.Distance(), ""), began, cause, c.Explanation}
 }

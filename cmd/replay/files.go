@@ -6,12 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/notes"
@@ -32,6 +28,7 @@ func open(path string) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
+	src = cli.Watch(src)
 	if path == "-" {
 		path = "stdin"
 	}
@@ -61,7 +58,9 @@ func warn(cmd *cobra.Command, name string, warnings []record.Warning) {
 func withFiles(cmd *cobra.Command, paths []string, use func([]*record.Reader) error) (err error) {
 	var opened []input
 	var files []*record.Reader
+	stopProgress := cli.ShowProgress(paths)
 	defer func() {
+		stopProgress()
 		for _, r := range opened {
 			warn(cmd, r.Name(), r.Warnings())
 			err = cmp.Or(err, r.Close())
@@ -112,48 +111,4 @@ func expand(cmd *cobra.Command, args []string) (paths []string, err error) {
 		paths = append(paths, found...)
 	}
 	return paths, nil
-}
-
-// inParallel runs work on files, several at once, and gives the results to use
-// in the order of paths. A file that cannot be read is reported, and the rest go on.
-func inParallel[T any](cmd *cobra.Command, paths []string, work func(*record.Reader) (T, error), use func(path string, result T) error) error {
-	type outcome struct {
-		result   T
-		warnings []record.Warning
-		err      error
-	}
-	queue := make(chan chan outcome, runtime.GOMAXPROCS(0)-1)
-	go func() {
-		defer close(queue)
-		for _, path := range paths {
-			done := make(chan outcome, 1)
-			queue <- done
-			go func() {
-				var o outcome
-				r, err := open(path)
-				if o.err = err; err == nil {
-					o.result, err = work(r.Reader)
-					o.warnings, o.err = r.Warnings(), cmp.Or(err, r.Close())
-				}
-				done <- o
-			}()
-		}
-	}()
-
-	bar := progressbar.NewOptions(len(paths), progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionShowCount(),
-		progressbar.OptionSetDescription("reading"), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(50*time.Millisecond),
-		progressbar.OptionSetVisibility(len(paths) > 1 && term.IsTerminal(int(os.Stderr.Fd()))))
-	var unreadable, failure error
-	for _, path := range paths {
-		o := <-<-queue
-		_ = bar.Clear() // progress is a courtesy
-		if warn(cmd, path, o.warnings); o.err != nil {
-			cli.Say(cmd, "%v", o.err)
-			unreadable = cli.Exit{Code: 2}
-		} else if failure == nil {
-			failure = use(path, o.result)
-		}
-		_ = bar.Add(1)
-	}
-	return cmp.Or(failure, unreadable)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -24,18 +23,21 @@ func catCommand() *cobra.Command {
 		Example: `  replay cat match.hsr | jq 'select(.type == "verdict")'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withFile(cmd, args[0], func(r *record.Reader) error {
-				out := bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16)
-				write := func(e record.Event) error {
-					_, err := out.Write(append(record.AppendJSON(out.AvailableBuffer(), e), '\n'))
-					return err
-				}
-				err := write(r.Session())
+				// Only whole lines are written, so that Ctrl-C leaves no half of one.
+				p := printer{out: cmd.OutOrStdout()}
+				lines := append(record.AppendJSON(nil, r.Session()), '\n')
 				for e := range r.Events() {
-					if err = write(e); err != nil {
+					lines = append(record.AppendJSON(lines, e), '\n')
+					if len(lines) >= 1<<16 {
+						_, _ = p.Write(lines) // p keeps the error
+						lines = lines[:0]
+					}
+					if p.err != nil {
 						break
 					}
 				}
-				return cmp.Or(err, out.Flush(), r.Err())
+				_, _ = p.Write(lines)
+				return cmp.Or(p.err, r.Err())
 			})
 		},
 	}

@@ -37,6 +37,7 @@ func (o *output) write(write func(io.Writer) error) error {
 	ended, stop := cli.UntilEnded()
 	defer stop()
 	defer context.AfterFunc(ended, func() {
+		cli.HideProgress(os.Stderr)
 		cli.RemoveDrafts()
 		os.Exit(130)
 	})()

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -9,7 +8,9 @@ import (
 	"strings"
 	"text/tabwriter"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/screen"
 	"github.com/hindsight/hindsight/record/explain"
 )
@@ -23,13 +24,8 @@ type printer struct {
 	screen *screen.Screen
 }
 
-// bufferedPrinter returns a printer for long output, and its buffer to flush.
-func bufferedPrinter(out io.Writer) (*printer, *bufio.Writer) {
-	buffer := bufio.NewWriter(out)
-	return &printer{out: buffer, screen: new(screen.Of(out))}, buffer
-}
-
 func (p *printer) Write(b []byte) (int, error) {
+	cli.HideProgress(p.out)
 	if p.err == nil {
 		_, p.err = p.out.Write(b)
 	}
@@ -157,15 +153,15 @@ func (p *printer) json(v any) {
 	if err != nil && p.err == nil {
 		p.err = err
 	}
-	var line []byte
+	line := make([]byte, 0, len(text)+1)
 	for _, r := range string(text) {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+		if r > '~' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			line = fmt.Appendf(line, `\u%04x`, r)
 		} else {
-			line = append(line, string(r)...)
+			line = utf8.AppendRune(line, r)
 		}
 	}
-	fmt.Fprintf(p, "%s\n", line)
+	_, _ = p.Write(append(line, '\n')) // p keeps the error
 }
 
 func plural(n int, what string) string {

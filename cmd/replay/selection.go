@@ -49,6 +49,8 @@ func (*moment) Type() string   { return "time" }
 type selection struct {
 	client, shot, pellet, correction string
 	at, from, to                     moment
+
+	shotsLeftOut, correctionsLeftOut int // of the lists to pick from, since they cannot be meant
 }
 
 func (s *selection) addClient(cmd *cobra.Command) {
@@ -145,7 +147,7 @@ func (s *selection) findPull(shots []*explain.Shot, start time.Duration) (explai
 	clients = slices.Compact(clients)
 	switch at := s.at.in(start); {
 	case len(found) == 0:
-		return nil, fmt.Errorf("there is no shot %s among the %d (replay shots lists them)", s.shot, len(shots))
+		return nil, fmt.Errorf("there is no shot %s among the %d (replay shots lists them)", s.shot, len(shots)+s.shotsLeftOut)
 	case len(clients) > 1:
 		return nil, fmt.Errorf("clients %s each have a shot %s: pick one with --client", strings.Join(clients, ", "), s.shot)
 	case at.Set:

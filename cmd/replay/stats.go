@@ -73,7 +73,7 @@ func (o *statsOptions) run(cmd *cobra.Command, args []string) error {
 			lines.add(f)
 		}
 	})
-	err = inParallel(cmd, paths, alsoChecking(fleet.Read), func(path string, read checked[fleet.Recording]) error {
+	err = inParallel(cmd, paths, alsoChecking(fleet.ReaderFor(paths)), func(path string, read checked[fleet.Recording]) error {
 		rec := read.result
 		o.keepClient(cmd, path, rec.Stats)
 		if eachFile && !o.asJSON {

@@ -114,6 +114,9 @@ func (t *thresholds) verify(r *record.Reader) (*verification, error) {
 		measureFrames = func(explain.FrameStats) {}
 	}
 	analyzer, replayer := explain.NewAnalyzer(r.Session(), measureFrames), sim.NewReplayer(r.Session(), nil)
+	var shots shotChecks
+	corrections := correctionChecks{units: r.Session().Units}
+	analyzer.Stream(func(s *explain.Shot) { shots.add(t, v, s) }, func(c *explain.Correction) { corrections.add(t, v, c) })
 	for e := range r.Events() {
 		analyzer.Add(e)
 		replayer.Add(e)
@@ -121,15 +124,16 @@ func (t *thresholds) verify(r *record.Reader) (*verification, error) {
 			v.Gaps++
 		}
 	}
+	analyzer.Finish()
 	for _, w := range r.Warnings() {
 		if w.Damage {
 			v.fail("%s", w.Text)
 		}
 	}
 	coverage := analyzer.Coverage()
-	t.checkShots(v, analyzer.Shots(), coverage)
+	t.checkShots(v, &shots, coverage)
 	t.checkCoverage(v, coverage)
-	t.checkCorrections(v, analyzer.Corrections(), coverage, r.Session().Units)
+	t.checkCorrections(v, &corrections, coverage)
 	if t.noFindings {
 		for _, f := range analyzer.Stats().Findings {
 			v.fail("client %v: %s", f.Client, f.Text)
@@ -146,36 +150,65 @@ func (v *verification) fail(format string, args ...any) {
 	v.Failures = append(v.Failures, fmt.Sprintf(format, args...))
 }
 
-func (t *thresholds) checkShots(v *verification, shots []*explain.Shot, c explain.Coverage) {
+// failureList names the first of the shots, or of the corrections, that fail.
+type failureList struct {
+	listed []string
+	more   int
+}
+
+const maxListed = 10_000
+
+func (l *failureList) fail(format string, args ...any) {
+	if len(l.listed) < maxListed {
+		l.listed = append(l.listed, fmt.Sprintf(format, args...))
+	} else {
+		l.more++
+	}
+}
+
+func (l *failureList) addTo(v *verification, noun string) {
+	v.Failures = append(v.Failures, l.listed...)
+	if l.more > 0 {
+		v.fail("and so on, for %s", plural(l.more, "more "+noun))
+	}
+}
+
+// shotChecks takes a file's shots one at a time.
+type shotChecks struct {
+	failureList
+	complete int
+}
+
+func (c *shotChecks) add(t *thresholds, v *verification, s *explain.Shot) {
+	count := func(n *int, counts bool) {
+		if counts {
+			*n++
+		}
+	}
+	v.Shots++
+	count(&v.Rejudged, s.Consistent.Set)
+	count(&v.Disputed, s.Disputed.Value)
+	count(&v.Refused, s.Verdict == record.Refused && s.Cause != explain.Bot)
+	count(&c.complete, s.Compared())
+	who := func() string { return explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.Number())) }
+	if !s.Consistent.Or(true) {
+		c.fail("%s: the verdict, %v, does not follow from the server's own %s and poses", who(), s.Ruling(), map[bool]string{false: "ray", true: "path"}[s.Flights != nil])
+	} else if slices.Contains(t.forbid, string(s.Cause)) {
+		c.fail("%s: the cause is %s. %s", who(), s.Cause, s.Explanation)
+	}
+}
+
+func (t *thresholds) checkShots(v *verification, shots *shotChecks, c explain.Coverage) {
 	v.Compared = c.Compared
-	count := func(counts func(*explain.Shot) bool) (n int) {
-		for _, s := range shots {
-			if counts(s) {
-				n++
-			}
-		}
-		return n
-	}
-	v.Shots, v.Rejudged = len(shots), count(func(s *explain.Shot) bool { return s.Consistent.Set })
-	v.Disputed = count(func(s *explain.Shot) bool { return s.Disputed.Value })
-	v.Refused = count(func(s *explain.Shot) bool { return s.Verdict == record.Refused && s.Cause != explain.Bot })
-	complete := count((*explain.Shot).Compared)
-	for _, s := range shots {
-		who := explain.Printable(fmt.Sprintf("client %v, shot %v", s.Client, s.Number()))
-		if !s.Consistent.Or(true) {
-			v.fail("%s: the verdict, %v, does not follow from the server's own %s and poses", who, s.Ruling(), map[bool]string{false: "ray", true: "path"}[s.Flights != nil])
-		} else if slices.Contains(t.forbid, string(s.Cause)) {
-			v.fail("%s: the cause is %s. %s", who, s.Cause, s.Explanation)
-		}
-	}
+	shots.addTo(v, "shot")
 	if t.disputed.exceeded(v.Disputed, c.Compared) {
 		v.fail("%d of %d shots are disputed, more than %v", v.Disputed, c.Compared, &t.disputed)
 	}
 	if t.refused.exceeded(v.Refused, c.Judged) {
 		v.fail("%d of %d shots are refused, more than %v", v.Refused, c.Judged, &t.refused)
 	}
-	if complete < t.minShots {
-		v.fail("%d shots have both a frame and a verdict, fewer than %d", complete, t.minShots)
+	if shots.complete < t.minShots {
+		v.fail("%d shots have both a frame and a verdict, fewer than %d", shots.complete, t.minShots)
 	}
 }
 

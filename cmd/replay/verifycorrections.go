@@ -32,25 +32,34 @@ func onlyOfCorrections(cause string) bool {
 	return !slices.Contains(explain.Causes(), explain.Cause(cause))
 }
 
-// checkCorrections holds the limits against those that the game could have avoided. One without evidence may be such.
-func (t *thresholds) checkCorrections(v *verification, all []*explain.Correction, c explain.Coverage, units string) {
-	unexplained := 0
-	for _, correction := range all {
-		who := explain.Printable("client "+correction.Client.String()) + ", correction " + strconv.FormatInt(correction.Input, 10)
-		switch limit := t.correction.Opt; {
-		// The causes that shots have too forbid only shots, as they always have.
-		case slices.Contains(t.forbid, string(correction.Cause)) && onlyOfCorrections(string(correction.Cause)):
-			v.fail("%s: the cause is %s. %s", who, correction.Cause, correction.Explanation)
-		case limit.Set && correction.Fault() && !(correction.Distance() <= limit.Value):
-			v.fail("%s: it is larger than %s. %s", who, explain.Distance(limit.Value, units), correction.Explanation)
-		}
-		if correction.Fault() {
-			v.Corrections++
-		}
-		if correction.Cause == explain.NoEvidence {
-			unexplained++
-		}
+// correctionChecks takes a file's corrections one at a time.
+type correctionChecks struct {
+	failureList
+	units              string
+	count, unexplained int
+}
+
+func (c *correctionChecks) add(t *thresholds, v *verification, correction *explain.Correction) {
+	who := explain.Printable("client "+correction.Client.String()) + ", correction " + strconv.FormatInt(correction.Input, 10)
+	switch limit := t.correction.Opt; {
+	// The causes that shots have too forbid only shots, as they always have.
+	case slices.Contains(t.forbid, string(correction.Cause)) && onlyOfCorrections(string(correction.Cause)):
+		c.fail("%s: the cause is %s. %s", who, correction.Cause, correction.Explanation)
+	case limit.Set && correction.Fault() && !(correction.Distance() <= limit.Value):
+		c.fail("%s: it is larger than %s. %s", who, explain.Distance(limit.Value, c.units), correction.Explanation)
 	}
+	c.count++
+	if correction.Fault() {
+		v.Corrections++
+	}
+	if correction.Cause == explain.NoEvidence {
+		c.unexplained++
+	}
+}
+
+// checkCorrections holds the limits against those that the game could have avoided. One without evidence may be such.
+func (t *thresholds) checkCorrections(v *verification, all *correctionChecks, c explain.Coverage) {
+	all.addTo(v, "correction")
 	if limit := t.corrections.Opt; limit.Set && float64(v.Corrections) > limit.Value {
 		v.fail("%s that the game could have avoided, more than %g", plural(v.Corrections, "correction"), limit.Value)
 	}
@@ -64,7 +73,7 @@ func (t *thresholds) checkCorrections(v *verification, all []*explain.Correction
 	check("--max-corrections", t.corrections.Opt.Set)
 	check("--max-correction", t.correction.Opt.Set)
 	check("--forbid", forbids)
-	if forbids && unexplained > 0 {
-		v.fail("--forbid cannot be checked: %d of %s have no evidence of their cause", unexplained, plural(len(all), "correction"))
+	if forbids && all.unexplained > 0 {
+		v.fail("--forbid cannot be checked: %d of %s have no evidence of their cause", all.unexplained, plural(all.count, "correction"))
 	}
 }

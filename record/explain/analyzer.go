@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -27,8 +26,8 @@ type setup struct {
 	scenery   *probe.Scenery
 }
 
-// Analyzer diagnoses shots as a recording's events stream through it. Its
-// memory grows only with the number of shots.
+// Analyzer diagnoses shots as a recording's events stream through it. Its memory grows
+// only with the number of shots and corrections, and after a call of Stream not even with that.
 type Analyzer struct {
 	setup       *setup
 	line        *tickline.Line
@@ -45,6 +44,10 @@ type Analyzer struct {
 	ticksSeen   int
 	corrections []*Correction
 
+	retired        []*Shot // those that the ledger no longer holds, unless they went to the outlet
+	outlet         *outlet
+	nextRetirement int // in the ledger's events
+
 	level level.Level
 	// levelIsScenery is set once the game has shown that it records its own walls. The level then stops no shot.
 	levelIsScenery bool
@@ -52,6 +55,7 @@ type Analyzer struct {
 	serverHeard   record.Opt[time.Duration] // the time of its last tick or verdict
 	lastTick      record.Opt[time.Duration]
 	onFrame       func(FrameStats)
+	only          func(*evidence) bool // unless nil, every other shot is followed but left undiagnosed
 	policy        *Policy
 	scaledScenery *probe.Scenery // under that policy
 }
@@ -114,10 +118,12 @@ func (a *Analyzer) Add(event record.Event) {
 		}
 	case record.Shot:
 		a.addShot(e)
+		a.retireOld(e.T)
 	case record.Verdict:
 		a.settle(e.T, false)
 		a.serverHeard = record.Some(e.T)
 		a.addVerdict(e)
+		a.retireOld(e.T)
 	case record.Gap:
 		a.addGap(e)
 	case record.Custom:
@@ -156,6 +162,7 @@ func (a *Analyzer) addCustom(e record.Custom) {
 func (a *Analyzer) addShot(shot record.Shot) {
 	c := a.client(shot.Client)
 	f := &firing{Shot: shot, details: shot.Details(), present: a.line.Now(), serverTick: a.truth.Newest()}
+	f.primed = c.newest.Set && !c.unsureOfSelf
 	c.shooter, c.heard = shot.Shooter, record.Some(shot.T)
 	if f.details.Projectile {
 		c.launched = c.heard
@@ -297,6 +304,10 @@ func (a *Analyzer) lastTickNeeded(ev *evidence) float64 {
 // update diagnoses a shot. Whether the level stops shots is known only at the
 // end of the file, so a shot that it would stop is diagnosed both ways.
 func (a *Analyzer) update(ev *evidence) {
+	if a.only != nil && !a.only(ev) {
+		ev.result = undiagnosed
+		return
+	}
 	ev.result = a.diagnose(ev, !a.levelIsScenery)
 	ev.withoutLevel = nil
 	if ev.result.Seen.WallDerived || ev.result.Tested.WallDerived {
@@ -313,30 +324,6 @@ func (a *Analyzer) unanswered(ev *evidence) bool {
 		return false
 	}
 	return !ev.gap && a.lastTick.Set && a.lastTick.Value-since >= answerTime
-}
-
-// Shots returns the shots so far, in firing order, as if the recording ended
-// here. More events may be added afterwards; a Shot once returned never changes.
-// Of a clip it returns the shots fired within its range.
-func (a *Analyzer) Shots() []*Shot {
-	shots := make([]*Shot, 0, len(a.ledger.all))
-	for _, ev := range a.ledger.all {
-		if ev.stale || ev.verdicts == 0 && ev.result.Cause != Unanswered && a.unanswered(ev) {
-			a.update(ev)
-			ev.stale = ev.verdicts > 0 // until it is settled
-		}
-		if a.levelIsScenery && ev.withoutLevel != nil {
-			ev.result, ev.withoutLevel = ev.withoutLevel, nil
-		}
-		if ev.result.Cause == Unpredicted && a.client(ev.result.Client).writesImpacts {
-			ev.result = ev.result.withoutImpact()
-		}
-		if a.inClip(ev.result) {
-			shots = append(shots, ev.result)
-		}
-	}
-	slices.SortStableFunc(shots, func(a, b *Shot) int { return cmp.Compare(a.order, b.order) })
-	return shots
 }
 
 func (a *Analyzer) inClip(s *Shot) bool {

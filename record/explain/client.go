@@ -35,6 +35,7 @@ type client struct {
 	meter
 	prediction
 	latency       latency
+	unsureOfSelf  bool // it predicts several entities, and no shot has said which is the player
 	writesImpacts bool
 	launched      record.Opt[time.Duration] // its last projectile
 }
@@ -152,6 +153,7 @@ func (c *client) draw(f *record.Frame, spare *spares) {
 	}
 	for i := range s.Bodies {
 		b := &s.Bodies[i]
+		c.unsureOfSelf = c.shooter.IsZero() && (c.unsureOfSelf || b.Predicted && !g.own.id.IsZero())
 		if b.Predicted && (g.own.id.IsZero() || b.ID == c.shooter) {
 			g.own = root{b.ID, b.Pos}
 		}

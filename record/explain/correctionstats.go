@@ -24,20 +24,23 @@ type CorrectionTally struct {
 	distances histogram
 }
 
-func (a *Analyzer) tallyCorrections(c *client, corrections []*Correction) *CorrectionTally {
+func (t *CorrectionTally) add(correction *Correction) {
+	t.Count++
+	t.Causes[correction.Cause]++
+	t.Faults += oneIf(correction.Fault())
+	t.distances.add(correction.Distance())
+}
+
+// tallyCorrections completes the tally of a client's.
+func (a *Analyzer) tallyCorrections(c *client, t CorrectionTally) *CorrectionTally {
 	if !c.corrected && c.predicted.count == 0 {
 		return nil
 	}
-	t := &CorrectionTally{Count: len(corrections), Causes: map[Cause]int{}, played: c.played}
+	t.played = c.played
 	if clip := a.setup.Clip; clip.Set {
 		t.played = min(t.played, clip.Value.To-clip.Value.From)
 	}
-	for _, correction := range corrections {
-		t.Causes[correction.Cause]++
-		t.Faults += oneIf(correction.Fault())
-		t.distances.add(correction.Distance())
-	}
-	return t
+	return &t
 }
 
 // plus returns a new tally. Either may be nil, and the sum is if both are.

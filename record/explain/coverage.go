@@ -29,43 +29,91 @@ type Coverage struct {
 // usualFlight is how long after its verdict a projectile may well be in the air on screen.
 const usualFlight = 10 * time.Second
 
+// coverer takes shots one at a time. Whether one lacks evidence may depend on how long each side's
+// recording goes on, so of those it keeps the times, by what would be lacking.
+type coverer struct {
+	shots, judged, compared int
+	unpredicted             bool
+	doubts                  map[doubt][]time.Duration
+}
+
+type doubt struct {
+	client                      record.ID
+	fired, judged, flies, inGap bool
+	unanswered                  bool
+}
+
+func (c *coverer) add(s *Shot) {
+	if s.Cause == Bot {
+		return
+	}
+	c.shots++
+	c.judged += oneIf(s.Judged.Set)
+	c.compared += oneIf(s.Disputed.Set && s.Cause != Unpredicted)
+	c.unpredicted = c.unpredicted || s.Cause == Unpredicted
+	if s.Disputed.Set {
+		return
+	}
+	if c.doubts == nil {
+		c.doubts = map[doubt][]time.Duration{}
+	}
+	d, t := doubt{s.Client, s.Fired.Set, s.Judged.Set, s.Flights != nil, s.inGap, s.Cause == Unanswered}, s.Time()
+	if d.fired && d.flies && !d.unjudged() {
+		t = s.Judged.Value
+	}
+	c.doubts[d] = append(c.doubts[d], t)
+}
+
+func (d doubt) unjudged() bool { return !d.judged && !d.unanswered }
+
+// lacks says in a clause what the recording should have of a shot and does not, or returns "".
+func (a *Analyzer) lacks(d doubt, t time.Duration) string {
+	var heard record.Opt[time.Duration]
+	if c := a.clients[d.client]; c != nil {
+		heard = c.heard
+	}
+	switch {
+	case d.unjudged():
+		return a.whyUnjudged(d, t)
+	case d.fired && !d.flies:
+		return "no frame with hitboxes was on screen"
+	case d.fired && heard.Value-t > usualFlight:
+		return "the projectile has no impact"
+	case !d.fired && heard.Set && t-heard.Value > 2*answerTime:
+		return "their client's recording had stopped"
+	}
+	return ""
+}
+
 // Coverage looks at the shots so far.
 func (a *Analyzer) Coverage() Coverage {
-	var c Coverage
-	lacks := map[string]int{}
-	shots := filter(a.Shots(), func(s *Shot) bool { return s.Cause != Bot })
-	for _, s := range shots {
-		c.Judged += oneIf(s.Judged.Set)
-		c.Compared += oneIf(s.Disputed.Set && s.Cause != Unpredicted)
-		switch {
-		case s.Disputed.Set:
-		case !s.Judged.Set && s.Cause != Unanswered:
-			if why := a.whyUnjudged(s); why != "" {
-				c.Unjudged++
-				lacks[why]++
-			}
-		case s.Fired.Set && s.Flights != nil:
-			if a.client(s.Client).heard.Value-s.Judged.Value > usualFlight {
-				c.Unseen++
-				lacks["the projectile has no impact"]++
-			}
-		case s.Fired.Set:
-			c.Unseen++
-			lacks["no frame with hitboxes was on screen"]++
-		case a.clientHadStopped(s):
-			c.Unseen++
-			lacks["their client's recording had stopped"]++
+	var sum coverer
+	if a.outlet != nil {
+		sum = a.outlet.coverage
+	} else {
+		for _, s := range a.Shots() {
+			sum.add(s)
 		}
 	}
-
+	c := Coverage{Judged: sum.judged, Compared: sum.compared}
+	lacks := map[string]int{}
+	for d, times := range sum.doubts {
+		for _, t := range times {
+			if why := a.lacks(d, t); why != "" {
+				c.Unjudged += oneIf(d.unjudged())
+				c.Unseen += oneIf(!d.unjudged())
+				lacks[why]++
+			}
+		}
+	}
 	a.countPredictors(&c)
 
 	var clauses []string
 	for _, why := range slices.Sorted(maps.Keys(lacks)) {
-		clauses = append(clauses, fmt.Sprintf("for %d of %d shots, %s", lacks[why], len(shots), why))
+		clauses = append(clauses, fmt.Sprintf("for %d of %d shots, %s", lacks[why], sum.shots, why))
 	}
 	switch {
-	case len(shots) == 0:
+	case sum.shots == 0:
 		c.Missing = "the recording has no shots of a player"
 	case c.Judged == 0 && !a.serverHeard.Set:
 		c.Missing = "the recording has no verdicts: merge it with the server's"
@@ -73,7 +121,7 @@ func (a *Analyzer) Coverage() Coverage {
 		c.Missing = strings.Join(clauses, "; ")
 	case c.Judged == 0:
 		c.Missing = "the recording has no verdicts"
-	case c.Compared == 0 && slices.ContainsFunc(shots, func(s *Shot) bool { return s.Cause == Unpredicted }):
+	case c.Compared == 0 && sum.unpredicted:
 		c.Missing = "the shots are projectiles that the client does not predict"
 	case c.Compared == 0:
 		c.Missing = "the recording does not have what the clients drew and fired: merge it with theirs"
@@ -108,22 +156,14 @@ func (a *Analyzer) countPredictors(c *Coverage) {
 	}
 }
 
-func (a *Analyzer) whyUnjudged(s *Shot) string {
-	switch late := s.Time() - a.serverHeard.Value; {
-	case s.inGap:
+func (a *Analyzer) whyUnjudged(d doubt, t time.Duration) string {
+	switch late := t - a.serverHeard.Value; {
+	case d.inGap:
 		return "the verdict may be among events that were lost"
 	case !a.serverHeard.Set || late > answerTime:
 		return "the server's recording had stopped"
-	case late < -answerTime && s.Flights == nil:
+	case late < -answerTime && !d.flies:
 		return "there is no verdict"
 	}
 	return ""
-}
-
-func (a *Analyzer) clientHadStopped(s *Shot) bool {
-	heard := record.Opt[time.Duration]{}
-	if c := a.clients[s.Client]; c != nil {
-		heard = c.heard
-	}
-	return heard.Set && s.Time()-heard.Value > 2*answerTime
 }

@@ -153,7 +153,7 @@ func (d *diagnosis) readShot() {
 	f := d.fired
 	d.Client, d.ID, d.Shooter, d.Fired = f.Client, f.Shot.Shot, f.Shooter, record.Some(f.T)
 	d.Weapon, d.Pellet = f.details.Weapon, f.details.Pellet
-	d.ClaimedTick = finite(f.RenderTick)
+	d.ClaimedTick, d.primed = finite(f.RenderTick), f.primed
 	d.claimedAt = d.analyzer.line.Place(f.RenderTick, f.present)
 	d.aim(&d.screen, f.Origin, f.Aim, d.weapon(), f.details.Wall)
 	if f.screen != nil && d.Shooter.IsZero() {

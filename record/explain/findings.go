@@ -55,7 +55,7 @@ type pattern struct {
 	text string
 }
 
-var patterns = []pattern{
+var patterns = [...]pattern{
 	{ClientView, minShots, minShare, ""},
 	{ShotStamp, minShots, minShare, ""},
 	{RewindTime, minShots, minShare, ""},
@@ -123,75 +123,49 @@ func (p *pattern) shows(s *Shot) bool {
 	return step.moved > step.excused+s.slack(10*world.Rounding)
 }
 
-// cases are the shots that could show a fault, and those among them that do.
-type cases struct{ measured, faulty []*Shot }
+func (p *pattern) systematic(c *cases) bool { return len(c.faultyPulls) >= p.least && p.common(c) }
 
-func (p *pattern) among(shots []*Shot) cases {
-	measured := filter(shots, p.couldShow)
-	return cases{measured, filter(measured, p.shows)}
+func (p *pattern) common(c *cases) bool {
+	return c.count > 0 && float64(c.count) >= p.share*float64(c.measured)
 }
 
-func (p *pattern) systematic(c cases) bool {
-	return pulls(c.faulty) >= p.least && p.common(c)
-}
-
-func (p *pattern) common(c cases) bool {
-	return len(c.faulty) > 0 && float64(len(c.faulty)) >= p.share*float64(len(c.measured))
-}
-
-// pulls counts trigger pulls, so that the pellets of one unlucky shot make no finding.
-func pulls(shots []*Shot) int {
-	seen := map[int]bool{}
-	for _, s := range shots {
-		seen[s.pull] = true
-	}
-	return len(seen)
-}
-
-// find looks for the fault in all of a client's shots, and in those of each weapon.
-// It returns the shots that the fault runs through, and the weapon if only one has it.
-func (p *pattern) find(shots []*Shot, byWeapon map[string][]*Shot) (found cases, weapon string) {
+// find looks for the fault in all of a client's shots, and in those of each weapon. It returns the
+// cases that the fault runs through, with the disputes of every weapon, and the weapon if only one has it.
+func (p *pattern) find(byWeapon map[string]*cases) (found *cases, weapon string) {
 	var faulty []string
-	soundPulls := 0
+	found, all, soundPulls := new(cases), new(cases), 0
 	for _, name := range slices.Sorted(maps.Keys(byWeapon)) {
-		c := p.among(byWeapon[name])
+		c := byWeapon[name]
+		all.merge(c)
 		if !p.common(c) {
-			soundPulls += pulls(c.measured)
+			soundPulls += c.pulls
 			continue
 		}
 		faulty = append(faulty, name)
 		if p.systematic(c) {
-			found.measured = append(found.measured, c.measured...)
-			found.faulty = append(found.faulty, c.faulty...)
+			found.merge(c)
 		}
 	}
+	found.disputes = all.disputes
 	// That the others are sound means something only if they had as many chances to show the fault.
-	if len(faulty) == 1 && found.faulty != nil && soundPulls >= minShots && soundPulls*len(found.faulty) >= len(found.measured) {
+	if len(faulty) == 1 && found.count > 0 && soundPulls >= minShots && int64(soundPulls)*int64(found.count) >= int64(found.measured) {
 		return found, faulty[0]
 	}
-	if all := p.among(shots); p.systematic(all) {
+	if p.systematic(all) {
 		return all, ""
 	}
 	return found, ""
 }
 
-func findings(client record.ID, shots []*Shot, starved []stretch) (found []Finding) {
-	shots = withoutMisfires(shots)
-	byWeapon := map[string][]*Shot{}
-	for _, s := range shots {
-		byWeapon[s.Weapon] = append(byWeapon[s.Weapon], s)
-	}
-	for _, p := range patterns {
-		c, weapon := p.find(shots, byWeapon)
-		if c.faulty == nil {
+func findings(client record.ID, d *dossier, starved []stretch) (found []Finding) {
+	for i, p := range patterns {
+		c, weapon := p.find(d.of(i))
+		if c.count == 0 {
 			continue
 		}
-		slices.SortFunc(c.faulty, func(a, b *Shot) int { return cmp.Compare(a.order, b.order) })
-		disputed := filter(shots, func(s *Shot) bool { return s.Disputed.Value && s.Cause == p.cause && !s.ordinary })
 		f := Finding{
-			Client: client, Kind: string(p.cause), Weapon: weapon, Detail: p.detail(c.faulty), Disputes: new(len(disputed)),
-			From: seconds(c.faulty[0].Time()), To: seconds(c.faulty[len(c.faulty)-1].Time()),
-			Example: p.example(c.faulty),
+			Client: client, Kind: string(p.cause), Weapon: weapon, Detail: c.detail(), Disputes: new(c.disputes),
+			From: seconds(c.first.Time()), To: seconds(c.last.Time()), Example: p.example(c),
 		}
 		f.Text = p.describe(&f, c)
 		found = append(found, f)
@@ -204,26 +178,6 @@ func findings(client record.ID, shots []*Shot, starved []stretch) (found []Findi
 	return found
 }
 
-// withoutMisfires leaves out the unanswered shots that the server fired under another number at about the
-// same time. That happens now and then when a client mispredicts its weapon, and then no shot was lost.
-func withoutMisfires(shots []*Shot) []*Shot {
-	var orphans []time.Duration
-	for _, s := range shots {
-		if !s.Fired.Set && s.Cause != Bot {
-			orphans = append(orphans, s.Time())
-		}
-	}
-	slices.Sort(orphans)
-	kept := filter(shots, func(s *Shot) bool {
-		i, _ := slices.BinarySearch(orphans, s.Time()-answerTime/2)
-		return s.Cause != Unanswered || i == len(orphans) || orphans[i] > s.Time()+answerTime
-	})
-	if misfires := len(shots) - len(kept); float64(misfires) >= minShare*float64(len(shots)-len(orphans)) {
-		return shots
-	}
-	return kept
-}
-
 func (p *pattern) detailOf(s *Shot) Detail {
 	if p.isStep() && p.faultOf(s) == nil {
 		return s.step(p.cause).Detail
@@ -232,27 +186,27 @@ func (p *pattern) detailOf(s *Shot) Detail {
 }
 
 // detail returns the one that most of the faulty shots have, of those that have a say.
-func (p *pattern) detail(faulty []*Shot) Detail {
-	if blamed := filter(faulty, func(s *Shot) bool { return s.Cause == p.cause }); !p.isStep() {
-		faulty = blamed
+func (c *cases) detail() Detail {
+	votes := 0
+	for _, n := range c.details {
+		votes += n
 	}
-	detail, count := commonest(faulty, p.detailOf)
-	if 2*count <= len(faulty) {
-		return ""
+	for detail, n := range c.details {
+		if 2*n > votes {
+			return detail
+		}
 	}
-	return detail
+	return ""
 }
 
 // example picks a typical shot among the most telling: one that hit on screen and missed, or else any that the fault decided.
-func (p *pattern) example(faulty []*Shot) *Shot {
-	decided := filter(faulty, func(s *Shot) bool { return s.Cause == p.cause })
-	robbed := filter(decided, func(s *Shot) bool { return s.OnScreen == record.Hit && s.Verdict != record.Hit })
-	for _, better := range [][]*Shot{decided, robbed} {
-		if better != nil {
-			faulty = better
+func (p *pattern) example(c *cases) *Shot {
+	for _, telling := range [][]*Shot{c.robbed.shots, c.decided.shots} {
+		if len(telling) > 0 {
+			return middle(telling, p.amount)
 		}
 	}
-	return middle(faulty, p.amount)
+	return middle(c.faulty.shots, p.amount)
 }
 
 // amount is the size of the fault in one shot: in ticks where it is one of time, and otherwise a distance.
@@ -271,9 +225,17 @@ func (p *pattern) amount(s *Shot) float64 {
 }
 
 // rank completes the findings of all clients, and puts them in falling order of their disputes.
-func rank(found []Finding, shots []*Shot) []Finding {
-	for _, p := range patterns {
-		grows := sync.OnceValue(func() bool { return p.growsWithLatency(shots) })
+func rank(found []Finding, dossiers []*dossier) []Finding {
+	for n, p := range patterns {
+		grows := sync.OnceValue(func() bool {
+			var all cases
+			for _, d := range dossiers {
+				for _, c := range d.of(n) {
+					all.merge(c)
+				}
+			}
+			return p.growsWithLatency(all.faulty.shots)
+		})
 		for i := range found {
 			if found[i].Kind == string(p.cause) {
 				found[i].GrowsWithLatency = grows()
@@ -294,15 +256,15 @@ func rank(found []Finding, shots []*Shot) []Finding {
 }
 
 // growsWithLatency reports whether older shots, of any client, have more of the fault.
-func (p *pattern) growsWithLatency(shots []*Shot) bool {
+func (p *pattern) growsWithLatency(faulty []*Shot) bool {
 	if p.cause == Clamped || p.cause == TooOld { // only what is past the limit has them
 		return true
 	}
-	faulty := filter(p.among(shots).faulty, func(s *Shot) bool { return s.DrawnAge.Set && s.Flights == nil })
+	faulty = filter(faulty, func(s *Shot) bool { return s.DrawnAge.Set && s.Flights == nil })
 	if !p.isStep() || len(faulty) < minShots {
 		return false
 	}
-	if most(filter(faulty, func(s *Shot) bool { return s.step(p.cause).Note == thePresent }), faulty) {
+	if most(len(filter(faulty, func(s *Shot) bool { return s.step(p.cause).Note == thePresent })), len(faulty)) {
 		return true
 	}
 	slices.SortStableFunc(faulty, func(a, b *Shot) int { return cmp.Compare(a.DrawnAge.Value, b.DrawnAge.Value) })
@@ -317,7 +279,7 @@ func (p *pattern) growsWithLatency(shots []*Shot) bool {
 	return oldAge >= float64(1.25*youngAge)+1 && p.amount(quantile(old, p.amount, 0.2)) > 1.1*p.amount(quantile(young, p.amount, 0.8))
 }
 
-func most(some, all []*Shot) bool { return 5*len(some) >= 4*len(all) }
+func most(some, all int) bool { return 5*some >= 4*all }
 
 func commonest[T comparable](shots []*Shot, of func(*Shot) T) (value T, count int) {
 	counts := map[T]int{}

@@ -3,22 +3,21 @@ package explain
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 )
 
 // describe words a fault as exactly as most of the shots allow, and says of how many that is true.
-func (p *pattern) describe(f *Finding, c cases) string {
-	text, count, after := p.text, len(c.faulty), ""
+func (p *pattern) describe(f *Finding, c *cases) string {
+	text, count, after := p.text, c.count, ""
 	if p.isStep() {
-		text, count = p.describeStep(f.Detail, c.faulty)
+		text, count = p.describeStep(f.Detail, c)
 	}
-	aged := filter(c.faulty, func(s *Shot) bool { return s.Age.Set })
+	aged := filter(c.faulty.shots, func(s *Shot) bool { return s.Age.Set })
 	switch {
 	case p.cause == TooOld && aged != nil:
 		after = ", typically " + middle(aged, p.amount).ageText()
 	case p.cause == Rule:
-		reason, _ := commonest(c.faulty, func(s *Shot) string { return s.Reason })
+		reason, _ := commonest(c.faulty.shots, func(s *Shot) string { return s.Reason })
 		after = `, most often for the reason "` + short(reason) + `"`
 	case f.Detail == Tunnelled:
 		text = "a projectile passes through its target between two points of the server's path"
@@ -28,22 +27,22 @@ func (p *pattern) describe(f *Finding, c cases) string {
 		after = ", where a part sticks out of the coarse bounds"
 	}
 	unit := "shots"
-	if slices.ContainsFunc(c.measured, func(s *Shot) bool { return s.Pellet.Set }) {
+	if c.pellets > 0 {
 		unit = "shots and pellets"
 	}
-	if !slices.ContainsFunc(c.measured, func(s *Shot) bool { return !s.Pellet.Set }) {
+	if c.pellets == c.measured {
 		unit = "pellets"
 	}
 	if f.Weapon != "" {
 		unit += " of the " + short(f.Weapon)
 	}
-	return fmt.Sprintf("%s in %d of %d %s%s", text, count, len(c.measured), unit, after)
+	return fmt.Sprintf("%s in %d of %d %s%s", text, count, c.measured, unit, after)
 }
 
-func (p *pattern) describeStep(detail Detail, faulty []*Shot) (text string, count int) {
-	typical := middle(faulty, p.amount)
+func (p *pattern) describeStep(detail Detail, c *cases) (text string, count int) {
+	typical := middle(c.faulty.shots, p.amount)
 	if fault := p.faultOf(typical); fault != nil {
-		return fault.describe(typical), len(faulty)
+		return fault.describe(typical), c.count
 	}
 	step := typical.step(p.cause)
 	switch p.cause {
@@ -52,13 +51,13 @@ func (p *pattern) describeStep(detail Detail, faulty []*Shot) (text string, coun
 		if typical.Seen.Part != "" {
 			subject = "that "
 		}
-		return "the hitbox differs (typically " + subject + typical.reshaping + ")", len(faulty)
+		return "the hitbox differs (typically " + subject + typical.reshaping + ")", c.count
 	case Ray:
-		return "the server tested another ray (typically " + typical.rayDifference() + rayReasons[detail] + ")", len(faulty)
+		return "the server tested another ray (typically " + typical.rayDifference() + rayReasons[detail] + ")", c.count
 	case Clamped:
 		limit := typical.setup.MaxRewindTicks.Value
 		return fmt.Sprintf("the rewind stopped at its limit of %g ticks (%s), typically %s short of the tick claimed,",
-			limit, typical.millis(limit), typical.span(step.offsets[0])), len(faulty)
+			limit, typical.millis(limit), typical.span(step.offsets[0])), c.count
 	}
 
 	subject := map[Cause]string{
@@ -68,36 +67,35 @@ func (p *pattern) describeStep(detail Detail, faulty []*Shot) (text string, coun
 	case InAnimation:
 		subject = strings.Replace(subject, "pose", "animation", 1)
 	case InSnapshot:
-		return "the snapshots that it draws from are off the truth, typically by " + typical.dist(step.moved) + ",", len(faulty)
+		return "the snapshots that it draws from are off the truth, typically by " + typical.dist(step.moved) + ",", c.count
 	}
-	return p.describeOffset(subject, faulty)
+	return p.describeOffset(subject, c)
 }
 
-func (p *pattern) describeOffset(subject string, faulty []*Shot) (text string, count int) {
-	if present := filter(faulty, func(s *Shot) bool { return s.step(p.cause).Note == thePresent }); most(present, faulty) {
+func (p *pattern) describeOffset(subject string, c *cases) (text string, count int) {
+	faulty := c.faulty.shots
+	if present := filter(faulty, func(s *Shot) bool { return s.step(p.cause).Note == thePresent }); most(c.present, c.count) && present != nil {
 		late := func(s *Shot) float64 { return s.DrawnAge.Value }
 		typical := middle(present, late)
-		return subject + " is the present, typically " + typical.span(late(typical)) + " after the tick drawn,", len(present)
+		return subject + " is the present, typically " + typical.span(late(typical)) + " after the tick drawn,", c.present
 	}
 	timed := filter(faulty, func(s *Shot) bool { return s.step(p.cause).offsets != nil })
-	if !most(timed, faulty) {
+	if !most(c.timed, c.count) || timed == nil {
 		typical := middle(faulty, p.amount)
-		return fmt.Sprintf("%s is off the truth, typically by %s,", subject, typical.dist(p.amount(typical))), len(faulty)
+		return fmt.Sprintf("%s is off the truth, typically by %s,", subject, typical.dist(p.amount(typical))), c.count
 	}
 	first := func(s *Shot) float64 { return s.step(p.cause).offsets[0] }
 	typical := middle(timed, first)
 	offset := first(typical)
-	alike := filter(timed, func(s *Shot) bool {
-		return slices.ContainsFunc(s.step(p.cause).offsets, func(o float64) bool { return math.Abs(o-offset) <= 0.05 })
-	})
+	alike := c.near(p.cause, offset)
 	amount := typical.span(offset) + " ahead"
 	if offset < 0 {
 		amount = typical.span(offset) + " behind"
 	}
-	if most(alike, faulty) {
-		return subject + " is " + amount, len(alike)
+	if most(alike, c.count) {
+		return subject + " is " + amount, alike
 	}
-	return subject + " is off, typically " + amount + ",", len(faulty)
+	return subject + " is off, typically " + amount + ",", c.count
 }
 
 // span is like "2.0 ticks (33 ms)".

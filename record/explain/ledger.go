@@ -21,6 +21,7 @@ type firing struct {
 	present     float64 // on the line
 	serverTick  float64 // the newest written, or -Inf
 	shooterDead bool
+	primed      bool
 }
 
 // judging is a verdict, with what was known when it was written.
@@ -65,7 +66,9 @@ type evidence struct {
 
 	result, withoutLevel *Shot
 	stale                bool // the results are out of date
+	retired              bool // they have been handed on, and no later event is of this shot
 
+	key         shotKey
 	order, pull int
 	verdicts    int
 	first       Ruling
@@ -122,7 +125,7 @@ func (l *ledger) shooter(id record.ID) *shooter {
 }
 
 func (l *ledger) open(key shotKey, t time.Duration) *evidence {
-	ev := &evidence{order: l.events, pull: l.events}
+	ev := &evidence{key: key, order: l.events, pull: l.events}
 	s, before := l.shooter(key.client), l.latest[key]
 	samePull := key.pellet.Set && s.pullID == key.shot && (t-s.pullAt).Abs() < sameMoment
 	if samePull && (before == nil || before.pull != s.pull) {
@@ -133,6 +136,21 @@ func (l *ledger) open(key shotKey, t time.Duration) *evidence {
 	l.latest[key] = ev
 	l.all = append(l.all, ev)
 	return ev
+}
+
+func (l *ledger) sort() {
+	slices.SortStableFunc(l.all, func(a, b *evidence) int { return cmp.Compare(a.order, b.order) })
+}
+
+// drop forgets the first n shots.
+func (l *ledger) drop(n int) {
+	for _, ev := range l.all[:n] {
+		if l.latest[ev.key] == ev {
+			delete(l.latest, ev.key)
+		}
+		*ev = evidence{retired: true}
+	}
+	l.all = slices.Delete(l.all, 0, n)
 }
 
 // fire files a shot, which claims a place on the line.
@@ -190,7 +208,7 @@ func (l *ledger) judge(j *judging, place func(float64) float64) *evidence {
 
 // land returns the shot that an impact belongs to, or nil.
 func (l *ledger) land(impact record.Impact) (first *evidence) {
-	for ev := l.latest[shotKey{impact.Client, impact.Shot, impact.Pellet}]; ev != nil; ev = ev.twin {
+	for ev := l.latest[shotKey{impact.Client, impact.Shot, impact.Pellet}]; ev != nil && !ev.retired; ev = ev.twin {
 		if ev.fired != nil && ev.landed == nil {
 			first = ev
 		}
@@ -202,7 +220,7 @@ func (l *ledger) land(impact record.Impact) (first *evidence) {
 // the one with the verdict's claim, or else the first that has no verdict yet.
 func (ev *evidence) unjudgedTwin(claimed record.Opt[float64]) *evidence {
 	first, alike := ev, (*evidence)(nil)
-	for candidate := ev; candidate != nil; candidate = candidate.twin {
+	for candidate := ev; candidate != nil && !candidate.retired; candidate = candidate.twin {
 		if candidate.verdicts > 0 {
 			continue
 		}

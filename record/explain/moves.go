@@ -131,6 +131,7 @@ func (a *Analyzer) addCorrection(e record.Correction) {
 	a.corrections = append(a.corrections, correction)
 	c.pending = append(c.pending, correction)
 	a.settleCorrections(c, e.T, false)
+	a.retireCorrections(leastHeld)
 }
 
 // settleCorrections diagnoses, for good, those whose moves are all in or, with all, every one.

@@ -72,6 +72,7 @@ type Shot struct {
 	cover     string              // what the victim was behind
 	reshaping string              // how the hitbox differs, if it does
 	askedTick record.Opt[float64] // the verdict's rewind_tick, where the pose tested shows that it was not used
+	primed    bool                // when it was fired, the analyzer knew its client's snapshots and player
 	// unfair is set if the steps say nothing of the game's code: the target
 	// was in another state or life on the two sides, or the frame was dated.
 	unfair bool

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -18,8 +17,8 @@ type Stats struct {
 	// Holds says how much of its match the recording has.
 	Holds Extent `json:"holds"`
 
-	label uint64 // a sum of what, besides its shots, tells the match from others
-	shots []scored
+	label  uint64 // a sum of what, besides its shots, tells the match from others
+	sheets map[record.ID]*sheet
 }
 
 // Tally is the counts and percentiles of one client, or of several.
@@ -79,87 +78,17 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-func (t *Tally) breakDown(s *scored) {
-	disputes := oneIf(s.disputed)
-	addTo(&t.Weapons, s.weapon, Breakdown{1, oneIf(s.onScreen == record.Hit), oneIf(s.verdict == record.Hit), disputes})
-	for _, part := range slices.Compact([]string{s.seenPart, s.part}) {
-		addTo(&t.Parts, part, Breakdown{1, oneIf(part == s.seenPart), oneIf(part == s.part), disputes})
+func (t *Tally) breakDown(c *class) {
+	disputes := c.countIf(c.disputed)
+	addTo(&t.Weapons, c.Weapon, Breakdown{c.count, c.countIf(c.onScreen == record.Hit), c.countIf(c.Verdict == record.Hit), disputes})
+	for _, part := range slices.Compact([]string{c.SeenPart, c.Part}) {
+		addTo(&t.Parts, part, Breakdown{c.count, c.countIf(part == c.SeenPart), c.countIf(part == c.Part), disputes})
 	}
-}
-
-// Summarize reads a recording to its end and sums it up.
-func Summarize(r *record.Reader) (*Stats, error) {
-	a := NewAnalyzer(r.Session(), func(FrameStats) {})
-	err := a.read(r)
-	return a.Stats(), err
-}
-
-// Stats sums up the events so far.
-func (a *Analyzer) Stats() *Stats {
-	shots := map[record.ID][]*Shot{}
-	for id := range a.clients {
-		shots[id] = nil
-	}
-	all := a.Shots()
-	for _, s := range all {
-		shots[s.Client] = append(shots[s.Client], s)
-	}
-
-	corrections := map[record.ID][]*Correction{}
-	for _, c := range a.Corrections() {
-		corrections[c.Client] = append(corrections[c.Client], c)
-	}
-
-	stats := &Stats{Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}, Holds: a.extent(), label: labelOf(&a.setup.Session)}
-	for _, id := range slices.SortedFunc(maps.Keys(shots), record.ID.Compare) {
-		c := a.client(id)
-		a.release(c, true)
-		start := len(stats.shots)
-		delay := latency{down: c.latency.down, inputs: c.latency.inputs}
-		for _, s := range shots[id] {
-			stats.shots = append(stats.shots, score(s))
-			delay.addShot(s)
-		}
-		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths, Corrections: a.tallyCorrections(c, corrections[id])}, count(stats.shots[start:]))
-		t.Client, t.Latency, t.Played, t.Until = id, pointer(delay.millis(a.setup.TickRate)), c.played, c.lastPlayed.Value
-		stats.Clients = append(stats.Clients, t)
-		if len(all) == 0 {
-			stats.label += c.mark()
-		}
-		stats.Findings = append(stats.Findings, findings(id, shots[id], c.starved.long())...)
-		stats.Findings = append(stats.Findings, correctionFindings(corrections[id], c.applied.across())...)
-		stats.Findings = append(stats.Findings, a.driftFindings(id, c)...)
-	}
-	stats.Findings = rank(stats.Findings, all)
-	stats.Total = Sum(stats.Clients...)
-	return stats
-}
-
-func count(shots []scored) *Tally {
-	t := &Tally{Shots: len(shots), Verdicts: map[record.Outcome]int{}, Disputes: map[Cause]int{}}
-	for i := range shots {
-		s := &shots[i]
-		t.Verdicts[s.verdict]++
-		t.Compared += oneIf(s.compared)
-		t.HitsWithoutRewind += oneIf(s.withoutRewind == record.Hit)
-		if s.cause == Bot {
-			t.Bots++
-		} else {
-			t.breakDown(s)
-		}
-		if s.disputed {
-			t.Disputes[s.cause]++
-		}
-		if s.age.Set {
-			t.ages.add(s.age.Value)
-		}
-	}
-	return t
 }
 
 // Sum adds up tallies, of any clients and recordings.
 func Sum(tallies ...*Tally) *Tally {
-	sum := count(nil)
+	sum := new(sheet).tally()
 	for _, t := range tallies {
 		sum.Shots += t.Shots
 		sum.Compared += t.Compared

@@ -7,7 +7,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -48,7 +47,7 @@ type Score struct {
 // summed is one recording on its way into a Total.
 type summed struct {
 	holds       Extent
-	shots       []scored
+	sheets      []*sheet
 	frames      *Tally // only the percentiles of what was drawn
 	corrections *CorrectionTally
 	content     uint64 // the same for two copies
@@ -68,49 +67,6 @@ const (
 
 func (e Extent) rank() int {
 	return slices.Index([]Extent{BothSides, ServerOnly, ClientOnly, Excerpt}, e)
-}
-
-// scored is all that a Tally needs of a shot, with the marks by which another file's copy of it is known.
-type scored struct {
-	client                           record.ID
-	verdict, onScreen, withoutRewind record.Outcome
-	cause                            Cause
-	weapon, part, seenPart           string
-	age                              record.Opt[float64]
-	compared, checked, disputed      bool
-
-	// firing and judging are sums of what each side recorded, and name is one of the
-	// shot's IDs, which is all that the two sides share. 0 stands for one that is not known.
-	firing, judging, name uint64
-}
-
-var markSeed = maphash.MakeSeed()
-
-func score(s *Shot) scored {
-	c := scored{
-		client: s.Client, verdict: s.Verdict, onScreen: s.OnScreen, withoutRewind: s.WithoutRewind, cause: s.Cause,
-		weapon: s.Weapon, part: s.Part(), seenPart: s.SeenPart(), age: s.Age, compared: s.Compared(), disputed: s.Disputed.Value,
-		checked: s.Disputed.Set && s.Cause != Unpredicted && s.Cause != Bot,
-	}
-	// These leave the IDs out, since a report may have changed them, and the time of firing, since a merge does.
-	type mark struct {
-		pellet      record.Opt[int64]
-		ticks       [2]record.Opt[float64]
-		t           time.Duration
-		origin, aim geom.Vec
-	}
-	if s.Fired.Set {
-		c.firing = maphash.Comparable(markSeed, mark{s.Pellet, [2]record.Opt[float64]{s.ClaimedTick}, 0, s.Seen.Ray.Origin, s.Seen.Ray.Dir})
-	}
-	if s.Judged.Set {
-		c.judging = maphash.Comparable(markSeed, mark{s.Pellet, [2]record.Opt[float64]{s.JudgedTick, cmp.Or(s.askedTick, s.UsedTick)}, s.Judged.Value, s.testedAt, geom.Vec{}})
-	}
-	type name struct {
-		match, client, shot string
-		pellet              record.Opt[int64]
-	}
-	c.name = maphash.Comparable(markSeed, name{s.setup.Match.String(), s.Client.String(), s.ID.String(), s.Pellet})
-	return c
 }
 
 // labelOf tells apart two runs that had the same shots, but on other builds, maps or settings.
@@ -135,18 +91,14 @@ func (c *client) mark() uint64 {
 // how much of the recording counts: at once for a whole match, and from Tally for any other file.
 func (t *Total) Add(s *Stats, counted func(Share)) {
 	f := &summed{holds: s.Holds, frames: Sum(), content: s.label, counted: counted}
-	wanted := map[record.ID]bool{}
 	for _, c := range s.Clients {
-		wanted[c.Client] = true
+		if h := s.sheets[c.Client]; h != nil && h.shots > 0 {
+			f.sheets = append(f.sheets, h)
+			f.content = maphash.Comparable(markSeed, [2]uint64{f.content, h.content})
+		}
 		f.frames.viewErrors.merge(&c.viewErrors)
 		f.frames.depths.merge(&c.depths)
 		f.corrections = f.corrections.plus(c.Corrections)
-	}
-	for _, shot := range s.shots {
-		if wanted[shot.client] {
-			f.shots = append(f.shots, shot)
-			f.content = maphash.Comparable(markSeed, [4]uint64{f.content, shot.firing, shot.judging, maphash.String(markSeed, string(shot.cause))})
-		}
 	}
 	f.content += f.corrections.mark()
 	if f.holds == BothSides {
@@ -172,24 +124,19 @@ func (t *Total) settle(f *summed) {
 	if t.sum == nil {
 		t.sum, t.seen, t.verdictsOnly = Sum(), map[uint64]bool{}, map[uint64]int{}
 	}
-	var fresh []scored
-	for _, shot := range f.shots {
-		if !f.repeats(&shot, t.seen, t.verdictsOnly) {
-			fresh = append(fresh, shot)
+	var fresh []*sheet
+	var share Share
+	for _, h := range f.sheets {
+		kept := t.freshOf(f, h)
+		share.Repeats += h.shots - kept.shots
+		if kept.shots > 0 {
+			fresh, t.sum = append(fresh, kept), Sum(t.sum, kept.tally())
 		}
 	}
-	for _, shot := range f.shots {
-		t.seen[shot.firing], t.seen[shot.judging] = true, true
-	}
-	for _, shot := range fresh {
-		if shot.firing == 0 {
-			t.verdictsOnly[shot.name]++
-		}
-	}
-	share := Share{Shots: scores(fresh), Repeats: len(f.shots) - len(fresh)}
+	t.remember(f)
+	share.Shots = scores(fresh)
 	t.repeats += share.Repeats
-	t.sum = Sum(t.sum, count(fresh))
-	isNew := len(fresh) > 0 || len(f.shots) == 0 && !t.seen[f.content]
+	isNew := len(fresh) > 0 || len(f.sheets) == 0 && !t.seen[f.content]
 	if isNew {
 		t.sum = Sum(t.sum, f.frames)
 	}
@@ -203,32 +150,56 @@ func (t *Total) settle(f *summed) {
 	f.counted(share)
 }
 
-func scores(shots []scored) iter.Seq[Score] {
+func scores(sheets []*sheet) iter.Seq[Score] {
 	return func(yield func(Score) bool) {
-		for i := range shots {
-			s := &shots[i]
-			if !yield(Score{s.client, s.verdict, s.cause, s.weapon, s.part, s.seenPart, record.Opt[bool]{Value: s.disputed, Set: s.checked}}) {
-				return
+		for _, h := range sheets {
+			for _, c := range h.classes {
+				for range c.count {
+					if !yield(c.Score) {
+						return
+					}
+				}
 			}
 		}
 	}
 }
 
-// repeats reports whether a shot of this file has been counted. Two whole matches may share
-// shots, as runs of one script do, so one of those repeats only if all of it is the same.
-func (f *summed) repeats(shot *scored, seen map[uint64]bool, verdictsOnly map[uint64]int) bool {
+// freshOf returns the shots of one of a file's sheets that have not been counted. Two whole matches
+// may share shots, as runs of one script do, so one of those repeats only if all of it is the same.
+func (t *Total) freshOf(f *summed, h *sheet) *sheet {
 	switch {
-	case f.holds == BothSides:
-		return seen[f.content]
-	case shot.judging != 0:
-		return seen[shot.judging]
-	case seen[shot.firing]:
+	case f.holds != BothSides:
+		return h.only(func(m *marked) bool { return !t.repeated(m) })
+	case t.seen[f.content]:
+		return new(sheet)
+	}
+	return h
+}
+
+func (t *Total) repeated(m *marked) bool {
+	switch {
+	case m.judging != 0:
+		return t.seen[m.judging]
+	case t.seen[m.firing]:
 		return true
-	case verdictsOnly[shot.name] > 0:
-		verdictsOnly[shot.name]--
+	case t.verdictsOnly[m.name] > 0:
+		t.verdictsOnly[m.name]--
 		return true
 	}
 	return false
+}
+
+// remember takes the marks of a file whose shots have been counted.
+func (t *Total) remember(f *summed) {
+	for _, h := range f.sheets {
+		for _, m := range h.marks {
+			counted := !t.seen[m.judging] || f.holds == BothSides && !t.seen[f.content]
+			if m.firing == 0 && counted {
+				t.verdictsOnly[m.name]++
+			}
+			t.seen[m.firing], t.seen[m.judging] = true, true
+		}
+	}
 }
 
 func (a *Analyzer) extent() Extent {
@@ -237,7 +208,7 @@ func (a *Analyzer) extent() Extent {
 		return Excerpt
 	case !a.serverHeard.Set:
 		return ClientOnly
-	case len(a.corrections) == 0 && !slices.ContainsFunc(slices.Collect(maps.Values(a.clients)), func(c *client) bool { return c.heard.Set }):
+	case !slices.ContainsFunc(slices.Collect(maps.Values(a.clients)), func(c *client) bool { return c.heard.Set || c.corrected }):
 		return ServerOnly
 	}
 	return BothSides

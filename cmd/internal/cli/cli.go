@@ -83,6 +83,7 @@ func Say(cmd *cobra.Command, format string, args ...any) {
 	}
 	line := strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "; ")
 	out := cmd.ErrOrStderr()
+	HideProgress(out)
 	fmt.Fprintln(out, screen.Of(out).Fit(cmd.Root().Name()+": "+explain.Printable(line)))
 }
 

@@ -23,6 +23,17 @@ func Read(r *record.Reader) (Recording, error) {
 	return Recording{r.Session(), stats}, err
 }
 
+// ReaderFor returns Read or, for a lone file, one that keeps nothing by which to know its shots in another.
+func ReaderFor(paths []string) func(*record.Reader) (Recording, error) {
+	if len(paths) > 1 {
+		return Read
+	}
+	return func(r *record.Reader) (Recording, error) {
+		stats, err := explain.SummarizeAlone(r)
+		return Recording{r.Session(), stats}, err
+	}
+}
+
 // File is a recording, with the share of it that no other file has counted.
 type File struct {
 	Path string

@@ -81,7 +81,7 @@ func (w *blockWriter) residual(g *gauge, r int64) int {
 func (r *blockReader) residual(g *gauge) (residual int64, length int) {
 	code, order, usual := r.peek(), g.order()&3, g.length()
 	var n int
-	zeros := uint(bits.TrailingZeros64(code|1<<longRun))
+	zeros := uint(bits.TrailingZeros64(code | 1<<longRun))
 	if g.usual > 0 && zeros < longRun {
 		n = int(zeros<<order) | int(code>>(zeros+1))&(1<<order-1)
 		length = unrank(n, usual)

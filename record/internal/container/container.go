@@ -25,6 +25,7 @@ const (
 	ChunkStart
 	ChunkMore // decodable only after the block before it
 	index
+	directory // follows the index
 )
 
 // NoClock is the Clock before any event.
@@ -78,4 +79,7 @@ func Sniff(b []byte) bool {
 }
 
 // place is an entry of the index: where a chunk starts, and the Clock before it.
-type place struct{ offset, clock int64 }
+type place struct {
+	offset, clock int64
+	Landmarks     // of the chunks up to the next place
+}

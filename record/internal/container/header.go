@@ -16,6 +16,8 @@ type Header struct {
 	Stored uint32 // their size under zstd
 	Sum    uint32 // CRC-32C of the stored bytes
 
+	Landmarks // for a Writer: they go into the directory
+
 	// Format1 is set in a block of the first format. Each format has a header of its own,
 	// so no reader takes one for the other, even in a file whose version is unreadable.
 	Format1 bool
@@ -36,7 +38,7 @@ const (
 func (h *Header) HoldsEvents() bool { return h.Kind == ChunkStart || h.Kind == ChunkMore }
 
 // Known reports whether the block is of a kind that this package knows.
-func (h *Header) Known() bool { return h.Kind >= Session && h.Kind <= index }
+func (h *Header) Known() bool { return h.Kind >= Session && h.Kind <= directory }
 
 func (h *Header) append(b []byte) []byte {
 	body := le.AppendUint32(make([]byte, 0, maxHeaderSize), h.Sum)

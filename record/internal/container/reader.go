@@ -34,6 +34,7 @@ type File struct {
 	places   []place
 	walked   place // how far the headers have been read, if the file has no index
 	indexed  bool
+	indexEnd int64
 	header   [maxHeaderSize]byte
 	stored   []byte
 	contents []byte
@@ -49,7 +50,7 @@ func Open(src io.ReaderAt, size int64) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{src: src, zstd: decoder, walked: place{Start, NoClock}}
+	f := &File{src: src, zstd: decoder, walked: place{offset: Start, clock: NoClock}}
 	head, err := f.read(f.header[:fileHeaderSize], 0)
 	if err != nil {
 		return nil, err
@@ -87,14 +88,14 @@ func (f *File) readIndex(size int64) {
 		return
 	}
 	for ; len(contents) >= 16; contents = contents[16:] {
-		p := place{int64(le.Uint64(contents)), int64(le.Uint64(contents[8:]))}
+		p := place{offset: int64(le.Uint64(contents)), clock: int64(le.Uint64(contents[8:]))}
 		if p.offset < Start || p.offset >= size {
 			f.places = nil
 			return
 		}
 		f.places = append(f.places, p)
 	}
-	f.indexed, f.walked = true, place{at, b.Clock}
+	f.indexed, f.indexEnd, f.walked = true, b.End(), place{offset: at, clock: b.Clock}
 }
 
 func (f *File) trailer(offset int64) (indexAt int64, ok bool) {
@@ -205,9 +206,9 @@ func (f *File) Clock() (int64, error) {
 			return 0, err
 		}
 		if b.Kind == ChunkStart {
-			f.places = append(f.places, place{b.Offset, f.walked.clock})
+			f.places = append(f.places, place{offset: b.Offset, clock: f.walked.clock})
 		}
-		f.walked = place{b.End(), max(b.Clock, f.walked.clock)}
+		f.walked = place{offset: b.End(), clock: max(b.Clock, f.walked.clock)}
 	}
 	return f.walked.clock, nil
 }

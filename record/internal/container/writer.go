@@ -89,6 +89,9 @@ func (w *Writer) WriteBlock(h Header, stored []byte) error {
 	if h.Kind == ChunkStart {
 		w.addPlace()
 	}
+	if n := len(w.places); n > 0 {
+		w.places[n-1].Add(h.Landmarks)
+	}
 	w.clock = max(w.clock, h.Clock)
 	h.First, h.Clock = w.events, w.clock
 	w.events += uint64(h.Events)
@@ -101,11 +104,12 @@ func (w *Writer) addPlace() {
 	if len(w.places) == maxPlaces {
 		for i := range maxPlaces / 2 {
 			w.places[i] = w.places[2*i]
+			w.places[i].Add(w.places[2*i+1].Landmarks)
 		}
 		w.places, w.stride = w.places[:maxPlaces/2], 2*w.stride
 	}
 	if w.chunks%w.stride == 0 {
-		w.places = append(w.places, place{w.offset, w.clock})
+		w.places = append(w.places, place{offset: w.offset, clock: w.clock})
 	}
 	w.chunks++
 }
@@ -119,6 +123,7 @@ func (w *Writer) Close() error {
 	}
 	at := w.offset
 	w.writeOther(index, contents)
+	w.writeOther(directory, appendDirectory(nil, w.places))
 	w.write(appendFrame(nil, skippable, trailerTag, le.AppendUint64(nil, uint64(at))))
 	return w.err
 }

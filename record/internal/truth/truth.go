@@ -58,6 +58,9 @@ func (h *History) Break() { h.broken = true }
 // Empty reports whether there has been no tick.
 func (h *History) Empty() bool { return len(h.entries) == 0 }
 
+// Full reports whether it holds all that it can, so that no earlier tick would still be there.
+func (h *History) Full() bool { return h.spare != nil }
+
 // Oldest returns the first tick held, or -Inf.
 func (h *History) Oldest() float64 {
 	if h.Empty() {
