@@ -6,11 +6,14 @@ PYTHON  := docs/emitters/hindsight.py docs/examples/ducks.py
 FUZZTIME ?= 2m
 MATCHES  ?= 2000
 
-.PHONY: build demo install dist test lint api race portable bench soak fuzz gallery fleet
+.PHONY: wasm build demo install dist test lint api race portable bench soak fuzz gallery fleet
 
-build:
+wasm:
+	.ci/wasm '$(VERSION)'
+
+build: wasm
 	@.ci/packages build
-	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	go build -tags web -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
 
 # The script changes the latency as it plays, which gives hits, misses and refusals.
 demo: build
@@ -22,12 +25,12 @@ demo: build
 		bin/replay shots recordings/demo.hsr && bin/replay render recordings/demo.hsr -o recordings/demo.png --force; \
 	fi
 
-install:
+install: wasm
 	@.ci/packages build
-	go install -ldflags '$(LDFLAGS)' ./cmd/...
+	go install -tags web -ldflags '$(LDFLAGS)' ./cmd/...
 	@.ci/installed "$$(go env GOBIN | grep . || echo "$$(go env GOPATH)/bin")"
 
-dist:
+dist: wasm
 	@.ci/packages build
 	@.ci/dist '$(VERSION)' '$(LDFLAGS)'
 

@@ -27,7 +27,7 @@ var ErrNotSeekable = errors.New("a trace cannot seek: import it first")
 // ErrForeign is the cause of failing to open a file of some other kind.
 var ErrForeign = errors.New("not a recording, a report zip or a trace")
 
-// Reader reads a recording, a trace or a report zip, told apart by content.
+// Reader reads a recording, a trace, or a report's zip or page, told apart by content.
 // It is not safe for concurrent use.
 type Reader struct {
 	name      string
@@ -52,7 +52,7 @@ type Warning struct {
 // LikelyFile reports whether a file's name is that of a recording, a report or
 // a trace, for searching a folder. Open goes by content, whatever the name.
 func LikelyFile(name string) bool {
-	return slices.ContainsFunc([]string{".hsr", ".zip", ".jsonl", ".jsonl.gz", ".jsonl.zst"}, func(ending string) bool {
+	return slices.ContainsFunc([]string{".hsr", ".zip", ".html", ".jsonl", ".jsonl.gz", ".jsonl.zst"}, func(ending string) bool {
 		return strings.HasSuffix(strings.ToLower(name), ending)
 	})
 }
@@ -103,7 +103,14 @@ func (r *Reader) open(src io.Reader) error {
 		return err
 	}
 	if head[0] != '{' { // a live trace may not have this much to give yet
-		head, _ = in.Peek(container.SniffSize)
+		head, _ = in.Peek(max(container.SniffSize, pageSniffSize))
+	}
+	if isPage(head) {
+		file, size, err := unpage(in)
+		if err == nil {
+			r.recording, r.session, err = openRecording(file, size)
+		}
+		return err
 	}
 	zipped := bytes.HasPrefix(head, []byte("PK\x03\x04"))
 	if !zipped && !container.Sniff(head) {

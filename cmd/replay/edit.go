@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/cmd/internal/web"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/view/report"
@@ -118,14 +120,22 @@ func reportCommand() *cobra.Command {
 	var level levelFlag
 	var opts report.Options
 	cmd := &cobra.Command{
-		Use: "report FILE (--shot N | --correction INPUT) -o X.zip", Short: "Write one shot or correction as a zip for a bug report", Args: cli.Args(1, 1),
+		Use: "report FILE (--shot N | --correction INPUT) -o X.zip|X.html", Short: "Write one shot or correction as a zip or a web page for a bug report", Args: cli.Args(1, 1),
 		Long: `Report writes a zip with the shot's clip, a picture, a slow-motion GIF, and Markdown to paste.
+To a name that ends in .html it writes one page with the same clip and the whole viewer, which opens in any browser.
 Secrets, network addresses and local paths are taken out, and the command says what it left out.
-Every replay command opens the zip as it is.`,
-		Example: "  replay report match.hsr --shot 12 --anonymize -o bug.zip",
+Every replay command opens the zip or the page as it is.`,
+		Example: "  replay report match.hsr --shot 12 --anonymize -o bug.zip\n  replay report match.hsr --shot 12 -o bug.html",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if opts.Keep != nil && !opts.Anonymize {
 				return cli.Usage(cmd, errors.New("--keep goes with --anonymize"))
+			}
+			if ext := strings.ToLower(filepath.Ext(out.path)); ext == ".html" || ext == ".htm" {
+				viewer, err := web.Built()
+				if err != nil {
+					return err
+				}
+				opts.Pack = viewer.WriteReport
 			}
 			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) error {
 				if err := level.addTo(r); err != nil {
@@ -146,8 +156,8 @@ Every replay command opens the zip as it is.`,
 	}
 	pick.addShot(cmd)
 	pick.addNear(cmd)
-	level.add(cmd, "draw; the zip gets only the triangles near the shot")
-	out.add(cmd, "zip")
+	level.add(cmd, "draw; the report gets only the triangles near the shot")
+	out.add(cmd, "zip or page")
 	cmd.Flags().BoolVar(&opts.Anonymize, "anonymize", false, "keep only what diagnosis and the viewer need, with stand-ins for names and IDs")
 	cmd.Flags().StringSliceVar(&opts.Keep, "keep", nil, "with --anonymize, also keep these fields or types of event, such as map or note")
 	return cmd

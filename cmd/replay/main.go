@@ -51,7 +51,7 @@ func rootCommand() *cobra.Command {
 		Long: `Replay shows why each shot of a recorded game was judged hit, miss or refused.
 
 With no command it opens the viewer, and with no FILE on the newest recording in ./recordings.
-FILE is a recording, a JSON Lines trace or a report zip, told apart by content; - is stdin.
+FILE is a recording, a JSON Lines trace or a report, told apart by content; - is stdin.
 The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unreadable input.`,
 		Example: `  replay match.hsr --shot 12
   replay --follow recordings/live.hsr
@@ -83,7 +83,7 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
 	root.AddCommand(
 		infoCommand(), catCommand(), shotsCommand(), correctionsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
-		importCommand(), checkCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(),
+		importCommand(), checkCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(), webCommand(),
 		compareCommand(), exportCommand(),
 	)
 	cli.Group(root, jobs)
@@ -120,7 +120,7 @@ func runViewer(path string, opts debrief.Options) error {
 		return err
 	}
 	if err := window.Check(); err != nil {
-		return errors.Join(fmt.Errorf("cannot open the viewer: %w (replay shots, explain and render need none)", err), d.Close())
+		return errors.Join(fmt.Errorf("cannot open the viewer: %w (replay web opens it in a browser, and shots, explain and render need no window)", err), d.Close())
 	}
 	ctx, stop := cli.UntilEnded()
 	defer stop()

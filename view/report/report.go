@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 
@@ -28,7 +27,21 @@ type Options struct {
 	Keep      []string // the fields and types of event that Anonymize leaves in
 	// Say, unless nil, is told in a sentence of each thing that was left out on purpose.
 	Say func(string)
+	// Pack, unless nil, writes the report in another form than the zip.
+	Pack func(io.Writer, *Contents) error
 }
+
+// Contents is a report before it is packed. Any of its text may come from the recording.
+type Contents struct {
+	Name, Title string
+	Account     string // as replay explain prints it
+	Sections    []Section
+	Clip, PNG   []byte
+	Place       view.Place // of the picture
+}
+
+// Section is some lines of plain text under a heading.
+type Section struct{ Title, Text string }
 
 const gifFrames = 48
 
@@ -125,6 +138,21 @@ func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim 
 	}
 	v.Do("f", "z")
 
+	var picture bytes.Buffer
+	if err := PNG(&picture, v, image.Pt(1280, 720)); err != nil {
+		return err
+	}
+	c := &Contents{
+		Name: opts.Name, Title: fmt.Sprintf("%s, with the cause %s", told.title, told.cause), Account: told.account,
+		Sections: sections(clipped.Session(), v.Notes(), leftOut, opts.Build), Clip: clip.Bytes(), PNG: picture.Bytes(), Place: v.Place(),
+	}
+	if opts.Pack != nil {
+		return opts.Pack(out, c)
+	}
+	return writeZip(out, c, told, v)
+}
+
+func writeZip(out io.Writer, c *Contents, told story, v *view.Viewer) error {
 	archive := zip.NewWriter(out)
 	add := func(name string, write func(io.Writer) error) error {
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
@@ -134,67 +162,10 @@ func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim 
 		return write(w)
 	}
 	return cmp.Or(
-		add("report.md", func(w io.Writer) error {
-			return markdown(w, clipped.Session(), told, v.Notes(), leftOut, opts)
-		}),
-		add("clip.hsr", func(w io.Writer) error { _, err := w.Write(clip.Bytes()); return err }),
-		add(told.noun+".png", func(w io.Writer) error { return PNG(w, v, image.Pt(1280, 720)) }),
+		add("report.md", func(w io.Writer) error { return markdown(w, c, told) }),
+		add("clip.hsr", func(w io.Writer) error { _, err := w.Write(c.Clip); return err }),
+		add(told.noun+".png", func(w io.Writer) error { _, err := w.Write(c.PNG); return err }),
 		add(told.noun+".gif", func(w io.Writer) error { return GIF(w, v, image.Pt(960, 540), told.from, told.to, gifFrames) }),
 		archive.Close(),
 	)
-}
-
-// markdown keeps all text from the recording in code blocks, where it cannot be a link, a mention or HTML.
-func markdown(out io.Writer, s record.Session, told story, notes []view.Note, leftOut []string, opts Options) error {
-	var settings, remarks strings.Builder
-	setting := func(name string, value any) {
-		if text := fmt.Sprint(value); text != "" {
-			fmt.Fprintf(&settings, "%-17s %.600s\n", explain.Printable(name), explain.Printable(text))
-		}
-	}
-	setting("game", s.Game)
-	setting("build", cmp.Or(s.Build, "not recorded"))
-	setting("rules", s.Rules)
-	setting("tick_rate", s.TickRate)
-	for i, o := range []record.Opt[float64]{s.MaxRewindTicks, s.InterpTicks, s.Range} {
-		if o.Set {
-			setting([]string{"max_rewind_ticks", "interp_ticks", "range"}[i], o.Value)
-		}
-	}
-	for name, value := range s.Extra.Fields {
-		setting(name, value)
-	}
-	setting("reported with", opts.Build)
-	for _, n := range notes {
-		fmt.Fprintf(&remarks, "%s  %s\n", explain.Clock(n.T), explain.Printable(n.Text))
-	}
-
-	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The %s in slow motion](%[4]s.gif)\n\n", told.title, told.cause, fenced(told.account), told.noun)
-	if remarks.Len() > 0 {
-		text += "### Notes\n\n" + fenced(remarks.String()) + "\n"
-	}
-	if leftOut != nil {
-		text += "### Left out\n\n" + fenced(strings.Join(leftOut, "\n")+"\n") + "\n"
-	}
-	text += "### Settings\n\n" + fenced(settings.String()) + "\n### Open it\n\n" + fenced("replay "+shellWord(opts.Name)+"\n")
-	_, err := io.WriteString(out, text)
-	return err
-}
-
-func fenced(text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	return fence + "text\n" + text + fence + "\n"
-}
-
-var plainName = regexp.MustCompile(`^\w[\w.+-]*$`)
-
-// shellWord returns a file's name if it means the same to every shell, and otherwise a stand-in.
-func shellWord(name string) string {
-	if plainName.MatchString(name) {
-		return name
-	}
-	return "THIS-REPORT.zip"
 }

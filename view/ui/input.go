@@ -25,8 +25,10 @@ type Event struct {
 	// PageUp, PageDown, Space, Tab, Enter, Escape, Backspace and Delete. For Type it is the text.
 	Key         string
 	Shift, Ctrl bool
-	Pos         Point   // in points
-	Notches     float64 // of a Scroll; above zero is toward the user
+	// Touch says that a Press or a Scroll is by finger. With Shift, or for a Scroll, that is two fingers.
+	Touch   bool
+	Pos     Point   // in points
+	Notches float64 // of a Scroll; above zero is toward the user
 }
 
 // Program is something that can be shown.

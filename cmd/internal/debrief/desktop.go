@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
-	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
@@ -42,7 +41,7 @@ func onDesktop(path string, opts Options) Connect {
 		}
 		d := &desktop{Closer: src, path: path, levelPath: opts.LevelPath}
 		if file, regular := src.(*os.File); regular {
-			d.File, err = ReadFile(ctx, path, &steadyFile{File: file}, opts)
+			d.File, err = ReadFile(ctx, path, Steady(file), opts)
 		} else {
 			d.File, err = readPipe(ctx, path, src)
 		}
@@ -92,7 +91,7 @@ func (d *desktop) WayTo(p view.Place) (text, what string) {
 	flag("shot", p.Shot)
 	flag("correction", p.Correction)
 	if p.At.Set {
-		flag("at", strconv.FormatFloat(p.At.Value.Seconds(), 'f', -1, 64))
+		flag("at", p.At.Value.String())
 	}
 	flag("projection", p.Projection)
 	if d.levelPath != "" {

@@ -43,7 +43,7 @@ func ReadFile(ctx context.Context, name string, content Bytes, opts Options) (*F
 	if _, _, err := r.Span(); !errors.Is(err, record.ErrNotSeekable) {
 		return f, err
 	}
-	var src io.Reader = &reader{Bytes: content}
+	src := NewReader(content)
 	if opts.Follow {
 		src = tail{ctx, src}
 	}
@@ -88,7 +88,7 @@ func (f *File) copy(ctx context.Context, w *record.Writer, r *record.Reader, opt
 
 // OpenOriginal reads the file itself, whether or not it has been copied. It is not for a pipe.
 func (f *File) OpenOriginal() (*record.Reader, error) {
-	return record.NewReader(&reader{Bytes: f.bytes}, f.name)
+	return record.NewReader(NewReader(f.bytes), f.name)
 }
 
 // Open is as in Host.
@@ -123,7 +123,9 @@ func (m memory) ReadAt(b []byte, offset int64) (int, error) {
 	return bytes.NewReader(copied).ReadAt(b, offset)
 }
 
-// reader is one more view of a file from its start, which goes on as the file grows.
+// NewReader returns one more view of a file from its start, which goes on as the file grows. A record.Reader reads it in place.
+func NewReader(content Bytes) io.Reader { return &reader{Bytes: content} }
+
 type reader struct {
 	Bytes
 	offset int64

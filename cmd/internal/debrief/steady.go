@@ -22,6 +22,9 @@ type steadyFile struct {
 	err        error
 }
 
+// Steady returns the content of a file, for as long as that stays the same recording.
+func Steady(file *os.File) Bytes { return &steadyFile{File: file} }
+
 const sampleSize = 4 << 10
 
 // ReadAt checks after it has read, so that it never returns bytes of another recording.

@@ -12,8 +12,12 @@ import (
 // listen lets the pointer move the camera in a picture, and pick from it.
 func (w *World) listen(s *Stage) {
 	w.On(widget.Region{
-		Rect:   s.Rect,
-		Scroll: func(e ui.Event) { w.zoomAt(e.Pos, math.Pow(1.25, -e.Notches)) },
+		Rect: s.Rect,
+		Scroll: func(e ui.Event) {
+			if !e.Shift { // which is sideways
+				w.zoomAt(e.Pos, math.Pow(1.25, -e.Notches))
+			}
+		},
 		Tip: func() string {
 			if e := w.pick(s, w.Pointer); e != nil && e.Part() != "" {
 				return explain.Name(e) + ": " + e.Part()
@@ -22,7 +26,7 @@ func (w *World) listen(s *Stage) {
 		},
 		Press: func(e ui.Event) func(ui.Point) {
 			before, from := w.Inspected, e.Pos
-			if picked := w.pick(s, e.Pos); picked != nil {
+			if picked := w.pick(s, e.Pos); picked != nil && !e.Shift {
 				w.Inspected = picked.ID
 			}
 			return func(to ui.Point) {

@@ -48,13 +48,13 @@ func (m marks[T]) draw(t *Timeline, a axis) {
 				area.X, area.W = x-markRoom/2.0, a.Right()-x+markRoom/2.0
 			}
 		}
-		m.drawGroup(t, area, m.items[i:end])
+		m.drawGroup(t, a, area, m.items[i:end])
 		i = end
 	}
 }
 
 // drawGroup draws one mark, or a badge with the number of marks above a bar that is as full as their share of bad ones.
-func (m marks[T]) drawGroup(t *Timeline, area ui.Rect, group []T) {
+func (m marks[T]) drawGroup(t *Timeline, a axis, area ui.Rect, group []T) {
 	pick, bad := m.selected, 0
 	for _, item := range group {
 		if m.bad(item) {
@@ -80,7 +80,10 @@ func (m marks[T]) drawGroup(t *Timeline, area ui.Rect, group []T) {
 		t.List.Fill(share, widget.RayYellow)
 		t.LabelCentered(badge, count(len(group)), tiny, widget.Ink)
 	}
-	t.On(widget.Region{Rect: area, Press: func(ui.Event) func(ui.Point) {
+	t.On(widget.Region{Rect: area, Press: func(e ui.Event) func(ui.Point) {
+		if e.Shift {
+			return t.grabTimeline(a, e)
+		}
 		m.choose(pick)
 		return nil
 	}, Tip: func() string {

@@ -16,69 +16,9 @@ type Screen struct {
 	Pointer  ui.Point
 	Density  float64 // pixels a point
 	dragging func(ui.Point)
+	tapped   func() // what a finger does if it is lifted where it came down
 	// Run carries out the command of a key, for the buttons that stand for one.
 	Run func(key string)
-}
-
-// Region is a part of the screen that answers the pointer. The last one drawn is on top.
-type Region struct {
-	ui.Rect
-	// Press returns what to do as the pointer is dragged, or nil.
-	Press  func(e ui.Event) func(ui.Point)
-	Scroll func(e ui.Event)
-	Tip    func() string
-}
-
-// On makes the visible part of a region answer the pointer, until the next Reset.
-func (w *Screen) On(r Region) {
-	r.Rect = w.List.Visible(r.Rect)
-	w.regions = append(w.regions, r)
-}
-
-// OnClick is On for a region that is only clicked.
-func (w *Screen) OnClick(r ui.Rect, tip string, click func()) {
-	w.On(Region{Rect: r, Tip: func() string { return tip }, Press: func(ui.Event) func(ui.Point) {
-		click()
-		return nil
-	}})
-}
-
-// Dragging reports whether something is being dragged.
-func (w *Screen) Dragging() bool { return w.dragging != nil }
-
-// under returns the topmost region at the pointer that has what is asked for.
-func (w *Screen) under(has func(*Region) bool) *Region {
-	for i := range slices.Backward(w.regions) {
-		if r := &w.regions[i]; r.Contains(w.Pointer) && has(r) {
-			return r
-		}
-	}
-	return nil
-}
-
-// Point hands an event of the pointer to the region of the last picture that it falls in.
-func (w *Screen) Point(e ui.Event) {
-	if w.List.Scale == 0 {
-		return // nothing has been drawn
-	}
-	left := e.Pos == ui.Pt(-1, -1)
-	e.Pos = e.Pos.Mul(1 / w.List.Scale)
-	switch w.Pointer = e.Pos; e.Action {
-	case ui.Press:
-		if r := w.under(func(r *Region) bool { return r.Press != nil }); r != nil {
-			w.dragging = r.Press(e)
-		}
-	case ui.Scroll:
-		if r := w.under(func(r *Region) bool { return r.Scroll != nil }); r != nil {
-			r.Scroll(e)
-		}
-	case ui.Release:
-		w.dragging = nil
-	default:
-		if w.dragging != nil && !left {
-			w.dragging(e.Pos)
-		}
-	}
 }
 
 // Label draws one line in r, elided to fit, and returns its width.
@@ -174,7 +114,11 @@ func (w *Screen) Scrolled(r ui.Rect, offset *float64, draw func(*ui.Rect)) {
 		return op.Kind == ui.Text && (op.Points[0].Y-0.75*op.Font.Size < r.Y || op.Points[0].Y+0.2*op.Font.Size > r.Bottom())
 	}
 	w.List.Ops = w.List.Ops[:ops+len(slices.DeleteFunc(w.List.Ops[ops:], halved))]
-	w.On(Region{Rect: r, Scroll: func(e ui.Event) { *offset += 40 * e.Notches }})
+	w.On(Region{Rect: r, Swipe: func(by float64) { *offset -= by }, Scroll: func(e ui.Event) {
+		if !e.Touch && !e.Shift {
+			*offset += 40 * e.Notches
+		}
+	}})
 	if height <= r.H {
 		return
 	}

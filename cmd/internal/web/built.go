@@ -1,0 +1,14 @@
+//go:build web
+
+package web
+
+import _ "embed" // for what .ci/wasm has built
+
+var (
+	//go:embed built/viewer.wasm.gz
+	gzipped []byte
+	//go:embed built/wasm_exec.js
+	loader string
+)
+
+func init() { built = Viewer{gzipped, loader} }

@@ -1,0 +1,213 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+// library is the files that may be served: one, or the recordings in a folder. Names have slashes, and count from that folder.
+type library struct {
+	folder string
+	root   *os.Root // of the folder, through which no link leads out
+	only   string   // the one file's name, or empty
+
+	turn      chan struct{} // held while a summary is made, so that they take one core, and to guard summaries
+	summaries map[entry]summary
+}
+
+func openLibrary(given string) (*library, error) {
+	info, err := os.Stat(given)
+	if err != nil {
+		return nil, plain(given, err)
+	}
+	l := &library{folder: given, turn: make(chan struct{}, 1), summaries: map[entry]summary{}}
+	if !info.IsDir() {
+		l.folder, l.only = filepath.Dir(given), filepath.Base(given)
+	}
+	l.root, err = os.OpenRoot(l.folder)
+	return l, plain(given, err)
+}
+
+// plain words an error of the file system with the name that the user knows, and no other path.
+func plain(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("%s: %w", name, pathErr.Err)
+	}
+	return err
+}
+
+var errNotServed = errors.New("it is not among the files that are served")
+
+func hidden(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return strings.HasPrefix(part, ".") })
+}
+
+// open returns a regular file. The one file that was given may be a link to anywhere, since it was named.
+func (l *library) open(name string) (*os.File, error) {
+	stat, open := l.root.Stat, l.root.Open
+	switch {
+	case l.only != "" && name == l.only:
+		stat = func(string) (fs.FileInfo, error) { return os.Stat(l.pathOf(name)) }
+		open = func(string) (*os.File, error) { return os.Open(l.pathOf(name)) }
+	case l.only != "" || !fs.ValidPath(name) || hidden(name) || !record.LikelyFile(name):
+		return nil, fmt.Errorf("%s: %w", name, errNotServed)
+	}
+	if info, err := stat(name); err == nil && !info.Mode().IsRegular() { // to open a pipe would wait for its writer
+		return nil, fmt.Errorf("%s: it is no regular file", name)
+	}
+	file, err := open(name)
+	return file, plain(name, err)
+}
+
+func (l *library) pathOf(name string) string {
+	return filepath.Join(l.folder, filepath.FromSlash(name))
+}
+
+// checkNotes fails if a notes file of a recording is a link that leads out of the folder.
+func (l *library) checkNotes(name string) error {
+	entries, err := fs.ReadDir(l.root.FS(), path.Dir(name))
+	for _, e := range entries {
+		ours := strings.HasPrefix(e.Name(), path.Base(name)+".") && strings.HasSuffix(e.Name(), ".notes.json")
+		if !ours || e.Type().IsRegular() {
+			continue
+		}
+		if info, err := l.root.Stat(path.Join(path.Dir(name), e.Name())); err != nil || !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is no file within the folder that is served", e.Name())
+		}
+	}
+	return plain(name, err)
+}
+
+// entry is a file as it is at one time.
+type entry struct {
+	Name     string    `json:"name"`
+	Size     int64     `json:"size"`
+	Modified time.Time `json:"modified"`
+}
+
+const maxListed = 10_000
+
+// list returns the recordings, the newest first.
+func (l *library) list(ctx context.Context) ([]entry, error) {
+	entries := []entry{}
+	err := fs.WalkDir(l.root.FS(), ".", func(name string, e fs.DirEntry, err error) error {
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case len(entries) == maxListed:
+			return fs.SkipAll
+		case name != "." && (err != nil || hidden(name)) && e.IsDir():
+			return fs.SkipDir
+		case err != nil:
+			return err
+		}
+		if listed, ok := l.entryOf(name); ok {
+			entries = append(entries, listed)
+		}
+		return nil
+	})
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(b.Modified.Compare(a.Modified), cmp.Compare(a.Name, b.Name)) })
+	return entries, plain(".", err)
+}
+
+// entryOf passes over what is not served, and what is only named like a recording.
+func (l *library) entryOf(name string) (_ entry, ok bool) {
+	file, err := l.open(name)
+	if err != nil {
+		return entry{}, false
+	}
+	defer func() { _ = file.Close() }() // only read
+	info, err := file.Stat()
+	if err != nil {
+		return entry{}, false
+	}
+	r, err := record.NewReader(file, name)
+	if err == nil {
+		_ = r.Close() // only read
+	}
+	return entry{name, info.Size(), info.ModTime().UTC()}, !errors.Is(err, record.ErrForeign) || path.Ext(name) == ".hsr"
+}
+
+// summary is a recording's line in the list.
+type summary struct {
+	Game        string `json:"game"`
+	Length      string `json:"length"`
+	Shots       int    `json:"shots"`
+	Disputes    int    `json:"disputes"`
+	Corrections int    `json:"corrections"`
+	Finding     string `json:"finding"`
+	Warning     string `json:"warning"`
+}
+
+func (l *library) summarize(ctx context.Context, name string) (summary, error) {
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-ctx.Done():
+		return summary{}, ctx.Err()
+	}
+	file, err := l.open(name)
+	if err != nil {
+		return summary{}, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	info, err := file.Stat()
+	if err != nil {
+		return summary{}, plain(name, err)
+	}
+	key := entry{name, info.Size(), info.ModTime().UTC()}
+	if known, ok := l.summaries[key]; ok {
+		return known, nil
+	}
+	s, err := summaryOf(ctx, file, name)
+	if len(l.summaries) > maxListed {
+		clear(l.summaries)
+	}
+	if err == nil {
+		l.summaries[key] = s
+	}
+	return s, err
+}
+
+func summaryOf(ctx context.Context, file *os.File, name string) (summary, error) {
+	r, err := record.NewReader(file, name)
+	if err != nil {
+		return summary{}, err
+	}
+	defer func() { _ = r.Close() }() // only read
+	a := explain.NewAnalyzer(r.Session(), nil)
+	var start record.Opt[time.Duration]
+	var end time.Duration
+	for e := range r.Events() {
+		if ctx.Err() != nil {
+			return summary{}, fmt.Errorf("%s: it is too long to sum up here", name)
+		}
+		a.Add(e)
+		start, end = record.Some(start.Or(e.Time())), e.Time()
+	}
+	s := summary{Game: r.Session().Game, Length: explain.Clock(end - start.Value), Shots: len(a.Shots()), Corrections: len(a.Corrections())}
+	for _, shot := range a.Shots() {
+		if shot.Disputed.Value {
+			s.Disputes++
+		}
+	}
+	if findings := a.Stats().Findings; len(findings) > 0 {
+		s.Finding = fmt.Sprintf("For client %v, %s.", findings[0].Client, findings[0].Text)
+	}
+	if warnings := r.Warnings(); len(warnings) > 0 {
+		s.Warning = warnings[0].Text
+	}
+	return s, r.Err()
+}
