@@ -25,6 +25,9 @@ func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 	if len(warnings) > 0 {
 		v.screen.Notice(r, "Warning: "+strings.Join(warnings, "; "), widget.Warning)
 	}
+	if doubt := v.model.Index.Doubt; doubt != "" {
+		v.screen.Notice(r, doubt+" What is shown may come from that, and not from the game: run replay check.", widget.Warning)
+	}
 	if i := slices.IndexFunc(v.model.Index.Findings, func(f explain.Finding) bool { return f.Client == v.model.Client }); i >= 0 && r.H > 280 {
 		v.screen.OnClick(v.screen.Notice(r, "Finding: "+v.model.Index.Findings[i].Text+".", widget.RayYellow), "list only what this finding is about", func() {
 			v.sidebar.ShowFinding(&v.model.Index.Findings[i], true)

@@ -128,3 +128,13 @@ func TestAPhoneGetsTheWholeViewer(t *testing.T) {
 		t.Error("it should be stacked, at full size")
 	}
 }
+
+func TestItPointsToCheckWhenTheRecordingLooksWrong(t *testing.T) {
+	for perSecond, want := range map[float64]string{1: "no: replay check", 1000: "run replay check"} {
+		text := session
+		for tick := range 120 {
+			text += fmt.Sprintf(`{"type":"tick","t":%v,"tick":%d,"entities":[]}`+"\n", perSecond*float64(tick)/60, tick)
+		}
+		look(t, []byte(text)).sees(want)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/check"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
 )
@@ -36,6 +37,11 @@ type Index struct {
 	Shots       []*explain.Shot
 	Corrections []*explain.Correction
 	Findings    []explain.Finding
+	// Doubt says that the recording itself looks wrong, or is empty.
+	Doubt string
+
+	checker         *check.Checker
+	events, checked int // how many have been added, and how many had been when Doubt was set
 }
 
 // Fate is what became of a snapshot.
@@ -81,7 +87,7 @@ type Mark struct {
 }
 
 func newIndex(s record.Session) *Index {
-	x := &Index{Clock: math.MinInt64, clients: map[record.ID]*Lanes{}}
+	x := &Index{Clock: math.MinInt64, clients: map[record.ID]*Lanes{}, checker: check.New(s)}
 	x.Analyzer = explain.NewAnalyzer(s, func(f explain.FrameStats) {
 		c := x.client(f.Client)
 		c.Buffer.add(f.Buffer.Or(math.NaN()))
@@ -112,6 +118,8 @@ func (x *Index) client(id record.ID) *Lanes {
 func (x *Index) Add(event record.Event) {
 	x.Clock = max(x.Clock, event.Time())
 	x.Analyzer.Add(event)
+	x.checker.Add(event)
+	x.events++
 	switch e := event.(type) {
 	case record.Tick:
 		if len(x.Ticks)%16 == 0 {
@@ -149,6 +157,13 @@ func (x *Index) Add(event record.Event) {
 		case "join", "leave":
 			x.Marks = append(x.Marks, Mark{x.Clock, e.Name, fmt.Sprintf("client %v %s", e.Client, e.Extra.Get("text"))})
 		}
+	}
+}
+
+// check sets Doubt. That is too slow for each update of a recording that grows, which is checked each time that it has doubled.
+func (x *Index) check(growing bool) {
+	if x.events > x.checked && (!growing || x.events > 2*x.checked) {
+		x.Doubt, x.checked = check.Summary(x.checker.Problems()), x.events
 	}
 }
 

@@ -84,6 +84,7 @@ func (m *Model) Update(p Progress, touched bool) {
 	m.Correction = m.FindCorrection(m.Correction)
 	if p.Done {
 		m.Index.Findings = m.Index.Analyzer.Stats().Findings
+		m.Index.check(p.Following)
 	}
 	if s := m.Selected; s != nil { // its diagnosis may have changed
 		m.Selected = cmp.Or(m.Find(s), s)

@@ -149,7 +149,7 @@ func (b *Sidebar) Draw(r ui.Rect) {
 		}
 	}
 
-	list := r.CutTop(24 + rowHeight*math.Floor(max(min(3, r.H/120), min((r.H-330)/rowHeight, 0.4*r.H/rowHeight))))
+	list := r.CutTop(24 + rowHeight*b.rowsFor(r.H))
 	switch b.tab {
 	case shotsTab:
 		b.drawFilters(list.CutTop(24))
@@ -163,6 +163,15 @@ func (b *Sidebar) Draw(r ui.Rect) {
 	b.List.Fill(r.CutTop(5).Inset(0, 2), widget.Rule)
 	r.CutLeft(10)
 	b.Scrolled(r, &b.whyScroll, b.drawWhy)
+}
+
+// rowsFor returns how many rows of a list to show in a height. The explanation gets the rest.
+func (b *Sidebar) rowsFor(height float64) float64 {
+	rows := math.Floor(max(2, min(3, height/120), min(height-330, 0.4*height)/rowHeight))
+	if b.Load.Done && !b.Load.Following && (b.tab == shotsTab || b.tab == correctionsTab) { // as in a report, which has one
+		rows = min(rows, float64(max(1, len(b.Index.Shots), len(b.Index.Corrections))))
+	}
+	return rows
 }
 
 func (b *Sidebar) highlight(row ui.Rect, selected bool) {

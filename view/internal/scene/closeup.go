@@ -51,6 +51,9 @@ func (w *World) drawCloseUp(r ui.Rect) {
 	if t.Part != "" {
 		title = strings.Replace(title, "Close-up:", "Close-up: the "+widget.Small.Elide(t.Part, 60), 1)
 	}
+	if widget.Small.Width(title) > r.W-14 {
+		title = "Close-up"
+	}
 	w.Card(r)
 	r = r.Inset(1, 1)
 	projection := w.flat()

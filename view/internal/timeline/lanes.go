@@ -72,10 +72,10 @@ func (t *Timeline) drawBracket(a axis, y float64) {
 		}
 		x := judged + 6 // clear of the cursor, which is mostly at the shot
 		if x+widget.Small.Width(text) > a.Right() {
-			x = left - 6 - widget.Small.Width(text)
+			x = max(a.X+2, left-6-widget.Small.Width(text))
 		}
 		if judged >= a.X && left <= a.Right() {
-			t.List.Text(x, y+8, text, widget.Small, widget.Dim)
+			t.List.Text(x, y+11, text, widget.Small, widget.Dim)
 		}
 		return
 	}
