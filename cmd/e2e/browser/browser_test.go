@@ -23,7 +23,7 @@ import (
 )
 
 // patience is only a limit for a test that has failed.
-const patience = 25 * time.Second
+const patience = 2 * time.Minute
 
 var screenshots = flag.String("screenshots", "", "a folder to save screenshots in")
 

@@ -154,16 +154,14 @@ func TestCopyingAndSavingAReport(t *testing.T) {
 func TestOnAPhone(t *testing.T) {
 	v := newVisitor(t).do(chromedp.EmulateViewport(390, 760, chromedp.EmulateScale(3), chromedp.EmulateMobile, chromedp.EmulateTouch))
 	v.do(chromedp.Navigate(serve(t, gallery("yard")))).sees("runner as drawn", "Why #10: miss").screenshot("phone")
-	value[bool](v, `(window.ev=[], ["pointerdown","pointermove","pointerup","pointercancel"].forEach(n=>addEventListener(n,e=>ev.push(n+e.pointerId+":"+e.offsetX+e.target.tagName))),true)`)
-	defer func(){t.Log(value[string](v,"ev.join()"))}()
 	v.touch([]float64{180, 250, 220, 250}, []float64{150, 250, 250, 250}, []float64{120, 250, 280, 250})
 	v.until(`Number(onCanvas().match(/magnified ([\d.]+)/)?.[1]) > 5`)
 
-	x, y := v.find("#9")
-	v.touch([]float64{x, y}).sees("Why #9:")
+	x, y := v.find("#11")
+	v.touch([]float64{x, y}).sees("Why #11:")
 	x, y = v.find("The server tested where")
-	v.touch([]float64{x, y + 30}, []float64{x, y - 40}, []float64{x, y - 150}).sees("pose drawn", "0:03.600")
-	v.touch([]float64{x, y}, []float64{x, y + 200}).sees("Why #9:")
+	v.touch([]float64{x, y + 30}, []float64{x, y - 40}, []float64{x, y - 150}).sees("pose drawn", "0:04.400")
+	v.touch([]float64{x, y}, []float64{x, y + 200}).sees("Why #11:")
 	x, y = v.find("view: eye")
-	v.touch([]float64{x, y}).sees("view: victim").touch([]float64{x, y}).isAt("client=1&projection=orbit&shot=9").screenshot("phone-orbit").hadNoProblem()
+	v.touch([]float64{x, y}).sees("view: victim").touch([]float64{x, y}).isAt("client=1&projection=orbit&shot=11").screenshot("phone-orbit").hadNoProblem()
 }

@@ -126,7 +126,11 @@ func (b *Sidebar) open(tab int) { b.tab, b.row, b.scroll, b.reveal = tab, -1, 0,
 // show scrolls a list of a height so that part of it is in view, if that was asked for.
 func (b *Sidebar) show(top, bottom, height float64) {
 	if b.reveal {
-		b.scroll, b.reveal = min(max(b.scroll, bottom+rowHeight-height), top-min(rowHeight, (height-bottom+top)/2)), false
+		above := 0.0 // a row to show before it, if there is room for one on each side
+		if height >= bottom-top+2*rowHeight {
+			above = rowHeight
+		}
+		b.scroll, b.reveal = min(max(b.scroll, bottom+rowHeight-height), top-above), false
 	}
 }
 

@@ -24,15 +24,14 @@ func (w *World) listen(s *Stage) {
 			}
 			return ""
 		},
-		Press: func(e ui.Event) func(ui.Point) {
-			before, from := w.Inspected, e.Pos
-			if picked := w.pick(s, e.Pos); picked != nil && !e.Shift {
+		Click: func(at ui.Point) {
+			if picked := w.pick(s, at); picked != nil {
 				w.Inspected = picked.ID
 			}
+		},
+		Press: func(e ui.Event) func(ui.Point) {
+			from := e.Pos
 			return func(to ui.Point) {
-				if to.Sub(e.Pos).Len() > 4 { // it was a drag, and no click
-					w.Inspected = before
-				}
 				w.drag(to.Sub(from), e.Shift)
 				from = to
 			}

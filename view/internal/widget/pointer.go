@@ -10,7 +10,9 @@ import (
 type Region struct {
 	ui.Rect
 	// Press returns what to do as the pointer is dragged, or nil.
-	Press  func(e ui.Event) func(ui.Point)
+	Press func(e ui.Event) func(ui.Point)
+	// Click comes after a Press if the pointer is lifted where it went down.
+	Click  func(at ui.Point)
 	Scroll func(e ui.Event)
 	// Swipe takes a finger's drag up or down, in place of whatever else is there to press.
 	Swipe func(by float64)
@@ -61,36 +63,44 @@ func (w *Screen) Point(e ui.Event) {
 			r.Scroll(e)
 		}
 	case ui.Release:
-		if w.tapped != nil && !left {
+		if w.tapped != nil && e.Pos.Sub(w.pressedAt).Len() <= tapReach {
 			w.tapped()
 		}
 		w.dragging, w.tapped = nil, nil
 	default:
+		if e.Pos.Sub(w.pressedAt).Len() > tapReach {
+			w.tapped = nil
+		}
 		if w.dragging != nil && !left {
 			w.dragging(e.Pos)
 		}
 	}
 }
 
+// tapReach is how far the pointer may stray in a click.
+const tapReach = 6
+
 func (w *Screen) press(e ui.Event) {
-	pressed := w.under(func(r *Region) bool { return r.Press != nil })
-	list := w.under(func(r *Region) bool { return r.Scroll != nil })
-	if !e.Touch || list == nil || list.Swipe == nil {
-		if pressed != nil {
-			w.dragging = pressed.Press(e)
+	var pressed Region
+	if r := w.under(func(r *Region) bool { return r.Press != nil }); r != nil {
+		pressed = *r
+	}
+	w.pressedAt, w.tapped = e.Pos, nil
+	if list := w.under(func(r *Region) bool { return r.Scroll != nil }); e.Touch && list != nil && list.Swipe != nil {
+		swipe, from := list.Swipe, e.Pos
+		w.dragging = func(to ui.Point) {
+			swipe(to.Y - from.Y)
+			from = to
+		}
+		if pressed.Press != nil {
+			w.tapped = func() { pressed.Press(e) }
 		}
 		return
 	}
-	if pressed != nil {
-		press := pressed.Press
-		w.tapped = func() { press(e) }
+	if pressed.Press != nil {
+		w.dragging = pressed.Press(e)
 	}
-	swipe, from := list.Swipe, e.Pos
-	w.dragging = func(to ui.Point) {
-		if to.Sub(e.Pos).Len() > 8 {
-			w.tapped = nil
-		}
-		swipe(to.Y - from.Y)
-		from = to
+	if pressed.Click != nil && !e.Shift {
+		w.tapped = func() { pressed.Click(e.Pos) }
 	}
 }

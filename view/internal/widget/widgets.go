@@ -11,12 +11,13 @@ import (
 
 // Screen draws, and remembers what the pointer can do to what was drawn.
 type Screen struct {
-	List     ui.List
-	regions  []Region
-	Pointer  ui.Point
-	Density  float64 // pixels a point
-	dragging func(ui.Point)
-	tapped   func() // what a finger does if it is lifted where it came down
+	List      ui.List
+	regions   []Region
+	Pointer   ui.Point
+	Density   float64 // pixels a point
+	dragging  func(ui.Point)
+	pressedAt ui.Point
+	tapped    func() // what to do if the pointer is lifted there
 	// Run carries out the command of a key, for the buttons that stand for one.
 	Run func(key string)
 }
