@@ -45,6 +45,7 @@ lint:
 	flake8 --max-line-length 120 docs
 	MYPYPATH=docs/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
 	mypy --strict --cache-dir /dev/null --config-file docs/fleet/mypy.ini docs/fleet/*.py
+	.ci/lint-emitters
 	shellcheck .ci/* recordings/generate
 
 api:
@@ -60,7 +61,7 @@ portable:
 	.ci/portable
 
 bench:
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./sim
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./docs/emitters ./sim
 
 soak:
 	go test ./sim -run Sweep -timeout 0 -matches $(MATCHES)

@@ -83,7 +83,7 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
 	root.AddCommand(
 		infoCommand(), catCommand(), shotsCommand(), correctionsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
-		importCommand(), checkCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(), webCommand(),
+		emitterCommand(), importCommand(), checkCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(), webCommand(),
 		compareCommand(), exportCommand(),
 	)
 	cli.Group(root, jobs)

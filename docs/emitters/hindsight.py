@@ -5,34 +5,256 @@
 
 A vector is any two or three numbers, such as a tuple or a pygame.Vector2. Other
 keyword arguments become fields of the event, your own included; None is left out.
+
+No call raises. An event with a bad value is replaced by a "gap", and a failed write ends
+the trace; each is reported once. Events are not buffered, so a crash loses none.
 """
 
 from __future__ import annotations
 
 import json
+import math
+import os
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
-from typing import TextIO, Union
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
+from enum import Enum
+from typing import Any, TextIO
 
-Id = Union[int, str]
+Id = Hashable  # an integer or a string, or a tuple, bytes, enum or UUID, which becomes a string
 Vector = Iterable[float]
 Entity = dict[str, object]
 
 
 def entity(id: Id, pos: Vector, **fields: object) -> Entity:
-    """Describes one object. Give it a hitbox with radius=, radius= and capsule=, or box=."""
-    return _present({"id": id, "pos": list(pos), **fields})
+    """Describes one object, or with part= one of its hitboxes.
+
+    Give it a hitbox with radius=, radius= and capsule=, or box=. A pygame.Rect as pos is its own box.
+    """
+    row: Entity = {"id": id, "pos": pos}
+    for name, value in fields.items():
+        if value is not None:
+            row[name] = value
+    with suppress(Exception):  # the event that holds the entity will report it
+        row["pos"] = _vector(pos)  # a copy, as the game may move the original
+        if _is_rect(pos) and "radius" not in row:
+            row.setdefault("box", _half_extents(pos))
+    return row
 
 
-def _present(fields: dict[str, object]) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value is not None}
+class Recorder:
+    """One trace. It may be shared between threads."""
+
+    def __init__(
+        self,
+        out: str | os.PathLike[str] | TextIO,
+        tick_rate: float,
+        clock: Callable[[], float] | None = None,
+        on_error: Callable[[str], object] | None = None,
+        **session: object,
+    ) -> None:
+        """out is a file's name, or a stream such as sys.stdout. clock gives seconds.
+
+        If match.jsonl exists, the trace goes to match-2.jsonl, and so on; path says where.
+        on_error is told of each problem in place of stderr.
+        """
+        start = time.perf_counter()
+        self.now = clock or (lambda: time.perf_counter() - start)
+        self.path: str | None = None
+        self._on_error = on_error or (lambda problem: print(problem, file=sys.stderr))
+        self._reported: set[str] = set()
+        self._lock = threading.RLock()
+        self._out: TextIO | None = None
+        self._time = 0.0  # of the last event that was written
+
+        head = {"type": "session", "version": 1}
+        try:
+            line = _line(head, "session", {"tick_rate": tick_rate})
+            if isinstance(out, (str, os.PathLike)):
+                self._out = _create(os.fspath(out))
+                self.path = self._out.name
+            else:
+                self._out = out
+        except Exception as error:
+            self._report(f"nothing is recorded: {error}")
+            return
+        try:
+            line = _line(head, "session", {"tick_rate": tick_rate, **session})
+        except Exception as error:
+            self._report(f"the session has only its tick_rate: {error}")
+        self._write(line)
+
+    def tick(self, tick: int, entities: Iterable[Entity], **fields: object) -> None:
+        """Call on the server after each step, with the truth."""
+        self._record("tick", fields, tick=tick, entities=entities)
+
+    def snapshot(self, client: Id, tick: int, entities: Iterable[Entity], **fields: object) -> None:
+        """Call on the client when state arrives. Give dropped="stale" if it is not used."""
+        self._record("snapshot", fields, client=client, tick=tick, entities=entities)
+
+    def frame(self, client: Id, render_tick: float, entities: Iterable[Entity], **fields: object) -> None:
+        """Call on the client after drawing, with the poses exactly as drawn."""
+        self._record("frame", fields, client=client, render_tick=render_tick, entities=entities)
+
+    def shot(self, client: Id, shot: Id, origin: Vector, aim: Vector, render_tick: float, **fields: object) -> None:
+        """Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
+
+        Give shooter=, and where they apply weapon=, wall=, pellet= and projectile=True.
+        """
+        self._record("shot", fields, client=client, shot=shot, origin=origin, aim=aim, render_tick=render_tick)
+
+    def verdict(self, client: Id, shot: Id, tick: int, verdict: str | Enum, **fields: object) -> None:
+        """Call on the server with "hit", "miss" or "refused", and target=, part=, rewind_tick= and rewound=."""
+        self._record("verdict", fields, client=client, shot=shot, tick=tick, verdict=verdict)
+
+    def impact(self, client: Id, shot: Id, verdict: str | Enum, path: Iterable[Vector], **fields: object) -> None:
+        """Call on the client when a projectile that it predicted ends. Each point of path is (tick, x, y, z)."""
+        self._record("impact", fields, client=client, shot=shot, verdict=verdict, path=path)
+
+    def move(self, client: Id, side: str, input: int, pos: Vector, **fields: object) -> None:
+        """Call when the "client" first predicts an input, and when the "server" applies it."""
+        self._record("move", fields, client=client, side=side, input=input, pos=pos)
+
+    def correction(self, client: Id, input: int, before: Vector, after: Vector, **fields: object) -> None:
+        """Call on the client when reconciling has moved the player. input is the newest that the server applied."""
+        self._record("correction", {"from": before, "to": after, **fields}, client=client, input=input)
+
+    def mesh(self, vertices: Iterable[Vector], triangles: Iterable[int]) -> None:
+        """Call before the first shot with the level: its points, and three indices for each triangle."""
+        self._record("mesh", {}, vertices=vertices, triangles=triangles)
+
+    def mark(self, text: str) -> None:
+        """Marks a moment worth finding again."""
+        self._record("mark", {}, text=text)
+
+    def event(self, type: str, **fields: object) -> None:
+        """Writes an event of any type, your own included."""
+        core = str(type).strip().lower()
+        self._event(type, core if core in _CORE else "own", fields)
+
+    def close(self) -> None:
+        """Finishes the trace. Later events are ignored."""
+        with self._lock:
+            if self._out is not None and self.path is not None:
+                with suppress(OSError):  # the write that failed has said so
+                    self._out.close()
+            self._out = None
+
+    def __enter__(self) -> Recorder:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _record(self, kind: str, more: dict[str, object], **fields: object) -> None:
+        self._event(kind, kind, {**fields, **more})
+
+    def _event(self, kind: str, shape: str, fields: dict[str, object]) -> None:
+        with self._lock:
+            if self._out is None:
+                return
+            try:
+                self._time = _seconds(self.now())
+                if shape == "session":
+                    raise ValueError("a trace has only one")
+                line = _line({"type": _text(kind), "t": self._time}, shape, fields)
+            except Exception as error:
+                problem = f"{kind}: {error}"
+                self._report(f"left out a bad {problem}")
+                line = _encode({"type": "gap", "t": self._time, "end": self._time, "events": 1, "reason": problem})
+            self._write(line)
+
+    def _write(self, line: str) -> None:
+        if self._out is None:
+            return
+        try:
+            self._out.write(line + "\n")
+            self._out.flush()
+        except Exception as error:
+            if self._out is sys.stdout:  # or else Python would flush it again at exit, and fail
+                with suppress(Exception), open(os.devnull, "w") as nowhere:
+                    os.dup2(nowhere.fileno(), sys.stdout.fileno())
+            self.close()
+            self._report(f"the trace ends here: {error}")
+
+    def _report(self, problem: str) -> None:
+        if problem not in self._reported and len(self._reported) < 100:
+            self._reported.add(problem)
+            with suppress(Exception):
+                self._on_error(f"hindsight: {problem}")
 
 
-def _plain(value: object) -> object:
-    """Turns what json does not know into numbers, lists or text."""
+def _create(path: str) -> TextIO:
+    """Opens the first free one of match.jsonl, match-2.jsonl and so on."""
+    if os.path.dirname(path) == "/dev":
+        return open(path, "a", encoding="utf-8")
+    stem, extension = os.path.splitext(path)
+    run = 1
+    while True:
+        with suppress(FileExistsError):
+            return open(path, "x", encoding="utf-8")
+        run += 1
+        path = f"{stem}-{run}{extension}"
+
+
+# The rest turns the game's values into the forms that replay reads, or raises ValueError.
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_NUMBERS = (float, int)
+_SCALARS = (float, int, str, bool, type(None))
+
+
+def _line(head: Mapping[str, object], shape: str, fields: Mapping[str, object]) -> str:
+    line = _encode({**head, **_object(shape, fields)})
+    if len(line) >= 16 << 20:
+        raise ValueError("it is longer than 16 MiB")
+    return line
+
+
+def _object(shape: str, fields: Mapping[Any, object]) -> dict[str, object]:
+    known, required = _SHAPES[shape]
+    result = {}
+    for key, value in fields.items():
+        if value is None:
+            continue
+        # replay takes renderTick and Render-Tick for render_tick, so they must have its form.
+        name, form = known.get(key) or known.get(_fold(key)) or (str(key), _plain)
+        if value is False and form not in (_flag, _plain):  # as in target=hit and 7
+            continue
+        try:
+            result[name] = form(value)
+        except Exception as error:
+            raise ValueError(f"{name}: {error}") from None
+    for name in required:
+        if name not in result:
+            raise ValueError(f"{name}: is missing")
+    return result
+
+
+def _fold(key: object) -> str:
+    return str(key).lower().replace("-", "_").replace(" ", "_")
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """Turns any value into what json knows."""
+    if type(value) in _SCALARS:
+        return value
+    if depth > 32:
+        raise ValueError("is nested too deeply, or holds itself")
+    if isinstance(value, Enum):
+        return value.value if isinstance(value, (int, str)) else value.name
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, Mapping):
+        return {_key(key): _plain(item, depth + 1) for key, item in value.items()}
+    if hasattr(value, "tolist"):  # numpy's arrays, numbers and booleans
+        return _plain(value.tolist(), depth + 1)
+    if hasattr(value, "get_i"):  # panda3d's quaternion, whose first number, and whose .x, is w
+        return [value.get_i(), value.get_j(), value.get_k(), value.get_r()]
     if isinstance(value, Iterable) or hasattr(value, "__len__") and hasattr(value, "__getitem__"):
-        return list(value)  # type: ignore[call-overload]
+        return [_plain(item, depth + 1) for item in value]
     if hasattr(value, "__index__"):
         return value.__index__()
     if hasattr(value, "__float__"):
@@ -40,66 +262,173 @@ def _plain(value: object) -> object:
     return str(value)
 
 
-class Recorder:
-    """One trace. It may be shared between threads."""
+def _key(key: object) -> object:
+    return key if type(key) in _SCALARS else str(_id(key))
 
-    def __init__(
-        self, out: str | TextIO, tick_rate: float, clock: Callable[[], float] | None = None, **session: object
-    ) -> None:
-        """out is the name of a new file, or a stream such as sys.stdout. clock gives seconds."""
-        start = time.perf_counter()
-        self._owned = isinstance(out, str)
-        self._out = open(out, "x", encoding="utf-8") if isinstance(out, str) else out
-        self._lock = threading.Lock()
-        self._flushed = start
-        self.now = clock or (lambda: time.perf_counter() - start)
-        self._write({"type": "session", "version": 1, "tick_rate": tick_rate, **session}, urgent=True)
 
-    def tick(self, tick: int, entities: Iterable[Entity], **fields: object) -> None:
-        """Call on the server after each step, with the truth."""
-        self.event("tick", tick=tick, entities=list(entities), **fields)
+def _id(value: Any) -> int | str:
+    if type(value) is int:
+        return value if -2**63 <= value < 2**64 else str(value)
+    if type(value) is str:
+        return value
+    if isinstance(value, (bytes, bytearray)):
+        return value.hex()
+    if isinstance(value, (tuple, list)):  # an address becomes "10.0.0.1:5000"
+        return ":".join(str(_id(item)) for item in value)
+    plain = _plain(value)
+    if type(plain) is float and plain.is_integer():
+        return _id(int(plain))
+    if type(plain) in (int, str, list):
+        return _id(plain)
+    raise ValueError("must be a whole number or text")
 
-    def snapshot(self, client: Id, tick: int, entities: Iterable[Entity], **fields: object) -> None:
-        """Call on the client when state arrives. Give dropped="stale" if it is not used."""
-        self.event("snapshot", client=client, tick=tick, entities=list(entities), **fields)
 
-    def frame(self, client: Id, render_tick: float, entities: Iterable[Entity], **fields: object) -> None:
-        """Call on the client after drawing, with the poses exactly as drawn."""
-        self.event("frame", client=client, render_tick=render_tick, entities=list(entities), **fields)
+def _number(value: object) -> float:
+    number: float = value if type(value) is float else _plain(value)
+    if type(number) not in _NUMBERS:
+        raise ValueError("must be a number")
+    return number
 
-    def shot(self, client: Id, shot: Id, origin: Vector, aim: Vector, render_tick: float, **fields: object) -> None:
-        """Call on the client when it fires, with the tick that it claims to the server."""
-        self.event("shot", client=client, shot=shot, origin=origin, aim=aim, render_tick=render_tick, **fields)
 
-    def verdict(self, client: Id, shot: Id, tick: int, verdict: str, **fields: object) -> None:
-        """Call on the server with "hit", "miss" or "refused", and target=, reason=, rewind_tick= and rewound=."""
-        self.event("verdict", client=client, shot=shot, tick=tick, verdict=verdict, **fields)
+def _whole(value: object) -> int:
+    number = _number(value)
+    if not abs(number) < 2**63 or number != int(number):
+        raise ValueError("must be a whole number")
+    return int(number)
 
-    def mark(self, text: str) -> None:
-        """Marks a moment worth finding again."""
-        self.event("mark", text=text)
 
-    def event(self, type: str, **fields: object) -> None:
-        """Writes an event of any type, your own included."""
-        self._write({"type": type, "t": self.now(), **fields}, urgent=type in ("shot", "verdict", "mark"))
+def _seconds(value: object) -> float:
+    number = _number(value)
+    if not abs(number) < 9.2e9:
+        raise ValueError("the time must be in seconds, below 9.2e9")
+    return number
 
-    def _write(self, event: dict[str, object], urgent: bool) -> None:
-        line = json.dumps(_present(event), separators=(",", ":"), default=_plain) + "\n"
-        with self._lock:
-            self._out.write(line)
-            if urgent or time.perf_counter() - self._flushed > 0.25:
-                self._out.flush()
-                self._flushed = time.perf_counter()
 
-    def close(self) -> None:
-        """Finishes the trace."""
-        with self._lock:
-            self._out.flush()
-            if self._owned:
-                self._out.close()
+def _rate(value: object) -> float:
+    number = _number(value)
+    if not 0 < number < math.inf:
+        raise ValueError("must be above 0")
+    return number
 
-    def __enter__(self) -> Recorder:
-        return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+def _flag(value: object) -> bool:
+    plain = _plain(value)
+    if plain not in (True, False):
+        raise ValueError("must be true or false")
+    return bool(plain)
+
+
+def _text(value: object) -> str:
+    return value.name if isinstance(value, Enum) and not isinstance(value, str) else str(_plain(value))
+
+
+def _outcome(value: object) -> str:
+    for word in (_text(value), getattr(value, "name", "")):
+        if word.strip().lower() in ("hit", "miss", "refused"):
+            return word.strip().lower()
+    raise ValueError("must be hit, miss or refused")
+
+
+def _is_rect(value: object) -> bool:
+    return hasattr(value, "topleft")
+
+
+def _components(value: Any) -> list[float]:
+    """The numbers of a vector or quaternion. Names win over order, as some libraries put w first."""
+    if type(value) not in (tuple, list):
+        if isinstance(value, Mapping):
+            value = [value[axis] for axis in "xyzw" if axis in value]
+        elif hasattr(value, "get_i"):
+            value = _plain(value)
+        elif hasattr(value, "x") and (hasattr(value, "w") or not hasattr(value, "__getitem__")):
+            value = [getattr(value, axis) for axis in "xyzw" if hasattr(value, axis)]
+    return [x if type(x) is float else _number(x) for x in value]
+
+
+def _vector(value: Any) -> list[float]:
+    if _is_rect(value):  # not .center, which is rounded
+        return [value.x + value.width / 2, value.y + value.height / 2]
+    numbers = _components(value)
+    if len(numbers) not in (2, 3):
+        raise ValueError("must be two or three numbers")
+    return numbers
+
+
+def _half_extents(value: Any) -> list[float]:
+    return [value.width / 2, value.height / 2] if _is_rect(value) else _vector(value)
+
+
+def _rotation(value: object) -> float | list[float]:
+    if type(value) not in (tuple, list) and type(_plain(value)) in _NUMBERS:
+        return _number(value)
+    numbers = _components(value)
+    if len(numbers) != 4:
+        raise ValueError("must be radians, or a quaternion x, y, z, w")
+    return numbers
+
+
+def _corners(value: Any) -> list[list[float]]:
+    corners = [_vector(corner) for corner in ((value.topleft, value.bottomright) if _is_rect(value) else value)]
+    if len(corners) != 2:
+        raise ValueError("must be two corners")
+    return corners
+
+
+def _points(value: Any) -> list[float]:
+    return [x for point in value for x in (_vector(point) + [0])[:3]]
+
+
+def _entities(value: Any) -> list[dict[str, object]]:
+    rows = [_object("entity", row) for row in value]
+    if len(rows) > 16384:
+        raise ValueError("must be at most 16384")
+    return rows
+
+
+def _hits(value: Any) -> object:
+    if isinstance(value, (list, tuple)) and all(isinstance(hit, Mapping) for hit in value):
+        return [_object("hit", hit) for hit in value]
+    return _plain(value)
+
+
+def _taken(_: object) -> None:
+    raise ValueError("is the format's own field, so give yours another name")
+
+
+_Form = Callable[[Any], object]
+
+
+def _shape(required: str, **forms: _Form) -> tuple[dict[str, tuple[str, _Form]], list[str]]:
+    known = {key: (name, form) for name, form in forms.items() for key in (name, name.replace("_", ""))}
+    return known, required.split()
+
+
+_EVENT: dict[str, _Form] = {"type": _taken, "t": _seconds}
+_CORE = ("session", "tick", "snapshot", "frame", "shot", "verdict", "mark")
+
+# For each kind of object, the fields that it must have, and the form of each that replay knows.
+_SHAPES = {
+    "entity": _shape("id pos", id=_id, pos=_vector, vel=_vector, rot=_rotation, radius=_number, capsule=_vector,
+                     box=_half_extents, life=_whole, tick=_number, blocks=_flag, ignored=_flag, predicted=_flag,
+                     kind=_plain, name=_plain, scale=_plain),
+    "session": _shape("tick_rate", type=_taken, version=_taken, tick_rate=_rate, interp_ticks=_number,
+                      max_rewind_ticks=_number, range=_number, bounds=_corners, scenery=_entities, match=_id,
+                      game=_plain, units=_plain, side=_plain, build=_plain, rules=_plain, clip=_plain),
+    "tick": _shape("tick entities", **_EVENT, tick=_whole, entities=_entities),
+    "snapshot": _shape("client tick entities", **_EVENT, client=_id, tick=_whole, entities=_entities,
+                       dropped=_text, partial=_flag),
+    "frame": _shape("client render_tick entities", **_EVENT, client=_id, render_tick=_number, entities=_entities),
+    "shot": _shape("client shot origin aim render_tick", **_EVENT, client=_id, shot=_id, origin=_vector, aim=_vector,
+                   render_tick=_number, shooter=_id, range=_number),
+    "verdict": _shape("client shot tick verdict", **_EVENT, client=_id, shot=_id, tick=_whole, verdict=_outcome,
+                      reason=_plain, target=_id, hits=_hits, rewind_tick=_number, rewound=_entities,
+                      received=_seconds, origin=_vector, aim=_vector, render_tick=_number),
+    "impact": _shape("client shot verdict path", **_EVENT, client=_id, shot=_id, verdict=_outcome, target=_id,
+                     hits=_hits),
+    "hit": _shape("", target=_id),
+    "move": _shape("client side input pos", **_EVENT, client=_id, side=_text, input=_whole, pos=_vector),
+    "correction": _shape("client input from to", **_EVENT, client=_id, input=_whole, to=_vector, **{"from": _vector}),
+    "mesh": _shape("vertices triangles", **_EVENT, vertices=_points),
+    "mark": _shape("text", **_EVENT, text=_text),
+    "own": _shape("", **_EVENT, client=_id),
+}

@@ -1,30 +1,208 @@
-// Makes each call of the emitter once, in a locale with decimal commas and its own minus. driver.py makes the same.
+// usage: Driver SCENE PATH. Every language's driver plays the same scenes, which drivers_test.go describes.
+// It runs in a locale with decimal commas and its own minus.
 
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
 using System.Globalization;
+using System.IO;
+using System.Linq;
 using Hindsight;
 
 static class Driver
 {
+    const string Me = "alice";
+    static readonly Vec Eye = new Vec(0, 1, 0);
+    static Recorder rec;
+
+    static double EnemyX(int tick) { return tick / 16.0 - 2; }
+
+    static Vec Player(bool pushed) { return new Vec(pushed ? 0.5 : 0, 1, 0); }
+
+    static Entity[] World(int tick)
+    {
+        double x = EnemyX(tick);
+        return new[]
+        {
+            new Entity(1, Player(tick >= 72)).Set("radius", 0.5),
+            new Entity(7, new Vec(x, 0, 8)).Set("life", 1),
+            new Entity(7, new Vec(x, 1.75, 8)).Set("part", "head").Set("radius", 0.25),
+            new Entity(7, new Vec(x, 1, 8)).Set("part", "torso").Set("radius", 0.25).Set("capsule", new Vec(0, 0.25, 0)),
+            new Entity("crate", new Vec(-6, 0.5, 8)).Set("box", new[] { 0.5f, 0.5f, 0.5f }).Set("rot", new Vec(0.5, 0.5, 0.5, 0.5)).Set("blocks", true),
+        };
+    }
+
+    static void Ray(int tick, int fired, int shot, int? pellet, string weapon, double height, double wall, string part, bool rewinds)
+    {
+        if (tick == fired)
+        {
+            rec.Shot(Me, shot, Eye, new Vec(EnemyX(tick - 6), height, 8), tick - 6,
+                new Fields().Set("shooter", 1).Set("weapon", weapon).Set("pellet", pellet).Set("wall", wall));
+        }
+        if (tick != fired + 2) return;
+        int tested = rewinds ? fired - 6 : tick;
+        rec.Verdict(Me, shot, tick, part != null ? "hit" : "miss", new Fields().Set("pellet", pellet).Set("target", part != null ? (int?)7 : null)
+            .Set("part", part).Set("rewind_tick", tested).Set("rewound", World(tested)));
+    }
+
+    static void Step(int tick)
+    {
+        rec.Now = () => tick / 64.0;
+        rec.Tick(tick, World(tick));
+        if (tick < 6) return;
+        rec.Snapshot(Me, tick - 2, World(tick - 2));
+        rec.Frame(Me, tick - 6, World(tick - 6), new Fields().Set("camera", new Fields().Set("pos", Eye).Set("aim", new Vec(0, 1, 8)).Set("fov", 60)));
+        if (tick == 74) rec.Correction(Me, 70, Player(false), Player(true));
+        Fields move = new Fields().Set("controls", new Dictionary<string, int> { { "forward", 0 } });
+        rec.Move(Me, "client", tick, Player(tick >= 74), move);
+        if (tick >= 8) rec.Move(Me, "server", tick - 2, Player(tick >= 72), move.Set("outside", tick == 72 ? "knockback" : null));
+
+        Ray(tick, 16, 1, null, "rifle", 1.75, 12, "head", true);
+        Ray(tick, 24, 2, 0, "shotgun", 1, 12, "torso", true);
+        Ray(tick, 24, 2, 1, "shotgun", 3, 12, null, true);
+        Ray(tick, 32, 3, null, "rifle", 1.75, 12, null, false);
+        Ray(tick, 40, 4, null, "rifle", 1.75, 4, null, true);
+
+        Vec[] path = { new Vec(42, 0, 1, 0), new Vec(50, EnemyX(50), 1, 7.875) };
+        Fields rocket = new Fields().Set("shooter", 1).Set("weapon", "rocket").Set("radius", 0.125).Set("projectile", true);
+        Fields end = new Fields().Set("target", 7).Set("blast", 1);
+        if (tick == 48) rec.Shot(Me, 5, Eye, new Vec(EnemyX(50), 1, 7.875), 42, rocket);
+        if (tick == 56) rec.Impact(Me, 5, "hit", path, end);
+        end.Set("hits", new[] { new Fields().Set("target", 7) }).Set("path", path).Set("rewind_tick", 50).Set("rewound", World(50));
+        if (tick == 58) rec.Verdict(Me, 5, tick, "hit", end);
+    }
+
+    static void Match()
+    {
+        rec.Mesh(new[] { new Vec(-16, 0, 12), new Vec(16, 0, 12), new Vec(0, 16, 12) }, new[] { 0, 1, 2 });
+        for (int tick = 0; tick <= 80; tick++) Step(tick);
+        rec.Mark("Zo\u00eb \"\\\n\u0001\U0001F600");
+        rec.Event("weather", new Fields().Set("rain", 0.5));
+        rec.Dispose();
+        rec.Mark("too late");
+    }
+
+    static void Mistakes()
+    {
+        for (int i = 0; i < 3; i++)
+        {
+            rec.Tick(1, new[] { new Entity(1, new Vec(1, 2, 3, 4)) });
+            rec.Tick(1, new[] { new Entity(1, Eye).Set("rot", new Vec(0, 90, 0)) });
+            rec.Tick(1, Enumerable.Repeat(new Entity(1, Eye), 16385));
+            rec.Shot(null, 1, Eye, Eye, 0);
+            rec.Verdict(Me, 1, 1, "grazed");
+            rec.Event(" Session", new Fields().Set("tick_rate", 30));
+            rec.Event("Shot", new Fields().Set("power", 1));
+            rec.Event("weather", new Fields().Set("Type", "rain"));
+        }
+        rec.Mark(new string('x', 16 << 20));
+        rec.Now = () => double.NaN;
+        rec.Mark("never");
+        rec.Now = () => 0;
+        rec.Mark("fine");
+    }
+
+    // These have the fields of Unity's types, and like them print themselves as text.
+    struct Vector3
+    {
+        public float x, y, z;
+        public override string ToString() { return "(" + x + ", " + y + ", " + z + ")"; }
+    }
+
+    struct Quaternion
+    {
+        public float w, x, y, z;
+        public override string ToString() { return "(" + x + ", " + y + ", " + z + ", " + w + ")"; }
+    }
+
+    struct NetId { public int Value { get; set; } }
+
+    struct Handle { public int Index, Version; }
+
+    // Values that only C# has.
+    static void Values()
+    {
+        var up = new Vector3 { x = 0, y = 1.5f, z = 0 };
+        rec.Tick(1, new[] { new Entity(1, Vec.Of(up)).Set("vel", up).Set("rot", new Quaternion { w = 1, x = 0, y = 0, z = 0 }) });
+        rec.Tick(2, new[] { new Entity(1, Eye).Set("rot", System.Numerics.Quaternion.Identity).Set("box", System.Numerics.Vector3.One) });
+        rec.Tick(3, new[] { new Entity(1, Eye).Set("radius", 1).Set("radius", 2).Set("pos", up).Set("Radius", 3) }, new Fields().Set("tick", 9));
+        rec.Tick(4, new[] { new Entity(new NetId { Value = 5 }, Eye), new Entity(new Handle { Index = -1, Version = 2 }, Eye) });
+        rec.Verdict(Tuple.Create(-1, 0.5), Guid.Empty, 5, "Hit", new Fields().Set("hits", new[] { new Fields().Set("target", new NetId { Value = 5 }) }));
+        rec.Event("own", new Fields().Set("damage", new Dictionary<double, float> { { -0.5, -1.5f } }).Set("day", DayOfWeek.Friday).Set("price", -1.5m));
+        var loop = new List<object>();
+        loop.Add(loop);
+        rec.Event("own", new Fields().Set("loop", loop));
+        rec.Tick(1, new[] { new Entity(new object(), Eye) });
+        rec.Tick(1, new[] { 0 }.Select(zero => World(1)[1 / zero]));
+        rec.Tick(1, new Entity[1]);
+        rec.Tick(1, null);
+    }
+
+    static void Numbers()
+    {
+        var input = new MemoryStream();
+        Console.OpenStandardInput().CopyTo(input);
+        byte[] bytes = input.ToArray();
+        for (int i = 0; i < bytes.Length; i += 8) rec.Event("number", new Fields().Set("x", BitConverter.ToDouble(bytes, i)));
+    }
+
+    // Measure returns the microseconds of CPU time, and the bytes allocated, for each call.
+    static double[] Measure(int count, Action<int> write)
+    {
+        write(0);
+        TimeSpan start = Process.GetCurrentProcess().TotalProcessorTime;
+        long allocated = GC.GetAllocatedBytesForCurrentThread();
+        for (int tick = 0; tick < count; tick++) write(tick);
+        allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
+        return new[] { (Process.GetCurrentProcess().TotalProcessorTime - start).TotalMilliseconds * 1000 / count, allocated / count };
+    }
+
+    static void Bench(string path, int count)
+    {
+        double[][] at = Enumerable.Range(1, 16).Select(i => new[] { i * 1.1 / 3, i / 7.0, i * -2.3 / 9 }).ToArray();
+        var bodies = new Entity[16];
+        double[] emitter = Measure(count, tick =>
+        {
+            for (int i = 0; i < 16; i++)
+            {
+                var pos = new Vec(at[i][0], at[i][1], at[i][2]);
+                bodies[i] = new Entity(i, pos).Set("radius", 0.4).Set("vel", pos);
+            }
+            rec.Tick(tick, bodies);
+        });
+        double[] writing = Measure(count, tick => rec.Tick(tick, bodies));
+        double[] usual = { 0, 0 };
+#if BENCH
+        using (var output = new StreamWriter(path + ".usual"))
+        {
+            usual = Measure(count, tick => output.WriteLine(Newtonsoft.Json.JsonConvert.SerializeObject(
+                new { type = "tick", t = 0, tick, entities = at.Select((pos, id) => new { id, pos, radius = 0.4, vel = pos }) })));
+        }
+#endif
+        Console.WriteLine(string.Format(CultureInfo.InvariantCulture, "result {0} {1} {2} {3} {4}", emitter[0], usual[0], emitter[1], usual[1], writing[1]));
+    }
+
     static void Main(string[] args)
     {
         var locale = (CultureInfo)new CultureInfo("de-DE").Clone();
         locale.NumberFormat.NegativeSign = "\u2212";
         System.Threading.Thread.CurrentThread.CurrentCulture = locale;
 
-        var world = new[]
+        Fields session = new Fields().Set("units", "m").Set("up", "y").Set("handed", "right");
+        // Console.Out hides a closed pipe, so this opens stdout as a file.
+        rec = new Recorder(args[1] == "-" ? "/dev/stdout" : args[1], 64, session);
+        rec.Now = () => 0;
+        if (args[0] == "match") Match();
+        if (args[0] == "mistakes") Mistakes();
+        if (args[0] == "values") Values();
+        if (args[0] == "numbers") Numbers();
+        if (args[0] == "bench") Bench(args[1], int.Parse(args[2]));
+        for (int tick = 0; args[0] == "flood" && tick < 500; tick++) rec.Tick(tick, World(tick));
+        if (args[0] == "crash")
         {
-            new Entity(ulong.MaxValue, new Vec(1.5f, 2, 1e-7)).Set("radius", 0.5f).Set("rot", new Vec(0, 0, 0, 1))
-                .Set("name", "Zo\u00eb \"\\\n\U0001F600").Set("blocks", true).Set("life", null),
-        };
-        using (var rec = new Recorder(args[0], 59.94, new Fields().Set("units", "m")) { Now = () => 1.25 })
-        {
-            rec.Tick(7, world);
-            rec.Snapshot("alice", 7, world, new Fields().Set("dropped", "stale"));
-            rec.Frame("alice", 6.5, new[] { new Entity(1, new Vec(double.NaN, double.NegativeInfinity)).Set("vel", new Vec(0.1, -1234567.5)) });
-            rec.Shot("alice", 1, new Vec(0, 0), new Vec(1, 0.30000000000000004), 6.5);
-            rec.Verdict("alice", 1, 7, "hit", new Fields().Set("target", -3).Set("rewind_tick", 6.5).Set("rewound", world));
-            rec.Mark("look");
-            rec.Event("join", new Fields().Set("hp", new[] { 1, 2 }));
+            rec.Tick(1, World(1));
+            Process.GetCurrentProcess().Kill();
         }
+        Console.Error.WriteLine("the game went on");
     }
 }

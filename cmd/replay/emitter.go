@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hindsight/hindsight/cmd/internal/cli"
+	"github.com/hindsight/hindsight/docs/emitters"
+)
+
+// languages lists the emitters. Each answers to its name, and to its aliases.
+var languages = []struct {
+	name, file, usedBy string
+	aliases            []string
+}{
+	{"c", "hindsight.h", "C and C++: Unreal, Quake-like engines", []string{"c++", "cpp", "h", "unreal", "quake"}},
+	{"csharp", "Hindsight.cs", "Unity, Godot with C#", []string{"c#", "cs", "unity"}},
+	{"gdscript", "hindsight.gd", "Godot 3 and 4", []string{"gd", "godot"}},
+	{"javascript", "hindsight.mjs", "Node and browsers, with types", []string{"js", "typescript", "ts", "node"}},
+	{"python", "hindsight.py", "pygame, panda3d", []string{"py", "pygame"}},
+}
+
+func emitterCommand() *cobra.Command {
+	var names []string
+	var table strings.Builder
+	for _, language := range languages {
+		names = append(names, language.name)
+		fmt.Fprintf(&table, "  %-12s%-15s%s\n", language.name, language.file, language.usedBy)
+	}
+	return &cobra.Command{
+		Use:   "emitter LANGUAGE",
+		Short: "Print the file with which your game writes traces",
+		Long: "Print the file with which your game writes traces. It has no dependencies,\nand its first lines say how to use it.\n\n" +
+			table.String() + "\nA game in Go imports the package record instead.",
+		Example:   "  replay emitter gdscript > hindsight.gd",
+		ValidArgs: names,
+		Args:      cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			wanted := strings.ToLower(strings.Join(args, " "))
+			for _, language := range languages {
+				if wanted != language.name && !slices.Contains(language.aliases, wanted) {
+					continue
+				}
+				source, err := emitters.Files.ReadFile(language.file)
+				if err != nil {
+					return err
+				}
+				_, err = cmd.OutOrStdout().Write(source)
+				return err
+			}
+			return cli.Usage(cmd, fmt.Errorf("name one of these languages: %s", strings.Join(names, ", ")))
+		},
+	}
+}

@@ -1,0 +1,470 @@
+# Writes a Hindsight trace. Copy this file into your project: it is written for Godot 3.2 and later, and for Godot 4.
+#
+#     const Hindsight = preload("res://hindsight.gd")
+#     var rec = Hindsight.new("user://match.jsonl", 60, {"units": "m", "up": "y", "handed": "right"})
+#     rec.tick(tick, [{"id": 7, "pos": body.global_transform.origin, "radius": 0.5}])
+#
+# An entity is a dictionary, which hitbox() can make from a collision shape. The last argument of a
+# call holds its other fields, your own included; null is left out. Call from one thread at a time.
+#
+# No call stops the game. An event with a bad value is replaced by a "gap", and a failed write ends
+# the trace; each is reported once. Events are not buffered, so a crash loses none.
+#
+# The game's values have no type hints here on purpose, as a wrong one would be a script error.
+
+# Neither version of Godot compiles a script that names the other's classes, so these are compiled as the game runs.
+# A write returns whether the file has grown by all of the line. Godot 3.2 has no flush, but get_len causes one.
+const _GODOT_3 = """
+var quaternion = TYPE_QUAT
+var file = File.new()
+func exists(path): return file.file_exists(path)
+func open(path): return file.open(path, File.WRITE)
+func close(): file.close()
+func microseconds(): return OS.get_ticks_usec()
+func rotation(basis): return basis.get_rotation_quat()
+func encode(line): return line.to_utf8()
+func write(bytes):
+	var end = file.get_position() + bytes.size()
+	file.store_buffer(bytes)
+	if file.has_method("flush"): file.call("flush")
+	return file.get_len() == end
+"""
+const _GODOT_4 = """
+var quaternion = TYPE_QUATERNION
+var file
+func exists(path): return FileAccess.file_exists(path)
+func open(path):
+	file = FileAccess.open(path, FileAccess.WRITE)
+	return FileAccess.get_open_error()
+func close(): file = null
+func microseconds(): return Time.get_ticks_usec()
+func rotation(basis): return basis.get_rotation_quaternion()
+func encode(line): return line.to_utf8_buffer()
+func write(bytes):
+	var end = file.get_position() + bytes.size()
+	file.store_buffer(bytes)
+	file.flush()
+	return file.get_length() == end
+"""
+
+# For each kind of object, the form of each field that replay knows, and which are required (*).
+const _EVENT = "type:taken t:seconds "
+const _FOR_CLIENT = _EVENT + "client*:id "
+const _SHAPES = {
+	"entity": ("id*:id pos*:vector vel:vector rot:rotation radius:number capsule:vector box:vector life:whole "
+		+ "tick:number blocks:flag ignored:flag predicted:flag part:any kind:any name:any scale:any"),
+	"session": ("type:taken version:taken tick_rate*:rate interp_ticks:number max_rewind_ticks:number range:number "
+		+ "bounds:corners scenery:entities match:id game:any units:any side:any build:any rules:any clip:any"),
+	"tick": _EVENT + "tick*:whole entities*:entities",
+	"snapshot": _FOR_CLIENT + "tick*:whole entities*:entities dropped:text partial:flag",
+	"frame": _FOR_CLIENT + "render_tick*:number entities*:entities",
+	"shot": _FOR_CLIENT + "shot*:id origin*:vector aim*:vector render_tick*:number shooter:id range:number",
+	"verdict": (_FOR_CLIENT + "shot*:id tick*:whole verdict*:outcome reason:any target:id rewind_tick:number "
+		+ "rewound:entities received:seconds origin:vector aim:vector render_tick:number"),
+	"impact": _FOR_CLIENT + "shot*:id verdict*:outcome path*:any target:id",
+	"move": _FOR_CLIENT + "side*:text input*:whole pos*:vector",
+	"correction": _FOR_CLIENT + "input*:whole from*:vector to*:vector",
+	"mesh": _EVENT + "vertices*:points triangles*:any",
+	"mark": _EVENT + "text*:text",
+	"own": _EVENT + "client:id",
+}
+const _CORE = ["session", "tick", "snapshot", "frame", "shot", "verdict", "mark"]
+
+# The time of the next events, in seconds. While it is null, it is the time since the trace began.
+var now = null
+# The file's name, which has a number in it if the one asked for was taken.
+var path: String = ""
+# Each problem that has been reported.
+var problems: Array = []
+
+var _godot_4: bool = Engine.get_version_info()["major"] >= 4
+var _engine = null
+var _open: bool = false
+var _start: int = 0
+var _time: float = 0.0  # of the last event
+var _fault: String = ""  # the first bad value of the event being printed
+var _known: Dictionary = {}  # by shape and spelling: [name, form, the printed key]
+var _required: Dictionary = {}  # by shape
+
+
+# Starts a new file. If match.jsonl exists, the trace goes to match-2.jsonl, and so on.
+func _init(wanted_path = "user://match.jsonl", tick_rate = 60, session = {}):
+	var source = GDScript.new()
+	source.source_code = _GODOT_4 if _godot_4 else _GODOT_3
+	source.reload()
+	_engine = source.new()
+	_start = _engine.microseconds()
+	for shape in _SHAPES:
+		_learn(shape)
+
+	var fields = _members("session", {"tick_rate": tick_rate})
+	if _fault == "":
+		_create(str(wanted_path))
+	if _fault != "":
+		_report("nothing is recorded: " + _fault)
+		return
+	var all_fields = _members("session", _merged({"tick_rate": tick_rate}, session))
+	if _fault == "":
+		fields = all_fields
+	else:
+		_report("the session has only its tick_rate: " + _fault)
+	_write(_engine.encode('{"type":"session","version":1' + fields + "}\n"))
+
+
+# Call on the server after each step, with the truth.
+func tick(number, entities, more = {}) -> void:
+	_record("tick", {"tick": number, "entities": entities}, more)
+
+
+# Call on the client when state arrives. Give "dropped": "stale" if it is not used.
+func snapshot(client, number, entities, more = {}) -> void:
+	_record("snapshot", {"client": client, "tick": number, "entities": entities}, more)
+
+
+# Call on the client after drawing, with the poses exactly as drawn.
+func frame(client, render_tick, entities, more = {}) -> void:
+	_record("frame", {"client": client, "render_tick": render_tick, "entities": entities}, more)
+
+
+# Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
+# Give "shooter", and where they apply "weapon", "wall", "pellet" and "projectile".
+func shot(client, id, origin, aim, render_tick, more = {}) -> void:
+	_record("shot", {"client": client, "shot": id, "origin": origin, "aim": aim, "render_tick": render_tick}, more)
+
+
+# Call on the server with "hit", "miss" or "refused". Give "target", "part", "rewind_tick" and "rewound".
+func verdict(client, id, number, outcome, more = {}) -> void:
+	_record("verdict", {"client": client, "shot": id, "tick": number, "verdict": outcome}, more)
+
+
+# Call on the client when a projectile that it predicted ends. Each point is [tick, x, y, z].
+func impact(client, id, outcome, points, more = {}) -> void:
+	_record("impact", {"client": client, "shot": id, "verdict": outcome, "path": points}, more)
+
+
+# Call when the "client" first predicts an input, and when the "server" applies it.
+func move(client, side, input, pos, more = {}) -> void:
+	_record("move", {"client": client, "side": side, "input": input, "pos": pos}, more)
+
+
+# Call on the client when reconciling has moved the player. input is the newest that the server applied.
+func correction(client, input, from, to, more = {}) -> void:
+	_record("correction", {"client": client, "input": input, "from": from, "to": to}, more)
+
+
+# Call before the first shot with the level, in world space. Without indices, every three vertices
+# are a triangle, as Mesh.get_faces() gives them.
+func mesh(vertices, indices = null) -> void:
+	if indices == null and _is_list(vertices):
+		indices = range(vertices.size())
+	_record("mesh", {"vertices": vertices, "triangles": indices}, {})
+
+
+# Marks a moment worth finding again.
+func mark(text) -> void:
+	_record("mark", {"text": text}, {})
+
+
+# Writes an event of your own type.
+func event(type, fields = {}) -> void:
+	var core = str(type).strip_edges().to_lower()
+	_event(str(type), core if core in _CORE else "own", {}, fields)
+
+
+# Finishes the trace. Later events are ignored.
+func close() -> void:
+	if _open:
+		_engine.close()
+	_open = false
+
+
+# Returns the entity for a collision shape node, 2D or 3D, that holds a sphere, circle, capsule, box or rectangle.
+# Like Godot's physics, it expects the node not to be scaled. For one of several hitboxes, give {"part": "head"}.
+func hitbox(id, node, more = {}) -> Dictionary:
+	if typeof(node) != TYPE_OBJECT or not is_instance_valid(node) or node.get("shape") == null:
+		return {"id": id}  # the event that holds it will report the missing pos
+	var shape = node.shape
+	var pose = node.global_transform
+	var flat = pose.origin is Vector2
+	var entity = {"id": id, "pos": pose.origin, "rot": pose.get_rotation() if flat else pose.basis}
+	match shape.get_class().trim_suffix("2D").trim_suffix("3D"):
+		"SphereShape", "CircleShape":
+			entity["radius"] = shape.radius
+		"BoxShape", "RectangleShape":
+			entity["box"] = shape.size / 2 if _godot_4 else shape.extents
+		"CapsuleShape":
+			# Godot 3 leaves the round ends out of the height, and lays a 3D capsule along z.
+			var half = shape.height / 2 - (shape.radius if _godot_4 else 0.0)
+			entity["radius"] = shape.radius
+			entity["capsule"] = [0, half] if flat else ([0, half, 0] if _godot_4 else [0, 0, half])
+		_:
+			_report("a " + shape.get_class() + " is recorded without a hitbox")
+	return _merged(entity, more)
+
+
+func _create(wanted: String) -> void:
+	var stem = wanted.get_basename()
+	var run = 1
+	path = wanted
+	while _engine.exists(path):
+		run += 1
+		path = stem + "-" + str(run) + wanted.trim_prefix(stem)
+	var error = _engine.open(path)
+	_open = error == OK
+	if not _open:
+		_fault = "cannot create %s (error %d)" % [path, error]
+
+
+func _record(type: String, fields: Dictionary, more) -> void:
+	_event(type, type, fields, more)
+
+
+func _event(type: String, shape: String, fields: Dictionary, more) -> void:
+	if not _open:
+		return
+	_fault = "a trace has only one" if shape == "session" else ""
+	var t = (_engine.microseconds() - _start) / 1e6 if now == null else now
+	if _is_time(t):
+		_time = t
+	fields["t"] = t
+	var bytes = _engine.encode('{"type":' + _text(type) + _members(shape, _merged(fields, more)) + "}\n")
+	if bytes.size() >= 16 << 20:
+		_bad("it is longer than 16 MiB")
+	if _fault != "":
+		var reason = type + ": " + _fault
+		_report("left out a bad " + reason)
+		bytes = _engine.encode(_any({"type": "gap", "t": _time, "end": _time, "events": 1, "reason": reason}) + "\n")
+	_write(bytes)
+
+
+func _write(bytes) -> void:
+	if not _engine.write(bytes):
+		close()
+		_report("the trace ends here: cannot write to " + path)
+
+
+func _report(problem: String) -> void:
+	if not problems.has(problem) and problems.size() < 100:
+		problems.append(problem)
+		push_warning("hindsight: " + problem)
+
+
+# The rest prints the game's values in the forms that replay reads, or sets _fault.
+
+
+func _learn(shape: String) -> void:
+	_known[shape] = {}
+	_required[shape] = []
+	for field in _SHAPES[shape].split(" "):
+		var halves = field.split(":")
+		var key = halves[0].trim_suffix("*")
+		if key != halves[0]:
+			_required[shape].append(key)
+		# replay takes renderTick and Render-Tick for render_tick, so they must have its form.
+		for separator in ["_", "", "-", " "]:
+			_known[shape][key.replace("_", separator)] = [key, halves[1], ',"' + key + '":']
+
+
+func _bad(problem: String) -> String:
+	if _fault == "":
+		_fault = problem
+	return ""
+
+
+func _merged(fields: Dictionary, more) -> Dictionary:
+	if more is Dictionary:
+		for key in more:
+			fields[key] = more[key]
+	elif more != null:
+		_bad("the other fields must be a dictionary")
+	return fields
+
+
+# Prints each field with a comma before it. Of two spellings of a name, the first wins.
+func _members(shape: String, fields: Dictionary) -> String:
+	if _fault != "":
+		return ""
+	var known = _known[shape]
+	var written = {}
+	var json = ""
+	for key in fields:
+		var value = fields[key]
+		if value == null:
+			continue
+		var field = known.get(key)
+		if field == null:
+			field = known.get(str(key).to_lower())
+		if field == null:
+			json += "," + _text(str(key)) + ":" + _any(value)
+		elif not written.has(field[0]):
+			written[field[0]] = true
+			json += field[2] + _field(field[1], value)
+		if _fault != "":
+			_fault = str(key) + ": " + _fault
+			return ""
+	for key in _required[shape]:
+		if not written.has(key):
+			return _bad(key + ": is missing")
+	return json
+
+
+func _field(form: String, value) -> String:
+	match form:
+		"vector":
+			return _vector(value)
+		"id":
+			if _is_whole(value):
+				return str(int(value))
+			return _bad("must be a whole number or text") if value is float or value is bool else _text(str(value))
+		"number":
+			return _number(value)
+		"rotation":
+			return _rotation(value)
+		"whole":
+			return str(int(value)) if _is_whole(value) else _bad("must be a whole number")
+		"flag":
+			return _any(value) if value is bool else _bad("must be true or false")
+		"entities":
+			return _entities(value)
+		"seconds":
+			return _number(value) if _is_time(value) else _bad("the time must be in seconds, below 9.2e9")
+		"rate":
+			return _number(value) if _is_time(value) and value > 1e-9 else _bad("must be above 0")
+		"text":
+			return _text(str(value))
+		"outcome":
+			var word = str(value).to_lower()
+			return _text(word) if word in ["hit", "miss", "refused"] else _bad("must be hit, miss or refused")
+		"corners":
+			return _corners(value)
+		"points":
+			return _points(value)
+		"taken":
+			return _bad("is the format's own field, so give yours another name")
+	return _any(value)
+
+
+# Both versions number their packed arrays after Array.
+func _is_list(value) -> bool:
+	return typeof(value) >= TYPE_ARRAY
+
+
+func _is_whole(value) -> bool:
+	return value is int or (value is float and abs(value) < 9e15 and value == floor(value))
+
+
+func _is_time(value) -> bool:
+	return (value is int or value is float) and abs(value) < 9.2e9
+
+
+func _entities(value) -> String:
+	if not _is_list(value) or value.size() > 16384:
+		return _bad("must be a list of at most 16384")
+	var json = ""
+	for entity in value:
+		if not (entity is Dictionary):
+			return _bad("must be a list of dictionaries")
+		json += ",{" + _members("entity", entity).trim_prefix(",") + "}"
+	return "[" + json.trim_prefix(",") + "]"
+
+
+func _corners(value) -> String:
+	if value is Rect2 or value is AABB:
+		value = [value.position, value.end]
+	if not _is_list(value) or value.size() != 2:
+		return _bad("must be two corners")
+	return "[" + _vector(value[0]) + "," + _vector(value[1]) + "]"
+
+
+func _points(value) -> String:
+	if not _is_list(value):
+		return _bad("must be a list of Vector3")
+	var numbers = []
+	for point in value:
+		if not (point is Vector3):
+			return _bad("must be a list of Vector3")
+		for axis in 3:
+			numbers.append(point[axis])
+	return _numbers(numbers)
+
+
+func _vector(value) -> String:
+	# Godot 4 numbers Vector3i and Vector2i just after these two.
+	var type = typeof(value)
+	if type == TYPE_VECTOR3 or (_godot_4 and type == TYPE_VECTOR3 + 1):
+		return "[" + _number(value.x) + "," + _number(value.y) + "," + _number(value.z) + "]"
+	if type == TYPE_VECTOR2 or (_godot_4 and type == TYPE_VECTOR2 + 1):
+		return "[" + _number(value.x) + "," + _number(value.y) + "]"
+	if _is_list(value) and (value.size() == 2 or value.size() == 3):
+		return _numbers(value)
+	return _bad("must be two or three numbers")
+
+
+func _rotation(value) -> String:
+	if value is float or value is int:
+		return _number(value)
+	if value is Basis:
+		value = _engine.rotation(value)
+	if typeof(value) == _engine.quaternion:
+		value = [value.x, value.y, value.z, value.w]
+	if _is_list(value) and value.size() == 4:
+		return _numbers(value)
+	return _bad("must be radians, a Basis, or a quaternion x, y, z, w")
+
+
+func _numbers(values) -> String:
+	var json = ""
+	for value in values:
+		json += "," + _number(value)
+	return "[" + json.trim_prefix(",") + "]"
+
+
+# Godot's own JSON keeps as few as six decimals, and writes nan, which is no JSON. This keeps 16.
+func _number(value) -> String:
+	if value is int:
+		return str(value)
+	if not (value is float):
+		return _bad("must be a number")
+	if abs(value) < 1e15:
+		return str(int(value)) if value == floor(value) else ("%.16f" % value).rstrip("0").trim_suffix(".")
+	if is_nan(value):
+		return "NaN"
+	if is_inf(value):
+		return "Infinity" if value > 0 else "-Infinity"
+	var exponent = int(log(abs(value)) / log(10.0))
+	return "%.16fe%d" % [value / pow(10.0, exponent), exponent]
+
+
+# json_escape misses most control characters.
+func _text(text: String) -> String:
+	if not text.is_valid_identifier():
+		text = text.replace("\\", "\\\\").replace('"', '\\"')
+		for code in range(1, 32):
+			if char(code) in text:
+				text = text.replace(char(code), "\\u%04x" % code)
+	return '"' + text + '"'
+
+
+func _any(value, depth: int = 0) -> String:
+	if depth > 32 or _fault.begins_with("is nested"):
+		return _bad("is nested too deeply, or holds itself")
+	if value == null:
+		return "null"
+	if value is bool:
+		return "true" if value else "false"
+	if value is float or value is int:
+		return _number(value)
+	if value is Vector2 or value is Vector3:
+		return _vector(value)
+	if typeof(value) == _engine.quaternion:
+		return _rotation(value)
+	var json = ""
+	if value is Dictionary:
+		for key in value:
+			json += "," + _text(str(key)) + ":" + _any(value[key], depth + 1)
+		return "{" + json.trim_prefix(",") + "}"
+	if _is_list(value):
+		for item in value:
+			json += "," + _any(item, depth + 1)
+		return "[" + json.trim_prefix(",") + "]"
+	return _text(str(value))

@@ -1,0 +1,253 @@
+/* usage: driver SCENE PATH. Every language's driver plays the same scenes, which drivers_test.go describes.
+ * It is compiled both as C and as C++. */
+
+#include "../hindsight.h"
+
+#include <math.h>
+#include <time.h>
+#ifdef BENCH
+#include <cjson/cJSON.h>
+#endif
+
+#define ME hs_text("alice")
+#define EYE hs_v3(0, 1, 0)
+#define ZEROED(type, name) type name; memset(&name, 0, sizeof name)
+
+static const struct ray { int fired, shot, pellet; const char *weapon; double height, wall; const char *part; bool rewinds; } rays[] = {
+    {16, 1, -1, "rifle", 1.75, 12, "head", true}, {24, 2, 0, "shotgun", 1, 12, "torso", true},
+    {24, 2, 1, "shotgun", 3, 12, NULL, true},     {32, 3, -1, "rifle", 1.75, 12, NULL, false},
+    {40, 4, -1, "rifle", 1.75, 4, NULL, true},
+};
+
+static hs_recorder rec;
+static double now;
+
+static double game_clock(void) { return now; }
+static double enemy_x(int tick) { return tick / 16.0 - 2; }
+static hs_vec player(bool pushed) { return hs_v3(pushed ? 0.5 : 0, 1, 0); }
+
+static const hs_entity *world(int tick) {
+    static hs_entity e[5];
+    const float root[3] = {(float)enemy_x(tick), 0, 8};
+    e[0] = hs_sphere(hs_int(1), player(tick >= 72), 0.5);
+    e[1] = hs_root(hs_uint(7), HS_V3(root));
+    e[1].life = 1;
+    e[2] = hs_sphere(hs_int(7), hs_v3(enemy_x(tick), 1.75, 8), 0.25);
+    e[2].part = "head";
+    e[3] = hs_capsule(hs_int(7), hs_v3(enemy_x(tick), 1, 8), hs_v3(0, 0.25, 0), 0.25);
+    e[3].part = "torso";
+    e[4] = hs_box(hs_text("crate"), hs_v3(-6, 0.5, 8), hs_v3(0.5, 0.5, 0.5));
+    e[4].rot = hs_quat(0.5, 0.5, 0.5, 0.5);
+    e[4].blocks = true;
+    return e;
+}
+
+static hs_shot shot_at(int number, const char *weapon, hs_vec aim, int tick) {
+    ZEROED(hs_shot, shot);
+    shot.client = ME;
+    shot.shot = hs_int(number);
+    shot.origin = EYE;
+    shot.aim = aim;
+    shot.render_tick = tick - 6;
+    shot.shooter = hs_int(1);
+    shot.weapon = weapon;
+    return shot;
+}
+
+static hs_verdict verdict_of(int number, bool hit, int tick, int tested) {
+    ZEROED(hs_verdict, verdict);
+    verdict.client = ME;
+    verdict.shot = hs_int(number);
+    verdict.verdict = hit ? HS_HIT : HS_MISS;
+    if (hit) verdict.target = hs_int(7);
+    verdict.tick = tick;
+    verdict.rewind_tick = hs_some(tested);
+    verdict.rewound = world(tested);
+    verdict.rewound_count = 5;
+    return verdict;
+}
+
+static void play_moves(int tick) {
+    const hs_field controls = {"forward", 0, NULL};
+    if (tick == 74) hs_record_correction(&rec, ME, 70, player(false), player(true));
+    ZEROED(hs_move, move);
+    move.client = ME;
+    move.input = tick;
+    move.pos = player(tick >= 74);
+    move.controls = &controls;
+    move.control_count = 1;
+    hs_record_move(&rec, &move);
+    move.server = true;
+    move.input = tick - 2;
+    move.pos = player(tick >= 72);
+    move.outside = tick == 72 ? "knockback" : NULL;
+    if (tick >= 8) hs_record_move(&rec, &move);
+}
+
+static void play_ray(const struct ray *ray, int tick) {
+    hs_shot shot = shot_at(ray->shot, ray->weapon, hs_v3(enemy_x(tick - 6), ray->height, 8), tick);
+    hs_verdict verdict = verdict_of(ray->shot, ray->part != NULL, tick, ray->rewinds ? ray->fired - 6 : tick);
+    if (ray->pellet >= 0) shot.pellet = verdict.pellet = hs_some(ray->pellet);
+    shot.wall = hs_some(ray->wall);
+    verdict.part = ray->part;
+    if (tick == ray->fired) hs_record_shot(&rec, &shot);
+    if (tick == ray->fired + 2) hs_record_verdict(&rec, &verdict);
+}
+
+static void play_rocket(int tick) {
+    const hs_point path[] = {{42, EYE}, {50, hs_v3(enemy_x(50), 1, 7.875)}};
+    const hs_hit hit = {hs_int(7), NULL};
+    hs_shot shot = shot_at(5, "rocket", path[1].pos, tick);
+    hs_verdict end = verdict_of(5, true, tick, 50);
+    shot.radius = 0.125;
+    shot.projectile = true;
+    end.path = path;
+    end.path_count = 2;
+    end.blast = 1;
+    if (tick == 48) hs_record_shot(&rec, &shot);
+    if (tick == 56) hs_record_impact(&rec, &end);
+    end.hits = &hit;
+    end.hit_count = 1;
+    if (tick == 58) hs_record_verdict(&rec, &end);
+}
+
+static void match(void) {
+    const float vertices[] = {-16, 0, 12, 16, 0, 12, 0, 16, 12};
+    const int triangles[] = {0, 1, 2};
+    const hs_camera camera = {EYE, hs_v3(0, 1, 8), 60};
+    const hs_field rain = {"rain", 0.5, NULL};
+    hs_record_mesh(&rec, vertices, 3, triangles, 1);
+    for (int tick = 0; tick <= 80; tick++) {
+        now = tick / 64.0;
+        hs_record_tick(&rec, tick, world(tick), 5);
+        if (tick < 6) continue;
+        hs_record_snapshot(&rec, ME, tick - 2, world(tick - 2), 5, NULL);
+        hs_record_frame(&rec, ME, tick - 6, world(tick - 6), 5, &camera);
+        play_moves(tick);
+        for (size_t i = 0; i < sizeof rays / sizeof rays[0]; i++) play_ray(&rays[i], tick);
+        play_rocket(tick);
+    }
+    hs_record_mark(&rec, "Zoë \"\\\n\x01😀");
+    hs_record_event(&rec, "weather", &rain, 1);
+    hs_close(&rec);
+    hs_record_mark(&rec, "too late");
+}
+
+static void mistakes(void) {
+    static hs_entity crowd[16385];
+    static char long_text[(16 << 20) + 1];
+    const hs_field type = {"Type", 0, "rain"};
+    const hs_entity far_out = hs_root(hs_int(1), hs_quat(1, 2, 3, 4));
+    hs_entity turned = hs_root(hs_int(1), EYE);
+    hs_shot shot = shot_at(1, NULL, EYE, 6);
+    hs_verdict verdict = verdict_of(1, true, 1, 1);
+    turned.rot = hs_v3(0, 90, 0);
+    shot.client = hs_text(NULL);
+    verdict.verdict = (hs_outcome)0;
+    for (int i = 0; i < 3; i++) {
+        hs_record_tick(&rec, 1, &far_out, 1);
+        hs_record_tick(&rec, 1, &turned, 1);
+        hs_record_tick(&rec, 1, crowd, 16385);
+        hs_record_shot(&rec, &shot);
+        hs_record_verdict(&rec, &verdict);
+        hs_record_event(&rec, " Session", NULL, 0);
+        hs_record_event(&rec, "Shot", NULL, 0);
+        hs_record_event(&rec, "weather", &type, 1);
+    }
+    memset(long_text, 'x', 16 << 20);
+    hs_record_mark(&rec, long_text);
+    now = NAN;
+    hs_record_mark(&rec, "never");
+    now = 0;
+    hs_record_mark(&rec, "fine");
+}
+
+/* Values that only C has. */
+static void values(void) {
+    hs_entity e[2];
+    e[0] = hs_root(hs_int(INT64_MIN), hs_v3(NAN, -INFINITY, 1e-7));
+    e[0].name = "Zo\xeb \xed\xa0\x80 \xe2\x82";
+    e[1] = hs_root(hs_uint(UINT64_MAX), hs_v2(1, 2));
+    e[1].rot = hs_angle(0.1);
+    hs_record_tick(&rec, -1, e, 2);
+    hs_record_tick(&rec, 1, NULL, 0);
+#ifndef LINT /* cppcheck does not see that hs_i_begin turns these away */
+    hs_record_tick(&rec, 1, NULL, 1);
+    hs_record_shot(&rec, NULL);
+    hs_record_mark(&rec, NULL);
+    hs_record_mark(NULL, "nobody");
+#endif
+}
+
+static void numbers(void) {
+    hs_field field = {"x", 0, NULL};
+    while (fread(&field.number, sizeof field.number, 1, stdin) == 1) hs_record_event(&rec, "number", &field, 1);
+}
+
+#ifdef BENCH
+static void bench(const char *path, int count) {
+    char usual_path[1100];
+    hs_entity bodies[16];
+    clock_t start = clock();
+    for (int tick = 0; tick < count; tick++) {
+        for (int i = 0; i < 16; i++) {
+            bodies[i] = hs_sphere(hs_int(i), hs_v3((i + 1) * 1.1 / 3, (i + 1) / 7.0, (i + 1) * -2.3 / 9), 0.4);
+            bodies[i].vel = bodies[i].pos;
+        }
+        hs_record_tick(&rec, tick, bodies, 16);
+    }
+    clock_t middle = clock();
+    snprintf(usual_path, sizeof usual_path, "%s.usual", path);
+    FILE *out = fopen(usual_path, "w");
+    for (int tick = 0; tick < count; tick++) {
+        cJSON *event = cJSON_CreateObject();
+        cJSON_AddStringToObject(event, "type", "tick");
+        cJSON_AddNumberToObject(event, "t", 0);
+        cJSON_AddNumberToObject(event, "tick", tick);
+        cJSON *rows = cJSON_AddArrayToObject(event, "entities");
+        for (int i = 0; i < 16; i++) {
+            cJSON *row = cJSON_CreateObject();
+            cJSON_AddNumberToObject(row, "id", i);
+            cJSON_AddItemToObject(row, "pos", cJSON_CreateDoubleArray(bodies[i].pos.v, 3));
+            cJSON_AddNumberToObject(row, "radius", 0.4);
+            cJSON_AddItemToObject(row, "vel", cJSON_CreateDoubleArray(bodies[i].vel.v, 3));
+            cJSON_AddItemToArray(rows, row);
+        }
+        char *line = cJSON_PrintUnformatted(event);
+        fprintf(out, "%s\n", line);
+        free(line);
+        cJSON_Delete(event);
+    }
+    fclose(out);
+    double unit = 1e6 / CLOCKS_PER_SEC / count;
+    printf("result %f %f\n", (double)(middle - start) * unit, (double)(clock() - middle) * unit);
+}
+#endif
+
+int main(int argc, char **argv) {
+    if (argc < 3) return 2;
+    const char *scene = argv[1];
+    ZEROED(hs_session, session);
+    session.tick_rate = 64;
+    session.clock = game_clock;
+    session.units = "m";
+    session.up = "y";
+    session.handed = "right";
+    if (strcmp(argv[2], "-") == 0) hs_open_stream(&rec, stdout, &session);
+    else hs_open(&rec, argv[2], &session);
+
+    if (strcmp(scene, "match") == 0) match();
+    if (strcmp(scene, "mistakes") == 0) mistakes();
+    if (strcmp(scene, "values") == 0) values();
+    if (strcmp(scene, "numbers") == 0) numbers();
+    for (int tick = 0; strcmp(scene, "flood") == 0 && tick < 500; tick++) hs_record_tick(&rec, tick, world(tick), 5);
+    if (strcmp(scene, "crash") == 0) {
+        hs_record_tick(&rec, 1, world(1), 5);
+        raise(9);
+    }
+#ifdef BENCH
+    bench(argv[2], atoi(argv[3]));
+#endif
+    fprintf(stderr, "the game went on\n");
+    return 0;
+}

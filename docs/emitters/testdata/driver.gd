@@ -1,0 +1,164 @@
+# The environment gives SCENE and TRACE. Every language's driver plays the same scenes, which drivers_test.go describes.
+extends SceneTree
+
+const Hindsight = preload("../hindsight.gd")
+const ME = "alice"
+const EYE = Vector3(0, 1, 0)
+# The tick fired, shot, pellet, weapon, height aimed at, wall, part hit, and whether the server rewinds.
+const RAYS = [
+	[16, 1, null, "rifle", 1.75, 12, "head", true], [24, 2, 0, "shotgun", 1, 12, "torso", true],
+	[24, 2, 1, "shotgun", 3, 12, null, true], [32, 3, null, "rifle", 1.75, 12, null, false],
+	[40, 4, null, "rifle", 1.75, 4, null, true],
+]
+
+var rec
+
+
+func _initialize() -> void:
+	quit()  # after this step, even if a script error cuts it short
+	rec = Hindsight.new(OS.get_environment("TRACE"), 64, {"units": "m", "up": "y", "handed": "right"})
+	rec.now = 0
+
+
+func _idle(_delta: float) -> bool:
+	call("play_" + OS.get_environment("SCENE"))
+	printerr("the game went on")
+	return true
+
+
+func enemy_x(tick: int) -> float:
+	return tick / 16.0 - 2
+
+
+func player(pushed: bool) -> Vector3:
+	return Vector3(0.5 if pushed else 0.0, 1, 0)
+
+
+func world(tick: int) -> Array:
+	var x = enemy_x(tick)
+	return [
+		{"id": 1, "pos": player(tick >= 72), "radius": 0.5},
+		{"id": 7, "pos": Vector3(x, 0, 8), "life": 1},
+		{"id": 7, "pos": Vector3(x, 1.75, 8), "part": "head", "radius": 0.25},
+		{"id": 7.0, "pos": [x, 1, 8], "part": "torso", "radius": 0.25, "capsule": Vector3(0, 0.25, 0)},
+		{"id": "crate", "pos": Vector3(-6, 0.5, 8), "box": Vector3.ONE / 2, "rot": Quat(0.5, 0.5, 0.5, 0.5), "blocks": true},
+	]
+
+
+func play_match() -> void:
+	rec.mesh(PoolVector3Array([Vector3(-16, 0, 12), Vector3(16, 0, 12), Vector3(0, 16, 12)]))
+	var path = [[42, 0, 1, 0], [50, enemy_x(50), 1, 7.875]]
+	for tick in 81:
+		rec.now = tick / 64.0
+		rec.tick(tick, world(tick))
+		if tick < 6:
+			continue
+		rec.snapshot(ME, tick - 2, world(tick - 2))
+		rec.frame(ME, tick - 6, world(tick - 6), {"camera": {"pos": EYE, "aim": Vector3(0, 1, 8), "fov": 60}})
+		if tick == 74:
+			rec.correction(ME, 70, player(false), player(true))
+		rec.move(ME, "client", tick, player(tick >= 74), {"controls": {"forward": 0}})
+		if tick >= 8:
+			rec.move(ME, "server", tick - 2, player(tick >= 72),
+				{"controls": {"forward": 0}, "outside": "knockback" if tick == 72 else null})
+		for ray in RAYS:
+			if tick == ray[0]:
+				rec.shot(ME, ray[1], EYE, Vector3(enemy_x(tick - 6), ray[4], 8), tick - 6,
+					{"shooter": 1, "weapon": ray[3], "pellet": ray[2], "wall": ray[5]})
+			if tick == ray[0] + 2:
+				var tested = ray[0] - 6 if ray[7] else tick
+				rec.verdict(ME, ray[1], tick, "hit" if ray[6] else "miss", {"pellet": ray[2], "target": 7 if ray[6] else null,
+					"part": ray[6], "rewind_tick": tested, "rewound": world(tested)})
+		if tick == 48:
+			rec.shot(ME, 5, EYE, Vector3(enemy_x(50), 1, 7.875), 42,
+				{"shooter": 1, "weapon": "rocket", "radius": 0.125, "projectile": true})
+		if tick == 56:
+			rec.impact(ME, 5, "hit", path, {"target": 7, "blast": 1})
+		if tick == 58:
+			rec.verdict(ME, 5, tick, "hit",
+				{"target": 7, "hits": [{"target": 7}], "path": path, "blast": 1, "rewind_tick": 50, "rewound": world(50)})
+	rec.mark('Zoë "\\\n\u0001😀')
+	rec.event("weather", {"rain": 0.5})
+	rec.close()
+	rec.mark("too late")
+
+
+func play_mistakes() -> void:
+	var crowd = []
+	crowd.resize(16385)
+	for _i in 3:
+		rec.tick(1, [{"id": 1, "pos": [1, 2, 3, 4]}])
+		rec.tick(1, [{"id": 1, "pos": EYE, "rot": Vector3(0, 90, 0)}])
+		rec.tick(1, crowd)
+		rec.shot(null, 1, EYE, EYE, 0)
+		rec.verdict(ME, 1, 1, "grazed")
+		rec.event(" Session", {"tick_rate": 30})
+		rec.event("Shot", {"power": 1})
+		rec.event("weather", {"Type": "rain"})
+	rec.mark("x".repeat(16 << 20))
+	rec.now = NAN
+	rec.mark("never")
+	rec.now = 0
+	rec.mark("fine")
+
+
+func collider(node: Node, shape: Resource, properties: Dictionary) -> Node:
+	for property in properties:
+		shape.set(property, properties[property])
+	node.set("shape", shape)
+	root.add_child(node)
+	return node
+
+
+# Values that only Godot has.
+func play_values() -> void:
+	var box = collider(CollisionShape.new(), BoxShape.new(), {"extents": Vector3(1, 2, 3)})
+	box.transform = Transform(Basis(Quat(0.5, 0.5, 0.5, 0.5)), Vector3(4, 5, 6))
+	rec.tick(1, [rec.hitbox(1, box, {"part": "torso"})])
+	rec.tick(2, [rec.hitbox(1, collider(CollisionShape.new(), CapsuleShape.new(), {"radius": 0.5, "height": 2}))])
+	rec.tick(3, [rec.hitbox(1, collider(CollisionShape2D.new(), CapsuleShape2D.new(), {"radius": 5, "height": 20}))])
+	rec.tick(4, [{"id": NodePath("a/b"), "pos": Vector2(NAN, -INF), "vel": [1e20, -1e-7, 1.0 / 3]}])
+	var loop = []
+	loop.append(loop)
+	loop.append(loop)
+	rec.event("own", {"loop": loop})
+	loop.clear()
+	rec.tick(1, [rec.hitbox(1, null)])
+	rec.tick("one", [])
+	rec.tick(1, [box])
+	rec.tick(1, [], "more")
+
+
+func play_flood() -> void:
+	for tick in 500:
+		rec.tick(tick, world(tick))
+
+
+func play_crash() -> void:
+	rec.tick(1, world(1))
+	var _error = OS.kill(OS.get_process_id())
+
+
+func bodies() -> Array:
+	var rows = []
+	for i in 16:
+		var pos = [(i + 1) * 1.1 / 3, (i + 1) / 7.0, (i + 1) * -2.3 / 9]
+		rows.append({"id": i, "pos": pos, "radius": 0.4, "vel": pos})
+	return rows
+
+
+func play_bench() -> void:
+	var count = int(OS.get_environment("COUNT"))
+	var file = File.new()
+	file.open(rec.path + ".usual", File.WRITE)
+	# Godot has no CPU clock, so this takes the fastest of each, which other work has disturbed least.
+	var emitter = INF
+	var usual = INF
+	for tick in count:
+		var start = OS.get_ticks_usec()
+		rec.tick(tick, bodies())
+		var middle = OS.get_ticks_usec()
+		file.store_line(to_json({"type": "tick", "t": 0, "tick": tick, "entities": bodies()}))
+		emitter = min(emitter, middle - start)
+		usual = min(usual, OS.get_ticks_usec() - middle)
+	print("result ", emitter, " ", usual)
