@@ -13,6 +13,10 @@ const (
 	blockSpan  = time.Second
 	blockSize  = 1 << 20
 	primerSpan = 250 * time.Millisecond // about how far a client draws behind the server
+
+	// A chunk that has many rows by then ends sooner, so that a seek has less to decode.
+	busySpan = 3 * time.Second
+	busyRows = 7000
 )
 
 // blockSink is where finished blocks go: a file, or a ring in memory.
@@ -30,6 +34,7 @@ type chunker struct {
 	block      container.Header // the one being filled
 	surveyor   surveyor
 	chunkStart int64
+	span       time.Duration // of the chunk
 	started    bool
 	opened     time.Time // when the block got its first event
 	contents   []byte
@@ -39,9 +44,10 @@ type chunker struct {
 func (c *chunker) add(records []codec.Record) {
 	for i := range records {
 		r := &records[i]
-		if age := time.Duration(r.T - c.chunkStart); !c.started || age >= chunkSpan || age <= -chunkSpan || c.encoder.Full() {
+		if age := time.Duration(r.T - c.chunkStart); !c.started || age >= c.span || age <= -chunkSpan || c.encoder.Full() {
 			c.flush()
 			c.encoder.Restart(c.tickRate)
+			c.span = chunkSpan
 			c.started, c.chunkStart, c.block.Kind = true, r.T, container.ChunkStart
 		} else if time.Duration(r.T-c.block.Start) >= blockSpan {
 			c.flush()
@@ -54,7 +60,11 @@ func (c *chunker) add(records []codec.Record) {
 		r.Topic.Side = sideOf(r)
 		c.encoder.Add(r)
 		c.block.Add(c.surveyor.landmarks(r))
-		if time.Duration(r.T-c.chunkStart) >= chunkSpan-primerSpan {
+		age := time.Duration(r.T - c.chunkStart)
+		if age < busySpan-primerSpan && c.encoder.Rows() >= busyRows {
+			c.span = busySpan
+		}
+		if age >= c.span-primerSpan {
 			c.encoder.Remember(r)
 		}
 	}

@@ -57,6 +57,9 @@ func (e *Encoder) Full() bool {
 		e.streams.n == maxStreams || e.records == maxChunkRecords || e.text > maxChunkText/4
 }
 
+// Rows returns how many the chunk has so far.
+func (e *Encoder) Rows() int { return e.rows }
+
 // Size returns the length of the block so far.
 func (e *Encoder) Size() int { return e.out.size() }
 

@@ -89,7 +89,8 @@ type rowContext struct {
 	// past the source's newest sample, before is that one and earlier the one before it.
 	before, after, earlier *Values
 	fraction               float64
-	depth                  int // how far back in its source the last row found before
+	length                 float64 // of the blended quaternion; 0 until first use
+	depth                  int     // how far back in its source the last row found before
 
 	older   [3]*Values // the samples before last
 	weights *weights   // nil until first use
@@ -99,7 +100,7 @@ type rowContext struct {
 
 func (m *model) begin(t *track, tick float64) {
 	m.track, m.tick, m.last = t, tick, t.past(0)
-	m.before, m.after, m.earlier, m.weights = m.last, nil, nil, nil
+	m.before, m.after, m.earlier, m.weights, m.length = m.last, nil, nil, nil, 0
 	if t.source != nil {
 		m.bracket(t.source)
 	}
@@ -124,8 +125,11 @@ func (m *model) predict(p predictor, c int, row *Values) float64 {
 	case p == beyondSource && m.earlier != nil:
 		return definite(m.before[c] + float64((m.before[c]-m.earlier[c])*m.fraction))
 	case p == turnedSource && m.after != nil:
-		x, y, z, w := m.blend(Quat), m.blend(Quat+1), m.blend(Quat+2), m.blend(Quat+3)
-		return definite(m.blend(c) / math.Sqrt(squares(x, y, z)+float64(w*w)))
+		if m.length == 0 {
+			x, y, z, w := m.blend(Quat), m.blend(Quat+1), m.blend(Quat+2), m.blend(Quat+3)
+			m.length = math.Sqrt(squares(x, y, z) + float64(w*w))
+		}
+		return definite(m.blend(c) / m.length)
 	case p <= turnedSource:
 		return m.blend(c)
 	case p == unitLength && c == Quat+3:
