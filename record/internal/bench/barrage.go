@@ -10,8 +10,8 @@ import (
 	"github.com/hindsight/hindsight/record/geom"
 )
 
-// Barrage is a 3D game for measuring diagnosis: four players, among some crates, who each fire on every
-// one of their 100 frames a second. The server runs at 50 Hz. The crates stand around the field, and stop no shot.
+// Barrage is a 3D game for measuring diagnosis: four players, who each fire on every one of their 100 frames a
+// second. The server runs at 50 Hz. Crates stand around the field, so a ray that misses goes on among them.
 func Barrage(crates int) Game {
 	const players, behind, delay = 4, 6, 3
 	s := record.Session{TickRate: 50, Game: "barrage", Units: "m", InterpTicks: record.Some(3.0)}

@@ -38,23 +38,36 @@ func axis(v geom.Vec, n int) float64 {
 	return v.Z
 }
 
-// meets reports whether a ray touches the box, grown by pad on every side.
-func (b *Box) meets(ray *geom.Ray, pad float64) bool {
-	entry, exit := 0.0, ray.Range
-	for n := range 3 {
-		from, dir := axis(ray.Origin, n), axis(ray.Dir, n)
-		lo, hi := axis(b.Lo, n)-pad-from, axis(b.Hi, n)+pad-from
-		if dir == 0 {
-			if lo > 0 || hi < 0 {
-				return false
-			}
-			continue
-		}
-		entry = max(entry, min(lo/dir, hi/dir))
-		exit = min(exit, max(lo/dir, hi/dir))
+// slabs is a ray made ready to be tested against many boxes, each grown by a pad on every side.
+type slabs struct {
+	ray       *geom.Ray
+	pad       float64
+	perLength geom.Vec // the reciprocal of the direction
+}
+
+// clip narrows a stretch of the ray to where it is between two planes of one axis. Where
+// the ray lies in a plane, a distance is NaN and no comparison holds, so that plane is no limit.
+func clip(entry, exit, lo, hi, perLength float64) (float64, float64) {
+	near, far := float64(lo*perLength), float64(hi*perLength)
+	if perLength < 0 {
+		near, far = far, near
 	}
+	if near > entry {
+		entry = near
+	}
+	if far < exit {
+		exit = far
+	}
+	return entry, exit
+}
+
+func (s *slabs) meet(b *Box) bool {
+	from := &s.ray.Origin
+	entry, exit := clip(0, s.ray.Range, b.Lo.X-s.pad-from.X, b.Hi.X+s.pad-from.X, s.perLength.X)
+	entry, exit = clip(entry, exit, b.Lo.Y-s.pad-from.Y, b.Hi.Y+s.pad-from.Y, s.perLength.Y)
+	entry, exit = clip(entry, exit, b.Lo.Z-s.pad-from.Z, b.Hi.Z+s.pad-from.Z, s.perLength.Z)
 	// A flat box is entered and left at one distance, which rounding must not reverse.
-	return entry <= exit+float64(1e-9*math.Abs(exit))
+	return entry <= exit+float64(1e-9*math.Abs(exit)) && !math.IsInf(entry, 1)
 }
 
 // Tree is a bounding-volume tree. The zero Tree is empty.
@@ -65,8 +78,8 @@ type Tree struct {
 
 type node struct {
 	Box
-	skip     int // the first node that is not below this one
-	from, to int // a leaf's items; equal in any other node
+	second, axis int // the first node below is the next one; the second lies further along that axis
+	from, to     int // a leaf's items; equal in any other node
 }
 
 type item struct {
@@ -98,7 +111,7 @@ func (t *Tree) build(boxes []Box, from, to int) Box {
 		for _, it := range items {
 			bounds = bounds.union(boxes[it.index])
 		}
-		t.nodes[at] = node{bounds, at + 1, from, to}
+		t.nodes[at] = node{Box: bounds, from: from, to: to}
 		return bounds
 	}
 
@@ -114,23 +127,33 @@ func (t *Tree) build(boxes []Box, from, to int) Box {
 	}
 	slices.SortFunc(items, func(a, b item) int { return cmp.Compare(axis(a.middle, longest), axis(b.middle, longest)) })
 	half := from + len(items)/2
-	bounds := t.build(boxes, from, half).union(t.build(boxes, half, to))
-	t.nodes[at] = node{Box: bounds, skip: len(t.nodes)}
+	bounds := t.build(boxes, from, half)
+	second := len(t.nodes)
+	bounds = bounds.union(t.build(boxes, half, to))
+	t.nodes[at] = node{Box: bounds, second: second, axis: longest}
 	return bounds
 }
 
 // Along calls visit with the index of every box within pad of a ray, and of a few others.
-// visit may shorten the ray.
+// visit may shorten the ray, which saves much since the nearer boxes tend to come first.
 func (t *Tree) Along(ray *geom.Ray, pad float64, visit func(index int)) {
-	for i := 0; i < len(t.nodes); {
-		n := &t.nodes[i]
-		if !n.meets(ray, pad) {
-			i = n.skip
-			continue
-		}
+	if len(t.nodes) > 0 {
+		t.walk(0, &slabs{ray, pad, geom.Vec{X: 1 / ray.Dir.X, Y: 1 / ray.Dir.Y, Z: 1 / ray.Dir.Z}}, visit)
+	}
+}
+
+func (t *Tree) walk(i int, s *slabs, visit func(index int)) {
+	switch n := &t.nodes[i]; {
+	case !s.meet(&n.Box):
+	case n.from < n.to:
 		for _, it := range t.items[n.from:n.to] {
 			visit(it.index)
 		}
-		i++
+	case axis(s.ray.Dir, n.axis) < 0:
+		t.walk(n.second, s, visit)
+		t.walk(i+1, s, visit)
+	default:
+		t.walk(i+1, s, visit)
+		t.walk(n.second, s, visit)
 	}
 }

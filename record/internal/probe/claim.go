@@ -93,7 +93,8 @@ type touch struct {
 
 func (s *Sweep) touches(scene Scene, tolerance float64) []touch {
 	var all []touch
-	scene.each(s, tolerance, func(b *world.Body) {
+	scene.each(s, tolerance, func(b *world.Body) float64 {
+		end := math.Inf(1)
 		s.near(b, &tolerance, func(h world.Hitbox) {
 			slack := max(tolerance, float64(world.Rounding*math.Abs(h.Size())))
 			may := s.Sweep(h.Shape, s.Radius+slack)
@@ -105,7 +106,11 @@ func (s *Sweep) touches(scene Scene, tolerance float64) []touch {
 				t.must = must.Entry
 			}
 			all = append(all, t)
+			if t.blocks || !s.Pierce {
+				end = min(end, t.must)
+			}
 		})
+		return end
 	})
 	return all
 }

@@ -152,7 +152,7 @@ type Result struct {
 func (s Sweep) Against(scene Scene) Result {
 	r := Result{Sweep: s, Stop: NoContact(), Nearest: NoContact()}
 	var touched []Contact
-	scene.each(&s, 0, func(b *world.Body) {
+	scene.each(&s, 0, func(b *world.Body) float64 {
 		within := 0.0
 		if !b.Blocks {
 			within = math.Inf(1)
@@ -168,6 +168,10 @@ func (s Sweep) Against(scene Scene) Result {
 		if c.Known() && !b.Blocks && (!r.Nearest.Known() || c.Least < r.Nearest.Least) {
 			r.Nearest = c
 		}
+		if c.Hit() && (c.Blocks || !s.Pierce) {
+			return c.Entry
+		}
+		return math.Inf(1)
 	})
 	slices.SortStableFunc(touched, func(a, b Contact) int { return cmp.Compare(a.Entry, b.Entry) })
 	for _, c := range touched {

@@ -67,14 +67,19 @@ func (s Scene) Find(id record.ID) *world.Body {
 	return s.Scenery.Find(id)
 }
 
-// each visits every target, and every blocker that may be within a margin of a sweep.
-func (s Scene) each(sweep *Sweep, within float64, visit func(*world.Body)) {
+// each visits every target, and every blocker that may be within a margin of a sweep. visit returns how far
+// along the body is sure to end the sweep, or +Inf. Scenery that lies beyond such an end is passed over.
+func (s Scene) each(sweep *Sweep, within float64, visit func(*world.Body) (end float64)) {
 	if !sweep.Valid() {
 		return
 	}
+	open := sweep.Ray
 	take := func(b *world.Body) {
-		if !b.Ignored && !slices.Contains(s.Spared, b.ID) {
-			visit(b)
+		if b.Ignored || slices.Contains(s.Spared, b.ID) {
+			return
+		}
+		if end := visit(b); end < open.Range {
+			open.Range = max(0, end)
 		}
 	}
 	for i := range s.World.Bodies {
@@ -83,7 +88,7 @@ func (s Scene) each(sweep *Sweep, within float64, visit func(*world.Body)) {
 	for _, b := range s.Scenery.targets {
 		take(b)
 	}
-	s.Scenery.tree.Along(&sweep.Ray, sweep.Radius+within, func(i int) { take(s.Scenery.blockers[i]) })
+	s.Scenery.tree.Along(&open, sweep.Radius+within, func(i int) { take(s.Scenery.blockers[i]) })
 }
 
 // Cover returns a blocker that a ray meets, or nil.
