@@ -56,6 +56,12 @@ func TestPlayAndDebriefInRealWindows(t *testing.T) {
 	s.run("xdotool", "key", "Return")
 	s.until("Why? Look!", "cat", "game.hsr.notes.json")
 	s.insist([]string{"key", "b"}, "game-shot-2.zip", "ls")
+
+	// On to another file, with the command that reopens this moment pasted into a note there.
+	s.run("replay", "clip", "game.hsr", "--shot", "1", "-o", "other.hsr")
+	s.run("xdotool", "key", "Y", "sleep", "0.3", "key", "O", "sleep", "0.3", "type", "other")
+	s.run("xdotool", "key", "Return", "search", "--sync", "--name", "Hindsight: other.hsr")
+	s.insist([]string{"key", "n", "ctrl+v", "sleep", "0.5", "key", "Return"}, "game.hsr --client=1 --shot=2", "cat", "other.hsr.notes.json")
 	s.run("xdotool", "key", "q")
 	if said := s.wait(viewer, 0); said != "" {
 		t.Errorf("the viewer said %q", said)

@@ -54,7 +54,7 @@ func renderCommand() *cobra.Command {
 	r.addShot(cmd)
 	r.addAt(cmd)
 	r.addRange(cmd)
-	r.output.add(cmd, "PNG or GIF")
+	r.add(cmd, "PNG or GIF")
 	r.level.add(cmd, "draw")
 	flags := cmd.Flags()
 	flags.StringVar(&r.sizeText, "size", "1280x720", "in pixels")

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -200,4 +202,36 @@ func TestOpensAPipe(t *testing.T) {
 	d := start(t, path, Options{})
 	check(t, errors.Join(in.Close(), out.Close()))
 	await(t, d, "Why #1")
+}
+
+func TestAnotherFileOpensAndAWrongOneLeavesThisOne(t *testing.T) {
+	folder := t.TempDir()
+	check(t, os.Mkdir(filepath.Join(folder, "more"), 0o777))
+	for name, text := range map[string]string{"a.jsonl": session + shot(1), "more/b.jsonl": session + shot(7), "more/empty.hsr": ""} {
+		check(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666))
+	}
+	pick := func(name string) []ui.Event { return []ui.Event{{Action: ui.Type, Key: name}, {Key: "Enter"}} }
+	open := ui.Event{Action: ui.Type, Key: "O"}
+	d := start(t, filepath.Join(folder, "a.jsonl"), Options{})
+	await(t, d, "Why #1")
+	await(t, d, "a.jsonl more/ ../", open)
+	await(t, d, "b.jsonl empty.hsr", pick("more")...)
+	await(t, d, "the file is empty", pick("empty")...)
+	await(t, d, "Why #1", open)
+	await(t, d, "Why #7", pick("more/b.jsonl")...)
+}
+
+func TestTheCopiedCommandIsOneThatAShellReadsBack(t *testing.T) {
+	for _, word := range []string{"plain", "two words", `it's $(touch x) "q" \' ` + "`id`;", "-x", "名前"} {
+		quoted := shellWord(word, "linux")
+		if runtime.GOOS != "windows" {
+			out, err := exec.CommandContext(t.Context(), "sh", "-c", "printf %s "+quoted).Output()
+			if err != nil || string(out) != word {
+				t.Errorf("%s gives %q, %v", quoted, out, err)
+			}
+		}
+		if quoted = shellWord(word+"%PATH%", "windows"); strings.ContainsAny(quoted[1:len(quoted)-1], "\"%$`") {
+			t.Errorf("on Windows it is %s", quoted)
+		}
+	}
 }

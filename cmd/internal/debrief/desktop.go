@@ -140,9 +140,8 @@ func (d *desktop) Find(name string) (Found, error) {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(d.folder, name)
 	}
-	if info, err := os.Stat(name); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
-		return Found{}, errors.New(name + " is no regular file")
-	} else if err != nil || !info.IsDir() {
+	info, _ := os.Stat(name) // opening one that is not there says so
+	if info == nil || info.Mode().IsRegular() {
 		return Found{Recording: onDesktop(name, Options{})}, nil
 	}
 	entries, err := os.ReadDir(name)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/geom"
 )
 
 // Evidence is the recorded events behind one shot, copied out of an excerpt.
@@ -15,7 +16,10 @@ type Evidence struct {
 	Drawn, Victim *record.Frame // when it was fired, and when it was judged
 	Rewound       []record.Entity
 	Present       []record.Entity
-	History       []record.Tick // the entries around the tick rewound to
+	// SeenBody and TestedBody have the target as each side's test did. For a projectile that
+	// is as its flight came by, which may be before the end that Drawn and Rewound are of.
+	SeenBody, TestedBody []record.Entity
+	History              []record.Tick // the entries around the tick rewound to
 }
 
 // DrawnRows returns what was on the shooter's screen, or nil.
@@ -71,5 +75,38 @@ func (m *Model) Evidence() *Evidence {
 			m.shown.History = append(m.shown.History, record.Clone(tick).(record.Tick))
 		}
 	}
+	screens, truths := [][]record.Entity{m.shown.DrawnRows()}, [][]record.Entity{m.shown.Rewound}
+	for i := 0; s.Flights != nil && i < len(e.frames); i++ {
+		screens = append(screens, e.frames[i].Entities)
+	}
+	for i := 0; s.Flights != nil && i < len(e.ticks); i++ {
+		truths = append(truths, e.ticks[i].Entities)
+	}
+	m.shown.SeenBody, m.shown.TestedBody = m.bodyAround(&s.Seen, screens), m.bodyAround(&s.Tested, truths)
 	return &m.shown
+}
+
+// bodyAround returns the rows of a test's target from the moment in which the hitbox tested is nearest to where
+// the test has it, moved by the little that is left. It is nil if no moment comes near.
+func (m *Model) bodyAround(t *explain.Test, moments [][]record.Entity) (body []record.Entity) {
+	if t.Entity == nil {
+		return nil
+	}
+	var best []record.Entity
+	var shift geom.Vec
+	least := m.Index.Size() / 4
+	for _, rows := range moments {
+		for _, hitbox := range BodyOf(rows, t.Entity.ID) {
+			if off := t.Entity.Pos.Sub(hitbox.Pos); hitbox.Part() == t.Part && off.Len() < least {
+				best, shift, least = rows, off, off.Len()
+			}
+		}
+	}
+	for _, row := range best {
+		if row.ID == t.Entity.ID {
+			row.Pos = row.Pos.Add(shift)
+			body = append(body, row)
+		}
+	}
+	return body
 }

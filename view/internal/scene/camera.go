@@ -135,7 +135,7 @@ func (w *World) targetBalls() (balls []Ball) {
 	seen, tested := w.seenAndTested()
 	poses := []pose{seen, tested}
 	if w.shows(layerPresent) {
-		poses = append(poses, poseOf(&shot.Present, ev.Present, Pen{}, ""))
+		poses = append(poses, pose{hitbox: shot.Present.Entity, rows: ev.Present})
 	}
 	for _, p := range poses {
 		if p.hitbox == nil {

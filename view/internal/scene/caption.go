@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -29,6 +30,9 @@ func (w *World) captionOf(v *vantage) caption {
 	}
 	if w.Projection() == Victim && w.Selected != nil && w.Evidence().Victim == nil {
 		parts = append(parts, "No recorded client was playing the target")
+	}
+	if w.ShotOnShow() && w.Selected.Flights != nil && w.Cursor.T < model.EndOf(w.Selected) {
+		parts = append(parts, "Dashed is still to be flown (timing derived)")
 	}
 	parts = slices.DeleteFunc(append(parts, v.caption, w.levelCaption(v)), func(part string) bool { return part == "" })
 	return wrapCaption(v.Rect, bar, strings.Join(parts, "  ·  "))

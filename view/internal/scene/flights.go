@@ -17,6 +17,9 @@ const maxDots = 200
 // track draws a line through some points, with a dot at each.
 func (s *Stage) track(points []geom.Vec, p Pen) {
 	points = slices.DeleteFunc(slices.Clone(points), func(v geom.Vec) bool { return !v.Finite() })
+	if s.canvas != nil { // so that it shows on a floor of any shade
+		s.line(Pen{Color: widget.Faded(widget.Backdrop, 0x90), Width: p.Width + 2.5, behind: vanishes}, points...)
+	}
 	s.line(p, points...)
 	if len(points) > maxDots {
 		return

@@ -64,6 +64,7 @@ func (s *Stage) Ray(r geom.Ray, p Pen) {
 
 // pierced marks where a ray that is seen end on goes through: a disc, or for a dashed one a ring.
 func (s *Stage) pierced(at geom.Vec, radius float64, p Pen) {
+	s.bodies = append(s.bodies, ui.Rect{X: s.At(at).X - 4, Y: s.At(at).Y - 4, W: 8, H: 8})
 	if p.dashed {
 		s.List.Circle(s.At(at), radius+2, 3.5, widget.Faded(widget.Backdrop, p.Color.A))
 		s.List.Circle(s.At(at), radius+2, 1.5, p.Color)

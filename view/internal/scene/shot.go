@@ -20,19 +20,11 @@ type pose struct {
 	label  string
 }
 
-// poseOf takes the rows only if they are of the test's own moment. For a projectile they may be of a later one.
-func poseOf(t *explain.Test, rows []record.Entity, p Pen, label string) pose {
-	if t.Entity != nil && !slices.ContainsFunc(model.BodyOf(rows, t.Entity.ID), func(e *record.Entity) bool { return e.Pos == t.Entity.Pos }) {
-		rows = nil
-	}
-	return pose{t.Entity, rows, p, label}
-}
-
 func (p *pose) hitboxes() []*record.Entity {
-	if p.rows == nil {
-		return []*record.Entity{p.hitbox}
+	if body := model.BodyOf(p.rows, p.hitbox.ID); len(body) > 0 {
+		return body
 	}
-	return model.BodyOf(p.rows, p.hitbox.ID)
+	return []*record.Entity{p.hitbox}
 }
 
 // slack is the distance below which two things are not shown as different.
@@ -83,12 +75,20 @@ func (w *World) seenAndTested() (seen, tested pose) {
 	if e := cmp.Or(shot.Seen.Entity, shot.Tested.Entity); e != nil {
 		name = explain.Name(e)
 	}
-	seen = poseOf(&shot.Seen, ev.DrawnRows(), Pen{Color: widget.Accent, Width: 1.5},
-		name+" as drawn: "+outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits))
-	tested = poseOf(&shot.Tested, ev.Rewound, rewoundPen(shot.Verdict),
-		name+" as tested"+w.lateness(shot)+": "+outcomeOn(shot.Target, shot.Verdict, shot.Hits))
+	seen = pose{shot.Seen.Entity, ev.SeenBody, Pen{Color: widget.Accent, Width: 1.5},
+		name + " as drawn: " + outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits)}
+	tested = pose{shot.Tested.Entity, ev.TestedBody, rewoundPen(shot.Verdict),
+		name + " as tested" + w.lateness(shot) + ": " + outcomeOn(shot.Target, shot.Verdict, shot.Hits)}
+	if e := tested.hitbox; e != nil && shot.Cause == explain.TargetState && (e.Ignored || e.Blocks) {
+		tested.label = name + " as tested: dead or out of play"
+	}
 	tested.pen.glassy = true
 	return seen, tested
+}
+
+// isOnScreen reports whether a pose is the one in the shot's frame. A flight may have come by before that.
+func (w *World) isOnScreen(p pose) bool {
+	return p.hitbox != nil && w.samePose(p, pose{hitbox: p.hitbox, rows: w.Evidence().DrawnRows()})
 }
 
 // poses returns those of the target that the layers show, each with its label.
@@ -100,7 +100,7 @@ func (w *World) poses(now *model.Moment) (poses []pose) {
 		}
 	}
 	seen, tested := w.seenAndTested()
-	seen.pen.dashed = w.Cursor != w.SeenAt(shot) || w.camera.projection == Victim || seen.rows == nil
+	seen.pen.dashed = w.Cursor != w.SeenAt(shot) || w.camera.projection == Victim || !w.isOnScreen(seen)
 	if w.shows(layerDrawn) && w.shows(layerRewound) && w.samePose(seen, tested) {
 		onScreen, onServer := outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits), outcomeOn(shot.Target, shot.Verdict, shot.Hits)
 		seen.label, tested.label = "", explain.Name(seen.hitbox)+" as drawn and as tested: "+onScreen
@@ -116,7 +116,7 @@ func (w *World) poses(now *model.Moment) (poses []pose) {
 	}
 
 	if e := shot.Present.Entity; e != nil {
-		judged := poseOf(&shot.Present, ev.Present, judgedPen, fmt.Sprintf("%s when judged, tick %.0f", explain.Name(e), shot.JudgedTick.Value))
+		judged := pose{e, ev.Present, judgedPen, fmt.Sprintf("%s when judged, tick %.0f", explain.Name(e), shot.JudgedTick.Value)}
 		if !w.samePose(judged, tested) {
 			add(layerPresent, judged)
 		}
@@ -229,7 +229,7 @@ func (s *Stage) nameParts(p pose) {
 		return
 	}
 	for _, part := range parts {
-		if part.Pos != p.hitbox.Pos {
+		if part.Pos.Dist(p.hitbox.Pos) > 1e-6*BallOf(part).Radius {
 			s.name(part, part.Part(), widget.Dim)
 		}
 	}

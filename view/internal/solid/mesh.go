@@ -107,5 +107,5 @@ func (m *Mesh) byPlace(triangles []level.Triangle) []uint64 {
 func daylight(t *level.Triangle, up geom.Vec) float64 {
 	normal := t[1].Sub(t[0]).Cross(t[2].Sub(t[0])).Unit()
 	sideways := geom.Vec{X: 0.95, Y: 0.3 * up.Z, Z: 0.3 * up.Y}
-	return 0.1 + 0.6*math.Abs(normal.Dot(up)) + 0.85*math.Abs(normal.Dot(sideways))
+	return 0.1 + 0.5*math.Abs(normal.Dot(up)) + 0.85*math.Abs(normal.Dot(sideways))
 }
