@@ -42,10 +42,12 @@ lint:
 	@.ci/packages build ci
 	go vet ./...
 	go run $(LINT) run ./...
+	GOOS=js GOARCH=wasm go vet ./cmd/internal/web/wasm
+	go run -exec 'env GOOS=js GOARCH=wasm' $(LINT) run ./cmd/internal/web/wasm
 	flake8 --max-line-length 120 docs
 	MYPYPATH=docs/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
 	mypy --strict --cache-dir /dev/null --config-file docs/fleet/mypy.ini docs/fleet/*.py
-	.ci/lint-emitters
+	.ci/lint-others
 	shellcheck .ci/* recordings/generate
 
 api:
@@ -61,7 +63,7 @@ portable:
 	.ci/portable
 
 bench:
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./docs/emitters ./sim
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./view/internal/solid ./cmd/e2e/browser ./docs/emitters ./sim
 
 soak:
 	go test ./sim -run Sweep -timeout 0 -matches $(MATCHES)

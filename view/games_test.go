@@ -59,7 +59,7 @@ func TestFlightsAndBlasts(t *testing.T) {
 	u.sees("Cause flight", "on screen it bursts here, reaching 1.4 m", "on the server it bursts here", "the flights part", "path tested")
 	var paths [][]ui.Point
 	for _, op := range u.picture() {
-		if op.Kind == ui.Line && len(op.Points) == len(u.Shots()[3].Flights.Seen) {
+		if op.Kind == ui.Line && op.Color.A == 0xff && len(op.Points) == len(u.Shots()[3].Flights.Seen) {
 			paths = append(paths, op.Points)
 		}
 	}

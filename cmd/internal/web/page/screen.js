@@ -1,5 +1,4 @@
 /* exported ViewerScreen */
-/* global element, Painter, listenToKeys, listenToPointer */
 // The canvas and what goes with it. It draws only when something has changed.
 
 class ViewerScreen {

@@ -1,5 +1,4 @@
 /* exported ask, sourceOfBlob, servedSource, fillList */
-/* global element, messageOf */
 // Where recordings come from: a file in the browser, or the server that ../server.go describes.
 
 /**

@@ -1,5 +1,3 @@
-/* global Go, ViewerScreen, Painter, element, messageOf, bytesIn, tightBytesIn, copyText, download, idle, painted, stored */
-/* global ask, sourceOfBlob, servedSource, fillList */
 // Starts the viewer, and keeps the page, its address and the open recording in step.
 
 /** @implements {Page} */
