@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hindsight/hindsight/view"
@@ -173,5 +174,26 @@ func TestAPictureThatHasNotChangedIsNotPaintedAgain(t *testing.T) {
 func TestABrokenMeshIsNamed(t *testing.T) {
 	for vertices, want := range map[string]string{"0,0,0,1,1,1": "triangle 0 names vertex 2, but there are 2", "0,0,0,1,1,1,NaN,0,0,1,2,3": "vertex 2 is not finite"} {
 		look(t, room(quad(vertices), true)).sees("Warning: ", want)
+	}
+}
+
+func TestPelletsShowAsAPattern(t *testing.T) {
+	text := string(room("", true))
+	text = text[:strings.Index(text, `{"type":"shot"`)]
+	for pellet, aim := range []string{"0,1", "0.4,1", "0,1.3"} {
+		text += fmt.Sprintf(`{"type":"shot","t":0,"client":1,"shot":1,"pellet":%d,"shooter":4,"origin":[0,1,0],"aim":[%s,-10],"render_tick":1}`+"\n", pellet, aim)
+	}
+	var dots []ui.Point
+	for _, op := range look(t, []byte(text)).in("eye").at("1.0").picture() {
+		if op.Kind == ui.Circle && op.Color == (color.NRGBA{0xff, 0xd4, 0x3b, 0xff}) && op.Radius < 4 && op.Clip.W > 500 {
+			dots = append(dots, op.Points[0])
+		}
+	}
+	if len(dots) != 3 {
+		t.Fatalf("the dots are at %v", dots)
+	}
+	right, above := dots[0].Sub(dots[2]), dots[1].Sub(dots[2])
+	if right.X < 20 || math.Abs(right.Y)+math.Abs(above.X) > 0.1 || math.Abs(above.Y/right.X+0.75) > 0.01 {
+		t.Errorf("from the selected pellet, the others are at %v and %v", right, above)
 	}
 }
