@@ -22,6 +22,10 @@ func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 	if problem := v.model.Index.Analyzer.Level().Problem(); problem != nil && !told {
 		warnings = append(slices.Clip(warnings), "a part of the level is left out: "+problem.Error())
 	}
+	if restart := v.model.Index.Restart; restart.Set {
+		warnings = append(slices.Clip(warnings), "t starts again after "+explain.Clock(restart.Value)+
+			", so a later shot has its right explanation but the picture of an earlier moment: give each round a file of its own")
+	}
 	if len(warnings) > 0 {
 		v.screen.Notice(r, "Warning: "+strings.Join(warnings, "; "), widget.Warning)
 	}

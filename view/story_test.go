@@ -138,3 +138,9 @@ func TestItPointsToCheckWhenTheRecordingLooksWrong(t *testing.T) {
 		look(t, []byte(text)).sees(want)
 	}
 }
+
+func TestItSaysWhenTimeStartsAgain(t *testing.T) {
+	for second, want := range map[int]string{6: "no: starts again", 0: "t starts again after 0:05.000"} {
+		look(t, fmt.Appendf([]byte(session), `{"type":"tick","t":5,"tick":1,"entities":[]}`+"\n"+`{"type":"tick","t":%d,"tick":2,"entities":[]}`, second)).sees(want)
+	}
+}

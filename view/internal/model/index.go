@@ -39,7 +39,10 @@ type Index struct {
 	Findings    []explain.Finding
 	// Doubt says that the recording itself looks wrong, or is empty.
 	Doubt string
+	// Restart is the time after which the recording's t first starts again. Seeking finds only what is before it.
+	Restart record.Opt[time.Duration]
 
+	lastTick        time.Duration // its own time
 	checker         *check.Checker
 	events, checked int // how many have been added, and how many had been when Doubt was set
 }
@@ -122,6 +125,10 @@ func (x *Index) Add(event record.Event) {
 	x.events++
 	switch e := event.(type) {
 	case record.Tick:
+		if before := Last(x.TickTimes); before != nil && e.T < x.lastTick-Recent && !x.Restart.Set {
+			x.Restart = record.Some(*before)
+		}
+		x.lastTick = e.T
 		if len(x.Ticks)%16 == 0 {
 			x.survey(e.Entities)
 		}
