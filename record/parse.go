@@ -52,19 +52,6 @@ func (p *parser) repair(o oddity) bool {
 	return true
 }
 
-// scan is [loosejson.Scan] that also takes trailing commas.
-func (p *parser) scan(line []byte) (v loosejson.Value, rest []byte, err error) {
-	v, rest, err = loosejson.Scan(line)
-	if err == nil {
-		return v, rest, nil
-	}
-	mended := loosejson.WithoutTrailingCommas(line)
-	if mended == nil || !p.repair(trailingComma) {
-		return nil, nil, err
-	}
-	return loosejson.Scan(mended)
-}
-
 func (p *parser) event(v loosejson.Value) (Event, error) {
 	name, err := typeOf(v)
 	if err != nil {

@@ -30,7 +30,8 @@ type trace struct {
 	text   *traceText
 	parser parser
 	rest   []byte   // of the line being read
-	around oddities // how rest was dug out of its line
+	outer  [][]byte // what follows each wrapper that rest is inside
+	around oddities // what it took to get rest out of its line
 	fresh  bool     // rest is a whole line
 
 	strict bool
@@ -176,9 +177,12 @@ func (t *trace) event() (Event, error) {
 		var e Event
 		var err error
 		t.rest = bytes.Trim(t.rest, " \t\r\n,\x00\x1e\ufeff")
-		if len(t.rest) > 0 {
+		switch last := len(t.outer) - 1; {
+		case len(t.rest) > 0:
 			e, err = t.take()
-		} else {
+		case last >= 0:
+			t.rest, t.outer = t.outer[last], t.outer[:last]
+		default:
 			err = t.nextLine()
 			if err != nil && !errors.Is(err, errLongLine) {
 				return nil, t.end(err)
@@ -189,7 +193,7 @@ func (t *trace) event() (Event, error) {
 		case e != nil:
 			return t.mend(e), nil
 		case err == nil:
-		case errors.Is(err, errCut) && len(t.rest) == 0 && t.text.atEnd():
+		case errors.Is(err, errCut) && len(t.rest) == 0 && len(t.outer) == 0 && t.text.atEnd():
 			t.cutAt = line
 		case errors.Is(err, errCut):
 			t.losses.add(&t.losses.cut, line)
@@ -246,7 +250,12 @@ func (t *trace) take() (Event, error) {
 		}
 		t.parser.found = 0
 	}
-	object, rest, err := t.parser.scan(line)
+	object, rest, err := loosejson.Scan(line)
+	if errors.Is(err, loosejson.ErrTrailingComma) {
+		t.around.add(trailingComma)
+		line = loosejson.WithoutTrailingCommas(line)
+		object, rest, err = loosejson.Scan(line)
+	}
 	if err != nil {
 		return nil, t.broken(line, err)
 	}
@@ -260,21 +269,26 @@ func (t *trace) take() (Event, error) {
 		return e, nil
 	case t.unwrap(eventInside(object), rest):
 		return nil, nil
-	case err != nil && cluesOf(object).meantAsEvent(t.around == 0):
+	case err != nil && cluesOf(object).meantAsEvent(t.bare()):
 		return nil, err
 	case err == nil && t.text.started && (t.around&(1<<prefixed) == 0 || cluesOf(object).timed):
-		return e, nil
+		return e, nil // the game's own, with no time
+	case err == nil && cluesOf(object).telling && cluesOf(object).timed:
+		return e, nil // a session with a mistyped type, which the error then names
 	}
 	t.noise()
 	return nil, nil
 }
+
+// bare reports whether the text in hand had no prefix and no wrapper.
+func (t *trace) bare() bool { return t.around&(1<<prefixed|1<<wrapped) == 0 }
 
 // unwrap makes the text that a logger has wrapped the next to be read, if there is any.
 func (t *trace) unwrap(text, rest []byte) bool {
 	if len(text) == 0 {
 		return false
 	}
-	t.rest = slices.Concat(text, rest)
+	t.rest, t.outer = text, append(t.outer, rest)
 	t.around.add(wrapped)
 	return true
 }
@@ -282,12 +296,11 @@ func (t *trace) unwrap(text, rest []byte) bool {
 // broken returns what is wrong with text that is not valid JSON, or nil if it is a log line.
 // If another event starts inside one that was cut, reading goes on there.
 func (t *trace) broken(line []byte, err error) error {
-	cut := errors.Is(err, loosejson.ErrCutShort) || !loosejson.Closes(line)
 	if at := eventStart.FindIndex(line[1:]); at != nil {
 		line, t.rest = line[:1+at[0]], line[1+at[0]:]
 	}
-	switch {
-	case !looksLikeEvent(line) && (!cut || t.around != 0 || loggerWords.Match(line)):
+	switch cut := !loosejson.Closes(line); {
+	case !looksLikeEvent(line) && (!cut || !t.bare() || loggerWords.Match(line)):
 		t.noise()
 		return nil
 	case cut && !errors.Is(err, loosejson.ErrTooDeep):

@@ -167,9 +167,10 @@ func TestBadTracesNameLineAndCause(t *testing.T) {
 		}
 	}
 	for want, trace := range map[string]string{
-		`bad:1: a trace must start with a "session"`: tick(""),
-		`bad:1: session: "version" is 2, newer`:      `{"type":"session","version":2,"tick_rate":60}`,
-		`bad:1: session: "tick_rate" must be`:        `{"type":"session","version":1,"tick_rate":0}`,
+		`bad:1: a trace must start with a "session"`:                     tick(""),
+		`bad:1: a trace must start with a "session" event, not "sesion"`: strings.Replace(cleanTrace, "session", "sesion", 1),
+		`bad:1: session: "version" is 2, newer`:                          `{"type":"session","version":2,"tick_rate":60}`,
+		`bad:1: session: "tick_rate" must be`:                            `{"type":"session","version":1,"tick_rate":0}`,
 	} {
 		if _, err := NewReader(strings.NewReader(trace), "bad"); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

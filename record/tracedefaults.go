@@ -38,6 +38,11 @@ func (d *defaults) drop(event Event) (Event, bool) {
 		d.rows(e.Entities, float64(e.Tick) > d.second)
 	case Frame:
 		d.rows(e.Entities, math.Abs(e.RenderTick) > d.second)
+		if d.written {
+			camera := e.Camera()
+			d.unsetDetail(&e.Extra, "camera", camera.Set && camera.Value.Pos == camera.Value.Aim)
+			event = e
+		}
 	case Shot:
 		event = d.shot(e)
 	case Verdict:
@@ -126,8 +131,7 @@ func (d *defaults) shot(e Shot) Shot {
 func (d *defaults) verdict(e Verdict) Verdict {
 	noRay := e.Origin == Some(geom.Vec{}) && e.Aim == e.Origin
 	d.written = d.written || noRay
-	late := float64(e.Tick) > d.second
-	d.rows(e.Rewound, late)
+	d.rows(e.Rewound, float64(e.Tick) > d.second)
 	if !d.written {
 		return e
 	}
@@ -135,8 +139,8 @@ func (d *defaults) verdict(e Verdict) Verdict {
 	d.unset(&e, "origin", noRay)
 	d.unset(&e, "aim", noRay)
 	d.unset(&e, "received", e.Received.Set && e.Received.Value == 0)
-	d.unset(&e, "render_tick", late && e.RenderTick == Some(0.0))
-	d.unset(&e, "rewind_tick", late && e.RewindTick == Some(0.0))
+	d.unset(&e, "render_tick", e.RenderTick == Some(0.0))
+	d.unset(&e, "rewind_tick", e.RewindTick == Some(0.0))
 	d.unset(&e, "rewound", e.Rewound != nil && len(e.Rewound) == 0)
 	d.unset(&e, "target", e.Outcome != Hit && slices.Contains([]ID{Int(0), Text("")}, e.Target))
 	d.unsetDetail(&e.Extra, "wall", details.Wall == Some(0.0))

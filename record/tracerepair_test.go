@@ -80,7 +80,7 @@ Loading config {
 		"Python's vectors":        vector("<Vector3(1.5,2,3e0)>"),
 		"named vectors":           vector("{z:3, x:1.5, y:2}"),
 		"every default": {with(
-			`:60}`, `:60,"range":0,"max_rewind_ticks":0,"bounds":[[0,0,0],[0,0,0]]}`, `"radius":3`, `"radius":3,"tick":0`,
+			`:60}`, `:60,"range":0,"max_rewind_ticks":0,"bounds":[[0,0,0],[0,0,0]]}`, `true}]`, `true,"tick":0}],"camera":{"pos":[0,0],"aim":[0,0]}`,
 			`"pellet":3`, `"pellet":3,"range":0,"wall":0,"shooter":""`,
 			`"miss"`, `"miss","target":0,"origin":[0,0,0],"aim":[0,0,0],"received":0,"rewind_tick":0,"render_tick":0,"rewound":[]`,
 		), "for an absent field on 4 lines"},

@@ -1,6 +1,9 @@
 package loosejson
 
-import "bytes"
+import (
+	"bytes"
+	"iter"
+)
 
 // This file looks at text that Scan has refused, or has yet to see whole.
 
@@ -17,23 +20,34 @@ func stringEnd(b []byte, i int) int {
 	return -1
 }
 
+// outsideStrings ranges over the bytes of b that are in no string, up to one that does not close.
+func outsideStrings(b []byte) iter.Seq2[int, byte] {
+	return func(yield func(int, byte) bool) {
+		for i := 0; 0 <= i && i < len(b); {
+			if b[i] == '"' {
+				i = stringEnd(b, i)
+				continue
+			}
+			if !yield(i, b[i]) {
+				return
+			}
+			i++
+		}
+	}
+}
+
 // Closes reports whether the object that b starts with has its closing brace, whatever else is wrong with it.
 func Closes(b []byte) bool {
 	depth := 0
-	for i := 0; i < len(b); i++ {
-		switch b[i] {
-		case '"':
-			i = stringEnd(b, i) - 1
-			if i < 0 {
-				return false
-			}
+	for _, c := range outsideStrings(b) {
+		switch c {
 		case '{':
 			depth++
 		case '}':
 			depth--
-			if depth == 0 {
-				return true
-			}
+		}
+		if depth == 0 {
+			return true
 		}
 	}
 	return false
@@ -72,23 +86,12 @@ func Follow(line []byte, open int) (stillOpen, end int, ok bool) {
 	return open, end, true
 }
 
-// WithoutTrailingCommas returns a copy of b with a space for each comma before a closing bracket, or nil if it has none.
-func WithoutTrailingCommas(b []byte) (mended []byte) {
-	for i := 0; i < len(b); i++ {
-		switch b[i] {
-		case '"':
-			i = stringEnd(b, i) - 1
-			if i < 0 {
-				return mended
-			}
-		case ',':
-			next := scanner{b: b, i: i + 1}
-			if !next.eat(']') && !next.eat('}') {
-				continue
-			}
-			if mended == nil {
-				mended = bytes.Clone(b)
-			}
+// WithoutTrailingCommas returns a copy of b with a space for each comma before a closing bracket.
+func WithoutTrailingCommas(b []byte) []byte {
+	mended := bytes.Clone(b)
+	for i, c := range outsideStrings(b) {
+		next := scanner{b: b, i: i + 1}
+		if c == ',' && (next.eat(']') || next.eat('}')) {
 			mended[i] = ' '
 		}
 	}

@@ -21,6 +21,9 @@ var ErrCutShort = errors.New("the line ends in the middle of an event")
 // ErrTooDeep is the error for values that nest more than MaxDepth deep.
 var ErrTooDeep = fmt.Errorf("values are nested more than %d deep", MaxDepth)
 
+// ErrTrailingComma is the error for a comma before a closing bracket.
+var ErrTrailingComma = errors.New("not valid JSON: a comma before a closing bracket")
+
 // Value is the text of one valid value, with no space around it.
 type Value []byte
 
@@ -115,6 +118,9 @@ func (s *scanner) list(closer byte, item func() error) error {
 		}
 		if !s.eat(',') {
 			return s.expected("a comma or " + string(closer))
+		}
+		if s.eat(closer) {
+			return ErrTrailingComma
 		}
 	}
 }
