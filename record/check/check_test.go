@@ -102,6 +102,7 @@ func TestWhatMayBeTheGamesOwnDoingIsOnlyADoubt(t *testing.T) {
 	g := load(t, traces+"clean.jsonl.gz")
 	for name, m := range map[string]mistake{
 		"a server that cannot keep up": {kind: check.TickRate, time: func(t time.Duration) time.Duration { return t * 9 / 8 }},
+		"a server that never hits":     {kind: check.Contradiction, verdict: func(e *record.Verdict) { e.Outcome = record.Miss }},
 		"a server with half the size":  {kind: check.FullSizes, row: doubled, verdict: func(e *record.Verdict) { e.Rewound = nil }},
 	} {
 		if found := g.problems(m); len(found) != 1 || found[0].Kind != m.kind || found[0].IsMistake() {
@@ -127,6 +128,23 @@ func TestRadiansThatAddUpAreNoDegrees(t *testing.T) {
 		}
 		if found := checker.Problems(); (len(found) > 0) != c.degrees || c.degrees && !found[0].IsMistake() {
 			t.Errorf("angles such as %v gave %+v", c.angle(100), found)
+		}
+	}
+}
+
+func TestABurstOfInputsIsNoSureRespawn(t *testing.T) {
+	for jump, respawn := range map[geom.Vec]bool{{X: 5}: false, {Y: 5}: true} {
+		checker := check.New(record.Session{TickRate: 60})
+		row := record.Entity{ID: record.Int(1), Radius: 1}
+		for tick := range int64(60) {
+			row.Pos.X += 0.1
+			if tick == 30 {
+				row.Pos = row.Pos.Add(jump)
+			}
+			checker.Add(record.Tick{T: time.Duration(tick) * time.Second / 60, Tick: tick, Entities: []record.Entity{row}})
+		}
+		if found := checker.Problems(); len(found) != 1 || found[0].IsMistake() != respawn || found[0].Place.T != 0.5 {
+			t.Errorf("a jump by %v gave %+v", jump, found)
 		}
 	}
 }
