@@ -18,7 +18,8 @@ func TestImportsRunOneWay(t *testing.T) {
 		for _, rule := range [][2]string{ // these packages must not import those
 			{`^\./record`, `^\./(sim|view|cmd)`},
 			{`^\./record/geom`, `^\./`},
-			{`^\./record/internal/(codec|container|loosejson)`, `^\./`},
+			{`^\./record/internal/(codec|container|loosejson)$`, `^\./`},
+			{`^\./record/internal/codec/v1`, `^\./record$`},
 			{`^\./view`, `^\./(sim|cmd)`},
 			{`^\./view(/ui|/raster|/internal/.*)?$`, `^(os|net)\b`},
 			{`^\./view/internal/(model|widget)`, `^\./view/internal`},

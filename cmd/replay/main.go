@@ -104,8 +104,9 @@ func fileOrNothing(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 && !strings.ContainsAny(args[0], `.-/\`) {
 		if _, err := os.Stat(args[0]); err != nil {
 			problem := args[0] + " is neither a command nor a file"
-			if cmd.SuggestionsMinimumDistance = 2; cmd.SuggestionsFor(args[0]) != nil {
-				problem += ": did you mean " + strings.Join(cmd.SuggestionsFor(args[0]), " or ") + "?"
+			cmd.SuggestionsMinimumDistance = 2
+			if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
+				problem += ": did you mean " + strings.Join(similar, " or ") + "?"
 			}
 			return cli.Usage(cmd, errors.New(problem))
 		}

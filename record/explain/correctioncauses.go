@@ -196,7 +196,7 @@ func (q *comparison) compare(client, server record.Extra) (differs bool) {
 
 func (q *comparison) whyMovement(p *pair) string {
 	q.Where, q.apart = p.applied.Pos, p.apart()
-	why := fmt.Sprintf("Input %d gave steps that are %s apart, at %s", p.input(), Distance(q.apart, q.setup.Units), Place(q.Where))
+	why := fmt.Sprintf("Input %d gave steps that are %s apart, at %s", p.input(), Distance(q.apart, q.setup.Units), place(q.Where))
 	if other := q.bumpedInto(p.applied); other != nil {
 		q.ordinary = true
 		why += ", next to " + Name(&other.Entity) + ", which the client knew only as it was earlier"

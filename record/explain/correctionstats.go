@@ -144,5 +144,5 @@ func onePlace(corrections []*Correction, roamed float64) string {
 	if radius > roamed/4 {
 		return ""
 	}
-	return fmt.Sprintf(", all within %s of %s", Distance(radius, corrections[0].setup.Units), Place(center))
+	return fmt.Sprintf(", all within %s of %s", Distance(radius, corrections[0].setup.Units), place(center))
 }

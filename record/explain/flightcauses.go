@@ -211,7 +211,7 @@ func (p *projectile) stoppedEarly() string {
 		p.Obstacle = stop.Body.ID
 		return fmt.Sprintf("Only %s was %s in the way.", here, Name(&stop.Body.Entity))
 	}
-	return fmt.Sprintf("The line is the same, but %s it ended after %s, at %s, where it touched no entity: the level or a fuse differs.", here, p.dist(end.Along), Place(end.Pos))
+	return fmt.Sprintf("The line is the same, but %s it ended after %s, at %s, where it touched no entity: the level or a fuse differs.", here, p.dist(end.Along), place(end.Pos))
 }
 
 func (f *Flights) otherBlast() bool {

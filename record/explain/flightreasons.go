@@ -66,7 +66,7 @@ func (p *projectile) whyCrossed() string {
 func (p *projectile) whyCatchUp(seenAt, testedAt float64, timing *Step) string {
 	line := p.analyzer.line
 	why := fmt.Sprintf("The flight is the same, but at %s the server's targets stood at tick %s, %s %s the client's %s",
-		Place(cmp.Or(p.hitFirst(), &p.seen).End().Pos), ticks(line.Number(testedAt)), p.span(testedAt-seenAt), laterOrEarlier(testedAt-seenAt), ticks(line.Number(seenAt)))
+		place(cmp.Or(p.hitFirst(), &p.seen).End().Pos), ticks(line.Number(testedAt)), p.span(testedAt-seenAt), laterOrEarlier(testedAt-seenAt), ticks(line.Number(seenAt)))
 	if timing != nil {
 		why += ", which puts it " + p.dist(timing.moved) + " away"
 	}
@@ -100,7 +100,7 @@ func (s *Shot) pathDifference() string {
 	if !f.Parted.Set {
 		return fmt.Sprintf("the server's flew at %.0f%% of the client's speed", 100*f.speed)
 	}
-	return fmt.Sprintf("the flights parted after %s, at %s, and came to be %s apart", s.span(f.partedAfter), Place(f.Parted.Value.Pos), s.dist(f.apart))
+	return fmt.Sprintf("the flights parted after %s, at %s, and came to be %s apart", s.span(f.partedAfter), place(f.Parted.Value.Pos), s.dist(f.apart))
 }
 
 // flightFacts are the lines of Facts that only a projectile has.
@@ -114,7 +114,7 @@ func (s *Shot) flightFacts() (facts []Fact) {
 			continue
 		}
 		end := path[len(path)-1]
-		text := fmt.Sprintf("from tick %s to %s, ending at %s", ticks(path[0].Tick), ticks(end.Tick), Place(end.Pos))
+		text := fmt.Sprintf("from tick %s to %s, ending at %s", ticks(path[0].Tick), ticks(end.Tick), place(end.Pos))
 		if blast := []float64{f.SeenBlast, f.TestedBlast}[i]; blast > 0 {
 			text += " with a blast of " + s.dist(blast)
 		}

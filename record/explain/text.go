@@ -135,8 +135,8 @@ func degrees(angle float64) string {
 	return Distance(angle, "") + "°"
 }
 
-// Place formats a position, such as "(12, 0, 7.5)". One in a plane has two numbers.
-func Place(p geom.Vec) string { return placeTo(p, 10) }
+// place formats a position, such as "(12, 0, 7.5)". One in a plane has two numbers.
+func place(p geom.Vec) string { return placeTo(p, 10) }
 
 // placeTo rounds to one part in so many of a unit.
 func placeTo(p geom.Vec, parts float64) string {

@@ -21,6 +21,8 @@ const (
 	usualWidth = 80
 	// leastWidth is the narrowest layout. On a narrower terminal the lines run over.
 	leastWidth = 20
+	// pointer starts a remark on a row's last column, and so is no column itself.
+	pointer = "  <- "
 )
 
 // Of returns the screen that out writes to.
@@ -70,7 +72,8 @@ func (s Screen) Wrap(line string) []string {
 	}
 	text := strings.TrimLeft(line, " ")
 	head := line[:len(line)-len(text)]
-	end := strings.LastIndex(line, "  ") + len("  ")
+	columns, _, _ := strings.Cut(line, pointer)
+	end := strings.LastIndex(columns, "  ") + len("  ")
 	switch label := width(line[:end]); {
 	case end <= max(len(head), len("  ")):
 	case label <= s.Width/2:

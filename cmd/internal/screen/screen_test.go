@@ -16,6 +16,7 @@ func TestWrap(t *testing.T) {
 		"  the server judged the shot a miss":     "  the server judged\n  the shot a miss",
 		"  Cause  the history was two ticks out":  "  Cause  the history\n         was two\n         ticks out",
 		"  173  2.3  2.5  they part here":         "  173  2.3  2.5\n      they part here",
+		"  173  2.3  2.5  far  <- here":           "  173  2.3  2.5\n      far  <- here",
 		"see /a/path/that/is/too/long/to/fit now": "see\n/a/path/that/is/too/long/to/fit\nnow",
 		"玩家玩家玩家 玩家玩家玩家":                           "玩家玩家玩家\n玩家玩家玩家",
 	} {
