@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -66,5 +67,25 @@ func TestALiveFileReplacesTheOldOneOnlyIfItEndsWell(t *testing.T) {
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestAnInputIsGuardedUnderAnyNameUntilItIsDeleted(t *testing.T) {
+	input, other := filepath.Join(t.TempDir(), "input"), filepath.Join(t.TempDir(), "other")
+	if err := errors.Join(os.WriteFile(input, nil, 0o600), os.Link(input, other)); err != nil {
+		t.Fatal(err)
+	}
+	file, err := Open(input)
+	if err != nil || file.Close() != nil {
+		t.Fatal(err)
+	}
+	if err := checkNotInput(other); !errors.Is(err, errIsInput) {
+		t.Errorf("a link to the input gave %v", err)
+	}
+	if err := os.Remove(input); err != nil {
+		t.Fatal(err)
+	}
+	if err := checkNotInput(other); err != nil {
+		t.Errorf("a file with the identity of a deleted input gave %v", err)
 	}
 }

@@ -15,11 +15,11 @@ import (
 )
 
 // inputs remembers what the program reads, so that no output can take the place of it.
-var inputs struct {
+var inputs = struct {
 	sync.Mutex
-	files []os.FileInfo
+	files map[string]os.FileInfo // by the path that each was opened with
 	pipes []*pipe
-}
+}{files: map[string]os.FileInfo{}}
 
 // pipe is an input that is known only by what has come through it, as with cat X |.
 type pipe struct {
@@ -51,7 +51,7 @@ func Open(path string) (io.ReadCloser, error) {
 	inputs.Lock()
 	defer inputs.Unlock()
 	if err == nil && info.Mode().IsRegular() {
-		inputs.files = append(inputs.files, info)
+		inputs.files[path] = info
 		return file, nil
 	}
 	p := &pipe{ReadCloser: file, sum: sha256.New()}
@@ -69,8 +69,8 @@ func checkNotInput(path string) error {
 	}
 	inputs.Lock()
 	defer inputs.Unlock()
-	for _, input := range inputs.files {
-		if os.SameFile(input, info) {
+	for name, input := range inputs.files {
+		if os.SameFile(input, info) && stillThere(name, input) {
 			return errIsInput
 		}
 	}
@@ -80,6 +80,16 @@ func checkNotInput(path string) error {
 		}
 	}
 	return nil
+}
+
+// stillThere reports whether a path still leads to an input. Once one is deleted,
+// the system may give its identity to a new file that has nothing to do with it.
+func stillThere(path string, input os.FileInfo) bool {
+	if path == "-" {
+		return true
+	}
+	now, err := os.Stat(path)
+	return err == nil && os.SameFile(input, now)
 }
 
 func sumOf(path string) []byte {
