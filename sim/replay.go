@@ -187,7 +187,7 @@ func (p *Replayer) compare(recorded record.Event) {
 func (p *Replayer) Result() Replay {
 	switch {
 	case !strings.HasPrefix(p.rules, rulesName):
-		return Replay{Skipped: "it is not one process's recording of a bundled game"}
+		return Replay{Skipped: "it applies only to what play has recorded, and not after a merge"}
 	case !p.known:
 		return Replay{Frames: p.result.Frames, Skipped: fmt.Sprintf("it was made under the rules %q, and this build has %q", p.rules, rulesVersion)}
 	case p.result.Frames == 0 && p.result.Divergence == nil:

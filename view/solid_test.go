@@ -178,8 +178,7 @@ func TestABrokenMeshIsNamed(t *testing.T) {
 }
 
 func TestPelletsShowAsAPattern(t *testing.T) {
-	text := string(room("", true))
-	text = text[:strings.Index(text, `{"type":"shot"`)]
+	text, _, _ := strings.Cut(string(room("", true)), `{"type":"shot"`)
 	for pellet, aim := range []string{"0,1", "0.4,1", "0,1.3"} {
 		text += fmt.Sprintf(`{"type":"shot","t":0,"client":1,"shot":1,"pellet":%d,"shooter":4,"origin":[0,1,0],"aim":[%s,-10],"render_tick":1}`+"\n", pellet, aim)
 	}

@@ -147,15 +147,19 @@ func printStats(p *printer, path string, s *explain.Stats) {
 	if len(s.Findings) == 0 && (s.Total.Compared > 0 || explained(s.Total.Corrections)) {
 		p.line("  No systematic fault found.")
 	}
+	endsBlank := false
 	for i, f := range s.Findings {
 		if i == 0 {
 			p.paragraph("  ", "Finding: "+f.Summary)
-			printCommand(p, path, &f)
+			endsBlank = printCommand(p, path, &f)
 		} else {
-			p.line("  Finding: client %v: %s%s.", f.Client, f.Text, cost(f))
+			p.line("  Finding: For client %v, %s%s.", f.Client, f.Text, cost(f))
+			endsBlank = false
 		}
 	}
-	p.line("")
+	if !endsBlank {
+		p.line("")
+	}
 }
 
 // explained reports whether there are corrections, and the recording has the evidence for most.
