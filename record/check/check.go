@@ -30,6 +30,7 @@ const (
 	ClientIDs       Kind = "client_ids"
 	ShotIDs         Kind = "shot_ids"
 	EntityIDs       Kind = "entity_ids"
+	Space           Kind = "space"
 	NoHitboxes      Kind = "no_hitboxes"
 	AimDirection    Kind = "aim_direction"
 	NoShooter       Kind = "no_shooter"
@@ -42,7 +43,7 @@ const (
 )
 
 var kinds = []Kind{
-	Unreadable, EventType, FieldName, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs,
+	Unreadable, EventType, FieldName, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs, Space,
 	NoHitboxes, AimDirection, NoShooter, FullSizes, Feet, Degrees, QuaternionOrder, NoLife, Contradiction,
 }
 
@@ -115,6 +116,7 @@ type Checker struct {
 	clock     clock
 	pairing   pairing
 	rosters   rosters
+	space     space
 	trials    trials
 	rotations rotations
 	jumps     jumps
@@ -135,6 +137,7 @@ func (c *Checker) Add(event record.Event) {
 	case record.Tick:
 		c.clock.add(&c.clock.ticks, float64(e.Tick), at)
 		c.rosters.ticks.add(e.Entities, at)
+		c.space.addTick(e.Entities, at)
 		c.rotations.add(e.Entities, at)
 		c.jumps.add(e.Tick, e.Entities, at)
 	case record.Snapshot:
@@ -148,6 +151,7 @@ func (c *Checker) Add(event record.Event) {
 		c.clock.add(&c.clock.frames, e.RenderTick, at)
 		c.pairing.addFrame(at)
 		c.rosters.frames.add(e.Entities, at)
+		c.space.addFrame(e.Entities, at)
 		c.rotations.add(e.Entities, at)
 		c.trials.addFrame(&e)
 	case record.Shot:
@@ -179,7 +183,7 @@ func (c *Checker) Add(event record.Event) {
 func (c *Checker) Problems() []Problem {
 	all := slices.Concat(
 		c.names.problems(&c.contents), c.clock.problems(c.session.TickRate), c.pairing.problems(), c.rosters.problems(&c.contents),
-		c.trials.problems(c.session), c.rotations.problems(c.session), c.jumps.problems(),
+		c.space.problems(), c.trials.problems(c.session), c.rotations.problems(c.session), c.jumps.problems(),
 	)
 	slices.SortStableFunc(all, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(min(len(a.Or), 1), min(len(b.Or), 1)), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))

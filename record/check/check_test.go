@@ -28,13 +28,13 @@ var usual = []string{
 func TestPlantedMistakesAreNamed(t *testing.T) {
 	for path, c := range map[string]struct{ sure, doubted []string }{
 		"../../recordings/lossy-arena.hsr": {
-			append([]string{"degrees", "no shooter", "another shooter", "no life"}, usual...), []string{"full sizes drawn", "feet drawn"},
+			append([]string{"degrees", "no shooter", "another shooter", "no life"}, usual...), []string{"full sizes drawn", "feet drawn", "drawn in cm", "drawn mirrored"},
 		},
 		games + "hitscan-mesh-only.jsonl.gz": {
-			append([]string{"w first", "w first drawn", "no shooter", "another shooter", "a root's offset"}, usual...), []string{"full sizes drawn", "feet drawn"},
+			append([]string{"w first", "w first drawn", "no shooter", "another shooter", "a root's offset"}, usual...), []string{"full sizes drawn", "feet drawn", "drawn in cm"},
 		},
 		games + "openarena-shotgun.jsonl.gz": {
-			append([]string{"no shooter", "another shooter", "no life"}, usual...), []string{"full sizes drawn", "feet drawn"},
+			append([]string{"no shooter", "another shooter", "no life"}, usual...), []string{"full sizes drawn", "feet drawn", "drawn in cm", "drawn mirrored"},
 		},
 		games + "prediction-healthy.jsonl.gz":                    {sure: []string{"no life", "w first", "milliseconds"}},
 		games + "hitscan-limb-outside-the-bounds.jsonl.gz":       {sure: []string{"a long direction", "full sizes", "feet"}},
@@ -145,6 +145,22 @@ func TestABurstOfInputsIsNoSureRespawn(t *testing.T) {
 		}
 		if found := checker.Problems(); len(found) != 1 || found[0].IsMistake() != respawn || found[0].Place.T != 0.5 {
 			t.Errorf("a jump by %v gave %+v", jump, found)
+		}
+	}
+}
+
+func TestAnEntityThatMovesOnlyWhenItsInputsComeDoesNotJump(t *testing.T) {
+	for _, respawn := range []float64{0, 100} {
+		checker := check.New(record.Session{TickRate: 60})
+		for tick := range int64(120) {
+			row := record.Entity{ID: record.Int(1), Radius: 1, Pos: geom.Vec{X: 0.5 * float64(max(0, tick-20)/4*4)}}
+			if tick >= 60 {
+				row.Pos.Y = respawn
+			}
+			checker.Add(record.Tick{T: time.Duration(tick) * time.Second / 60, Tick: tick, Entities: []record.Entity{row}})
+		}
+		if found := checker.Problems(); (len(found) > 0) != (respawn > 0) {
+			t.Errorf("with a respawn %v away, got %+v", respawn, found)
 		}
 	}
 }

@@ -30,6 +30,8 @@ type walker struct {
 	life  record.Opt[int64]
 	speed float64 // of its last step, in units a tick, or -1 if it has made none
 	leap  *leap
+	// stalled is for how many ticks it has stood still since that step, if that may yet be a wait for late inputs.
+	stalled float64
 }
 
 // leap is a step that was long and sudden. It is a jump if the next one is short again.
@@ -44,6 +46,8 @@ const (
 	sudden = 6
 	// maxSkip is the most ticks between two lists that are still compared.
 	maxSkip = 6
+	// maxStall is the most ticks that an entity may wait for late inputs. The step that ends the wait is spread over it.
+	maxStall = 15
 )
 
 func (j *jumps) add(tick int64, rows []record.Entity, at Place) {
@@ -88,6 +92,11 @@ func (j *jumps) step(from, to *walker, ticks float64, rows []record.Entity, at P
 		return
 	}
 	distance := from.pos.Dist(to.pos)
+	ticks += from.stalled
+	if distance == 0 && from.speed > 0 && ticks <= maxStall {
+		to.speed, to.leap, to.stalled = from.speed, from.leap, ticks
+		return
+	}
 	to.speed = distance / ticks
 	jumped := from.leap != nil && sudden*to.speed < from.speed
 	j.found.count(jumped, at)

@@ -157,6 +157,8 @@ var mistakes = map[string]mistake{
 	"no hitboxes": {kind: check.NoHitboxes, only: "frame", row: func(e *record.Entity, _ geom.Vec) {
 		e.Radius, e.Box, e.Capsule = 0, geom.Vec{}, geom.Vec{}
 	}},
+	"drawn in cm":      {kind: check.Space, row: func(e *record.Entity, _ geom.Vec) { e.Pos = e.Pos.Scale(100) }, only: "frame"},
+	"drawn mirrored":   {kind: check.Space, row: func(e *record.Entity, _ geom.Vec) { e.Pos.X, e.Pos.Z = -e.Pos.X, -e.Pos.Z }, only: "frame"},
 	"full sizes":       {kind: check.FullSizes, row: doubled},
 	"full sizes drawn": {kind: check.FullSizes, row: doubled, only: "frame"},
 	"feet":             {kind: check.Feet, row: atFeet},

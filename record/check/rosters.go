@@ -88,7 +88,7 @@ func (r *rosters) problems(c *contents) (all []Problem) {
 	case frames.others > 0 && !frames.solid && (shots || server):
 		all = append(all, Problem{
 			Kind: NoHitboxes, Title: "frames have no hitboxes", Place: frames.sample, Fix: hitboxFix,
-			Text: fmt.Sprintf("In %d frames no other entity has a shape, so it cannot be said what a shot hit on screen.", frames.lists),
+			Text: "No frame gives another entity a shape, so it cannot be said what a shot hit on screen.",
 		})
 	case frames.lists > 0 && frames.others == 0 && r.strayTargets.of > 0:
 		all = append(all, Problem{
@@ -104,7 +104,7 @@ func (r *rosters) problems(c *contents) (all []Problem) {
 		if !side.solid && shots {
 			all = append(all, Problem{
 				Kind: NoHitboxes, Title: side.first.Type + "s have no hitboxes", Place: side.sample, Fix: hitboxFix,
-				Text: fmt.Sprintf("In %d %ss no entity has a shape, so the server's test cannot be repeated.", side.lists, side.first.Type),
+				Text: fmt.Sprintf("No entity of any %s has a shape, so the server's test cannot be repeated.", side.first.Type),
 			})
 		}
 		if r.frames.others > 0 && !r.frames.meets(side) && (side == &r.ticks || r.strayTargets.of > 0) {
