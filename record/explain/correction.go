@@ -43,6 +43,7 @@ type Input struct {
 	Apart              float64 // the two steps, each from its own start
 	Repeat             bool    // the server had applied it before
 	Parted             bool    // this is where the sides parted
+	Again              bool    // they had parted like this at the input before too, which the last correction mended
 }
 
 // Distance returns how far the player was moved.
@@ -144,7 +145,10 @@ func (c *Correction) Table() [][5]string {
 		case in.Parted && c.Cause == Teleport:
 			note = "another life"
 		}
-		if in.Parted {
+		switch {
+		case in.Again:
+			note = strings.TrimSpace(note + "  <- they part again")
+		case in.Parted:
 			note = strings.TrimSpace(note + "  <- they part here")
 		}
 		rows = append(rows, [5]string{strconv.FormatInt(in.Number, 10), position(in.Predicted), position(in.Applied), apart, note})

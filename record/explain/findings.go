@@ -133,12 +133,12 @@ func (p *pattern) common(c *cases) bool {
 // cases that the fault runs through, with the disputes of every weapon, and the weapon if only one has it.
 func (p *pattern) find(byWeapon map[string]*cases) (found *cases, weapon string) {
 	var faulty []string
-	found, all, soundPulls := new(cases), new(cases), 0
+	found, all, sound := new(cases), new(cases), new(cases)
 	for _, name := range slices.Sorted(maps.Keys(byWeapon)) {
 		c := byWeapon[name]
 		all.merge(c)
 		if !p.common(c) {
-			soundPulls += c.pulls
+			sound.merge(c)
 			continue
 		}
 		faulty = append(faulty, name)
@@ -147,14 +147,20 @@ func (p *pattern) find(byWeapon map[string]*cases) (found *cases, weapon string)
 		}
 	}
 	found.disputes = all.disputes
-	// That the others are sound means something only if they had as many chances to show the fault.
-	if len(faulty) == 1 && found.count > 0 && soundPulls >= minShots && int64(soundPulls)*int64(found.count) >= int64(found.measured) {
+	if len(faulty) == 1 && found.count > 0 && sound.areFreeOf(found) {
 		return found, faulty[0]
 	}
 	if p.systematic(all) {
 		return all, ""
 	}
 	return found, ""
+}
+
+// areFreeOf reports whether these cases had as many chances to show a fault as those that have it, and hardly did.
+func (c *cases) areFreeOf(faulty *cases) bool {
+	const rarer = 4
+	rate := float64(faulty.count) / float64(faulty.measured)
+	return c.pulls >= minShots && float64(c.pulls)*rate >= 1 && rarer*float64(c.count) <= rate*float64(c.measured)
 }
 
 func findings(client record.ID, d *dossier, starved []stretch) (found []Finding) {

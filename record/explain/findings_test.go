@@ -117,16 +117,17 @@ func TestWhatIsAFinding(t *testing.T) {
 		runs []run
 		want string // each finding's kind, weapon and disputes
 	}{
-		"two shots":              {[]run{{2, late}}, ""},
-		"three":                  {[]run{{3, late}}, "rewind_time 3"},
-		"a quarter":              {[]run{{3, late}, {9, healthy}}, "rewind_time 3"},
-		"under a quarter":        {[]run{{3, late}, {10, healthy}}, ""},
-		"the dead are left out":  {[]run{{3, late}, {9, healthy}, {4, justDied}}, "rewind_time 3"},
-		"one weapon":             {[]run{{3, withWeapon("rail", late)}, {20, withWeapon("rifle", healthy)}}, "rewind_time rail 3"},
-		"every weapon":           {[]run{{3, withWeapon("rail", late)}, {3, withWeapon("rifle", late)}}, "rewind_time 6"},
-		"the only weapon":        {[]run{{3, withWeapon("rail", late)}}, "rewind_time 3"},
-		"the others hardly used": {[]run{{3, withWeapon("rail", late)}, {2, withWeapon("rifle", healthy)}}, "rewind_time 3"},
-		"most disputes first":    {[]run{{3, late}, {4, lost}, {5, muzzle(2, 0)}}, "unanswered 4, rewind_time 3, ray 0"},
+		"two shots":               {[]run{{2, late}}, ""},
+		"three":                   {[]run{{3, late}}, "rewind_time 3"},
+		"a quarter":               {[]run{{3, late}, {9, healthy}}, "rewind_time 3"},
+		"under a quarter":         {[]run{{3, late}, {10, healthy}}, ""},
+		"the dead are left out":   {[]run{{3, late}, {9, healthy}, {4, justDied}}, "rewind_time 3"},
+		"one weapon":              {[]run{{3, withWeapon("rail", late)}, {20, withWeapon("rifle", healthy)}}, "rewind_time rail 3"},
+		"the others now and then": {[]run{{3, withWeapon("rail", late)}, {6, withWeapon("rail", healthy)}, {2, withWeapon("rifle", late)}, {8, withWeapon("rifle", healthy)}}, "rewind_time 5"},
+		"every weapon":            {[]run{{3, withWeapon("rail", late)}, {3, withWeapon("rifle", late)}}, "rewind_time 6"},
+		"the only weapon":         {[]run{{3, withWeapon("rail", late)}}, "rewind_time 3"},
+		"the others hardly used":  {[]run{{3, withWeapon("rail", late)}, {2, withWeapon("rifle", healthy)}}, "rewind_time 3"},
+		"most disputes first":     {[]run{{3, late}, {4, lost}, {5, muzzle(2, 0)}}, "unanswered 4, rewind_time 3, ray 0"},
 
 		"beyond the tolerance":           {[]run{{3, muzzle(2, 1.9)}}, "ray 0"},
 		"within it":                      {[]run{{3, muzzle(2, 2.1)}}, ""},

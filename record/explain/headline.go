@@ -60,6 +60,10 @@ func (s *Shot) plainCause() string {
 		if s.ordinary {
 			return "The shot was so close to the edge that rounding decided it."
 		}
+	case Rounding:
+		if s.Seen.Walled() != s.Tested.Walled() {
+			return "The shot grazed the edge of a wall, so closely that this engine's rounding decided it."
+		}
 	case NoEvidence:
 		return s.plainLack()
 	}
@@ -193,7 +197,7 @@ func (s *Shot) plainResult(outcome record.Outcome, hits []record.Struck, t *Test
 	switch {
 	case outcome != record.Hit && outcome != record.Miss:
 		return ""
-	case outcome == record.Miss && t.Known() && !t.Hit() && t.AtWall && t.Along == t.Ray.Range && s.Flights == nil:
+	case outcome == record.Miss && t.Walled() && s.Flights == nil:
 		return "hit a wall"
 	case outcome == record.Miss && t.Known() && !t.Hit():
 		return "missed by " + s.length(t.Margin)

@@ -21,6 +21,9 @@ type latency struct {
 }
 
 func (l *latency) addShot(s *Shot) {
+	if s.wayUp.Set {
+		l.up.add(s.wayUp.Value)
+	}
 	if !s.Age.Set || s.Flights != nil || s.Cause == Bot {
 		return
 	}
@@ -29,6 +32,16 @@ func (l *latency) addShot(s *Shot) {
 		if part.Name == delayUp {
 			l.up.add(part.Ticks)
 		}
+	}
+}
+
+// timeLaunch notes how long a projectile's shot took to get to the server. Its verdict comes a whole flight later, so its age cannot tell.
+func (d *diagnosis) timeLaunch() {
+	if d.fired == nil || d.judged == nil || !d.judged.Received.Set {
+		return
+	}
+	if took := d.judged.Received.Value - d.fired.T; took.Abs() < time.Second {
+		d.wayUp = record.Some(took.Seconds() * d.setup.TickRate)
 	}
 }
 

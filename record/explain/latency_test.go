@@ -3,6 +3,7 @@ package explain_test
 import (
 	"math"
 	"testing"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
@@ -31,5 +32,30 @@ func TestLatencyIsTheRoundTripWhateverTheShotsClaim(t *testing.T) {
 		if got := *a.Stats().Clients[0].Latency; math.Abs(got-c.want-15) > 20 {
 			t.Errorf("%+v: got %.0f ms", c, got)
 		}
+	}
+}
+
+func TestLatencyOfAPlayerWhoFiresOnlyProjectiles(t *testing.T) {
+	const down, up = 6, 2 // ticks
+	match := firingRange(ballistics{}, ballistics{})
+	session := match.Session()
+	tick := time.Duration(float64(time.Second) / session.TickRate)
+	fired := map[record.ID]time.Duration{}
+	var events []record.Event
+	for _, event := range match.Events() {
+		switch e := event.(type) {
+		case record.Shot:
+			fired[e.Shot] = e.T
+		case record.Verdict:
+			e.Received = record.Some(fired[e.Shot] + up*tick)
+			event = e
+		case record.Frame:
+			events = append(events, record.Snapshot{T: e.T, Client: e.Client, Tick: int64(e.RenderTick), Entities: e.Entities})
+		}
+		events = append(events, event)
+	}
+	want := math.Round(1000 * (down + up) / session.TickRate)
+	if got := *analyzed(session, events).Stats().Clients[0].Latency; math.Abs(got-want) > 2 {
+		t.Errorf("got %.0f ms, want %.0f", got, want)
 	}
 }

@@ -172,6 +172,7 @@ func (q *comparison) keepInputs(at int) {
 	for i := first; i < last; i++ {
 		p := &pairs[i]
 		kept := Input{Number: p.input(), Repeat: p.repeat, Parted: i == at, Apart: p.apart()}
+		kept.Again = kept.Parted && i == 1 && q.before.applied != nil && kept.Apart > 0 && q.before.apart() > kept.Apart/2
 		if p.predicted != nil {
 			kept.Predicted = new(p.predicted.Move)
 		}

@@ -66,6 +66,7 @@ func (d *diagnosis) diagnoseFlight() {
 	if p.Verdict == record.Refused { // any other verdict comes a whole flight after the claim
 		p.setAges()
 	}
+	p.timeLaunch()
 	p.decide()
 }
 

@@ -195,7 +195,14 @@ var rayFaults = map[string]struct {
 		s.rewindTo(104)
 	}, "rewind_time", ""},
 
-	"wall: on both sides":     {func(s *stage) { s.shot = s.shot.With(record.ShotDetails{Wall: s.length(200)}) }, "agreed", "a wall stopped it first)"},
+	"wall: on both sides": {func(s *stage) { s.shot = s.shot.With(record.ShotDetails{Wall: s.length(200)}) }, "agreed", " short)"},
+	"wall: beside a ray that is wide anyway": {func(s *stage) {
+		s.shot = s.shot.With(record.ShotDetails{Wall: s.length(295)})
+		s.change(func(_ float64, rows []record.Entity) []record.Entity {
+			rows[0].Pos = s.at(200, 300)
+			return rows
+		})
+	}, "agreed", "!wall"},
 	"wall: behind the target": {func(s *stage) { s.shot = s.shot.With(record.ShotDetails{Wall: s.length(400)}) }, "hit_test", ""},
 	"wall: a door in the server's level": {func(s *stage) {
 		s.verdict = s.verdict.With(record.VerdictDetails{Wall: s.length(200)})
@@ -416,7 +423,8 @@ func TestRaysOfRealGames(t *testing.T) {
 				fault.plant(s)
 				got := s.diagnose()
 				cause := strings.TrimSuffix(fmt.Sprint(got.Cause, "/", got.Detail), "/")
-				if cause != fault.want || !strings.Contains(got.Explanation, fault.says) {
+				words, banned := strings.CutPrefix(fault.says, "!")
+				if cause != fault.want || strings.Contains(got.Explanation, words) == banned {
 					t.Errorf("got %s\nwant %s, saying %q", got.Account(), fault.want, fault.says)
 				}
 				if got.Detail != "" && got.Advice() == got.Cause.Advice() {

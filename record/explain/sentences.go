@@ -45,11 +45,11 @@ func (s *Shot) outcomeText(outcome record.Outcome, t *Test, name string) string 
 	switch {
 	case t.Hit() || overlap:
 		return text
-	case t.Along == t.Ray.Range && t.WallDerived:
-		return text + " (a wall stopped it first, as derived from the level's mesh)"
-	case t.Along == t.Ray.Range && t.AtWall:
-		return text + " (a wall stopped it first)"
-	case t.Along == t.Ray.Range:
+	case t.Walled() && t.WallDerived:
+		return fmt.Sprintf("%s%s (a wall stopped it %s short, as derived from the level's mesh)", verb, name, s.dist(t.Margin))
+	case t.Walled():
+		return fmt.Sprintf("%s%s (a wall stopped it %s short)", verb, name, s.dist(t.Margin))
+	case t.Along == t.Ray.Range && !t.AtWall:
 		return text + " (it was out of range)"
 	case t.Along == 0:
 		return text + " (it was behind the shooter)"

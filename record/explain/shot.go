@@ -5,6 +5,7 @@ package explain
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -72,6 +73,7 @@ type Shot struct {
 	cover     string              // what the victim was behind
 	reshaping string              // how the hitbox differs, if it does
 	askedTick record.Opt[float64] // the verdict's rewind_tick, where the pose tested shows that it was not used
+	wayUp     record.Opt[float64] // the ticks that a projectile's shot took to get to the server
 	primed    bool                // when it was fired, the analyzer knew its client's snapshots and player
 	// unfair is set if the steps say nothing of the game's code: the target
 	// was in another state or life on the two sides, or the frame was dated.
@@ -96,6 +98,17 @@ type Test struct {
 
 // Known reports whether there is a margin.
 func (t *Test) Known() bool { return t.Entity != nil && geom.Finite(t.Margin) }
+
+// Walled reports whether a wall is why it missed, or why it missed by so much. A ray
+// that would have passed the target by about as much with no wall there is a plain miss.
+func (t *Test) Walled() bool {
+	if !t.AtWall || !t.Known() || t.Hit() || t.Along != t.Ray.Range {
+		return false
+	}
+	shape, _ := t.Entity.Shape()
+	onward := geom.Ray{Origin: t.Ray.Origin, Dir: t.Ray.Dir, Range: math.Inf(1)}
+	return onward.Sweep(shape, t.Radius).Margin < t.Margin/2
+}
 
 // Step swaps one of the client's values for the server's.
 type Step struct {

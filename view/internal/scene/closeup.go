@@ -100,8 +100,11 @@ func (w *World) drawCloseUp(r ui.Rect) {
 		w.List.Line(1.5, widget.Ink, b.Add(stop), b.Sub(stop))
 	}
 	side := " outside"
-	if t.Hit() {
+	switch {
+	case t.Hit():
 		side = " inside"
+	case t.Walled():
+		side = " short, at a wall"
 	}
 	s.lines = append(s.lines, [2]ui.Point{a, b})
 	s.callout(a.Add(b).Mul(0.5), nil, w.Dist(math.Abs(t.Margin))+side, widget.Ink)

@@ -60,10 +60,15 @@ func partingAt(c *explain.Correction, in explain.Input) string {
 		return fmt.Sprintf("input %d was never applied", in.Number)
 	case in.Repeat:
 		return fmt.Sprintf("input %d was applied again", in.Number)
-	case c.Field != "":
-		return fmt.Sprintf("they part at input %d: %s differs", in.Number, c.Field)
 	}
-	return fmt.Sprint("they part at input ", in.Number)
+	text := fmt.Sprint("they part at input ", in.Number)
+	if in.Again {
+		text = fmt.Sprint("they part again at input ", in.Number)
+	}
+	if c.Field != "" {
+		text += ": " + c.Field + " differs"
+	}
+	return text
 }
 
 // moves draws one side's path within its present life, and returns its newest move, or nil.

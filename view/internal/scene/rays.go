@@ -137,7 +137,7 @@ func (w *World) raysDiffer(shot *explain.Shot) bool {
 	if shot.Cause == explain.Ray || shot.Cause == explain.Blocked && seen != tested {
 		return true
 	}
-	if model.Disputed(shot) && math.Abs(seen.Range-tested.Range) > w.slack() && (endsShort(&shot.Seen) || endsShort(&shot.Tested)) { // a wall ends only one
+	if model.Disputed(shot) && math.Abs(seen.Range-tested.Range) > w.slack() && (shot.Seen.Walled() || shot.Tested.Walled()) { // a wall ends only one
 		return true
 	}
 	along := min(seen.Range, tested.Range, 50*w.Index.Size())
@@ -146,9 +146,6 @@ func (w *World) raysDiffer(shot *explain.Shot) bool {
 	}
 	return max(seen.Origin.Dist(tested.Origin), seen.At(along).Dist(tested.At(along))) > w.slack()
 }
-
-// endsShort reports whether a wall ended a ray before it got to its target.
-func endsShort(t *explain.Test) bool { return t.AtWall && t.Known() && t.Along == t.Ray.Range }
 
 // drawRays draws the selected shot's rays, and those of the other pellets of its trigger pull as a pattern around them.
 func (w *World) drawRays(s *Stage) {

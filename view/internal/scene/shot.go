@@ -216,7 +216,7 @@ func (w *World) nameRays(s *Stage) {
 	default:
 		s.mark(t.Ray.Origin, name, widget.RayYellow)
 	}
-	if endsShort(t) {
+	if t.Walled() {
 		s.mark(t.Ray.At(t.Along), map[bool]string{false: "a wall ends it", true: "a wall ends it (derived)"}[t.WallDerived], widget.RayYellow)
 	}
 }
