@@ -156,7 +156,7 @@ func (v *Viewer) copy(place bool) {
 
 func (v *Viewer) needShot() bool {
 	if v.model.Selected == nil {
-		v.Say("Select a shot first.", false)
+		v.model.AskForShot()
 	}
 	return v.model.Selected != nil
 }

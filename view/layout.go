@@ -105,7 +105,8 @@ func (v *Viewer) drawName(bar ui.Rect) {
 		text := "client " + widget.Small.Elide(v.model.Client.String(), 110)
 		if clients > 1 {
 			v.screen.KeyButton(bar.CutRight, "►", "c", "next client", false)
-			v.screen.LabelCentered(bar.CutRight(widget.Small.Width(text)+50), fmt.Sprintf("%s (of %d)", text, clients), widget.Small, widget.Ink)
+			text += fmt.Sprintf(" (one of %d)", clients)
+			v.screen.LabelCentered(bar.CutRight(widget.Small.Width(text)+16), text, widget.Small, widget.Ink)
 			v.screen.KeyButton(bar.CutRight, "◄", "C", "previous client", false)
 		} else {
 			v.screen.LabelRight(bar.CutRight(widget.Small.Width(text)+4), text, widget.Small, widget.Dim)

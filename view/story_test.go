@@ -32,7 +32,7 @@ func TestSearch(t *testing.T) {
 	u.press("Escape").sees("Shots 18")
 
 	u = look(t, gallery("lossy-arena")).at("1").sees("Shots 11").click("Search").write("client 2").sees("Shots 13")
-	u.press("Enter").sees("client 2 (of 4)")
+	u.press("Enter").sees("client 2 (one of 4)")
 	look(t, game("prediction-healthy")).press("/").write("teleport").sees("Corrections 1 ")
 }
 
@@ -143,4 +143,16 @@ func TestItSaysWhenTimeStartsAgain(t *testing.T) {
 	for second, want := range map[int]string{6: "no: starts again", 0: "t starts again after 0:05.000"} {
 		look(t, fmt.Appendf([]byte(session), `{"type":"tick","t":5,"tick":1,"entities":[]}`+"\n"+`{"type":"tick","t":%d,"tick":2,"entities":[]}`, second)).sees(want)
 	}
+}
+
+func TestACorrectionInAFlatWorldOpensLargeEnoughToSee(t *testing.T) {
+	u := look(t, gallery("rubber-band")).sees("100 px")
+	if err := u.Project("best"); err != nil {
+		t.Fatal(err)
+	}
+	u.press("Down").sees("no: 100 px", "they part again at input")
+}
+
+func TestItOpensWhereTheBufferRanOut(t *testing.T) {
+	look(t, gallery("drained-buffer")).sees("ran out from 3 s", "0:03.156 frame")
 }

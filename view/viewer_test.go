@@ -102,8 +102,8 @@ func TestListsAndFilters(t *testing.T) {
 	u.click("#3").sees("Why #3:").click("Next dispute").sees("disputed", "Cause history")
 	u.click("Findings").sees("For client 1, the rewound pose is 2.0 ticks (33 ms) ahead")
 
-	u = look(t, gallery("lossy-arena")).at("1").sees("client 1 (of 4)", "Shots 11")
-	u.press("c").sees("client 2 (of 4)", "Shots 13").click("this client").sees("Shots 45")
+	u = look(t, gallery("lossy-arena")).at("1").sees("client 1 (one of 4)", "Shots 11")
+	u.press("c").sees("client 2 (one of 4)", "Shots 13").click("this client").sees("Shots 45")
 }
 
 func TestWorld(t *testing.T) {

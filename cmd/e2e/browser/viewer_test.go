@@ -29,8 +29,8 @@ func TestTheViewerAloneOpensWhatIsDropped(t *testing.T) {
 	}
 	v.screenshot("wrong-file")
 
-	v.drop(gallery("lossy-arena")).sees("lossy-arena.hsr", "(of 4)", "Why #").press("/").write("client 2").press(kb.Enter).sees("client 2 (of 4)", "Shots 13")
-	v.isAt("client=2&shot=1").do(chromedp.Reload()).sees("lossy-arena.hsr", "client 2 (of 4)", "Why #1:")
+	v.drop(gallery("lossy-arena")).sees("lossy-arena.hsr", "(one of 4)", "Why #").press("/").write("client 2").press(kb.Enter).sees("client 2 (one of 4)", "Shots 13")
+	v.isAt("client=2&shot=1").do(chromedp.Reload()).sees("lossy-arena.hsr", "client 2 (one of 4)", "Why #1:")
 
 	v.drop(must(filepath.Abs("../../../record/testdata/games/projectile-other-gravity.jsonl.gz"))).sees("The projectile flew another path").screenshot("trace")
 	archive := filepath.Join(folder, "bug.zip")

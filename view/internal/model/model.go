@@ -102,6 +102,10 @@ func (m *Model) Update(p Progress, touched bool) {
 		m.MoveTo(Cursor{T: p.End})
 	case !touched && p.Done && m.leadingCorrection() != nil:
 		m.SelectCorrection(m.leadingCorrection())
+	case !touched && p.Done && len(m.Index.Findings) > 0 && m.Index.Findings[0].Example == nil && !slices.ContainsFunc(m.Index.Shots, Disputed):
+		first := m.Index.Findings[0]
+		m.SetClient(first.Client)
+		m.MoveTo(Cursor{T: time.Duration(first.From * 1e9)})
 	case !touched && p.Done && len(m.Index.Shots) > 0:
 		m.SelectShot(m.leadingShot())
 	case !touched && m.Selected == nil && !m.Session.Clip.Set && len(m.Lanes().Frames) > 0:
@@ -153,6 +157,15 @@ func (m *Model) Find(old *explain.Shot) *explain.Shot {
 type Message struct {
 	Text    string
 	Problem bool
+}
+
+// AskForShot says why something that needs a selected shot cannot be done.
+func (m *Model) AskForShot() {
+	if m.Load.Done && len(m.Index.Shots) == 0 {
+		m.Say("That needs a shot, and this recording has none.", false)
+	} else {
+		m.Say("Select a shot first.", false)
+	}
 }
 
 func (m *Model) complain(err error) {

@@ -48,7 +48,7 @@ func (w *World) drawProjections(bar ui.Rect) {
 		name := strings.ToUpper(string(p[:1])) + string(p[1:])
 		w.Button(bar.CutLeft(widget.Small.Width(name)+18).Inset(2, 0), name, projectionTips[p]+"  [p]", p == w.camera.projection, func() {
 			if p.needsShot() && w.Selected == nil {
-				w.Say("Select a shot first.", false)
+				w.AskForShot()
 			} else {
 				w.Project(p)
 			}

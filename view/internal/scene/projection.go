@@ -43,7 +43,9 @@ func (w *World) Project(p Projection) {
 	if c.best {
 		p = w.best()
 	}
-	if p != c.projection && (c.framing == byHand || p != Top && p != Side && p != Front) {
+	// In the whole of a flat world, a flight or a correction is too small to see.
+	small := w.Correction != nil || w.Selected != nil && w.Selected.Flights != nil
+	if c.best && small || p != c.projection && (c.framing == byHand || p != Top && p != Side && p != Front) {
 		w.FrameSelection()
 	}
 	c.projection = p

@@ -18,18 +18,24 @@ type pane struct {
 	draw          func(*Stage) (caption string) // nil if that party was not recorded
 }
 
+// emptyPane is the width of a pane that has no picture, and only says why.
+const emptyPane = 130
+
 // DrawSplit shows one shot as the shooter, the server and the victim had it. All three are
 // framed alike, except in the victim's projection, where each is seen from its own seat.
 func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
 	shot, ev := w.Selected, w.Evidence()
 	fired, judged := "when it fired", "when the shot was judged"
-	if shot.Fired.Set {
+	switch {
+	case shot.Flights != nil && shot.Flights.Landed.Set:
+		fired = "at the impact on its screen, " + explain.Clock(shot.Flights.Landed.Value)
+	case shot.Fired.Set:
 		fired += ", " + explain.Clock(shot.Fired.Value)
 	}
 	if shot.Judged.Set {
 		judged += ", " + explain.Clock(shot.Judged.Value)
 	}
-	victim := pane{title: "Victim", moment: judged}
+	victim := pane{title: "Victim", moment: "not recorded"}
 	if ev.Victim != nil {
 		victim = pane{"Victim: client " + ev.Victim.Client.String(), judged, w.victimSeat(ev.Victim), w.victimPane}
 	}
@@ -38,7 +44,10 @@ func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
 	if shot.Flights == nil && shot.Tested.Ray.Valid() {
 		server.sight, server.caption = shot.Tested.Ray, "Derived camera: along the ray tested"
 	}
-	width := r.W / 3
+	widths := []float64{r.W / 3, r.W / 3, r.W / 3}
+	if victim.draw == nil && r.W > 3*emptyPane {
+		widths = []float64{(r.W - emptyPane) / 2, (r.W - emptyPane) / 2, emptyPane}
+	}
 	for i, p := range []pane{
 		{"Shooter: client " + shot.Client.String(), fired, shooter, w.shooterPane},
 		{"Server", judged, server, w.serverPane},
@@ -47,7 +56,7 @@ func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
 		if w.Projection() != Victim {
 			p.seat = shooter
 		}
-		w.drawPane(r.CutLeft(width), i, p, now)
+		w.drawPane(r.CutLeft(widths[i]), i, p, now)
 	}
 }
 
@@ -154,7 +163,10 @@ func (w *World) serverPane(s *Stage) string {
 	if !shot.UsedTick.Set {
 		return fmt.Sprintf("On tick %.0f its verdict was: %s.", shot.JudgedTick.Value, shot.Verdict)
 	}
-	return fmt.Sprintf("On tick %.0f it rewound to %.1f and judged a %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Ruling())
+	if shot.UsedTick.Value == shot.JudgedTick.Value {
+		return fmt.Sprintf("On tick %.0f it tested the present. Its verdict: %v.", shot.JudgedTick.Value, shot.Ruling())
+	}
+	return fmt.Sprintf("On tick %.0f it rewound to %.1f. Its verdict: %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Ruling())
 }
 
 func (w *World) victimPane(s *Stage) string {

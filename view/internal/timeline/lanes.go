@@ -174,7 +174,7 @@ func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
 }
 
 // drawKey says what the shapes and colours of the lanes on show mean, as far as there is room.
-func (t *Timeline) drawKey(bar ui.Rect) {
+func (t *Timeline) drawKey(bar ui.Rect, a axis) {
 	entry := func(name string, shape func(ui.Point)) {
 		if bar.W >= widget.Small.Width(name)+14 {
 			shape(bar.CutLeft(14).Center())
@@ -198,6 +198,18 @@ func (t *Timeline) drawKey(bar ui.Rect) {
 			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
 			t.List.Text(at.X-4, at.Y-1, "3", tiny, widget.Ink)
 		})
+	}
+	swatch := func(name string, w, h float64, c color.NRGBA) {
+		entry(name, func(at ui.Point) { t.List.Fill(ui.Rect{X: at.X - w/2, Y: at.Y - h/2, W: w, H: h}, c) })
+	}
+	if t.Selected != nil && t.bracket(t.Selected).limit.Set {
+		swatch("rewind limit", 2, 8, widget.Warning)
+	}
+	if len(t.framesOnShow(a)) > 0 {
+		swatch("frame", 1, 6, widget.DrawnBlue)
+	}
+	if t.Session.Clip.Set {
+		swatch("outside the clip", 10, 12, outsideClip)
 	}
 	bar.CutLeft(12)
 	for fate, style := range fateStyles {

@@ -2,7 +2,6 @@
 package timeline
 
 import (
-	"image/color"
 	"math"
 	"slices"
 	"strings"
@@ -108,13 +107,14 @@ func (t *Timeline) Draw(r ui.Rect) {
 	r.CutRight(8)
 	names := r.CutLeft(gutter).Inset(4, 0)
 	names.CutLeft(4)
-	t.drawKey(r.CutBottom(keyHeight))
+	key := r.CutBottom(keyHeight)
 	if top := names.CutTop(overviewHeight); !t.Brief {
 		t.Label(top, "overview", widget.Small, widget.Dim)
 	}
 	t.drawOverview(axis{viewport{}.within(t.Load), r.CutTop(overviewHeight).Inset(0, 2)})
 
 	all := axis{t.window.within(t.Load), r}
+	t.drawKey(key, all)
 	t.List.Fill(r, widget.Backdrop)
 	t.On(widget.Region{Rect: r, Press: func(e ui.Event) func(ui.Point) { return t.grabTimeline(all, e) }, Scroll: func(e ui.Event) {
 		if e.Shift {
@@ -152,21 +152,23 @@ func (t *Timeline) grabTimeline(a axis, e ui.Event) func(ui.Point) {
 	return scrub
 }
 
+var outsideClip = widget.Faded(widget.Rule, 0x70)
+
 // shade marks the gaps, the loop, and what a clip holds only as evidence.
 func (t *Timeline) shade(a axis) {
-	cover := func(r ui.Rect, tint color.NRGBA, text string) {
-		if t.List.Fill(r, tint); a.H > 20 && r.W > widget.Small.Width(text)+12 {
+	if clip := t.Session.Clip; clip.Set {
+		t.List.Fill(a.between(t.Load.Start, clip.Value.From), outsideClip)
+		t.List.Fill(a.between(clip.Value.To, t.Load.End), outsideClip)
+	}
+	for _, gap := range t.Index.Gaps {
+		const text = "events lost"
+		r := a.between(gap.T, gap.End)
+		t.List.Fill(r, widget.Faded(widget.ServerRed, 0x38))
+		if a.H > 20 && r.W > widget.Small.Width(text)+12 {
 			plate := r.Inset((r.W-widget.Small.Width(text))/2-5, r.H/2-9)
 			t.List.Fill(plate, widget.Raised)
 			t.LabelCentered(plate, text, widget.Small, widget.Ink)
 		}
-	}
-	if clip := t.Session.Clip; clip.Set {
-		cover(a.between(t.Load.Start, clip.Value.From), widget.Faded(widget.Panel, 0xb0), "before the clip: kept as evidence")
-		cover(a.between(clip.Value.To, t.Load.End), widget.Faded(widget.Panel, 0xb0), "after the clip")
-	}
-	for _, gap := range t.Index.Gaps {
-		cover(a.between(gap.T, gap.End), widget.Faded(widget.ServerRed, 0x38), "events lost")
 	}
 	if p := &t.Playback; p.LoopFrom.Set || p.LoopTo.Set {
 		r := a.between(p.Loop(t.Load))
@@ -212,10 +214,17 @@ func (t *Timeline) drawRuler(a axis, _ ui.Rect) {
 			t.List.Text(x+4, a.Center().Y, text, widget.Small, widget.Dim)
 		}
 	}
-	frames := t.Lanes().Frames
-	if shown := frames[frames.UpTo(a.start):frames.UpTo(a.start+a.span)]; float64(len(shown)) < a.W/6 {
-		for _, at := range shown {
-			t.List.Fill(ui.Rect{X: a.x(at), Y: a.Bottom() - 3, W: 1, H: 3}, widget.DrawnBlue)
-		}
+	for _, at := range t.framesOnShow(a) {
+		t.List.Fill(ui.Rect{X: a.x(at), Y: a.Bottom() - 3, W: 1, H: 3}, widget.DrawnBlue)
 	}
+}
+
+// framesOnShow returns the frames that the ruler marks: none, until there is room to tell them apart.
+func (t *Timeline) framesOnShow(a axis) model.Times {
+	frames := t.Lanes().Frames
+	frames = frames[frames.UpTo(a.start):frames.UpTo(a.start+a.span)]
+	if float64(len(frames)) >= a.W/6 {
+		return nil
+	}
+	return frames
 }
