@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
 )
 
 // The contract is a list of facts about the released programs, one a line. Today's programs may
@@ -25,7 +27,7 @@ const (
 var release = flag.String("release", "", "a folder with a release's programs, whose facts are added to the contract")
 
 // uses are run in order, in a copy of releasedDir. Each gives its exit code as a fact. One with
-// --json also gives its fields, one with --csv its columns, and cat its events and notes.
+// --json also gives its fields, one with --csv its columns, cat its events and notes, and export its tables' columns.
 var uses = []string{
 	"replay cat arena.hsr",
 	"replay cat history.hsr",
@@ -64,6 +66,39 @@ var uses = []string{
 	"replay shots history.hsr --no-such-flag",
 	"play --headless --duration 1s -o played.hsr",
 	"play --headless",
+
+	// Recording format 2, and what came with it. page.html is a report's page, less its viewer and its picture.
+	"replay cat parts.hsr",
+	"replay cat rocket.hsr",
+	"replay cat pulled.hsr",
+	"replay cat page.html",
+	"replay info parts.hsr --json",
+	"replay shots parts.hsr rocket.hsr --json",
+	"replay shots parts.hsr --csv",
+	"replay corrections pulled.hsr --json",
+	"replay corrections pulled.hsr --csv",
+	"replay stats parts.hsr --json",
+	"replay stats pulled.hsr --json",
+	"replay stats parts.hsr rocket.hsr pulled.hsr --by weapon,latency --json",
+	"replay stats parts.hsr missing.hsr --total",
+	"replay whatif parts.hsr --as-claimed --json",
+	"replay verify page.html --json",
+	"replay verify pulled.hsr --max-corrections 0 --json",
+	"replay check parts.hsr --json",
+	"replay check mistaken.jsonl --json",
+	"replay import mistaken.jsonl --strict -o strict.hsr",
+	"replay compare parts.hsr parts.hsr --json",
+	"replay compare parts.hsr rocket.hsr --require-data",
+	"replay export parts.hsr pulled.hsr -o tables",
+	"replay emitter c",
+	"replay emitter csharp",
+	"replay emitter gdscript",
+	"replay emitter javascript",
+	"replay emitter python",
+	"replay render parts.hsr --shot 10 --projection eye -o eye.png",
+	"replay render parts.hsr --shot 10 --projection victim -o victim.png",
+	"replay render parts.hsr --shot 10 --projection orbit -o orbit.png",
+	"replay render parts.hsr --shot 10 --projection best -o best.png",
 }
 
 func TestReleasedContractHolds(t *testing.T) {
@@ -110,6 +145,8 @@ func facts(t *testing.T) []string {
 		switch {
 		case words[1] == "cat":
 			noteEvents(words[2], out, note)
+		case words[1] == "export":
+			noteColumns(t, filepath.Join(s.dir, words[len(words)-1]), note)
 		case slices.Contains(words, "--csv"):
 			header, _, _ := strings.Cut(string(out), "\n")
 			for i, name := range strings.Split(header, ",") {
@@ -136,6 +173,23 @@ func noteEvents(file string, trace []byte, note func(string, ...any)) {
 	for line := range bytes.Lines(trace) {
 		if bytes.HasPrefix(line, []byte(`{"type":"note"`)) {
 			note("has %s", bytes.TrimSpace(line))
+		}
+	}
+}
+
+func noteColumns(t *testing.T, folder string, note func(string, ...any)) {
+	paths, _ := filepath.Glob(filepath.Join(folder, "*", "*.parquet")) // the pattern is sound
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		file, err := parquet.OpenFile(bytes.NewReader(data), int64(len(data)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, column := range file.Schema().Fields() {
+			note("%s has %s, a %s", filepath.Base(filepath.Dir(path)), column.Name(), column.Type())
 		}
 	}
 }
