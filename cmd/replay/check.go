@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 func checkCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use: "check FILE", Short: "Say whether a game is recorded rightly, and what more it could record", Args: cli.Args(1, 1),
+		Use: "check FILE", Short: "Say whether a game is recorded rightly, and what more it could record", Args: oneGame,
 		Long: `Check is for someone who has just added the calls to a game. It lists what the recording has, what
 each missing piece would add, and each mistake with its place and its fix.
 
@@ -48,6 +49,13 @@ Where the evidence cannot tell a mistake from a fault, it reports a doubt, says 
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	return cmd
+}
+
+func oneGame(cmd *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return cli.Usage(cmd, errors.New("check takes one file: join the files of a server and its clients with replay merge first"))
+	}
+	return cli.Args(1, 1)(cmd, args)
 }
 
 // printReport ends with the mistakes and the verdict, which is where a terminal leaves the eye.

@@ -3,6 +3,9 @@ package main
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +24,9 @@ Running it again adds only what is new. It is safe to kill, and several may writ
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if dir == "" || dir == "-" {
 				return cli.Usage(cmd, errors.New("name the folder of the tables with -o"))
+			}
+			if slices.Contains([]string{".csv", ".json", ".jsonl", ".parquet"}, strings.ToLower(filepath.Ext(dir))) {
+				return cli.Usage(cmd, errors.New("-o names a folder of Parquet tables: for one file of rows, use replay shots with --csv or --json"))
 			}
 			paths, err := expand(cmd, args)
 			if err != nil {

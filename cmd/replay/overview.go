@@ -146,11 +146,14 @@ func places(by []string, f *fleet.Finding) string {
 	}
 	var listed []string
 	for _, place := range f.Groups[:min(len(f.Groups), most)] {
-		text := strings.Join(keyRow(place.Key), " and ")
+		values := keyRow(place.Key)
 		if len(f.Groups) == 1 {
-			return fmt.Sprintf(" Only in %s %s.", strings.Join(by, " and "), text)
+			for i, field := range by {
+				values[i] = field + " " + values[i]
+			}
+			return " Only in " + strings.Join(values, " and ") + "."
 		}
-		listed = append(listed, text+" ("+costOf(f, &place.Cost)+")")
+		listed = append(listed, strings.Join(values, " and ")+" ("+costOf(f, &place.Cost)+")")
 	}
 	if len(f.Groups) > most {
 		listed = append(listed, fmt.Sprintf("and %d more", len(f.Groups)-most))

@@ -168,6 +168,10 @@ func (s *selection) numbered(shots []*explain.Shot) []*explain.Shot {
 	if len(found) > 0 || s.pellet != "" {
 		return found
 	}
+	if number, ok := strings.CutPrefix(s.shot, "#"); ok { // as the viewer lists it
+		s.shot = number
+		return s.numbered(shots)
+	}
 	// It may be a pellet as replay shots prints it: 12.3.
 	i := slices.IndexFunc(shots, func(shot *explain.Shot) bool { return shot.Number() == s.shot })
 	if i < 0 {

@@ -146,6 +146,9 @@ func printStats(p *printer, path string, s *explain.Stats) {
 	}
 	if len(s.Findings) == 0 && (s.Total.Compared > 0 || explained(s.Total.Corrections)) {
 		p.line("  No systematic fault found.")
+		if len(s.Total.Disputes) > 0 {
+			p.line("  The disputes are the ordinary price of latency, or too few of one kind. replay shots --disputed lists them.")
+		}
 	}
 	endsBlank := false
 	for i, f := range s.Findings {
@@ -224,7 +227,14 @@ func printBreakdowns(p *printer, t *explain.Tally) {
 		rows := [][]string{{[]string{"WEAPON", "PART"}[i], "SHOTS", "HIT ON SCREEN", "HIT", "DISPUTES"}}
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
 			b := counts[name]
-			rows = append(rows, []string{name, fmt.Sprint(b.Shots), fmt.Sprint(b.HitsOnScreen), fmt.Sprint(b.Hits), fmt.Sprint(b.Disputes)})
+			onScreen, disputes := fmt.Sprint(b.HitsOnScreen), fmt.Sprint(b.Disputes)
+			if t.Compared == 0 && b.Disputes == 0 {
+				disputes = "-"
+			}
+			if t.Compared == 0 && b.HitsOnScreen == 0 {
+				onScreen = "-"
+			}
+			rows = append(rows, []string{name, fmt.Sprint(b.Shots), onScreen, fmt.Sprint(b.Hits), disputes})
 		}
 		p.table("  ", rows)
 		p.line("")
@@ -239,7 +249,11 @@ func printTallies(p *printer, tallies []*explain.Tally, units string) {
 		for _, n := range []int{t.Shots, t.Verdicts[record.Hit], t.Verdicts[record.Miss], t.Verdicts[record.Refused], t.Verdicts[explain.None], t.HitsWithoutRewind} {
 			row = append(row, fmt.Sprint(n))
 		}
-		counts = append(counts, append(row, listCauses(t.Disputes, explain.Causes())))
+		disputes := listCauses(t.Disputes, explain.Causes())
+		if t.Shots > 0 && t.Compared == 0 && len(t.Disputes) == 0 {
+			disputes = "-"
+		}
+		counts = append(counts, append(row, disputes))
 		spreads = append(spreads, []string{row[0], spread(t.Age, false), spread(t.ViewError, false), spread(t.Buffer, true)})
 	}
 	p.table("  ", counts)

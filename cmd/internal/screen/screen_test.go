@@ -46,6 +46,7 @@ SHOT  NO      CAUSE                   WHY
 		30: `
 SHOT  NO      CAUSE
       REWIND
+    WHY
 1     miss    target_state/
               same_shot
     An earlier pellet had

@@ -43,14 +43,18 @@ func (s Screen) Lines(t Table) []string {
 	}
 
 	lines := s.row(t, t.Headings, widths, func(string, string) Style { return Bold })
+	under := func(text string, style Style) {
+		if len(widths) > last || text == "" {
+			return
+		}
+		for _, line := range fold(text, room-len(proseIndent)) {
+			lines = append(lines, t.Indent+proseIndent+s.Paint(style, line))
+		}
+	}
+	under(t.Headings[last], Bold)
 	for _, row := range t.Rows {
 		lines = append(lines, s.row(t, row, widths, t.style)...)
-		if len(widths) > last || row[last] == "" {
-			continue
-		}
-		for _, line := range fold(row[last], room-len(proseIndent)) {
-			lines = append(lines, t.Indent+proseIndent+s.Paint(t.style(t.Headings[last], row[last]), line))
-		}
+		under(row[last], t.style(t.Headings[last], row[last]))
 	}
 	return lines
 }

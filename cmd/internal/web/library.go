@@ -187,7 +187,9 @@ func summaryOf(ctx context.Context, file *os.File, name string) (summary, error)
 		return summary{}, err
 	}
 	defer func() { _ = r.Close() }() // only read
-	a := explain.NewAnalyzer(r.Session(), nil)
+	s := summary{Game: r.Session().Game}
+	a := explain.NewAnalyzer(r.Session(), func(explain.FrameStats) {})
+	a.Stream(s.addShot, func(*explain.Correction) { s.Corrections++ })
 	var start record.Opt[time.Duration]
 	var end time.Duration
 	for e := range r.Events() {
@@ -197,12 +199,8 @@ func summaryOf(ctx context.Context, file *os.File, name string) (summary, error)
 		a.Add(e)
 		start, end = record.Some(start.Or(e.Time())), e.Time()
 	}
-	s := summary{Game: r.Session().Game, Length: explain.Clock(end - start.Value), Shots: len(a.Shots()), Corrections: len(a.Corrections())}
-	for _, shot := range a.Shots() {
-		if shot.Disputed.Value {
-			s.Disputes++
-		}
-	}
+	a.Finish()
+	s.Length = explain.Clock(end - start.Value)
 	if findings := a.Stats().Findings; len(findings) > 0 {
 		s.Finding = fmt.Sprintf("For client %v, %s.", findings[0].Client, findings[0].Text)
 	}
@@ -210,4 +208,14 @@ func summaryOf(ctx context.Context, file *os.File, name string) (summary, error)
 		s.Warning = warnings[0].Text
 	}
 	return s, r.Err()
+}
+
+// addShot leaves out the shots of bots, which cannot be disputed.
+func (s *summary) addShot(shot *explain.Shot) {
+	if shot.Cause != explain.Bot {
+		s.Shots++
+	}
+	if shot.Disputed.Value {
+		s.Disputes++
+	}
 }
