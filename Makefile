@@ -69,7 +69,7 @@ soak:
 	go test ./sim -run Sweep -timeout 0 -matches $(MATCHES)
 
 fuzz:
-	for target in Reader Codec Trace; do go test ./record -run '^$$' -fuzz Fuzz$$target -fuzztime $(FUZZTIME) || exit; done
+	for target in Reader Codec Trace QuickParser; do go test ./record -run '^$$' -fuzz Fuzz$$target -fuzztime $(FUZZTIME) || exit; done
 	for package in record/internal/codec record/internal/codec/v1 sim/internal/wire; do go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; done
 
 gallery: build

@@ -34,7 +34,9 @@ func BenchmarkReport(b *testing.B) {
 		check(b, chromedp.Cancel(v.ctx))
 	}
 	b.ReportMetric(total/float64(b.N), "ms-to-picture")
-	b.ReportMetric(float64(must(os.Stat(strings.TrimPrefix(address, "file://"))).Size())/1e6, "MB")
+	page := strings.TrimPrefix(address, "file://")
+	b.ReportMetric(float64(must(os.Stat(page)).Size())/1e6, "MB")
+	b.ReportMetric(float64(nativePicture(b, page).Milliseconds()), "native-ms")
 }
 
 // scrub drags along the timeline's ruler, further at each frame of the browser, and counts the viewer's pictures a second.
@@ -59,6 +61,7 @@ func BenchmarkScrub(b *testing.B) {
 		total += value[float64](v, scrub)
 	}
 	b.ReportMetric(total/float64(b.N), "frames/s")
+	b.ReportMetric(nativeScrub(b, *scrubbed, *level), "native-frames/s")
 }
 
 // BenchmarkHour drops an hour on the page. To read all of it, which goes on behind the first picture, is the baseline.
@@ -81,4 +84,6 @@ func BenchmarkHour(b *testing.B) {
 		b.ReportMetric(time.Since(start).Seconds(), "s-to-read-all")
 	}
 	b.ReportMetric(float64(must(os.Stat(path)).Size())/1e6, "MB")
+	_, took := nativeViewer(b, path)
+	b.ReportMetric(took.Seconds(), "native-s-to-read-all")
 }
