@@ -70,7 +70,7 @@ soak:
 
 fuzz:
 	for target in Reader Codec Trace QuickParser; do go test ./record -run '^$$' -fuzz Fuzz$$target -fuzztime $(FUZZTIME) || exit; done
-	for package in record/internal/codec record/internal/codec/v1 sim/internal/wire; do go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; done
+	for package in record/check record/internal/codec record/internal/codec/v1 sim/internal/wire; do go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; done
 
 gallery: build
 	recordings/generate
