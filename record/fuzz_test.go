@@ -80,6 +80,8 @@ func FuzzTrace(f *testing.F) {
 	f.Add([]byte(cleanTrace))
 	f.Add([]byte("log\n[" + sessionLine + `,{"Type":"shot","t":1e-3,"client":"a","shot":1.0,"origin":{"x":NaN,"y":0},"aim":[0,0,0],"renderTick":2}]`))
 	f.Add([]byte(sessionLine + lines(chaoticEvents(1, 12, true))))
+	f.Add([]byte(sessionLine + `{"type":"own","t":"soon","t":0}`))
+	f.Add([]byte(sessionLine + `{"type":"tick","t":1,"tick":1,"entities":[{"id":1,"pos":[0,0],"Radius":null,"radius":2,"Kind":{},"kind":"a"}]}`))
 	for _, c := range printedTraces() {
 		f.Add([]byte(c.trace))
 	}

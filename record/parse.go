@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -162,10 +163,11 @@ func (p *parser) object(v loosejson.Value, s *schema, typed bool) error {
 
 // member reads a value into field i or, if i is -1 or the value is not for that field, among the unknown ones.
 func (p *parser) member(s *schema, read *members, i int, key, value loosejson.Value) error {
-	if i >= 0 {
-		if read.has(i) {
+	if i >= 0 && read.has(i) {
+		if !p.leaves(s, i, value) {
 			return fmt.Errorf("%q appears twice", s.fields[i].key)
 		}
+	} else if i >= 0 {
 		taken, err := p.field(s, i, value)
 		if err != nil {
 			return fmt.Errorf("%q %w", s.fields[i].key, err)
@@ -180,6 +182,18 @@ func (p *parser) member(s *schema, read *members, i int, key, value loosejson.Va
 	}
 	read.extra = value.AppendCompact(append(append(append(read.extra, ','), key...), ':'))
 	return nil
+}
+
+// leaves reports whether field i would leave a value to the game. Such a value may come after the
+// field as well as before it, since that is where it is printed. The field is not changed.
+func (p *parser) leaves(s *schema, i int, v loosejson.Value) bool {
+	spare := schema{fields: []field{s.fields[i]}}
+	spare.fields[0].value = reflect.New(reflect.TypeOf(s.fields[i].value).Elem()).Interface()
+	if s.zeros != nil {
+		spare.zeros = new(Zeros)
+	}
+	taken, err := p.field(&spare, 0, v)
+	return !taken && err == nil
 }
 
 func (s *schema) find(name []byte) int {
