@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -100,12 +101,24 @@ func (f Font) Elide(text string, width float64) string {
 	return text[:f.fits(text, width-f.advance('…'))] + "…"
 }
 
+// beforeQuantity moves a break that would part a number from its unit, as in "0.14 m", to before the number.
+func beforeQuantity(text string, space int) int {
+	unit, _, _ := strings.Cut(text[space+1:], " ")
+	unit = strings.TrimRight(unit, ".,:)")
+	isUnit := len(unit) <= 2 && !slices.Contains([]string{"a", "at", "by", "in", "is", "of", "on", "to"}, unit)
+	earlier := strings.LastIndexByte(text[:space], ' ')
+	if last := text[space-1]; isUnit && last >= '0' && last <= '9' && earlier > 0 {
+		return earlier
+	}
+	return space
+}
+
 // Wrap breaks text into lines no wider than width, between words where it can.
 func (f Font) Wrap(text string, width float64) (lines []string) {
 	for text = legible(text); text != ""; {
 		n := f.fits(text, max(width, 2*f.Size))
 		if space := strings.LastIndexByte(text[:min(n+1, len(text))], ' '); n < len(text) && space > 0 {
-			n = space
+			n = beforeQuantity(text, space)
 		}
 		lines, text = append(lines, text[:n]), strings.TrimLeft(text[n:], " ")
 	}
