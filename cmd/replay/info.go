@@ -126,6 +126,9 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 		}
 	}
 	number := func(name string, o record.Opt[float64], unit string) {
+		if o.Value == 1 && unit == "ticks" {
+			unit = "tick"
+		}
 		if o.Set {
 			row(name, strings.TrimSpace(explain.Number(o.Value)+" "+unit))
 		}

@@ -2,6 +2,7 @@ package edit_test
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -142,5 +143,19 @@ func TestDiffTellsPelletsPartsAndRepeatedNumbersApart(t *testing.T) {
 	want := []edit.VerdictChange{{Client: record.Int(1), Shot: record.Int(1), A: "hit 7 head", B: "hit 7 torso", Pellet: new(int64(1))}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestDiffNamesTheMemberOfAnExtraThatChanged(t *testing.T) {
+	const was = `{"weapon":"a rifle with a long name, a scope and a bayonet","part":"head","wall":12.5}`
+	for now, want := range map[string]string{
+		strings.Replace(was, "head", "torso", 1):                                          `(?m)^\+\s+"part":\s+string\("torso"\)`,
+		strings.Replace(was, "12.5", "NaN", 1):                                            `(?m)^\+.*NaN`,
+		strings.Replace(was, `"part":"head","wall":12.5`, `"wall":12.5,"part":"head"`, 1): `(?m)^\+.*(wall|part)`,
+	} {
+		d := edit.Compare(record.Verdict{Extra: was}, record.Verdict{Extra: record.Extra(now)})
+		if d.Field != "Extra" || !regexp.MustCompile(want).MatchString(d.Diff) {
+			t.Errorf("against %s, got %v, want a match of %s", now, d, want)
+		}
 	}
 }
