@@ -406,6 +406,7 @@ function components(value) {
 /** @type {Form} */
 function vector(value) {
   const numbers = components(value);
+  if (numbers.length === 4 && value.w === 1) numbers.pop(); // a DOMPoint, which is how WebXR gives positions
   return numbers.length === 2 || numbers.length === 3 ? numbers : fail("must be two or three numbers");
 }
 
@@ -414,6 +415,15 @@ function rotation(value) {
   if (typeof value === "number") return number(value);
   const numbers = components(value);
   return numbers.length === 4 ? numbers : fail("must be radians, or a quaternion x, y, z, w");
+}
+
+/**
+ * A camera in another form is the game's own field.
+ * @type {Form}
+ */
+function camera(value) {
+  if (!value.pos || !value.aim) return plain(value);
+  return plain({ ...value, pos: vector(value.pos), aim: vector(value.aim) });
 }
 
 /** @type {Form} */
@@ -456,7 +466,7 @@ const SHAPES = {
   }),
   tick: shape("tick entities", { ...EVENT, tick: whole, entities }),
   snapshot: shape("client tick entities", { ...EVENT, client: id, tick: whole, entities, dropped: text, partial: flag }),
-  frame: shape("client render_tick entities", { ...EVENT, client: id, render_tick: number, entities }),
+  frame: shape("client render_tick entities", { ...EVENT, client: id, render_tick: number, entities, camera }),
   shot: shape("client shot origin aim render_tick", {
     ...EVENT, client: id, shot: id, origin: vector, aim: vector, render_tick: number, shooter: id, range: number,
   }),
