@@ -48,6 +48,7 @@ lint:
 	MYPYPATH=docs/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
 	mypy --strict --cache-dir /dev/null --config-file docs/fleet/mypy.ini docs/fleet/*.py
 	.ci/lint-others
+	.ci/lint-csharp
 	shellcheck .ci/* recordings/generate
 
 api:

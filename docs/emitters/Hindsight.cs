@@ -46,7 +46,7 @@ namespace Hindsight
         /// <summary>Takes x and y, and z and w if there are any.</summary>
         public Vec(params double[] numbers) : this()
         {
-            array = numbers == null ? new double[0] : (double[])numbers.Clone();
+            array = numbers == null ? Array.Empty<double>() : (double[])numbers.Clone();
             Count = array.Length;
         }
 
@@ -110,7 +110,7 @@ namespace Hindsight
     public sealed class Recorder : IDisposable
     {
         /// <summary>Is told of each problem. It starts as stderr; in Unity, set it to Debug.LogWarning.</summary>
-        public static Action<string> OnError = problem => Console.Error.WriteLine(problem);
+        public static Action<string> OnError { get; set; } = problem => Console.Error.WriteLine(problem);
 
         readonly Line line = new Line(); // also the lock
         readonly HashSet<string> reported = new HashSet<string>();
@@ -219,7 +219,7 @@ namespace Hindsight
             }
         }
 
-        TextWriter Create(string wanted)
+        StreamWriter Create(string wanted)
         {
             int dot = wanted.Length - System.IO.Path.GetExtension(wanted).Length;
             FileMode mode = System.IO.Path.GetDirectoryName(wanted) == "/dev" ? FileMode.Open : FileMode.CreateNew;

@@ -196,7 +196,7 @@ static class Driver
         if (args[0] == "mistakes") Mistakes();
         if (args[0] == "values") Values();
         if (args[0] == "numbers") Numbers();
-        if (args[0] == "bench") Bench(args[1], int.Parse(args[2]));
+        if (args[0] == "bench") Bench(args[1], int.Parse(args[2], CultureInfo.InvariantCulture));
         for (int tick = 0; args[0] == "flood" && tick < 500; tick++) rec.Tick(tick, World(tick));
         if (args[0] == "crash")
         {
