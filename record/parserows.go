@@ -11,18 +11,28 @@ import (
 // So a line's list is read here first, in one pass, and the general parser gets the line with "[]" in its place.
 // Whatever is wrong or unusual falls back to the general parser, which alone makes errors.
 
-var entitiesKey = []byte(`"entities"`)
+var listKeys = [][]byte{[]byte(`"entities"`), []byte(`"rewound"`)}
+
+// listKeyEnd returns where the key of a line's list of entities ends, or -1.
+func listKeyEnd(line []byte) int {
+	for _, key := range listKeys {
+		if at := bytes.Index(line, key); at >= 0 {
+			return at + len(key)
+		}
+	}
+	return -1
+}
 
 // rowDepth is how many values a field of an entity stands inside: the event, the list and the row.
 const rowDepth = 3
 
 // quickEvent parses the event that line starts with, and returns what follows it. It returns nil if it cannot.
 func (p *parser) quickEvent(line []byte) (e Event, rest []byte) {
-	key := bytes.Index(line, entitiesKey)
-	if key < 0 {
+	keyEnd := listKeyEnd(line)
+	if keyEnd < 0 {
 		return nil, nil
 	}
-	c := loosejson.NewCursor(line, key+len(entitiesKey))
+	c := loosejson.NewCursor(line, keyEnd)
 	if !c.Eat(':') || !c.Eat('[') {
 		return nil, nil
 	}

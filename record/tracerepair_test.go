@@ -214,11 +214,11 @@ func quickAgrees(t *testing.T, line []byte) (taken bool) {
 
 func TestQuickParserAgrees(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	taken := 0
+	taken := map[string]int{}
 	for _, e := range chaoticEvents(3, 400, true) {
 		line := AppendJSON(nil, e)
 		if quickAgrees(t, line) {
-			taken++
+			taken[e.Type()]++
 		}
 		for range 8 {
 			spoilt := bytes.Clone(line)
@@ -226,8 +226,10 @@ func TestQuickParserAgrees(t *testing.T) {
 			quickAgrees(t, spoilt)
 		}
 	}
-	if taken < 300 {
-		t.Errorf("it took only %d lines", taken)
+	for _, kind := range []string{"tick", "snapshot", "frame", "verdict"} {
+		if taken[kind] < 10 {
+			t.Errorf("it took too few of a %s: %v", kind, taken)
+		}
 	}
 }
 

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	liveQueue     = 16 << 20 // bytes: about 20 s of one client and 16 entities
-	losslessQueue = 2 * batchSize
+	liveQueue = 16 << 20 // bytes: about 20 s of one client and 16 entities
+	// losslessQueue keeps two cores busy. With much less, a caller and the encoder wait for each other to wake.
+	losslessQueue = 8 * batchSize
 
 	// An event waits at most pollEvery in the queue, and then its block at most
 	// flushAfter plus one more poll: a second in all.
