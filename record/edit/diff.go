@@ -69,15 +69,19 @@ func (d *Difference) Explain(a, b any) {
 	}
 	cmp.Equal(a, b, options, cmp.Reporter(&first))
 	// go-cmp varies its spaces on purpose, to keep programs from parsing them.
-	d.Field, d.Diff = first.found, strings.ReplaceAll(cmp.Diff(a, b, options, byMember), "\u00a0", " ")
+	d.Field, d.Diff = first.found, strings.ReplaceAll(cmp.Diff(a, b, options, byMember()), "\u00a0", " ")
 }
 
 // byMember shows two extras as the objects that they are, and not as runs of bytes.
 // They stay text if that would hide something: a NaN, or a change of order alone.
-var byMember = cmp.FilterValues(func(a, b record.Extra) bool {
-	x, y := membersOf(a), membersOf(b)
-	return x != nil && y != nil && !cmp.Equal(x, y)
-}, cmp.Transformer("JSON", membersOf))
+// As a variable, it would link go-cmp into the browser's viewer, which has no room for it.
+func byMember() cmp.Option {
+	differ := func(a, b record.Extra) bool {
+		x, y := membersOf(a), membersOf(b)
+		return x != nil && y != nil && !cmp.Equal(x, y)
+	}
+	return cmp.FilterValues(differ, cmp.Transformer("JSON", membersOf))
+}
 
 // membersOf returns nil for an extra that is empty, or that is not strictly JSON.
 func membersOf(extra record.Extra) (members map[string]any) {
