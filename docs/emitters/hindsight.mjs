@@ -403,10 +403,17 @@ function components(value) {
   return numbers;
 }
 
+/**
+ * Drops the w of a DOMPoint, which is how WebXR gives positions. Any other value stays as it is.
+ * @param {any} value
+ */
+function withoutW(value) {
+  return value.w === 1 && value.z !== undefined ? [value.x, value.y, value.z] : value;
+}
+
 /** @type {Form} */
 function vector(value) {
-  const numbers = components(value);
-  if (numbers.length === 4 && value.w === 1) numbers.pop(); // a DOMPoint, which is how WebXR gives positions
+  const numbers = components(withoutW(value));
   return numbers.length === 2 || numbers.length === 3 ? numbers : fail("must be two or three numbers");
 }
 
@@ -423,7 +430,7 @@ function rotation(value) {
  */
 function camera(value) {
   if (!value.pos || !value.aim) return plain(value);
-  return plain({ ...value, pos: vector(value.pos), aim: vector(value.aim) });
+  return plain({ ...value, pos: withoutW(value.pos), aim: withoutW(value.aim) });
 }
 
 /** @type {Form} */

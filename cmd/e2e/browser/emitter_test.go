@@ -19,6 +19,7 @@ const world = [{ id: 7, pos: new DOMPoint(10, 0, 0), radius: 0.5 }];
 rec.tick(1, world);
 rec.snapshot(1, 1, world);
 rec.frame(1, 1, world, { camera: { pos: new DOMPoint(0, 0, 0), aim: new DOMPoint(1, 0, 0) } });
+rec.frame(1, 1, world, { camera: { pos: "tower", aim: 90 } }); // the game's own field
 rec.shot(1, 1, [0, 0, 0], new Float32Array([1, 0, 0]), 1);
 rec.verdict(1, 1, 1, "hit", { target: 7, rewind_tick: 1, rewound: world });
 now = 5;
