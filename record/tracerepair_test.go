@@ -214,10 +214,11 @@ func quickAgrees(t *testing.T, line []byte) (taken bool) {
 
 func TestQuickParserAgrees(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	taken := map[string]int{}
+	total, taken := 0, map[string]int{}
 	for _, e := range chaoticEvents(3, 400, true) {
 		line := AppendJSON(nil, e)
 		if quickAgrees(t, line) {
+			total++
 			taken[e.Type()]++
 		}
 		for range 8 {
@@ -225,6 +226,9 @@ func TestQuickParserAgrees(t *testing.T) {
 			spoilt[rng.IntN(len(line))] = `0 .e-,"]}x`[rng.IntN(10)]
 			quickAgrees(t, spoilt)
 		}
+	}
+	if total < 300 {
+		t.Errorf("it took only %d lines", total)
 	}
 	for _, kind := range []string{"tick", "snapshot", "frame", "verdict"} {
 		if taken[kind] < 10 {
