@@ -50,7 +50,12 @@ type Clip struct {
 	Client, Shot ID // the shot that the clip is about, if any
 	// Correction, with Client, is the input of the one correction that the clip is about.
 	Correction Opt[int64]
+	// Kind and Number, with Client, name the one incident that the clip is about, if that is neither a shot nor a correction.
+	Kind, Number string
 }
+
+// HasSubject reports whether the clip is about one incident, rather than about all of its range.
+func (c Clip) HasSubject() bool { return !c.Shot.IsZero() || c.Correction.Set || c.Kind != "" }
 
 // Tick is the truth after a step of the server.
 type Tick struct {

@@ -76,7 +76,7 @@ func (e *Session) schema() schema {
 func (c *Clip) schema() schema {
 	return schema{fields: []field{
 		{"from", &c.From, required}, {"to", &c.To, required}, {"client", &c.Client, optional}, {"shot", &c.Shot, optional},
-		{"correction", &c.Correction, optional},
+		{"correction", &c.Correction, optional}, {"kind", &c.Kind, loose}, {"number", &c.Number, loose},
 	}}
 }
 
