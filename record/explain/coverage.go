@@ -1,13 +1,8 @@
 package explain
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
-	"time"
-
-	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
+	"github.com/hindsight/hindsight/record/internal/match"
 )
 
 // Coverage says how much of a recording a check of its shots can see. Bots' shots are in none of the counts.
@@ -26,106 +21,19 @@ type Coverage struct {
 	predictors, stopped int
 }
 
-// usualFlight is how long after its verdict a projectile may well be in the air on screen.
-const usualFlight = 10 * time.Second
-
-// coverer takes shots one at a time. Whether one lacks evidence may depend on how long each side's
-// recording goes on, so of those it keeps the times, by what would be lacking.
-type coverer struct {
-	shots, judged, compared int
-	unpredicted             bool
-	doubts                  map[doubt][]time.Duration
-}
-
-type doubt struct {
-	client                      record.ID
-	fired, judged, flies, inGap bool
-	unanswered                  bool
-}
-
-func (c *coverer) add(s *Shot) {
-	if s.Cause == Bot {
-		return
-	}
-	c.shots++
-	c.judged += oneIf(s.Judged.Set)
-	c.compared += oneIf(s.Disputed.Set && s.Cause != Unpredicted)
-	c.unpredicted = c.unpredicted || s.Cause == Unpredicted
-	if s.Disputed.Set {
-		return
-	}
-	if c.doubts == nil {
-		c.doubts = map[doubt][]time.Duration{}
-	}
-	d, t := doubt{s.Client, s.Fired.Set, s.Judged.Set, s.Flights != nil, s.inGap, s.Cause == Unanswered}, s.Time()
-	if d.fired && d.flies && !d.unjudged() {
-		t = s.Judged.Value
-	}
-	c.doubts[d] = append(c.doubts[d], t)
-}
-
-func (d doubt) unjudged() bool { return !d.judged && !d.unanswered }
-
-// lacks says in a clause what the recording should have of a shot and does not, or returns "".
-func (a *Analyzer) lacks(d doubt, t time.Duration) string {
-	var heard record.Opt[time.Duration]
-	if c := a.clients[d.client]; c != nil {
-		heard = c.heard
-	}
-	switch {
-	case d.unjudged():
-		return a.whyUnjudged(d, t)
-	case d.fired && !d.flies:
-		return "no frame with hitboxes was on screen"
-	case d.fired && heard.Value-t > usualFlight:
-		return "the projectile has no impact"
-	case !d.fired && heard.Set && t-heard.Value > 2*answerTime:
-		return "their client's recording had stopped"
-	}
-	return ""
-}
-
 // Coverage looks at the shots so far.
 func (a *Analyzer) Coverage() Coverage {
-	var sum coverer
-	if a.outlet != nil {
-		sum = a.outlet.coverage
+	var counter shots.CoverageCounter
+	if a.stream != nil {
+		counter = a.stream.coverage
 	} else {
 		for _, s := range a.Shots() {
-			sum.add(s)
+			counter.Add(s.internal())
 		}
 	}
-	c := Coverage{Judged: sum.judged, Compared: sum.compared}
-	lacks := map[string]int{}
-	for d, times := range sum.doubts {
-		for _, t := range times {
-			if why := a.lacks(d, t); why != "" {
-				c.Unjudged += oneIf(d.unjudged())
-				c.Unseen += oneIf(!d.unjudged())
-				lacks[why]++
-			}
-		}
-	}
+	sum := counter.Coverage(a.feed.Match)
+	c := Coverage{Judged: sum.Judged, Compared: sum.Compared, Unjudged: sum.Unjudged, Unseen: sum.Unseen, Missing: sum.Missing}
 	a.countPredictors(&c)
-
-	var clauses []string
-	for _, why := range slices.Sorted(maps.Keys(lacks)) {
-		clauses = append(clauses, fmt.Sprintf("for %d of %d shots, %s", lacks[why], sum.shots, why))
-	}
-	switch {
-	case sum.shots == 0:
-		c.Missing = "the recording has no shots of a player"
-	case c.Judged == 0 && !a.serverHeard.Set:
-		c.Missing = "the recording has no verdicts: merge it with the server's"
-	case clauses != nil:
-		c.Missing = strings.Join(clauses, "; ")
-	case c.Judged == 0:
-		c.Missing = "the recording has no verdicts"
-	case c.Compared == 0 && sum.unpredicted:
-		c.Missing = "the shots are projectiles that the client does not predict"
-	case c.Compared == 0:
-		c.Missing = "the recording does not have what the clients drew and fired: merge it with theirs"
-	}
 	return c
 }
 
@@ -141,29 +49,14 @@ func (c Coverage) WhyNoCorrections() string {
 }
 
 func (a *Analyzer) countPredictors(c *Coverage) {
-	if !a.setup.Clip.Value.Shot.IsZero() { // the clip of a shot lists no corrections
+	if clip := a.feed.Clip.Value; clip.HasSubject() && !clip.Correction.Set { // such a clip lists no corrections
 		return
 	}
-	for _, client := range a.clients {
-		if !client.corrected && client.predicted.count == 0 {
-			continue
-		}
-		c.predictors++
-		if last := client.applied.newest(); last != nil && client.predicted.count > 0 {
+	for _, client := range a.feed.Clients {
+		c.predictors += oneIf(client.Predicts())
+		if last := client.Applied.Newest(); last != nil && client.Predicted.Count > 0 {
 			c.Reconciled++
-			c.stopped += oneIf(last.T-client.lastPlayed.Value > 2*answerTime)
+			c.stopped += oneIf(last.T-client.LastPlayed.Value > match.SettleTime)
 		}
 	}
-}
-
-func (a *Analyzer) whyUnjudged(d doubt, t time.Duration) string {
-	switch late := t - a.serverHeard.Value; {
-	case d.inGap:
-		return "the verdict may be among events that were lost"
-	case !a.serverHeard.Set || late > answerTime:
-		return "the server's recording had stopped"
-	case late < -answerTime && !d.flies:
-		return "there is no verdict"
-	}
-	return ""
 }

@@ -6,59 +6,58 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
+	"github.com/hindsight/hindsight/record/internal/histogram"
+	"github.com/hindsight/hindsight/record/internal/match"
 )
-
-// delayUp names the part of a shot's age that it spent on its way to the server.
-const delayUp = "delay up"
 
 // latency measures one client's round trip, in ticks. Where it can, it leaves out
 // the tick that a shot claims and the interpolation delay, which are the build's doing.
 type latency struct {
-	down   histogram // the time that snapshots took
-	up     histogram // the time that shots took
-	inputs histogram // the time that inputs took, for a client that never fires
-	ages   histogram // of shots, less the interpolation delay, for a recording with no snapshots
+	down   histogram.Histogram // the time that snapshots took
+	inputs histogram.Histogram // the time that inputs took, for a client that never fires
+	up     histogram.Histogram // the time that shots took
+	ages   histogram.Histogram // of shots, less the interpolation delay, for a recording with no snapshots
 }
 
-func (l *latency) addShot(s *Shot) {
-	if s.wayUp.Set {
-		l.up.add(s.wayUp.Value)
+// delays has what each client's snapshots and inputs show of its latency. What its shots show is in a summary.
+type delays map[record.ID]*latency
+
+func (d delays) of(id record.ID) *latency {
+	if d[id] == nil {
+		d[id] = new(latency)
 	}
-	if !s.Age.Set || s.Flights != nil || s.Cause == Bot {
-		return
-	}
-	l.ages.add(s.Age.Value - s.setup.InterpTicks.Value)
-	for _, part := range s.AgeParts {
-		if part.Name == delayUp {
-			l.up.add(part.Ticks)
+	return d[id]
+}
+
+func watchDelays(m *match.Match) delays {
+	d := delays{}
+	m.On.Snapshot.Add(func(c *match.Client) { // how far the server had got when the client received a tick
+		s := &c.Snapshots[len(c.Snapshots)-1]
+		sinceTick := s.T - m.LastTick.Value
+		if m.LastTick.Set && sinceTick.Abs() < time.Second {
+			d.of(c.ID).down.Add(m.Truth.Newest() - s.Tick + float64(sinceTick.Seconds()*m.TickRate))
 		}
-	}
+	})
+	m.On.Move.Add(func(move *match.Move) { // how long after its prediction the server applied an input
+		if move.Side == "client" {
+			return
+		}
+		predicted := m.Clients[move.Client].Predicted.Moves
+		i := sort.Search(len(predicted), func(i int) bool { return predicted[i].Input >= move.Input })
+		if i < len(predicted) && predicted[i].Input == move.Input {
+			d.of(move.Client).inputs.Add((move.T - predicted[i].T).Seconds() * m.TickRate)
+		}
+	})
+	return d
 }
 
-// timeLaunch notes how long a projectile's shot took to get to the server. Its verdict comes a whole flight later, so its age cannot tell.
-func (d *diagnosis) timeLaunch() {
-	if d.fired == nil || d.judged == nil || !d.judged.Received.Set {
-		return
+func (l *latency) addShot(s *shots.Shot, interpTicks float64) {
+	if s.WayUp.Set {
+		l.up.Add(s.WayUp.Value)
 	}
-	if took := d.judged.Received.Value - d.fired.T; took.Abs() < time.Second {
-		d.wayUp = record.Some(took.Seconds() * d.setup.TickRate)
-	}
-}
-
-// timeSnapshot notes how far the server had got when a client received a tick.
-func (a *Analyzer) timeSnapshot(c *client, t time.Duration, tick float64) {
-	sinceTick := t - a.lastTick.Value
-	if a.lastTick.Set && sinceTick.Abs() < time.Second {
-		c.latency.down.add(a.truth.Newest() - tick + float64(sinceTick.Seconds()*a.setup.TickRate))
-	}
-}
-
-// timeInput notes how long after its prediction the server applied an input.
-func (a *Analyzer) timeInput(c *client, applied *record.Move) {
-	predicted := c.predicted.strides
-	i := sort.Search(len(predicted), func(i int) bool { return predicted[i].Input >= applied.Input })
-	if i < len(predicted) && predicted[i].Input == applied.Input {
-		c.latency.inputs.add((applied.T - predicted[i].T).Seconds() * a.setup.TickRate)
+	if s.Age.Set && s.Flights == nil && s.Cause != shots.Bot {
+		l.ages.Add(s.Age.Value - interpTicks)
 	}
 }
 
@@ -66,16 +65,16 @@ func (a *Analyzer) timeInput(c *client, applied *record.Move) {
 func (l *latency) millis(tickRate float64) record.Opt[float64] {
 	var ticks float64
 	switch {
-	case l.down.count > 0 && l.up.count > 0:
-		ticks = l.down.midmean() + l.up.midmean()
-	case l.down.count > 0 && l.inputs.count > 0:
-		ticks = l.down.midmean() + l.inputs.midmean()
-	case l.down.count > 0:
-		ticks = 2 * l.down.midmean()
-	case l.ages.count > 0:
-		ticks = l.ages.midmean()
+	case l.down.Count() > 0 && l.up.Count() > 0:
+		ticks = l.down.Midmean() + l.up.Midmean()
+	case l.down.Count() > 0 && l.inputs.Count() > 0:
+		ticks = l.down.Midmean() + l.inputs.Midmean()
+	case l.down.Count() > 0:
+		ticks = 2 * l.down.Midmean()
+	case l.ages.Count() > 0:
+		ticks = l.ages.Midmean()
 	default:
 		return record.Opt[float64]{}
 	}
-	return finite(math.Round(1000 * max(ticks, 0) / tickRate))
+	return match.Finite(math.Round(1000 * max(ticks, 0) / tickRate))
 }

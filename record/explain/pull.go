@@ -18,7 +18,7 @@ func PullOf(shots []*Shot, s *Shot) Pull {
 	if !s.Pellet.Set {
 		return Pull{s}
 	}
-	return filter(shots, func(other *Shot) bool { return other.pull == s.pull })
+	return Pull(shots).only(func(other *Shot) bool { return other.basis.Pull == s.basis.Pull })
 }
 
 // Pellet returns the one with a number, or nil.
@@ -42,9 +42,18 @@ func (p Pull) first(wanted func(*Shot) bool) *Shot {
 	return nil
 }
 
+func (p Pull) only(wanted func(*Shot) bool) (kept Pull) {
+	for _, s := range p {
+		if wanted(s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
 // Summary counts the hits, as in "7 of 11 pellets on screen, 4 on the server".
 func (p Pull) Summary() string {
-	count := func(counts func(*Shot) bool) int { return len(filter(p, counts)) }
+	count := func(counts func(*Shot) bool) int { return len(p.only(counts)) }
 	seen := count(func(s *Shot) bool { return s.OnScreen == record.Hit })
 	judged := count(func(s *Shot) bool { return s.Verdict == record.Hit })
 	hasScreen := count(func(s *Shot) bool { return s.OnScreen != "" }) > 0
@@ -66,12 +75,12 @@ func (p Pull) Account(one *Shot) string {
 		return one.Account()
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s hit with %s.\n\n", p[0].title(false), p.Summary())
+	fmt.Fprintf(&b, "%s hit with %s.\n\n", p[0].internal().Title(false), p.Summary())
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "  pellet\ton screen\ton the server\tcause")
 	for _, s := range p {
 		seen := Ruling{cmp.Or(s.OnScreen, "-"), s.SeenHits}
-		fmt.Fprintf(table, "  %d\t%v\t%v\t%s\n", s.Pellet.Value, seen, s.Ruling(), s.standing())
+		fmt.Fprintf(table, "  %d\t%v\t%v\t%s\n", s.Pellet.Value, seen, s.Ruling(), s.internal().Standing())
 	}
 	_ = table.Flush() // into memory
 	return b.String() + "\n" + one.Account()

@@ -2,9 +2,9 @@ package explain
 
 import (
 	"encoding/json"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/words"
 )
 
 // Row is a Shot as a row of a table, and as its JSON. The fields are also the
@@ -37,7 +37,7 @@ func (s *Shot) Row() Row {
 	return Row{
 		Client:        s.Client,
 		Shot:          s.ID,
-		T:             seconds(s.Time()),
+		T:             words.Seconds(s.Time()),
 		Verdict:       s.Verdict,
 		Reason:        s.Reason,
 		OnScreen:      s.OnScreen,
@@ -59,14 +59,6 @@ func (s *Shot) Row() Row {
 
 // MarshalJSON writes the shot's Row.
 func (s *Shot) MarshalJSON() ([]byte, error) { return json.Marshal(s.Row()) }
-
-// seconds divides once, and so prints with no more than nine decimals. Duration.Seconds adds two parts.
-func seconds(t time.Duration) float64 {
-	if t.Abs() < 1<<53 {
-		return float64(t) / 1e9
-	}
-	return t.Seconds()
-}
 
 func pointer[T any](o record.Opt[T]) *T {
 	if !o.Set {

@@ -1,20 +1,19 @@
 package explain
 
 import (
-	"cmp"
 	"hash/maphash"
 	"math"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
+	"github.com/hindsight/hindsight/record/internal/histogram"
 )
 
 // sheet counts one client's shots by how they came out.
 type sheet struct {
 	classes []class
 	classOf map[result]int
-	ages    histogram
+	ages    histogram.Histogram
 	shots   int
 	content uint64   // a sum of all of them, the same for two copies
 	marks   []marked // one for each, if they are kept
@@ -35,25 +34,25 @@ type class struct {
 
 // marked is a shot, with the marks by which another file's copy of it is known.
 type marked struct {
-	// firing and judging are sums of what each side recorded, and name is one of the
-	// shot's IDs, which is all that the two sides share. 0 stands for one that is not known.
-	firing, judging, name uint64
-	age                   float64 // NaN if it is not known
-	class                 int
+	shots.Marks
+	age   float64 // NaN if it is not known
+	class int
 }
 
 func newSheet() sheet { return sheet{classOf: map[result]int{}} }
 
-func (h *sheet) add(s *Shot, keepMarks bool) {
-	checked := s.Disputed.Set && s.Cause != Unpredicted && s.Cause != Bot
-	score := Score{s.Client, s.Verdict, s.Cause, s.Weapon, s.Part(), s.SeenPart(), record.Opt[bool]{Value: s.Disputed.Value, Set: checked}}
+func (h *sheet) add(s *shots.Shot, keepMarks bool) {
+	checked := s.Disputed.Set && s.Cause != shots.Unpredicted && s.Cause != shots.Bot
+	score := Score{
+		s.Client, s.Verdict, Cause(s.Cause), s.Weapon, shots.FirstPart(s.Hits), shots.FirstPart(s.SeenHits),
+		record.Opt[bool]{Value: s.Disputed.Value, Set: checked},
+	}
 	age := s.Age.Or(math.NaN())
 	class := h.count(result{score, s.OnScreen, s.WithoutRewind, s.Compared(), s.Disputed.Value}, age)
-	m := marksOf(s)
-	h.content = maphash.Comparable(markSeed, [4]uint64{h.content, m.firing, m.judging, maphash.String(markSeed, string(s.Cause))})
+	m := s.Marks(markSeed)
+	h.content = maphash.Comparable(markSeed, [4]uint64{h.content, m.Firing, m.Judging, maphash.String(markSeed, string(s.Cause))})
 	if keepMarks {
-		m.age, m.class = age, class
-		h.marks = append(h.marks, m)
+		h.marks = append(h.marks, marked{m, age, class})
 	}
 }
 
@@ -67,7 +66,7 @@ func (h *sheet) count(r result, age float64) int {
 	}
 	h.classes[i].count++
 	h.shots++
-	h.ages.add(age)
+	h.ages.Add(age)
 	return i
 }
 
@@ -107,25 +106,3 @@ func (h *sheet) tally() *Tally {
 func (c *class) countIf(condition bool) int { return c.count * oneIf(condition) }
 
 var markSeed = maphash.MakeSeed()
-
-func marksOf(s *Shot) (m marked) {
-	// These leave the IDs out, since a report may have changed them, and the time of firing, since a merge does.
-	type mark struct {
-		pellet      record.Opt[int64]
-		ticks       [2]record.Opt[float64]
-		t           time.Duration
-		origin, aim geom.Vec
-	}
-	if s.Fired.Set {
-		m.firing = maphash.Comparable(markSeed, mark{s.Pellet, [2]record.Opt[float64]{s.ClaimedTick}, 0, s.Seen.Ray.Origin, s.Seen.Ray.Dir})
-	}
-	if s.Judged.Set {
-		m.judging = maphash.Comparable(markSeed, mark{s.Pellet, [2]record.Opt[float64]{s.JudgedTick, cmp.Or(s.askedTick, s.UsedTick)}, s.Judged.Value, s.testedAt, geom.Vec{}})
-	}
-	type name struct {
-		match, client, shot string
-		pellet              record.Opt[int64]
-	}
-	m.name = maphash.Comparable(markSeed, name{s.setup.Match.String(), s.Client.String(), s.ID.String(), s.Pellet})
-	return m
-}

@@ -1,16 +1,12 @@
-// Package explain says why each shot of a recording was judged as it was, and
-// finds the faults that run through a whole recording. It works from the
-// recorded facts alone, for any game. docs/causes.md describes the method.
 package explain
 
 import (
-	"fmt"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/incident"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
 )
 
 // None is the Verdict of a shot that has none.
@@ -63,24 +59,7 @@ type Shot struct {
 	// Flights is nil unless it is a projectile. The Ray of its tests is then the step, or the burst, that came nearest.
 	Flights *Flights
 
-	setup     *setup
-	order     int
-	pull      int                 // the order of the first pellet of its trigger pull
-	size      float64             // of the target, as the scale for tolerances
-	detour    string              // without rewind, what became of it if it never got to the target
-	inGap     bool                // events were lost soon after it
-	testedAt  geom.Vec            // where the verdict has its first entity, by which a copy of the verdict is known
-	cover     string              // what the victim was behind
-	reshaping string              // how the hitbox differs, if it does
-	askedTick record.Opt[float64] // the verdict's rewind_tick, where the pose tested shows that it was not used
-	wayUp     record.Opt[float64] // the ticks that a projectile's shot took to get to the server
-	primed    bool                // when it was fired, the analyzer knew its client's snapshots and player
-	// unfair is set if the steps say nothing of the game's code: the target
-	// was in another state or life on the two sides, or the frame was dated.
-	unfair bool
-	// ordinary is set if the cause is a price of latency that no code could avoid.
-	ordinary bool
-	whatIf   *rejudgement
+	basis shots.Basis
 }
 
 // Test is one ray against one pose of the target.
@@ -97,18 +76,11 @@ type Test struct {
 }
 
 // Known reports whether there is a margin.
-func (t *Test) Known() bool { return t.Entity != nil && geom.Finite(t.Margin) }
+func (t *Test) Known() bool { return (*shots.Test)(t).Known() }
 
 // Walled reports whether a wall is why it missed, or why it missed by so much. A ray
 // that would have passed the target by about as much with no wall there is a plain miss.
-func (t *Test) Walled() bool {
-	if !t.AtWall || !t.Known() || t.Hit() || t.Along != t.Ray.Range {
-		return false
-	}
-	shape, _ := t.Entity.Shape()
-	onward := geom.Ray{Origin: t.Ray.Origin, Dir: t.Ray.Dir, Range: math.Inf(1)}
-	return onward.Sweep(shape, t.Radius).Margin < t.Margin/2
-}
+func (t *Test) Walled() bool { return (*shots.Test)(t).Walled() }
 
 // Step swaps one of the client's values for the server's.
 type Step struct {
@@ -122,9 +94,7 @@ type Step struct {
 	Part   string // that Margin is measured to
 	Detail Detail
 
-	moved   float64   // how far the swap moves the target, its surface or the ray
-	excused float64   // as much of that as a sound game would show, from blending between samples
-	offsets []float64 // the tick differences that would account for it, likeliest first
+	effect *shots.Effect // nil if it changes nothing
 }
 
 // AgePart is one stretch of a shot's age.
@@ -133,108 +103,62 @@ type AgePart struct {
 	Ticks float64
 }
 
+// Flights is where a projectile went on each side.
+type Flights struct {
+	// Seen and Tested are the client's and the server's paths as recorded, or nil.
+	Seen, Tested           []record.Waypoint
+	SeenBlast, TestedBlast float64
+	// Landed is the time of its impact on screen.
+	Landed record.Opt[time.Duration]
+	// Parted is the first point of the server's path that is off the client's line.
+	Parted record.Opt[record.Waypoint]
+	// Lag is how many ticks later the server's targets stood than the client's, at the same place of the flight.
+	// With no impact, it is how long after the tick drawn the server launched it.
+	Lag record.Opt[float64]
+
+	comparison shots.Comparison
+}
+
+// Fact is one labelled line about a shot.
+type Fact struct{ Label, Text string }
+
+// Incident returns the one whose Facts are this shot.
+func (s *Shot) Incident() *incident.Incident { return s.basis.Origin() }
+
 // Time returns when the shot was fired or, failing that, judged.
 func (s *Shot) Time() time.Duration { return s.Fired.Or(s.Judged.Value) }
 
 // Number is the shot's ID, and its pellet if it is one: "12", or "12.3".
-func (s *Shot) Number() string {
-	if s.Pellet.Set {
-		return fmt.Sprint(s.ID, ".", s.Pellet.Value)
-	}
-	return s.ID.String()
-}
+func (s *Shot) Number() string { return shots.Number(s.ID, s.Pellet) }
 
 // Compared reports whether the shot has both a frame and a verdict.
 func (s *Shot) Compared() bool { return s.OnScreen != "" && s.Judged.Set }
 
 // Advice says what to look at in the game's code, as exactly as the Detail allows.
-func (s *Shot) Advice() string { return adviceFor(s.Cause, s.Detail) }
+func (s *Shot) Advice() string { return s.internal().Advice() }
 
 // Part returns the part that the verdict names, or "".
-func (s *Shot) Part() string { return firstPart(s.Hits) }
+func (s *Shot) Part() string { return shots.FirstPart(s.Hits) }
 
 // SeenPart returns the part that was hit on screen, or "".
-func (s *Shot) SeenPart() string { return firstPart(s.SeenHits) }
+func (s *Shot) SeenPart() string { return shots.FirstPart(s.SeenHits) }
 
-func firstPart(hits []record.Struck) string {
-	if len(hits) == 0 {
-		return ""
-	}
-	return hits[0].Part
+// Headline tells the story of a shot to the player who fired it, with no ticks and no jargon: first what went
+// wrong, then what came of it. It says nothing that the Explanation does not give the evidence for.
+func (s *Shot) Headline() string { return s.internal().Headline() }
+
+// Facts lists the shot's moments, its age, and its outcome without rewind.
+func (s *Shot) Facts() []Fact {
+	return convert(s.internal().Facts(), func(f shots.Fact) Fact { return Fact(f) })
 }
 
-// Judgement is how a shot ends.
-type Judgement struct {
-	Outcome record.Outcome `json:"verdict"`
-	Target  record.ID      `json:"target,omitzero"` // of a hit, if known
-}
+// StepsMatter reports whether the Walk bears on the shot's cause. For a shot
+// that was agreed, it does if some step moved the margin by enough to see.
+func (s *Shot) StepsMatter() bool { return s.internal().StepsMatter() }
 
-// Same reports whether two judgements agree on the outcome and, where both name one, on the target.
-func (j Judgement) Same(k Judgement) bool {
-	return j.Outcome == k.Outcome && (j.Target == k.Target || j.Target.IsZero() || k.Target.IsZero())
-}
+// Walk returns the steps as a table with a heading and a row for the start:
+// what was swapped in, the margin, its change, and what the step checks.
+func (s *Shot) Walk() [][4]string { return s.internal().Walk() }
 
-func (j Judgement) String() string {
-	if j.Target.IsZero() {
-		return string(j.Outcome)
-	}
-	return string(j.Outcome) + " on " + short(j.Target.String())
-}
-
-// Judgement returns the recorded verdict.
-func (s *Shot) Judgement() Judgement { return s.Ruling().Judgement() }
-
-// Ruling is a Judgement with the parts, and with everyone that was hit.
-type Ruling struct {
-	Outcome record.Outcome  `json:"verdict"`
-	Hits    []record.Struck `json:"hits,omitempty"`
-}
-
-// Ruling returns the recorded verdict.
-func (s *Shot) Ruling() Ruling { return Ruling{s.Verdict, s.Hits} }
-
-// Judgement returns the outcome and the first target.
-func (r Ruling) Judgement() Judgement {
-	if len(r.Hits) == 0 {
-		return Judgement{Outcome: r.Outcome}
-	}
-	return Judgement{r.Outcome, r.Hits[0].Target}
-}
-
-// Same reports whether two rulings agree on the outcome and, where both name them, on the targets and the parts.
-func (r Ruling) Same(other Ruling) bool {
-	if len(r.Hits) == 0 || len(other.Hits) == 0 || r.Outcome != other.Outcome {
-		return r.Outcome == other.Outcome
-	}
-	for _, a := range r.Hits {
-		alike := func(b record.Struck) bool {
-			return a.Target == b.Target && (a.Part == b.Part || a.Part == "" || b.Part == "")
-		}
-		if !slices.ContainsFunc(other.Hits, alike) {
-			return false
-		}
-	}
-	return len(r.Hits) == len(other.Hits)
-}
-
-func (r Ruling) String() string {
-	var names []string
-	for _, struck := range r.Hits {
-		name := short(struck.Target.String())
-		if struck.Part != "" {
-			name += " (" + short(struck.Part) + ")"
-		}
-		names = append(names, name)
-	}
-	if names == nil {
-		return string(r.Outcome)
-	}
-	return string(r.Outcome) + " on " + list(names)
-}
-
-func finite(x float64) record.Opt[float64] {
-	if !geom.Finite(x) {
-		return record.Opt[float64]{}
-	}
-	return record.Some(x)
-}
+// Account returns everything about the shot as plain text, safe to print.
+func (s *Shot) Account() string { return s.internal().Account() }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/histogram"
 )
 
 // Stats sums up a recording.
@@ -42,6 +43,8 @@ type Tally struct {
 
 	// Corrections is nil for a client that writes neither those nor moves.
 	Corrections *CorrectionTally `json:"corrections,omitempty"`
+	// Incidents has those of every other kind that there were, by the kind's name in the plural.
+	Incidents map[string]*CorrectionTally `json:"incidents,omitempty"`
 
 	// Latency is the client's usual round trip, in milliseconds. It is derived, and nil in a sum.
 	Latency *float64 `json:"latency_ms,omitempty"`
@@ -49,7 +52,7 @@ type Tally struct {
 	Played time.Duration `json:"-"`
 	Until  time.Duration `json:"-"`
 
-	ages, viewErrors, depths histogram
+	ages, viewErrors, depths histogram.Histogram
 }
 
 // Breakdown is the counts of one weapon, or of one part. Each pellet counts.
@@ -58,6 +61,32 @@ type Breakdown struct {
 	HitsOnScreen int `json:"hits_on_screen"`
 	Hits         int `json:"hits"`
 	Disputes     int `json:"disputes"`
+}
+
+// Percentiles summarises many values. Each but Max is right to within 0.4%.
+type Percentiles struct {
+	Count int     `json:"count"`
+	P1    float64 `json:"p1"`
+	P50   float64 `json:"p50"`
+	P90   float64 `json:"p90"`
+	P99   float64 `json:"p99"`
+	Max   float64 `json:"max"`
+}
+
+func percentiles(h *histogram.Histogram) *Percentiles { return (*Percentiles)(h.Percentiles()) }
+
+// FrameStats is what can be measured of one drawn frame.
+type FrameStats struct {
+	Client     record.ID
+	T          time.Duration
+	RenderTick float64
+	// Buffer is the newest snapshot's tick less the render tick.
+	Buffer record.Opt[float64]
+	// ViewError is the furthest that an entity was drawn from the truth at the tick that it
+	// stands for. A pose of another life is left out: the length of a teleport says nothing of the drawing.
+	ViewError record.Opt[float64]
+	// Buffered is false if the frame's "mode" says that it does not draw from a buffer.
+	Buffered bool
 }
 
 func addTo(all *map[string]Breakdown, name string, more Breakdown) {
@@ -107,10 +136,11 @@ func Sum(tallies ...*Tally) *Tally {
 			sum.Disputes[cause] += n
 		}
 		sum.Corrections = sum.Corrections.plus(t.Corrections)
-		sum.ages.merge(&t.ages)
-		sum.viewErrors.merge(&t.viewErrors)
-		sum.depths.merge(&t.depths)
+		sum.Incidents = plusEach(sum.Incidents, t.Incidents)
+		sum.ages.Merge(&t.ages)
+		sum.viewErrors.Merge(&t.viewErrors)
+		sum.depths.Merge(&t.depths)
 	}
-	sum.Age, sum.ViewError, sum.Buffer = sum.ages.percentiles(), sum.viewErrors.percentiles(), sum.depths.percentiles()
+	sum.Age, sum.ViewError, sum.Buffer = percentiles(&sum.ages), percentiles(&sum.viewErrors), percentiles(&sum.depths)
 	return sum
 }

@@ -1,66 +1,66 @@
 package explain
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/incident"
+	"github.com/hindsight/hindsight/record/internal/diagnoser"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
+	"github.com/hindsight/hindsight/record/internal/match"
 )
 
-// summary takes shots and corrections one at a time, and keeps what Stats needs of them.
+// summary takes incidents one at a time, and keeps what Stats needs of them.
 type summary struct {
-	clients map[record.ID]*clientSummary
-	budget  budget
-	marked  bool // it keeps the marks by which a Total knows a shot in another file
-	shots   int
-	whole   int // corrections that were kept with their inputs
+	match     *match.Match
+	clients   map[record.ID]*clientSummary
+	finders   map[*incident.Kind]diagnoser.Finder
+	keepMarks bool // by which a Total knows a shot in another file
+	shots     int
 }
 
 type clientSummary struct {
 	sheet
-	dossier     dossier
-	delay       latency
-	corrections CorrectionTally
-	faulty      []*Correction
+	latency   latency
+	incidents map[*incident.Kind]*CorrectionTally // all but shots
 }
 
-func newSummary(marked bool) *summary {
-	return &summary{clients: map[record.ID]*clientSummary{}, marked: marked}
+func (a *Analyzer) newSummary(keepMarks bool) *summary {
+	m := &summary{match: a.feed.Match, clients: map[record.ID]*clientSummary{}, finders: map[*incident.Kind]diagnoser.Finder{}, keepMarks: keepMarks}
+	for _, p := range a.passes {
+		m.finders[p.kind] = p.NewFinder()
+	}
+	return m
 }
 
 func (m *summary) of(id record.ID) *clientSummary {
-	c := m.clients[id]
-	if c == nil {
-		c = &clientSummary{
-			sheet:       newSheet(),
-			dossier:     dossier{budget: &m.budget, byWeapon: map[string]*weaponCases{}},
-			corrections: CorrectionTally{Causes: map[Cause]int{}},
-		}
-		m.clients[id] = c
+	if m.clients[id] == nil {
+		m.clients[id] = &clientSummary{sheet: newSheet(), incidents: map[*incident.Kind]*CorrectionTally{}}
 	}
-	return c
+	return m.clients[id]
 }
 
-func (m *summary) addShot(s *Shot) {
-	m.shots++
-	c := m.of(s.Client)
-	c.add(s, m.marked)
-	c.dossier.add(s)
-	c.delay.addShot(s)
+func (c *clientSummary) tallyOf(kind *incident.Kind) *CorrectionTally {
+	if c.incidents[kind] == nil {
+		c.incidents[kind] = &CorrectionTally{Causes: map[Cause]int{}}
+	}
+	return c.incidents[kind]
 }
 
-func (m *summary) addCorrection(correction *Correction) {
-	c := m.of(correction.Client)
-	c.corrections.add(correction)
-	if !correction.Fault() || !slices.Contains(correctionFaults, correction.Cause) {
+// add takes an incident that is unpublished.
+func (m *summary) add(in *incident.Incident) {
+	m.finders[in.Kind].Add(in)
+	c := m.of(in.Client)
+	s, isShot := in.Facts.(*shots.Shot)
+	if !isShot {
+		c.tallyOf(in.Kind).add(in)
 		return
 	}
-	m.whole++
-	if m.whole > leastHeld { // the inputs are most of a correction's memory
-		correction = new(*correction)
-		correction.Inputs, correction.Later = nil, 0
-	}
-	c.faulty = append(c.faulty, correction)
+	m.shots++
+	c.add(s, m.keepMarks)
+	c.latency.addShot(s, m.match.InterpTicks.Value)
 }
 
 // Summarize reads a recording to its end and sums it up. It keeps 40 bytes a shot, by which a Total knows the shot in other files.
@@ -72,55 +72,85 @@ func SummarizeAlone(r *record.Reader) (*Stats, error) { return summarize(r, fals
 func summarize(r *record.Reader, marked bool) (*Stats, error) {
 	a := NewAnalyzer(r.Session(), func(FrameStats) {})
 	a.Stream(nil, nil)
-	a.outlet.summary.marked = marked
+	a.stream.summary.keepMarks = marked
 	err := a.read(r)
 	a.Finish()
 	return a.Stats(), err
 }
 
+// summary returns that of what has been streamed or, if the analyzer does not stream, a new one of all that it holds.
+func (a *Analyzer) summary() *summary {
+	if a.stream != nil && a.stream.summary != nil {
+		return a.stream.summary
+	}
+	m := a.newSummary(true)
+	for _, p := range a.passes {
+		for _, in := range a.Incidents(p.kind) {
+			m.add(unpublished(in))
+		}
+	}
+	return m
+}
+
 // Stats sums up the events so far.
 func (a *Analyzer) Stats() *Stats {
 	m := a.summary()
-	for id := range a.clients {
+	for id := range a.feed.Clients {
 		m.of(id)
 	}
+	var found []diagnoser.Finding
+	for _, p := range a.passes {
+		found = append(found, m.finders[p.kind].Findings()...)
+	}
 	stats := &Stats{
-		Units: a.setup.Units, Clients: []*Tally{}, Findings: []Finding{}, Holds: a.extent(),
-		label: labelOf(&a.setup.Session), sheets: map[record.ID]*sheet{},
+		Units: a.feed.Units, Clients: []*Tally{}, Holds: extentOf(a.feed.Match),
+		label: labelOf(&a.feed.Session), sheets: map[record.ID]*sheet{},
 	}
-	var dossiers []*dossier
 	for _, id := range slices.SortedFunc(maps.Keys(m.clients), record.ID.Compare) {
-		c, sum := a.client(id), m.clients[id]
-		a.release(c, true)
-		sum.delay.down, sum.delay.inputs = c.latency.down, c.latency.inputs
-		t := Sum(&Tally{viewErrors: c.viewErrors, depths: c.depths, Corrections: a.tallyCorrections(c, sum.corrections)}, sum.tally())
-		t.Client, t.Latency, t.Played, t.Until = id, pointer(sum.delay.millis(a.setup.TickRate)), c.played, c.lastPlayed.Value
-		stats.Clients = append(stats.Clients, t)
-		stats.sheets[id] = new(sum.sheet)
-		if m.shots == 0 {
-			stats.label += c.mark()
+		client := cmp.Or(a.feed.Clients[id], &match.Client{ID: id}) // a server's file knows it only from verdicts
+		t := a.tally(client, m.clients[id])
+		if a.meters != nil {
+			meter := a.meters.Read(client)
+			t.viewErrors.Merge(&meter.ViewErrors)
+			t.depths.Merge(&meter.Depths)
+			t.ViewError, t.Buffer = percentiles(&t.viewErrors), percentiles(&t.depths)
+			found = append(found, meter.Findings()...)
 		}
-		dossiers = append(dossiers, &sum.dossier)
-		stats.Findings = append(stats.Findings, findings(id, &sum.dossier, c.starved.long())...)
-		stats.Findings = append(stats.Findings, correctionFindings(sum.faulty, c.applied.across())...)
-		stats.Findings = append(stats.Findings, a.driftFindings(id, c)...)
+		stats.Clients = append(stats.Clients, t)
+		stats.sheets[id] = new(m.clients[id].sheet)
+		if m.shots == 0 {
+			stats.label += markOf(client, &t.viewErrors)
+		}
 	}
-	stats.Findings = rank(stats.Findings, dossiers)
+	rank(found)
+	stats.Findings = append([]Finding{}, convert(found, publishFinding)...)
 	stats.Total = Sum(stats.Clients...)
 	return stats
 }
 
-// summary returns that of what has been streamed or, if the analyzer does not stream, a new one of all that it holds.
-func (a *Analyzer) summary() *summary {
-	if a.outlet != nil && a.outlet.summary != nil {
-		return a.outlet.summary
+// tally is that of one client, but for its frames.
+func (a *Analyzer) tally(client *match.Client, sum *clientSummary) *Tally {
+	if client.Predicts() {
+		sum.tallyOf(CorrectionKind) // so that it shows that there were none
 	}
-	m := newSummary(true)
-	for _, s := range a.Shots() {
-		m.addShot(s)
+	t := sum.tally()
+	t.Incidents = map[string]*CorrectionTally{}
+	for kind, counts := range sum.incidents {
+		counts.played = client.Played
+		if clip := a.feed.Clip; clip.Set {
+			counts.played = min(counts.played, clip.Value.To-clip.Value.From)
+		}
+		if kind == CorrectionKind {
+			t.Corrections = counts
+		} else {
+			t.Incidents[kind.Names()] = counts
+		}
 	}
-	for _, c := range a.Corrections() {
-		m.addCorrection(c)
-	}
-	return m
+	t = Sum(t) // which copies the counts, and works out their percentiles
+
+	delay := a.delays.of(client.ID)
+	sum.latency.down, sum.latency.inputs = delay.down, delay.inputs
+	t.Client, t.Latency = client.ID, pointer(sum.latency.millis(a.feed.TickRate))
+	t.Played, t.Until = client.Played, client.LastPlayed.Value
+	return t
 }

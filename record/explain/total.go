@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"hash/maphash"
 	"iter"
-	"maps"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/histogram"
+	"github.com/hindsight/hindsight/record/internal/match"
 )
 
 // Total adds up recordings. A shot counts once, although a folder may have it in the match, in the
@@ -30,7 +31,7 @@ type Total struct {
 type Share struct {
 	Shots       iter.Seq[Score]
 	Repeats     int  // how many of its shots another file has counted
-	Corrections bool // whether its corrections count
+	Corrections bool // whether its corrections count, and its incidents of any later kind
 	Copy        bool // nothing of it counts
 }
 
@@ -50,7 +51,8 @@ type summed struct {
 	sheets      []*sheet
 	frames      *Tally // only the percentiles of what was drawn
 	corrections *CorrectionTally
-	content     uint64 // the same for two copies
+	incidents   map[string]*CorrectionTally // of other kinds, which count if its corrections would
+	content     uint64                      // the same for two copies
 	counted     func(Share)
 }
 
@@ -78,13 +80,13 @@ func labelOf(s *record.Session) uint64 {
 	return sum
 }
 
-// mark tells apart two runs that have no shots, by where the client's own player went and what it drew.
-func (c *client) mark() uint64 {
-	places := [3]geom.Vec{c.predicted.low, c.predicted.high}
-	if n := len(c.glimpses); n > 0 {
-		places[2] = c.glimpses[n-1].own.pos
+// markOf tells apart two runs that have no shots, by where a client's own player went and what it drew.
+func markOf(c *match.Client, viewErrors *histogram.Histogram) uint64 {
+	places := [3]geom.Vec{c.Predicted.Low, c.Predicted.High}
+	if n := len(c.Frames); n > 0 {
+		places[2] = c.Frames[n-1].Own.Pos
 	}
-	return maphash.String(markSeed, fmt.Sprint(places, c.played, c.viewErrors.count, c.viewErrors.max))
+	return maphash.String(markSeed, fmt.Sprint(places, c.Played, viewErrors.Count(), viewErrors.Max()))
 }
 
 // Add takes a recording's clients that are in s.Clients. It calls counted once it is known
@@ -96,9 +98,10 @@ func (t *Total) Add(s *Stats, counted func(Share)) {
 			f.sheets = append(f.sheets, h)
 			f.content = maphash.Comparable(markSeed, [2]uint64{f.content, h.content})
 		}
-		f.frames.viewErrors.merge(&c.viewErrors)
-		f.frames.depths.merge(&c.depths)
+		f.frames.viewErrors.Merge(&c.viewErrors)
+		f.frames.depths.Merge(&c.depths)
 		f.corrections = f.corrections.plus(c.Corrections)
+		f.incidents = plusEach(f.incidents, c.Incidents)
 	}
 	f.content += f.corrections.mark()
 	if f.holds == BothSides {
@@ -141,8 +144,9 @@ func (t *Total) settle(f *summed) {
 		t.sum = Sum(t.sum, f.frames)
 	}
 	// Only a whole match has the causes, and its clips and its sides' own files would count them again.
-	if f.corrections != nil && !t.seen[f.content] && f.holds == cmp.Or(t.corrected, f.holds) {
+	if (f.corrections != nil || f.incidents != nil) && !t.seen[f.content] && f.holds == cmp.Or(t.corrected, f.holds) {
 		t.sum.Corrections, t.corrected = t.sum.Corrections.plus(f.corrections), f.holds
+		t.sum.Incidents = plusEach(t.sum.Incidents, f.incidents)
 		share.Corrections = true
 	}
 	t.seen[f.content] = true
@@ -178,12 +182,12 @@ func (t *Total) freshOf(f *summed, h *sheet) *sheet {
 
 func (t *Total) repeated(m *marked) bool {
 	switch {
-	case m.judging != 0:
-		return t.seen[m.judging]
-	case t.seen[m.firing]:
+	case m.Judging != 0:
+		return t.seen[m.Judging]
+	case t.seen[m.Firing]:
 		return true
-	case t.verdictsOnly[m.name] > 0:
-		t.verdictsOnly[m.name]--
+	case t.verdictsOnly[m.Name] > 0:
+		t.verdictsOnly[m.Name]--
 		return true
 	}
 	return false
@@ -193,23 +197,26 @@ func (t *Total) repeated(m *marked) bool {
 func (t *Total) remember(f *summed) {
 	for _, h := range f.sheets {
 		for _, m := range h.marks {
-			counted := !t.seen[m.judging] || f.holds == BothSides && !t.seen[f.content]
-			if m.firing == 0 && counted {
-				t.verdictsOnly[m.name]++
+			counted := !t.seen[m.Judging] || f.holds == BothSides && !t.seen[f.content]
+			if m.Firing == 0 && counted {
+				t.verdictsOnly[m.Name]++
 			}
-			t.seen[m.firing], t.seen[m.judging] = true, true
+			t.seen[m.Firing], t.seen[m.Judging] = true, true
 		}
 	}
 }
 
-func (a *Analyzer) extent() Extent {
+func extentOf(m *match.Match) Extent {
 	switch {
-	case a.setup.Clip.Set:
+	case m.Clip.Set:
 		return Excerpt
-	case !a.serverHeard.Set:
+	case !m.ServerHeard.Set:
 		return ClientOnly
-	case !slices.ContainsFunc(slices.Collect(maps.Values(a.clients)), func(c *client) bool { return c.heard.Set || c.corrected }):
-		return ServerOnly
 	}
-	return BothSides
+	for _, c := range m.Clients {
+		if c.Heard.Set || c.WritesCorrections {
+			return BothSides
+		}
+	}
+	return ServerOnly
 }

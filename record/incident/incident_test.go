@@ -12,7 +12,7 @@ import (
 )
 
 var stall = &incident.Kind{Name: "stall", Causes: []incident.Entry{
-	{Cause: "disk", Advice: "Look at loading.", Details: []incident.DetailEntry{{Detail: "shader", Advice: "Compile earlier."}, {Detail: "sound"}}},
+	{Cause: "disk", Headline: "It loaded.", Advice: "Look at loading.", Details: []incident.DetailEntry{{Detail: "shader", Advice: "Compile earlier."}, {Detail: "sound", Headline: "A sound loaded."}}},
 }}
 
 func aStall() *incident.Incident {
@@ -75,10 +75,15 @@ func TestAKindMayCutItsOwnClips(t *testing.T) {
 	}
 }
 
-func TestAdviceIsAsExactAsTheDetailAllows(t *testing.T) {
-	disk := stall.Entry("disk")
-	got := []string{disk.AdviceFor(""), disk.AdviceFor("shader"), disk.AdviceFor("sound"), stall.Entry("network").AdviceFor("")}
-	if want := []string{"Look at loading.", "Compile earlier.", "Look at loading.", ""}; !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
+func TestAnEntryIsAsExactAsTheDetailAllows(t *testing.T) {
+	for detail, want := range map[incident.Detail]string{
+		"": "It loaded. Look at loading.", "shader": "It loaded. Compile earlier.", "sound": "A sound loaded. Look at loading.",
+	} {
+		if e := stall.Entry("disk", detail); e.Headline+" "+e.Advice != want {
+			t.Errorf("%q: got %+v", detail, e)
+		}
+	}
+	if e := stall.Entry("network", ""); e.Cause != "" {
+		t.Errorf("got %+v", e)
 	}
 }

@@ -27,6 +27,8 @@ type Entry struct {
 	Cause Cause
 	// Meaning says in a sentence when an incident has this cause.
 	Meaning string
+	// Headline says it to the player, with no jargon. An incident's Facts may be more exact.
+	Headline string
 	// Advice says what to look at in the game's code.
 	Advice string
 	// Fault says that the game's code can be to blame, so that incidents which recur make a finding.
@@ -34,33 +36,27 @@ type Entry struct {
 	Details []DetailEntry
 }
 
-// DetailEntry is one way in which a cause can be narrowed down. Its Advice, unless empty, replaces that of the cause.
+// DetailEntry is one way in which a cause can be narrowed down. Its Headline and Advice, unless empty, replace those of the cause.
 type DetailEntry struct {
 	Detail          Detail
-	Meaning, Advice string
+	Meaning, Headline, Advice string
 }
 
 // Names returns the kind's name in the plural.
 func (k *Kind) Names() string { return cmp.Or(k.Plural, k.Name+"s") }
 
-// Entry returns the line of a cause, or nil if this kind does not have it.
-func (k *Kind) Entry(cause Cause) *Entry {
+// Entry returns the line of a cause, with the headline and advice of a detail if it has those. The detail
+// may be empty. For a cause that this kind does not have, it returns the zero Entry.
+func (k *Kind) Entry(cause Cause, detail Detail) Entry {
 	i := slices.IndexFunc(k.Causes, func(e Entry) bool { return e.Cause == cause })
 	if i < 0 {
-		return nil
+		return Entry{}
 	}
-	return &k.Causes[i]
-}
-
-// AdviceFor is the entry's advice, as exactly as a detail allows. The detail may be empty, and the entry nil.
-func (e *Entry) AdviceFor(detail Detail) string {
-	if e == nil {
-		return ""
-	}
+	e := k.Causes[i]
 	for _, d := range e.Details {
-		if d.Detail == detail && d.Advice != "" {
-			return d.Advice
+		if d.Detail == detail {
+			e.Headline, e.Advice = cmp.Or(d.Headline, e.Headline), cmp.Or(d.Advice, e.Advice)
 		}
 	}
-	return e.Advice
+	return e
 }

@@ -1,0 +1,139 @@
+package shots
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/incident"
+)
+
+// cases sums up the shots that could show one fault, and those among them that do.
+type cases struct {
+	// measured counts the shots that could show it, and the other two how many pellets and trigger pulls that is.
+	measured, pellets, pulls int
+	disputes                 int // that it caused
+
+	count       int   // of the shots that show it
+	faultyPulls []int // the first few trigger pulls of those
+	first, last *Shot
+	details     map[incident.Detail]int // of those whose detail is about this fault
+
+	withFault     shotSample // of all that show it
+	causedByFault shotSample // of those whose cause it is
+	deniedHits    shotSample // of those that also hit on screen, and not on the server
+
+	// For a step: how many took the present, how many some other tick, and which.
+	present, timed int
+	offsets        offsetCounts
+}
+
+// addFaulty takes a shot that shows the pattern's fault.
+func (c *cases) addFaulty(p *pattern, s *Shot, b *budget) {
+	c.count++
+	c.notePull(s.Pull)
+	c.span(s)
+	c.withFault.add(s, b)
+	if s.Cause == p.cause {
+		c.causedByFault.add(s, b)
+	}
+	if s.Cause == p.cause && s.OnScreen == record.Hit && s.Verdict != record.Hit {
+		c.deniedHits.add(s, b)
+	}
+	if c.details == nil {
+		c.details, c.offsets = map[incident.Detail]int{}, offsetCounts{}
+	}
+	if p.isStep() || s.Cause == p.cause {
+		c.details[p.detailOf(s)]++
+	}
+	if step := s.step(p.cause); step != nil {
+		c.present += oneIf(step.isPresent)
+		c.timed += oneIf(step.offsets != nil)
+		c.offsets.add(step.offsets)
+	}
+}
+
+// notePull counts trigger pulls, so that the pellets of one unlucky shot make no finding.
+func (c *cases) notePull(pull int) {
+	if len(c.faultyPulls) < minShots && !slices.Contains(c.faultyPulls, pull) {
+		c.faultyPulls = append(c.faultyPulls, pull)
+	}
+}
+
+func (c *cases) span(s *Shot) {
+	if c.first == nil || s.Order < c.first.Order {
+		c.first = s
+	}
+	if c.last == nil || s.Order > c.last.Order {
+		c.last = s
+	}
+}
+
+func (c *cases) merge(other *cases) {
+	c.measured += other.measured
+	c.pellets += other.pellets
+	c.pulls += other.pulls
+	c.disputes += other.disputes
+	if other.count == 0 {
+		return
+	}
+	c.count += other.count
+	c.present += other.present
+	c.timed += other.timed
+	for _, pull := range other.faultyPulls {
+		c.notePull(pull)
+	}
+	c.span(other.first)
+	c.span(other.last)
+	c.withFault.merge(&other.withFault)
+	c.causedByFault.merge(&other.causedByFault)
+	c.deniedHits.merge(&other.deniedHits)
+	c.details, c.offsets = added(c.details, other.details), added(c.offsets, other.offsets)
+}
+
+func added[K comparable, M ~map[K]int](sum, more M) M {
+	if sum == nil {
+		return maps.Clone(more)
+	}
+	for key, n := range more {
+		sum[key] += n
+	}
+	return sum
+}
+
+// sameOffset is how far apart two offsets may be, in ticks, and still be called the same.
+const sameOffset = 0.05
+
+// offsetCounts says for each hundredth of a tick how many more shots have an offset about there than at the one before.
+type offsetCounts map[float64]int
+
+func hundredths(ticks float64) float64 { return math.Round(100 * ticks) }
+
+func (o offsetCounts) add(offsets []float64) {
+	if len(offsets) > 1 {
+		offsets = slices.Sorted(slices.Values(offsets))
+	}
+	counted := math.Inf(-1) // so that a shot counts once where two of its offsets are close
+	for _, offset := range offsets {
+		from, to := max(counted, hundredths(offset-sameOffset)), hundredths(offset+sameOffset)+1
+		if from < to {
+			o[from]++
+			o[to]--
+			counted = to
+		}
+	}
+}
+
+// near counts the faulty shots that have an offset. Once those are only a sample, it goes by the nearest hundredth of a tick.
+func (c *cases) near(cause incident.Cause, offset float64) (count int) {
+	if c.withFault.thinned == 0 {
+		return len(filter(c.withFault.shots, func(s *Shot) bool {
+			return slices.ContainsFunc(s.step(cause).offsets, func(o float64) bool { return math.Abs(o-offset) <= sameOffset })
+		}))
+	}
+	for from, change := range c.offsets {
+		count += change * oneIf(from <= hundredths(offset))
+	}
+	return count
+}

@@ -1,0 +1,152 @@
+package shots
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/incident"
+	"github.com/hindsight/hindsight/record/internal/diagnoser"
+	"github.com/hindsight/hindsight/record/internal/match"
+	"github.com/hindsight/hindsight/record/internal/probe"
+)
+
+// Options change what a pass does. The zero Options diagnose every shot as it was judged.
+type Options struct {
+	// Only, unless nil, picks the shots to diagnose by their ID. The others are left out.
+	Only func(record.ID) bool
+	// Policy, unless nil, gives each judged ray a WhatIf.
+	Policy *Policy
+}
+
+// Start begins a pass with the zero Options.
+func Start(p *diagnoser.Pass) { Options{}.Start(p) }
+
+// Start begins a pass.
+func (o Options) Start(p *diagnoser.Pass) {
+	r := &run{Options: o, match: p.Match, results: map[*match.Shot]*result{}, weapons: map[string]*weapon{}}
+	if o.Policy != nil {
+		r.scaledScenery = probe.NewScenery(p.Fixed.Scaled(o.Policy.HitboxScale.Or(1)))
+	}
+	p.On.Settled.Add(func(s *match.Shot) {
+		if r.wants(s) {
+			r.update(s)
+		}
+	})
+	p.On.Retired.Add(func(s *match.Shot) {
+		if r.wants(s) {
+			p.Report(r.current(s).Incident())
+			delete(r.results, s)
+		}
+	})
+	p.Held = r.held
+	p.NewFinder = newFinder
+}
+
+// run is the state of one pass.
+type run struct {
+	Options
+	match         *match.Match
+	results       map[*match.Shot]*result // of the shots that have not been retired
+	weapons       map[string]*weapon
+	scaledScenery *probe.Scenery // under the Policy
+	scratch       ray            // the one in progress, whose memory the next reuses
+}
+
+// result is the latest diagnosis of a shot.
+type result struct {
+	shot *Shot
+	// withoutLevel is the diagnosis for the case that the level's mesh stops no shot, which may
+	// turn out only at the end of the file. It is nil if the mesh made no difference.
+	withoutLevel *Shot
+	// revision and verdicts are those of the evidence that it was made from.
+	revision, verdicts int
+}
+
+func (r *run) wants(s *match.Shot) bool { return r.Only == nil || r.Only(s.Shot) }
+
+func (r *run) held() []*incident.Incident {
+	var shots []*Shot
+	for s := range r.match.Shots() {
+		if r.wants(s) {
+			shots = append(shots, r.current(s))
+		}
+	}
+	slices.SortStableFunc(shots, byOrder)
+	incidents := make([]*incident.Incident, len(shots))
+	for i, s := range shots {
+		incidents[i] = s.Incident()
+	}
+	return incidents
+}
+
+func byOrder(a, b *Shot) int { return cmp.Compare(a.Order, b.Order) }
+
+// update diagnoses a shot afresh.
+func (r *run) update(s *match.Shot) *result {
+	fresh := &result{shot: r.diagnose(s, r.match.Walls.MeshStopsShots()), revision: s.Revision, verdicts: s.Verdicts}
+	if fresh.shot.Seen.WallDerived || fresh.shot.Tested.WallDerived {
+		fresh.withoutLevel = r.diagnose(s, false)
+	}
+	r.results[s] = fresh
+	return fresh
+}
+
+// current returns the diagnosis of a shot as if the recording ended here. Its evidence may have
+// been let go, so what has been learnt since it was settled is added to the diagnosis of that time.
+func (r *run) current(s *match.Shot) *Shot {
+	last := r.results[s]
+	if last == nil || last.revision != s.Revision || s.Waiting || s.Verdicts == 0 && last.shot.Cause != Unanswered && isUnanswered(r.match, s) {
+		last = r.update(s)
+	}
+	if last.withoutLevel != nil && !r.match.Walls.MeshStopsShots() {
+		last.shot, last.withoutLevel = last.withoutLevel, nil
+	}
+	if last.verdicts != s.Verdicts {
+		last.shot, last.verdicts = last.shot.revised(), s.Verdicts
+		last.shot.markDuplicate(s)
+		if last.withoutLevel != nil {
+			last.withoutLevel.markDuplicate(s)
+		}
+	}
+	if last.shot.Cause == Unpredicted && r.match.Clients[s.Client].WritesImpacts {
+		last.shot = last.shot.revised()
+		last.shot.markImpactMissing()
+	}
+	return last.shot
+}
+
+func (r *run) diagnose(s *match.Shot, useLevel bool) *Shot {
+	d := r.begin(s)
+	if s.Flies {
+		p := &projectile{diagnosis: d}
+		p.examine()
+		decide(p, flightRules)
+	} else {
+		r.scratch = ray{diagnosis: d, useLevel: useLevel, swaps: r.scratch.swaps[:0]}
+		r.scratch.examine()
+		decide(&r.scratch, rayRules)
+	}
+	if s.Verdicts > 1 {
+		d.markDuplicate(s)
+	}
+	if r.Policy != nil && s.Judged != nil && !s.Flies {
+		d.WhatIf = r.scratch.rejudge(r.Policy, r.scaledScenery)
+	}
+	return d.Shot
+}
+
+// markDuplicate overrules any other cause, for a shot with several verdicts.
+func (s *Shot) markDuplicate(evidence *match.Shot) {
+	s.Cause, s.Detail, s.unavoidable = Duplicate, "", false
+	if evidence.Conflict && s.Disputed.Set { // the screen cannot agree with both
+		s.Disputed.Value = true
+	}
+	s.Explanation = s.whyDuplicate(evidence)
+}
+
+// markImpactMissing is for a projectile that seemed unpredicted, once its client is known to write impacts.
+func (s *Shot) markImpactMissing() {
+	s.Cause, s.Disputed = NoEvidence, record.Opt[bool]{}
+	s.Explanation = "On the server it was a " + s.Ruling().String() + ". " + noImpact
+}

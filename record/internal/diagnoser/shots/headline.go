@@ -1,0 +1,206 @@
+package shots
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/words"
+)
+
+// Headline tells the story of a shot to the player who fired it, with no ticks and no jargon: first what went
+// wrong, then what came of it. It says nothing that the Explanation does not give the evidence for.
+func (s *Shot) Headline() string {
+	headline := entryOf(s.Cause, s.Detail).Headline
+	if story := causeOf(s.Cause).story; story != nil {
+		headline = cmp.Or(story(s), headline)
+	}
+	return strings.TrimSpace(headline + " " + s.plainOutcome())
+}
+
+// Advice says what to look at in the game's code, as exactly as the Detail allows.
+func (s *Shot) Advice() string { return entryOf(s.Cause, s.Detail).Advice }
+
+func (s *Shot) length(x float64) string { return words.Length(math.Abs(x), s.setup.Units) }
+
+// Each story is for one entry in the table of causes.
+
+func (s *Shot) tooOldStory() string {
+	limit := s.setup.MaxRewindTicks
+	if !s.Age.Set || !limit.Set || s.Age.Value <= limit.Value {
+		return ""
+	}
+	return fmt.Sprintf("The server refused the shot: it was %s old, and the server rewinds at most %s.", s.millis(s.Age.Value), s.millis(limit.Value))
+}
+
+func (s *Shot) ruleStory() string {
+	return only(s.Reason != "", `The server refused the shot, for the reason "`+words.Short(s.Reason)+`".`)
+}
+
+func (s *Shot) blockedStory() string {
+	hitOnScreen := slices.ContainsFunc(s.SeenHits, func(h record.Struck) bool { return h.Target == s.Target })
+	return only(hitOnScreen, "On the server something was in the way that was not on your screen.")
+}
+
+func (s *Shot) blastStory() string {
+	f := s.Flights
+	return only(f.otherBlast(), fmt.Sprintf("The blast reached %s on your screen, but %s on the server.", s.length(f.SeenBlast), s.length(f.TestedBlast)))
+}
+
+func (s *Shot) hitTestStory() string {
+	return only(s.unavoidable, "The shot was so close to the edge that rounding decided it.")
+}
+
+func (s *Shot) roundingStory() string {
+	return only(s.Seen.Walled() != s.Tested.Walled(), "The shot grazed the edge of a wall, so closely that this engine's rounding decided it.")
+}
+
+func (s *Shot) catchUpStory() string {
+	return only(s.Flights.Lag.Set, "The server's projectile met the target where it was "+s.plainOffset(s.Flights.Lag.Value)+".")
+}
+
+func only(applies bool, text string) string {
+	if !applies {
+		return ""
+	}
+	return text
+}
+
+// ownStep returns the step of the shot's cause, or an empty one.
+func (s *Shot) ownStep() *Step { return cmp.Or(s.step(s.Cause), new(Step)) }
+
+func (s *Shot) viewStory() string {
+	apart := s.length(s.ownStep().moved)
+	switch s.Detail {
+	case InAnimation:
+		return "Your screen had the target in the right place, but in another pose: its limbs were up to " + apart + " off."
+	case InSnapshot:
+		return "Your screen showed the target " + apart + " from where it really was, because the snapshots were already that far off."
+	}
+	return "Your screen showed the target " + apart + " from where it really was."
+}
+
+func (s *Shot) historyStory() string {
+	step := s.ownStep()
+	switch {
+	case s.Detail == InAnimation:
+		return "The server rewound the target's position but not its animation, so its limbs were up to " + s.length(step.moved) + " off."
+	case len(step.offsets) > 0:
+		return "The server's history gave it the target as it was " + s.plainOffset(step.offsets[0]) + " than it asked for."
+	}
+	return "The server's history put the target " + s.length(step.moved) + " from where it really was."
+}
+
+const anotherMoment = "The server tested the target at another moment than you saw it."
+
+// testedWhere makes the story of a wrong tick. It starts with some words that end in "the server".
+func testedWhere(start string) func(*Shot) string {
+	return func(s *Shot) string {
+		offsets := s.ownStep().offsets
+		if len(offsets) == 0 {
+			return ""
+		}
+		return start + " tested where the target was " + s.plainOffset(offsets[0]) + "."
+	}
+}
+
+func (s *Shot) rewindStory() string {
+	if s.ownStep().isPresent {
+		return testedWhere("The server did not rewind, so it")(s)
+	}
+	return testedWhere("The server")(s)
+}
+
+func (s *Shot) plainOffset(ticks float64) string {
+	if ticks < 0 {
+		return s.millis(math.Abs(ticks)) + " earlier"
+	}
+	return s.millis(ticks) + " later"
+}
+
+// stateStory cannot tell death from the other ways of leaving play, unless the shot itself was the killer.
+func (s *Shot) stateStory() string {
+	seen := s.Seen.Entity
+	switch {
+	case s.Detail == SameShot:
+		return "The target was already dead: this same shot had just killed it."
+	case seen == nil || seen.Ignored || seen.Blocks:
+		return "Your screen had the target as dead or out of play, but on the server it could be hit."
+	case s.unavoidable:
+		return "On the server the target was already dead or out of play, and the news had not reached you yet."
+	}
+	return "On the server the target was already dead or out of play, although your screen still showed it."
+}
+
+func (s *Shot) rayStory() string {
+	switch {
+	case s.Flights != nil:
+		return "The server launched the projectile from another place, or in another direction."
+	case s.Detail == ShooterMoved:
+		return "The server had you standing " + s.length(s.Seen.Ray.Origin.Dist(s.Tested.Ray.Origin)) + " from where you saw yourself, and fired from there."
+	case s.Detail == AimTime:
+		return "The server fired where you were aiming at another moment."
+	case !s.Seen.Ray.Valid() || !s.Tested.Ray.Valid():
+		return "On one side the shot had no direction."
+	}
+	along := max(0, cmp.Or(s.Seen.Along, s.Tested.Along))
+	return "The server fired along another line than you did, " + s.length(s.Seen.Ray.At(along).Dist(s.Tested.Ray.At(along))) + " off at the target."
+}
+
+func (s *Shot) lackStory() string {
+	switch {
+	case !s.Judged.Set:
+		return "The recording has no verdict for this shot."
+	case s.OnScreen == "":
+		return "The recording does not have what the shooter saw."
+	}
+	return "The two sides disagree, and the recording lacks what it would take to say why."
+}
+
+// plainOutcome is like "You hit the head, and on the server it missed by 12 cm."
+func (s *Shot) plainOutcome() string {
+	seen := s.plainResult(s.OnScreen, s.SeenHits, &s.Seen)
+	judged := s.plainResult(s.Verdict, s.Hits, &s.Tested)
+	switch {
+	case seen == "" && judged == "":
+		return ""
+	case seen == "":
+		return "On the server it " + judged + "."
+	case judged == "":
+		return "On your screen it " + seen + "."
+	case s.Cause == Agreed:
+		return "You " + seen + ", and the server agreed."
+	}
+	return "You " + seen + ", and on the server it " + judged + "."
+}
+
+// plainResult is one side's outcome as a verb with its object, or "" if that side tested nothing.
+func (s *Shot) plainResult(outcome record.Outcome, hits []record.Struck, t *Test) string {
+	onTarget := slices.IndexFunc(hits, func(h record.Struck) bool { return h.Target == s.Target })
+	switch {
+	case outcome != record.Hit && outcome != record.Miss:
+		return ""
+	case outcome == record.Miss && t.Walled() && s.Flights == nil:
+		return "hit a wall"
+	case outcome == record.Miss && t.Known() && !t.Hit():
+		return "missed by " + s.length(t.Margin)
+	case outcome == record.Miss && s.Cause == Blocked:
+		return "did not get through"
+	case outcome == record.Miss && s.Disputed.Value && t == &s.Tested:
+		return "counted as a miss"
+	case outcome == record.Miss:
+		return "missed"
+	case len(hits) > 0 && onTarget < 0:
+		return "hit someone else"
+	case len(hits) > 1:
+		return fmt.Sprintf("hit %s and %s", s.targetName(), words.Counted(len(hits)-1, "other"))
+	case len(hits) == 1 && hits[0].Part != "":
+		return "hit the " + words.Short(hits[0].Part)
+	case s.Target.IsZero():
+		return "hit"
+	}
+	return "hit " + s.targetName()
+}

@@ -1,0 +1,123 @@
+package match
+
+import (
+	"fmt"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/pairing"
+	"github.com/hindsight/hindsight/record/internal/probe"
+	"github.com/hindsight/hindsight/record/internal/tickline"
+	"github.com/hindsight/hindsight/record/internal/truth"
+	"github.com/hindsight/hindsight/record/internal/words"
+	"github.com/hindsight/hindsight/record/internal/world"
+)
+
+// Feed keeps a Match up to date.
+type Feed struct {
+	*Match
+	line    *tickline.Line
+	history truth.History
+	ticks   int // how many there have been
+	spares  spares
+	loader  world.Loader           // of verdicts
+	pulls   map[record.ID]pullHits // of each client, the one that was judged last
+
+	// A shot that is not done with waits in these queues.
+	underWay []*Shot // fired, until the tick at which it should reach the server
+	waiting  []*Shot // judged, until the ticks around its verdict are in
+	airborne []*Shot // a projectile that has ended on one side, until it ends on the other
+}
+
+// NewFeed starts on a recording.
+func NewFeed(s record.Session) *Feed {
+	var scenery world.World
+	scenery.Load(s.Scenery)
+	f := &Feed{line: tickline.New(s), pulls: map[record.ID]pullHits{}}
+	f.Match = &Match{
+		Setup:   &Setup{Session: s, Tolerance: s.Details().Tolerance, Fixed: probe.NewScenery(&scenery)},
+		Clock:   f.line,
+		Truth:   &f.history,
+		Clients: map[record.ID]*Client{},
+		ledger:  pairing.New[*Shot](s, f.line),
+	}
+	return f
+}
+
+// Add takes the next event, and keeps none of its memory.
+func (f *Feed) Add(event record.Event) {
+	if newRound := f.line.Add(event); newRound {
+		f.history.Break()
+	}
+	switch e := event.(type) {
+	case record.Tick:
+		f.addTick(&e)
+	case record.Snapshot:
+		if c := f.client(e.Client); e.Dropped == "" {
+			c.receive(&e, f.Unwrap(float64(e.Tick)))
+			f.On.Snapshot.call(c)
+		}
+	case record.Frame:
+		c := f.client(e.Client)
+		c.draw(&e, &f.spares)
+		f.On.Frame.call(c)
+	case record.Shot:
+		f.addShot(e)
+		f.retireOld(e.T)
+	case record.Verdict:
+		f.addVerdict(e)
+		f.retireOld(e.T)
+	case record.Gap:
+		f.addGap(e)
+	case record.Custom:
+		f.addCustom(e)
+	}
+	f.On.Event.call(event)
+}
+
+// Finish retires every shot. No event may be added afterwards.
+func (f *Feed) Finish() { f.ledger.Drain(f.retire) }
+
+func (f *Feed) client(id record.ID) *Client {
+	c := f.Clients[id]
+	if c == nil {
+		c = &Client{ID: id}
+		f.Clients[id] = c
+	}
+	return c
+}
+
+func (f *Feed) addTick(e *record.Tick) {
+	f.history.Add(f.Unwrap(float64(e.Tick)), e.Entities)
+	f.ticks++
+	f.LastTick, f.ServerHeard = record.Some(e.T), record.Some(e.T)
+	f.watchArrivals()
+	f.settle(e.T, true)
+	f.watchAirborne(e.T)
+}
+
+func (f *Feed) addCustom(e record.Custom) {
+	if move, ok := e.Move(); ok {
+		f.addMove(&move)
+	} else if correction, ok := e.Correction(); ok {
+		f.addCorrection(correction)
+	} else if impact, ok := e.Impact(); ok {
+		f.addImpact(impact)
+	} else if mesh, err := e.Mesh(); err != nil {
+		f.Level.LeaveOut(fmt.Errorf("the mesh at %s: %w", words.Clock(e.T), err))
+	} else if mesh != nil {
+		f.Level.Add(mesh)
+		f.Walls.AddMesh(mesh)
+	}
+}
+
+// addGap forgets whatever the lost events may have made out of date.
+func (f *Feed) addGap(gap record.Gap) {
+	f.history.Break()
+	for _, c := range f.Clients {
+		c.Screen, c.Newest = nil, record.Opt[float64]{}
+		f.On.Break.call(Break{c, EventsLost})
+		c.Predicted.forget()
+		c.Applied.forget()
+	}
+	f.markShotsBefore(gap)
+}
