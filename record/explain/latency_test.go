@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/internal/testmatch"
 )
 
 func TestLatencyIsTheRoundTripWhateverTheShotsClaim(t *testing.T) {
@@ -37,7 +38,7 @@ func TestLatencyIsTheRoundTripWhateverTheShotsClaim(t *testing.T) {
 
 func TestLatencyOfAPlayerWhoFiresOnlyProjectiles(t *testing.T) {
 	const down, up = 6, 2 // ticks
-	match := firingRange(ballistics{}, ballistics{})
+	match := testmatch.Range{Shots: 24, Targets: 3, Scale: 1, Delay: 12, Flight: 20, Lifetime: 40}
 	session := match.Session()
 	tick := time.Duration(float64(time.Second) / session.TickRate)
 	fired := map[record.ID]time.Duration{}
@@ -55,7 +56,7 @@ func TestLatencyOfAPlayerWhoFiresOnlyProjectiles(t *testing.T) {
 		events = append(events, event)
 	}
 	want := math.Round(1000 * (down + up) / session.TickRate)
-	if got := *analyzed(session, events).Stats().Clients[0].Latency; math.Abs(got-want) > 2 {
+	if got := *analyze(session, events).Stats().Clients[0].Latency; math.Abs(got-want) > 2 {
 		t.Errorf("got %.0f ms, want %.0f", got, want)
 	}
 }

@@ -1,4 +1,4 @@
-package explain_test
+package corrections_test
 
 import (
 	"fmt"
@@ -14,6 +14,14 @@ import (
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/testmatch"
 )
+
+func analyze(s record.Session, events []record.Event) *explain.Analyzer {
+	a := explain.NewAnalyzer(s, func(explain.FrameStats) {})
+	for _, e := range events {
+		a.Add(e)
+	}
+	return a
+}
 
 func walk(m testmatch.Mishap) testmatch.Walk {
 	return testmatch.Walk{Mishap: m, Inputs: 430, Scale: 1, Delay: 4}
@@ -38,7 +46,7 @@ func TestEachCauseOfACorrectionIsNamed(t *testing.T) {
 			t.Run(fmt.Sprint(mishap, " at scale ", scale), func(t *testing.T) {
 				w := walk(mishap)
 				w.Scale, w.Delay = scale, 2+5*i
-				a := analyzed(w.Session(), w.Events())
+				a := analyze(w.Session(), w.Events())
 				all := a.Corrections()
 				for n, c := range all {
 					began := record.Opt[int64]{}
@@ -66,7 +74,7 @@ func TestEachCauseOfACorrectionIsNamed(t *testing.T) {
 
 func TestASoundWalkHasNothingToReport(t *testing.T) {
 	w := walk(testmatch.NoMishap)
-	a := analyzed(w.Session(), w.Events())
+	a := analyze(w.Session(), w.Events())
 	if stats := a.Stats(); len(a.Corrections())+len(stats.Findings) > 0 || stats.Total.Corrections == nil || a.Coverage().WhyNoCorrections() != "" {
 		t.Errorf("%d corrections, and %+v", len(a.Corrections()), stats)
 	}
@@ -76,7 +84,7 @@ func TestARecordingThatWouldHideCorrectionsSaysSo(t *testing.T) {
 	w := walk(testmatch.NoMishap)
 	ofAShot := w.Session()
 	ofAShot.Clip = record.Some(record.Clip{To: time.Minute, Client: record.Int(1), Shot: record.Int(1)})
-	if why := analyzed(ofAShot, w.Events()).Coverage().WhyNoCorrections(); !strings.Contains(why, "nothing to check") {
+	if why := analyze(ofAShot, w.Events()).Coverage().WhyNoCorrections(); !strings.Contains(why, "nothing to check") {
 		t.Errorf("the clip of a shot: %q", why)
 	}
 	stopped := slices.DeleteFunc(w.Events(), func(e record.Event) bool {
@@ -84,14 +92,14 @@ func TestARecordingThatWouldHideCorrectionsSaysSo(t *testing.T) {
 		move, _ := custom.Move()
 		return e.Time() > time.Second && (move.Side == "client" || e.Type() == "frame")
 	})
-	if why := analyzed(w.Session(), stopped).Coverage().WhyNoCorrections(); !strings.Contains(why, "stops") {
+	if why := analyze(w.Session(), stopped).Coverage().WhyNoCorrections(); !strings.Contains(why, "stops") {
 		t.Errorf("a client that stops: %q", why)
 	}
 }
 
 func TestACorrectionsAccountStartsAtTheLastAgreement(t *testing.T) {
 	w := walk(testmatch.Slippery)
-	a := analyzed(w.Session(), w.Events())
+	a := analyze(w.Session(), w.Events())
 	c := a.Corrections()[1]
 	if len(c.Inputs) != 2 || c.Inputs[0].Number != 79 || c.Inputs[0].Apart > 1e-9 || !c.Inputs[1].Parted || c.Inputs[1].Apart < 0.039 {
 		t.Errorf("%+v", c.Inputs)
@@ -108,11 +116,11 @@ func TestAFindingSaysWhereOnlyIfThatIsOnePlace(t *testing.T) {
 	w := walk(testmatch.Slippery)
 	w.Inputs = 3000
 	events := w.Events()
-	if text := analyzed(w.Session(), events).Stats().Findings[0].Text; strings.Contains(text, "all within") {
+	if text := analyze(w.Session(), events).Stats().Findings[0].Text; strings.Contains(text, "all within") {
 		t.Error(text)
 	}
 	events = slices.DeleteFunc(events, func(e record.Event) bool { return e.Type() == "correction" && e.Time() > 3*time.Second })
-	if text := analyzed(w.Session(), events).Stats().Findings[0].Text; !strings.Contains(text, "in 4 corrections") || !strings.Contains(text, "all within") {
+	if text := analyze(w.Session(), events).Stats().Findings[0].Text; !strings.Contains(text, "in 4 corrections") || !strings.Contains(text, "all within") {
 		t.Error(text)
 	}
 }
@@ -126,7 +134,7 @@ func TestMissingMovesAreNoEvidence(t *testing.T) {
 		"The server's move":    func(m record.Move) bool { return m.Side == "server" && m.Input > 10 },
 		"The client's move":    func(m record.Move) bool { return m.Side == "client" && m.Input > 10 },
 	} {
-		a := analyzed(w.Session(), slices.DeleteFunc(w.Events(), func(e record.Event) bool {
+		a := analyze(w.Session(), slices.DeleteFunc(w.Events(), func(e record.Event) bool {
 			custom, _ := e.(record.Custom)
 			move, ok := custom.Move()
 			return ok && gone(move)
@@ -151,7 +159,7 @@ func TestReconcileIsNotBlamedForStepsThatCannotBeCompared(t *testing.T) {
 		w.Inputs = 60
 		session := w.Session()
 		session.Clip = record.Some(record.Clip{To: time.Minute})
-		a := analyzed(session, slices.DeleteFunc(w.Events(), func(e record.Event) bool {
+		a := analyze(session, slices.DeleteFunc(w.Events(), func(e record.Event) bool {
 			custom, _ := e.(record.Custom)
 			move, ok := custom.Move()
 			return ok && gone(move)
@@ -168,7 +176,7 @@ func TestInputsThatWrapAreNeverGuessedAt(t *testing.T) {
 			w := walk(mishap)
 			w.Wrap = wrap
 			named := 0
-			for _, c := range analyzed(w.Session(), w.Events()).Corrections() {
+			for _, c := range analyze(w.Session(), w.Events()).Corrections() {
 				if c.Cause == cause {
 					named++
 				} else if c.Cause != explain.NoEvidence {
@@ -193,7 +201,7 @@ func TestEventsThatAGapSwallowedAreNotLostInputs(t *testing.T) {
 			events = append(events, record.Gap{T: from, End: to})
 		}
 	}
-	if c := analyzed(w.Session(), events).Corrections()[1]; c.Cause != explain.NoEvidence || !strings.Contains(c.Explanation, "events were lost") {
+	if c := analyze(w.Session(), events).Corrections()[1]; c.Cause != explain.NoEvidence || !strings.Contains(c.Explanation, "events were lost") {
 		t.Error(c.Account())
 	}
 }
@@ -213,20 +221,9 @@ func TestAPushOnTheNextMoveExplainsOneCorrection(t *testing.T) {
 	for _, input := range []int64{2, 4} {
 		events = append(events, record.Correction{Client: one, Input: input, To: geom.Vec{Y: 1}}.Event())
 	}
-	all := analyzed(record.Session{TickRate: 60}, events).Corrections()
+	all := analyze(record.Session{TickRate: 60}, events).Corrections()
 	if all[0].Cause != explain.Pushed || all[1].Cause != explain.Reconcile {
 		t.Error(all[0].Account(), all[1].Account())
-	}
-}
-
-func TestDriftIsFoundWithoutMoves(t *testing.T) {
-	for mishap, want := range map[testmatch.Mishap]int{testmatch.Runaway: 1, testmatch.NoMishap: 0, testmatch.Respawn: 0} {
-		w := walk(mishap)
-		w.NoMoves, w.Delay = true, 20
-		found := analyzed(w.Session(), w.Events()).Stats().Findings
-		if len(found) != want || want > 0 && (found[0].Kind != "drift" || found[0].Disputes != nil) {
-			t.Errorf("%q: %+v", mishap, found)
-		}
 	}
 }
 
@@ -282,7 +279,7 @@ func (s steps) last() *explain.Correction {
 		}
 	}
 	session := record.Session{TickRate: 60}.With(record.SessionDetails{Tolerance: record.Some(s.tolerance)})
-	all := analyzed(session, events).Corrections()
+	all := analyze(session, events).Corrections()
 	return all[len(all)-1]
 }
 

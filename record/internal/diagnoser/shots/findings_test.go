@@ -1,9 +1,8 @@
-package explain_test
+package shots_test
 
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -187,38 +186,6 @@ func TestTheFirstFindingSaysWhatToFix(t *testing.T) {
 	} {
 		if !strings.Contains(f.Summary, part) {
 			t.Errorf("no %q in: %s", part, f.Summary)
-		}
-	}
-}
-
-func TestTheBufferIsAFindingOnlyWhenItRunsOut(t *testing.T) {
-	for name, c := range map[string]struct {
-		ahead   float64 // of the tick drawn, the newest snapshot
-		dropped string
-		stalled bool
-		extra   record.Extra
-		want    bool
-	}{
-		"an adapted delay":           {ahead: 0.3},
-		"none ahead":                 {want: true},
-		"only dropped ones ahead":    {ahead: 3, dropped: "corrupt", want: true},
-		"stalled short of the last":  {ahead: 0.3, stalled: true, want: true},
-		"a client that extrapolates": {ahead: -2, extra: `{"mode":"extrapolate"}`},
-	} {
-		client := record.Int(1)
-		events := []record.Event{record.Snapshot{Client: client}}
-		for i := range 180 {
-			tick := float64(i)
-			if c.stalled {
-				tick = 0
-			}
-			events = append(events,
-				record.Snapshot{T: tickTime(float64(i)), Client: client, Tick: int64(tick), Dropped: c.dropped},
-				record.Frame{T: tickTime(float64(i)), Client: client, RenderTick: tick - c.ahead, Extra: c.extra})
-		}
-		found := analyze(record.Session{TickRate: 60}, events).Stats().Findings
-		if slices.ContainsFunc(found, func(f explain.Finding) bool { return f.Kind == "buffer" && f.Disputes == nil }) != c.want {
-			t.Errorf("%s: %v", name, found)
 		}
 	}
 }

@@ -1,4 +1,4 @@
-package explain_test
+package shots_test
 
 import (
 	"fmt"
@@ -18,14 +18,6 @@ type ballistics = testmatch.Ballistics
 
 func firingRange(client, server ballistics) testmatch.Range {
 	return testmatch.Range{Shots: 24, Targets: 3, Scale: 1, Delay: 12, Flight: 20, Lifetime: 40, Client: client, Server: server}
-}
-
-func analyzed(s record.Session, events []record.Event) *explain.Analyzer {
-	a := explain.NewAnalyzer(s, func(explain.FrameStats) {})
-	for _, e := range events {
-		a.Add(e)
-	}
-	return a
 }
 
 func onlyDisputed(shots []*explain.Shot) []*explain.Shot {
@@ -52,7 +44,7 @@ func TestEachFaultOfAFlightIsNamedAndItsTwinIsNot(t *testing.T) {
 			t.Run(fmt.Sprint(name, " at scale ", scale), func(t *testing.T) {
 				r := firingRange(c.client, c.server)
 				r.Seed, r.Scale, r.Lifetime = uint64(seed), scale, c.lifetime
-				a := analyzed(r.Session(), r.Events())
+				a := analyze(r.Session(), r.Events())
 				disputed, found := onlyDisputed(a.Shots()), a.Stats().Findings
 				disputed = slices.DeleteFunc(disputed, func(s *explain.Shot) bool {
 					return c.cause == explain.HitTest && s.Cause == c.cause && s.Seen.Margin > -0.003*scale // a graze is no contradiction
@@ -67,7 +59,7 @@ func TestEachFaultOfAFlightIsNamedAndItsTwinIsNot(t *testing.T) {
 				}
 
 				r.Server = r.Client
-				a = analyzed(r.Session(), r.Events())
+				a = analyze(r.Session(), r.Events())
 				for _, s := range a.Shots() {
 					if s.Cause != explain.Agreed || s.Consistent != record.Some(true) {
 						t.Errorf("the healthy twin has:\n%s", s.Account())
@@ -83,7 +75,7 @@ func TestEachFaultOfAFlightIsNamedAndItsTwinIsNot(t *testing.T) {
 
 func TestTheStepsOfAFlightAddUpAndMarkTheCause(t *testing.T) {
 	r := firingRange(ballistics{}, ballistics{Later: 12})
-	for _, s := range onlyDisputed(analyzed(r.Session(), r.Events()).Shots()) {
+	for _, s := range onlyDisputed(analyze(r.Session(), r.Events()).Shots()) {
 		margin := s.Seen.Margin
 		for _, step := range s.Steps {
 			if margin += step.Change; step.Cause == explain.CatchUp && step.Note != "12.0 ticks ahead" {
@@ -99,7 +91,7 @@ func TestTheStepsOfAFlightAddUpAndMarkTheCause(t *testing.T) {
 func TestARocketMayOutliveTheTruth(t *testing.T) {
 	r := firingRange(ballistics{}, ballistics{Later: 12})
 	r.Lifetime = 1500
-	disputed := onlyDisputed(analyzed(r.Session(), r.Events()).Shots())
+	disputed := onlyDisputed(analyze(r.Session(), r.Events()).Shots())
 	for _, s := range disputed {
 		if s.Cause != explain.CatchUp || !strings.Contains(s.Explanation, "which puts it") {
 			t.Error(s.Account())
@@ -113,7 +105,7 @@ func TestARocketMayOutliveTheTruth(t *testing.T) {
 
 func TestAProjectileWithOneEnd(t *testing.T) {
 	r := firingRange(ballistics{Silent: true}, ballistics{Later: 12})
-	a := analyzed(r.Session(), r.Events())
+	a := analyze(r.Session(), r.Events())
 	for _, s := range a.Shots() {
 		if s.Cause != explain.Unpredicted || s.Disputed != record.Some(false) || !strings.Contains(s.Explanation, "12.0 ticks (200 ms) later") {
 			t.Error(s.Account())
@@ -125,7 +117,7 @@ func TestAProjectileWithOneEnd(t *testing.T) {
 
 	for silent, want := range map[bool]explain.Cause{false: explain.Unanswered, true: explain.NoEvidence} {
 		r = firingRange(ballistics{Silent: silent}, ballistics{Silent: true})
-		if s := analyzed(r.Session(), r.Events()).Shots()[0]; s.Cause != want {
+		if s := analyze(r.Session(), r.Events()).Shots()[0]; s.Cause != want {
 			t.Errorf("want %s: %s", want, s.Account())
 		}
 	}
@@ -136,7 +128,7 @@ func TestProjectilesInTheAirAtTheEndAreNoFault(t *testing.T) {
 	r.Delay = 2
 	events := r.Events()
 	for cut := 150; cut < 400; cut += 7 {
-		a := analyzed(r.Session(), events[:cut])
+		a := analyze(r.Session(), events[:cut])
 		for _, s := range a.Shots() {
 			if s.Cause != explain.Agreed && s.Cause != explain.NoEvidence {
 				t.Errorf("cut after %d events: %s", cut, s.Account())
@@ -155,7 +147,7 @@ func TestAMissingImpactIsNotTakenForAnUnpredictedProjectile(t *testing.T) {
 		impact, _ := custom.Impact()
 		return impact.Shot == record.Int(1)
 	})
-	if s := analyzed(r.Session(), events).Shots()[0]; s.Cause != explain.NoEvidence || s.Disputed.Set || !strings.Contains(s.Explanation, `no "impact"`) {
+	if s := analyze(r.Session(), events).Shots()[0]; s.Cause != explain.NoEvidence || s.Disputed.Set || !strings.Contains(s.Explanation, `no "impact"`) {
 		t.Error(s.Account())
 	}
 }
@@ -183,7 +175,7 @@ func TestABrokenPathIsNoEvidence(t *testing.T) {
 					events[i] = impact.Event()
 				}
 			}
-			a := analyzed(r.Session(), events)
+			a := analyze(r.Session(), events)
 			disputed := onlyDisputed(a.Shots())
 			for _, s := range disputed {
 				if s.Cause != explain.NoEvidence || !strings.Contains(s.Explanation, says) || !strings.Contains(s.Explanation, side) {
@@ -227,7 +219,7 @@ func (c throw) shot() *explain.Shot {
 			With(record.VerdictDetails{Hits: hits(c.tested, c.testedPart), Path: path(c.testedTo), Blast: c.blast}),
 		record.Frame{T: 300, Client: one, RenderTick: 10 + c.seenTo, Entities: c.drawn},
 		record.Impact{T: 300, Client: one, Shot: one, Outcome: c.seen, Hits: hits(c.seen, c.seenPart), Path: path(c.seenTo), Blast: c.blast}.Event())
-	return analyzed(record.Session{TickRate: 60}, events).Shots()[0]
+	return analyze(record.Session{TickRate: 60}, events).Shots()[0]
 }
 
 func TestWhatEndsAFlightOnOneSide(t *testing.T) {
@@ -305,7 +297,7 @@ func TestOnlyASureCrossingIsAContradiction(t *testing.T) {
 		"it starts inside its shooter":          fromInside,
 		"so it does in the server's own file":   slices.DeleteFunc(slices.Clone(fromInside), func(e record.Event) bool { return e.Type() == "shot" }),
 	} {
-		for _, s := range analyzed(r.Session(), events).Shots() {
+		for _, s := range analyze(r.Session(), events).Shots() {
 			if !s.Consistent.Or(true) || s.Cause == explain.Unexplained {
 				t.Errorf("%s: %s", name, s.Account())
 			}
@@ -329,14 +321,14 @@ func TestAClientThatTakesShorterStepsIsNotBlamed(t *testing.T) {
 		}
 		return impact.Event()
 	})
-	if found := analyzed(r.Session(), events).Stats().Findings; len(found) > 0 {
+	if found := analyze(r.Session(), events).Stats().Findings; len(found) > 0 {
 		t.Error(found[0].Summary)
 	}
 }
 
 func TestAFlightPastATargetThatWasDrawnElsewhere(t *testing.T) {
 	r := firingRange(ballistics{Lean: 0.4}, ballistics{})
-	disputed := onlyDisputed(analyzed(r.Session(), r.Events()).Shots())
+	disputed := onlyDisputed(analyze(r.Session(), r.Events()).Shots())
 	for _, s := range disputed {
 		if s.Cause != explain.ClientView || !strings.Contains(s.Explanation, "drew it 0.4 m from") {
 			t.Error(s.Account())
@@ -377,7 +369,7 @@ func TestABounceAfterTheOtherFlightHasEndedIsNoDifference(t *testing.T) {
 		v.Rewound = nil
 		return v.With(details)
 	})
-	disputed := onlyDisputed(analyzed(r.Session(), events).Shots())
+	disputed := onlyDisputed(analyze(r.Session(), events).Shots())
 	for _, s := range disputed {
 		if s.Cause != explain.CatchUp {
 			t.Error(s.Account())

@@ -1,4 +1,4 @@
-package explain_test
+package shots_test
 
 import (
 	"fmt"

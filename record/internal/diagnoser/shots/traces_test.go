@@ -1,4 +1,4 @@
-package explain_test
+package shots_test
 
 import (
 	"bytes"
@@ -24,11 +24,11 @@ func must[T any](v T, err error) T {
 }
 
 func openTrace(name string) *record.Reader {
-	return must(record.NewReader(bytes.NewReader(must(os.ReadFile("testdata/"+name+".jsonl.gz"))), name))
+	return must(record.NewReader(bytes.NewReader(must(os.ReadFile("../../../explain/testdata/"+name+".jsonl.gz"))), name))
 }
 
 func TestTracesGiveTheirKnownRows(t *testing.T) {
-	files := must(filepath.Glob("testdata/*.expected.jsonl"))
+	files := must(filepath.Glob("../../../explain/testdata/*.expected.jsonl"))
 	if len(files) < 22 {
 		t.Fatalf("found only %d traces", len(files))
 	}

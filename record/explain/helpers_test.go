@@ -1,0 +1,31 @@
+package explain_test
+
+import (
+	"bytes"
+	"os"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func analyze(s record.Session, events []record.Event) *explain.Analyzer {
+	a := explain.NewAnalyzer(s, func(explain.FrameStats) {})
+	for _, e := range events {
+		a.Add(e)
+	}
+	return a
+}
+
+func tickTime(tick float64) time.Duration { return time.Duration(tick * 1e9 / 60) }
+
+func openTrace(name string) *record.Reader {
+	return must(record.NewReader(bytes.NewReader(must(os.ReadFile("testdata/"+name+".jsonl.gz"))), name))
+}
