@@ -1,7 +1,7 @@
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 LDFLAGS := -X github.com/hindsight/hindsight/cmd/internal/cli.version=$(VERSION)
 LINT    := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-PYTHON  := docs/emitters/hindsight.py docs/examples/ducks.py
+PYTHON  := record/emitters/hindsight.py docs/examples/ducks.py
 
 FUZZTIME ?= 2m
 MATCHES  ?= 2000
@@ -44,8 +44,8 @@ lint:
 	go run $(LINT) run ./...
 	GOOS=js GOARCH=wasm go vet ./cmd/internal/web/wasm
 	go run -exec 'env GOOS=js GOARCH=wasm' $(LINT) run ./cmd/internal/web/wasm
-	flake8 --max-line-length 120 docs
-	MYPYPATH=docs/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
+	flake8 --max-line-length 120 docs record/emitters
+	MYPYPATH=record/emitters mypy --strict --cache-dir /dev/null $(PYTHON)
 	mypy --strict --cache-dir /dev/null --config-file docs/fleet/mypy.ini docs/fleet/*.py
 	.ci/lint-others
 	.ci/lint-csharp
@@ -64,7 +64,7 @@ portable:
 	.ci/portable
 
 bench:
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./view/internal/solid ./cmd/e2e/browser ./docs/emitters ./sim
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./view/internal/solid ./cmd/e2e/browser ./record/emitters ./sim
 
 soak:
 	go test ./sim -run Sweep -timeout 0 -matches $(MATCHES)

@@ -16,6 +16,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
 		imports := strings.Fields(line)
 		for _, rule := range [][2]string{ // these packages must not import those
+			{`^\./`, `^\./docs`},
 			{`^\./record`, `^\./(sim|view|cmd)`},
 			{`^\./record/geom`, `^\./`},
 			{`^\./record/internal/(codec|container|loosejson)$`, `^\./`},

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
-	"github.com/hindsight/hindsight/docs/emitters"
+	"github.com/hindsight/hindsight/record/emitters"
 )
 
 // languages lists the emitters. Each answers to its name, and to its aliases.

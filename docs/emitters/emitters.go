@@ -1,9 +1,8 @@
-// Package emitters holds the files with which games in other languages write traces.
+// Package emitters keeps the old import path of [emitters.Files] working.
+// New programs import record/emitters, where the files are.
 package emitters
 
-import "embed"
+import "github.com/hindsight/hindsight/record/emitters"
 
 // Files has one emitter for each language, under the name that a game should give it.
-//
-//go:embed hindsight.h Hindsight.cs hindsight.gd hindsight.mjs hindsight.py
-var Files embed.FS
+var Files = emitters.Files

@@ -1,6 +1,6 @@
 """A tiny lag-compensated game with a planted bug. Can Hindsight find it?
 
-    PYTHONPATH=docs/emitters python3 docs/examples/ducks.py | replay stats -
+    PYTHONPATH=record/emitters python3 docs/examples/ducks.py | replay stats -
 """
 
 import math

@@ -15,7 +15,7 @@ import (
 )
 
 func TestTheGuidesPlantedBugIsFound(t *testing.T) {
-	r, err := record.NewReader(bytes.NewReader(output(t, command(t, "python3", "../examples/ducks.py"))), "ducks")
+	r, err := record.NewReader(bytes.NewReader(output(t, command(t, "python3", "../../docs/examples/ducks.py"))), "ducks")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func TestTheGuidesPlantedBugIsFound(t *testing.T) {
 	if err != nil || len(stats.Findings) != 1 || stats.Total.Disputes[explain.History] == 0 {
 		t.Fatalf("%v: findings %v, disputes %v", err, stats.Findings, stats.Total.Disputes)
 	}
-	guide, err := os.ReadFile("../your-game.md")
+	guide, err := os.ReadFile("../../docs/your-game.md")
 	if text := stats.Findings[0].Text; !strings.Contains(text, "1.0 ticks (17 ms) behind") || !bytes.Contains(guide, []byte(text)) {
 		t.Errorf("the finding is %q, which the guide must quote (%v)", text, err)
 	}
@@ -34,7 +34,7 @@ func playRange(t *testing.T, env ...string) []*explain.Shot {
 	t.Helper()
 	project := t.TempDir()
 	source, err := Files.ReadFile("hindsight.gd")
-	err = errors.Join(err, os.CopyFS(project, os.DirFS("../examples/godot")), os.WriteFile(filepath.Join(project, "hindsight.gd"), source, 0o600))
+	err = errors.Join(err, os.CopyFS(project, os.DirFS("../../docs/examples/godot")), os.WriteFile(filepath.Join(project, "hindsight.gd"), source, 0o600))
 	if err != nil {
 		t.Fatal(err)
 	}
