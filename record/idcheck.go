@@ -1,6 +1,10 @@
 package record
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/hindsight/hindsight/record/internal/tracelog"
+)
 
 // idCheck notices IDs in a trace that are valid but almost surely a mistake,
 // and that would make a diagnosis look absurd.
@@ -74,10 +78,10 @@ func numberIn(text string) (int64, bool) {
 	return n, err == nil && n < 0
 }
 
-func (c *idCheck) check(event Event) (found oddities) {
+func (c *idCheck) check(event Event) (found tracelog.Oddities) {
 	see := func(s *spellings, id ID) {
 		if s.mixes(id) {
-			found.add(mixedID)
+			found |= tracelog.MixedID
 		}
 	}
 	var rows []Entity
@@ -103,7 +107,7 @@ func (c *idCheck) check(event Event) (found oddities) {
 		rising = rising && (i == 0 || rows[i-1].ID.num < rows[i].ID.num)
 	}
 	if !rising && c.repeats(rows) {
-		found.add(repeatedID)
+		found |= tracelog.RepeatedID
 	}
 	return found
 }

@@ -37,7 +37,7 @@ func (r *Reader) noteLoss(event Event) {
 // Cut reports whether the input broke off where reading has ended: it was cut short, or is still being written.
 func (r *Reader) Cut() bool {
 	if r.trace != nil {
-		return r.trace.cutAt > 0
+		return r.trace.log.CutAt > 0
 	}
 	return r.recording.unfinished
 }
@@ -47,34 +47,9 @@ func (r *Reader) StandsForDamage(g Gap) bool {
 	return r.recording != nil && len(r.recording.lost) > 0 && g.Reason == damagedReason
 }
 
-// losses counts the lines of a trace whose events are lost.
-type losses struct {
-	cut, bad tally
-	pending  int64 // those that no gap stands for yet
-	from     int   // the line of the first of them
-}
-
-func (l *losses) add(kind *tally, line int) {
-	kind.add(line)
-	if l.pending == 0 {
-		l.from = line
-	}
-	l.pending++
-}
-
-// gap returns the one that stands for the pending losses.
-func (l *losses) gap(t, end time.Duration) Gap {
-	gap := Gap{T: t, End: end, Events: l.pending, Reason: fmt.Sprintf("line %d of the trace could not be read", l.from)}
-	l.pending = 0
+// gapForLost returns the gap that stands for the events lost since the last such gap.
+func (t *trace) gapForLost(from, end time.Duration) Gap {
+	gap := Gap{T: from, End: end, Events: t.log.Lost, Reason: fmt.Sprintf("line %d of the trace could not be read", t.log.LostFrom)}
+	t.log.Lost = 0
 	return gap.WithUnrecovered(true)
-}
-
-func (l *losses) warnings() (all []Warning) {
-	if l.cut.count > 0 {
-		all = append(all, Warning{Text: "lost an event that is cut short, as by a logger's limit, on " + l.cut.lines(), Damage: true})
-	}
-	if l.bad.count > 0 {
-		all = append(all, Warning{Text: "lost an event that is not valid on " + l.bad.lines(), Damage: true})
-	}
-	return all
 }

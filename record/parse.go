@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 // ParseJSON reads one line of a trace.
@@ -29,8 +30,8 @@ var errNoType = errors.New(`the event has no "type"`)
 
 // parser turns JSON objects into events. It reuses one list of entities. The zero parser makes no repairs.
 type parser struct {
-	allowed oddities // the repairs that it may make
-	found   oddities // since this was last cleared
+	allowed tracelog.Oddities // the repairs that it may make
+	found   tracelog.Oddities // since this was last cleared
 
 	entities     []Entity
 	entity       Entity
@@ -45,11 +46,11 @@ type parser struct {
 }
 
 // repair notes a repair, and reports whether it may be made.
-func (p *parser) repair(o oddity) bool {
-	if p.allowed>>o&1 == 0 {
+func (p *parser) repair(o tracelog.Oddities) bool {
+	if p.allowed&o == 0 {
 		return false
 	}
-	p.found.add(o)
+	p.found |= o
 	return true
 }
 
@@ -75,7 +76,7 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 
 func typeOf(v loosejson.Value) (string, error) {
 	for key, value := range v.Members() {
-		if name, _ := key.Text(); sameKey(name, "type") {
+		if key.IsKey("type") {
 			text, ok := value.Text()
 			if !ok {
 				return "", fmt.Errorf(`"type" %w`, mustBe("text", value))
@@ -103,26 +104,6 @@ func (p *parser) parseAs(start Event, v loosejson.Value) (Event, error) {
 	return Clone(*session), nil // it outlives the parser's list of entities
 }
 
-// sameKey reports whether got is want in any case, with or without separators.
-func sameKey(got []byte, want string) bool {
-	if string(got) == want {
-		return true
-	}
-	i := 0
-	for n, c := range got {
-		if i < len(want) && want[i] == '_' {
-			if i++; (c == '_' || c == '-' || c == ' ') && n > 0 {
-				continue
-			}
-		}
-		if i == len(want) || c|0x20 != want[i]|0x20 {
-			return false
-		}
-		i++
-	}
-	return i == len(want)
-}
-
 // members is what has been read of one object.
 type members struct {
 	seen  uint32 // a bit for each field
@@ -144,7 +125,7 @@ func (p *parser) object(v loosejson.Value, s *schema, typed bool) error {
 	var read members
 	for key, value := range v.Members() {
 		name, _ := key.Text()
-		if typed && sameKey(name, "type") {
+		if typed && loosejson.SameKey(name, "type") {
 			typed = false
 			continue
 		}
@@ -198,7 +179,7 @@ func (p *parser) leaves(s *schema, i int, v loosejson.Value) bool {
 
 func (s *schema) find(name []byte) int {
 	for i := range s.fields {
-		if key := s.fields[i].key; len(name) > 0 && name[0]|0x20 == key[0] && sameKey(name, key) {
+		if key := s.fields[i].key; len(name) > 0 && name[0]|0x20 == key[0] && loosejson.SameKey(name, key) {
 			return i
 		}
 	}
@@ -262,7 +243,7 @@ func (p *parser) list(v loosejson.Value) ([]Entity, error) {
 	}
 	p.startList()
 	if !v.IsArray() {
-		if (v.IsNull() || v.IsObject() && len(v.AppendCompact(nil)) == len("{}")) && p.repair(emptyList) {
+		if (v.IsNull() || v.IsObject() && len(v.AppendCompact(nil)) == len("{}")) && p.repair(tracelog.EmptyList) {
 			return slices.Clip(p.entities), nil
 		}
 		return nil, mustBe("a list of entities", v)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 // The errors here complete a sentence that starts with the field's name.
@@ -30,14 +31,14 @@ func mustBe(what string, got loosejson.Value) error {
 
 // unquoted returns the number that v has in quotes, if that may be repaired, and otherwise v.
 func (p *parser) unquoted(v loosejson.Value) loosejson.Value {
-	if number, ok := v.Unquoted(); ok && p.repair(quotedNumber) {
+	if number, ok := v.Unquoted(); ok && p.repair(tracelog.QuotedNumber) {
 		return number
 	}
 	return v
 }
 
 func (p *parser) float(v loosejson.Value) (float64, error) {
-	if v.IsNull() && p.repair(nullNumber) { // JavaScript writes NaN so
+	if v.IsNull() && p.repair(tracelog.NullNumber) { // JavaScript writes NaN so
 		return math.NaN(), nil
 	}
 	x, ok := p.unquoted(v).Float()
@@ -50,7 +51,7 @@ func (p *parser) float(v loosejson.Value) (float64, error) {
 
 func (p *parser) noteNonFinite(x float64) {
 	if !geom.Finite(x) {
-		p.found.add(nonFinite)
+		p.found |= tracelog.NonFinite
 	}
 }
 
@@ -64,7 +65,7 @@ func (p *parser) flag(v loosejson.Value) (bool, error) {
 		return value, nil
 	}
 	value, err := strconv.ParseBool(strings.TrimSuffix(strings.Trim(string(v), `"`), ".0"))
-	if err != nil || !p.repair(oddFlag) {
+	if err != nil || !p.repair(tracelog.OddFlag) {
 		return false, mustBe("true or false", v)
 	}
 	return value, nil
@@ -155,7 +156,7 @@ func parseText(v loosejson.Value) (string, error) {
 func parseWord(v loosejson.Value) (word, error) {
 	text, err := parseText(v)
 	bare := []byte(strings.TrimSpace(text))
-	if sameKey(bare, "too_old") {
+	if loosejson.SameKey(bare, "too_old") {
 		return "too_old", nil
 	}
 	var snake []byte

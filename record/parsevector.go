@@ -8,6 +8,7 @@ import (
 
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 // numbers reads up to four numbers: as a list, as an object of x, y, z and w, or as text.
@@ -28,7 +29,7 @@ func (p *parser) numbers(v loosejson.Value) (xs [4]float64, n int) {
 	default:
 		text, _ := v.Text()
 		xs, n = numbersInText(text)
-		if n == 0 || !p.repair(vectorText) {
+		if n == 0 || !p.repair(tracelog.VectorText) {
 			return xs, 0
 		}
 		for _, x := range xs {
@@ -79,7 +80,7 @@ func (p *parser) numbersByAxis(v loosejson.Value) ([4]float64, int) {
 	var found axes
 	for key, item := range v.Members() {
 		axis := axisOf(key[1 : len(key)-1])
-		if axis < 0 && p.repair(vectorKeys) {
+		if axis < 0 && p.repair(tracelog.VectorKeys) {
 			continue
 		}
 		x, ok := p.component(item)
@@ -130,7 +131,7 @@ func numbersInText(text []byte) ([4]float64, int) {
 
 func (p *parser) vec(to *geom.Vec, v loosejson.Value) (spelledZ bool, err error) {
 	xs, n := p.numbers(v)
-	if n == 4 && v.IsObject() && p.repair(vectorKeys) { // the w of an engine's four-wide vector
+	if n == 4 && v.IsObject() && p.repair(tracelog.VectorKeys) { // the w of an engine's four-wide vector
 		n = 3
 	}
 	if n != 2 && n != 3 {

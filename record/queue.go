@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/record/internal/codec"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 // Limits of one event, in a trace and in a recording.
 const (
 	maxEntities  = codec.MaxRows
-	maxEventSize = 16 << 20
+	maxEventSize = tracelog.MaxLine
 )
 
 const (

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record/internal/container"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 // maxInMemory bounds a recording that must be held whole: one in a zip, or from a pipe.
@@ -85,8 +86,8 @@ func NewReader(src io.Reader, name string) (*Reader, error) {
 
 // named puts a file's name, and its line if there is one, before an error.
 func named(name string, err error) error {
-	if line, ok := errors.AsType[*lineError](err); ok {
-		return fmt.Errorf("%s:%d: %w", name, line.line, line.err)
+	if line, ok := errors.AsType[*tracelog.LineError](err); ok {
+		return fmt.Errorf("%s:%d: %w", name, line.Line, line.Err)
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err

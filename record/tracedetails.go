@@ -4,17 +4,18 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 // Details, and the fields of moves, corrections and impacts, are kept as text in Extra, where one of another
 // form is the game's own. So a trace's repairs reach them only by rewriting that text, which is done here.
 
 // respellable are the repairs that a detail may need.
-const respellable = oddities(1<<quotedNumber | 1<<oddFlag | 1<<vectorText | 1<<vectorKeys)
+const respellable = tracelog.QuotedNumber | tracelog.OddFlag | tracelog.VectorText | tracelog.VectorKeys
 
 // respell rewrites an event's details in the usual form, and returns the repairs that this took.
 // It makes only those in habits, which the trace has needed elsewhere: "pellet":"3" alone may be the game's own word.
-func respell(event Event, habits oddities) (Event, oddities) {
+func respell(event Event, habits tracelog.Oddities) (Event, tracelog.Oddities) {
 	p := parser{allowed: habits & respellable}
 	if e, ok := event.(Custom); ok {
 		return respellCustom(e, &p)
@@ -39,7 +40,7 @@ func respell(event Event, habits oddities) (Event, oddities) {
 	return event, p.found
 }
 
-func respellCustom(e Custom, p *parser) (Event, oddities) {
+func respellCustom(e Custom, p *parser) (Event, tracelog.Oddities) {
 	var form nested
 	switch strings.ToLower(e.Name) {
 	case "move":
@@ -92,10 +93,7 @@ func (p *parser) respell(e Extra, s schema) Extra {
 }
 
 func (e Extra) withoutKey(name string) Extra {
-	rest := e.without(func(key loosejson.Value) bool {
-		text, _ := key.Text()
-		return sameKey(text, name)
-	})
+	rest := e.without(func(key loosejson.Value) bool { return key.IsKey(name) })
 	if rest == "{}" {
 		return ""
 	}

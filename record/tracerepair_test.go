@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 const playedTrace = sessionLine + `{"type":"tick","t":9,"tick":540,"entities":[]}
@@ -196,7 +197,7 @@ func TestASecondRunIsNoRepeat(t *testing.T) {
 // quickAgrees fails unless the one-pass parser gives what the general one does, or nothing.
 func quickAgrees(t *testing.T, line []byte) (taken bool) {
 	t.Helper()
-	quick, general := parser{allowed: ^oddities(0)}, parser{allowed: ^oddities(0)}
+	quick, general := parser{allowed: ^tracelog.Oddities(0)}, parser{allowed: ^tracelog.Oddities(0)}
 	got, gotRest := quick.quickEvent(line)
 	if got == nil {
 		return false
