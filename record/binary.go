@@ -132,7 +132,7 @@ func fromRecord(b *body) (Event, error) {
 
 // coreType reports whether a "type" is one of those that a trace must get right.
 func coreType(name string) bool {
-	return slices.ContainsFunc(eventTypes, func(t eventType) bool { return t.core && strings.EqualFold(name, t.zero.Type()) })
+	return slices.ContainsFunc(eventTypes, func(t eventType) bool { return t.role.IsCore() && strings.EqualFold(name, t.zero.Type()) })
 }
 
 // A session is stored as its line of a trace, in a block of its own.

@@ -64,7 +64,7 @@ type VerdictDetails struct {
 func (d *SessionDetails) schema() schema {
 	return schema{fields: []field{
 		{"up", (*word)(&d.Up), loose}, {"handed", (*word)(&d.Handed), loose},
-		{"tolerance", &d.Tolerance, loose}, {"tick_wrap", &d.TickWrap, loose},
+		{"tolerance", &d.Tolerance, loose | vital}, {"tick_wrap", &d.TickWrap, loose | vital},
 	}}
 }
 
@@ -74,8 +74,8 @@ func (c *Camera) schema() schema {
 
 func (d *ShotDetails) schema() schema {
 	return schema{fields: []field{
-		{"weapon", &d.Weapon, loose}, {"pellet", &d.Pellet, loose}, {"wall", &d.Wall, loose},
-		{"radius", &d.Radius, loose}, {"pierce", &d.Pierce, loose}, {"projectile", &d.Projectile, loose},
+		{"weapon", &d.Weapon, loose | vital}, {"pellet", &d.Pellet, loose | vital}, {"wall", &d.Wall, loose},
+		{"radius", &d.Radius, loose | vital}, {"pierce", &d.Pierce, loose | vital}, {"projectile", &d.Projectile, loose | vital},
 	}}
 }
 
@@ -85,7 +85,7 @@ func (s *Struck) schema() schema {
 
 func (d *VerdictDetails) schema() schema {
 	return schema{fields: []field{
-		{"weapon", &d.Weapon, loose}, {"pellet", &d.Pellet, loose}, {"wall", &d.Wall, loose},
+		{"weapon", &d.Weapon, loose}, {"pellet", &d.Pellet, loose | vital}, {"wall", &d.Wall, loose},
 		{"part", &d.Part, loose}, {"hits", &d.Hits, loose}, {"bot", &d.Bot, loose},
 		{"path", &d.Path, loose}, {"blast", &d.Blast, loose},
 	}}
@@ -150,16 +150,22 @@ func (e Verdict) With(d VerdictDetails) Verdict {
 	return e
 }
 
-// Camera returns where the frame was seen from.
-func (e Frame) Camera() Opt[Camera] {
-	var camera Opt[Camera]
-	e.Extra.read(schema{fields: []field{{"camera", &camera, loose}}})
-	return camera
+// frameDetails are a frame's, which has only the one.
+type frameDetails struct{ camera Opt[Camera] }
+
+func (d *frameDetails) schema() schema { return schema{fields: []field{{"camera", &d.camera, loose}}} }
+
+func (e Frame) details() (d frameDetails) {
+	e.Extra.read(d.schema())
+	return d
 }
+
+// Camera returns where the frame was seen from.
+func (e Frame) Camera() Opt[Camera] { return e.details().camera }
 
 // WithCamera returns the frame with a camera.
 func (e Frame) WithCamera(c Camera) Frame {
-	e.Extra = e.Extra.with(schema{fields: []field{{"camera", &c, required}}})
+	e.Extra = e.Extra.with((&frameDetails{Some(c)}).schema())
 	return e
 }
 
@@ -215,7 +221,7 @@ func (e Extra) read(s schema) (complete bool) {
 		}
 	}
 	for i, f := range s.fields {
-		if f.presence == required && found>>i&1 == 0 {
+		if f.is(required) && found>>i&1 == 0 {
 			return false
 		}
 	}
@@ -224,7 +230,7 @@ func (e Extra) read(s schema) (complete bool) {
 
 // with returns e with the fields that are not zero first, in place of any of the same names.
 func (e Extra) with(s schema) Extra {
-	s.fields = slices.DeleteFunc(s.fields, func(f field) bool { return f.presence != required && isZero(f.value) })
+	s.fields = slices.DeleteFunc(s.fields, func(f field) bool { return !f.is(required) && isZero(f.value) })
 	if len(s.fields) == 0 {
 		return e
 	}

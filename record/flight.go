@@ -1,7 +1,6 @@
 package record
 
 import (
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/geom"
@@ -33,13 +32,13 @@ func (e *Impact) schema() schema {
 	return schema{fields: []field{
 		{"shot", &e.Shot, required}, {"pellet", &e.Pellet, loose}, {"verdict", &e.Outcome, required},
 		{"target", &e.Target, loose}, {"part", &e.Part, loose}, {"hits", &e.Hits, loose},
-		{"path", &e.Path, loose}, {"blast", &e.Blast, loose},
+		{"path", &e.Path, loose | expected}, {"blast", &e.Blast, loose},
 	}}
 }
 
 // Impact reads an "impact" event. It reports false for one of another type or form.
 func (e Custom) Impact() (Impact, bool) {
-	if !strings.EqualFold(e.Name, "impact") || e.Client.IsZero() {
+	if !e.is("impact") {
 		return Impact{}, false
 	}
 	impact := Impact{T: e.T, Client: e.Client}

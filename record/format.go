@@ -26,7 +26,7 @@ func (s *schema) appendFields(b []byte) []byte {
 		zeros = *s.zeros
 	}
 	for i, f := range s.fields {
-		if f.presence != required && isZero(f.value) && zeros>>(2*i)&1 == 0 {
+		if !f.is(required) && isZero(f.value) && zeros>>(2*i)&1 == 0 {
 			continue
 		}
 		b = append(append(append(comma(b), '"'), f.key...), '"', ':')

@@ -2,7 +2,6 @@ package record
 
 import (
 	"math"
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/internal/codec"
@@ -50,7 +49,7 @@ func (s *surveyor) landmarks(r *codec.Record) (l container.Landmarks) {
 			l.Lowest, l.Highest = math.MinInt64, math.MaxInt64
 		}
 	case kindCustom:
-		l.Flags = uint8(flag(strings.EqualFold(r.Topic.Name, "mesh"), container.HasMesh))
+		l.Flags = uint8(flag(Custom{Name: r.Topic.Name}.is("mesh"), container.HasMesh))
 	}
 	return l
 }

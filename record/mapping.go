@@ -3,6 +3,8 @@ package record
 import (
 	"slices"
 	"time"
+
+	"github.com/hindsight/hindsight/record/internal/registry"
 )
 
 // Mapping changes the values of an event by what they are, whatever its type.
@@ -20,7 +22,7 @@ type Mapping struct {
 // Apply returns a changed copy of an event, which shares no memory with it.
 func (m Mapping) Apply(e Event) Event {
 	if custom, ok := e.(Custom); ok && m.ID != nil {
-		e = m.impact(custom)
+		e = m.detailIDs(custom)
 	}
 	event := e.describe()
 	fields := event.schema()
@@ -28,9 +30,13 @@ func (m Mapping) Apply(e Event) Event {
 	return event.value()
 }
 
-// impact maps the IDs of an impact, which are among a Custom's own fields. Those are rewritten only if one changes.
-func (m Mapping) impact(e Custom) Custom {
-	impact, ok := e.Impact()
+// detailIDs maps the IDs that a known Custom, such as an impact, has in its Extra. That is rewritten only if one changes.
+func (m Mapping) detailIDs(e Custom) Custom {
+	t := registry.Find(e.Name)
+	if t.Role != registry.Play {
+		return e
+	}
+	fields, ok := typesByName[t.Name].details(e)
 	if !ok {
 		return e
 	}
@@ -40,7 +46,6 @@ func (m Mapping) impact(e Custom) Custom {
 		changed = changed || mapped != id
 		return mapped
 	}}
-	fields := impact.schema()
 	ids.object(e.Name, &fields)
 	if changed {
 		e.Extra = e.Extra.with(fields)
@@ -78,6 +83,10 @@ func (m Mapping) value(field string, value any) {
 		}
 	case *word:
 		m.value(field, (*string)(v))
+	case *Extra: // only among details
+		if m.Extra != nil {
+			*v = m.Extra(field, *v)
+		}
 	case *[]byte:
 		*v = slices.Clone(*v)
 	case *[]Entity:

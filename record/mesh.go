@@ -3,7 +3,6 @@ package record
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/geom"
@@ -39,7 +38,7 @@ func (m *flatMesh) schema() schema {
 // Mesh returns the triangles of a "mesh" event, or nil if the event has another type or form.
 // An event that has the form, but cannot be drawn, is an error.
 func (e Custom) Mesh() (*Mesh, error) {
-	if !strings.EqualFold(e.Name, "mesh") {
+	if !e.is("mesh") {
 		return nil, nil
 	}
 	var flat flatMesh
@@ -70,6 +69,13 @@ func (e Custom) Mesh() (*Mesh, error) {
 		m.Triangles = append(m.Triangles, triangle)
 	}
 	return m, nil
+}
+
+// meshForm is Mesh for the table of types. It reports whether the event is a mesh that
+// can be drawn. The fields stay empty, since a level is never rewritten.
+func (e Custom) meshForm() (flatMesh, bool) {
+	mesh, _ := e.Mesh()
+	return flatMesh{}, mesh != nil
 }
 
 // Events returns the mesh as events to write: one, or several if it is large.

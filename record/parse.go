@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/registry"
 	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
@@ -60,13 +61,13 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 		return nil, err
 	}
 	kind := strings.ToLower(strings.TrimSpace(name))
-	if builtIn, known := typesByName[kind]; known {
+	if builtIn, known := typesByName[kind]; known && !builtIn.role.IsCustom() {
 		before := p.found
 		e, err := p.parseAs(builtIn.zero, v)
 		if err == nil {
 			return e, nil
 		}
-		if builtIn.core {
+		if builtIn.role != registry.Auxiliary {
 			return nil, fmt.Errorf("%s: %w", kind, err)
 		}
 		p.found = before
@@ -134,7 +135,7 @@ func (p *parser) object(v loosejson.Value, s *schema, typed bool) error {
 		}
 	}
 	for i, f := range s.fields {
-		if f.presence == required && !read.has(i) {
+		if f.is(required) && !read.has(i) {
 			return fmt.Errorf("%q is missing", f.key)
 		}
 	}
@@ -189,22 +190,22 @@ func (s *schema) find(name []byte) int {
 // field reads field i. If the value is not taken, it belongs with the unknown fields.
 func (p *parser) field(s *schema, i int, v loosejson.Value) (taken bool, err error) {
 	f := &s.fields[i]
-	if f.presence != required && v.IsNull() {
+	if !f.is(required) && v.IsNull() {
 		return false, nil
 	}
 	allowed := p.allowed
-	if f.presence == loose { // another form is the game's own, and needs no repair
+	if f.is(loose) { // another form is the game's own, and needs no repair
 		p.allowed = 0
 	}
 	spelledZ, err := p.value(f.value, v)
 	p.allowed = allowed
 	if err != nil {
-		if f.presence == loose || f.presence == optional && string(v) == "false" {
+		if f.is(loose) || f.is(optional) && string(v) == "false" {
 			return false, nil
 		}
 		return false, err
 	}
-	spelledZero := f.presence != required && isZero(f.value)
+	spelledZero := !f.is(required) && isZero(f.value)
 	if s.zeros == nil {
 		return !spelledZero, nil
 	}
@@ -228,7 +229,7 @@ func (p *parser) startList() {
 	if p.entities == nil {
 		p.entities, p.entitySchema = []Entity{}, p.entity.schema()
 		for i, f := range p.entitySchema.fields {
-			if f.presence == required {
+			if f.is(required) {
 				p.rowNeeds |= 1 << i
 			}
 		}
@@ -338,10 +339,7 @@ func (p *parser) nested(to nested, v loosejson.Value) error {
 }
 
 // parseList reads a list of objects. It returns nil only with an error.
-func parseList[T any, P interface {
-	*T
-	nested
-}](p *parser, v loosejson.Value) ([]T, error) {
+func parseList[T any, P nestedPointer[T]](p *parser, v loosejson.Value) ([]T, error) {
 	if !v.IsArray() {
 		return nil, mustBe("a list", v)
 	}

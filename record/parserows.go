@@ -152,6 +152,6 @@ func (p *parser) quickField(c *loosejson.Cursor, i int) bool {
 	default:
 		return false
 	}
-	p.entity.Zeros |= spelled(i, zero && f.presence != required, spelledZ)
+	p.entity.Zeros |= spelled(i, zero && !f.is(required), spelledZ)
 	return true
 }

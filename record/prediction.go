@@ -1,7 +1,6 @@
 package record
 
 import (
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/geom"
@@ -48,7 +47,7 @@ func (e *Correction) schema() schema {
 
 // Move reads a "move" event. It reports false for one of another type or form.
 func (e Custom) Move() (Move, bool) {
-	if !strings.EqualFold(e.Name, "move") || e.Client.IsZero() {
+	if !e.is("move") {
 		return Move{}, false
 	}
 	move := Move{T: e.T, Client: e.Client}
@@ -63,7 +62,7 @@ func (e Move) Event() Custom {
 
 // Correction reads a "correction" event. It reports false for one of another type or form.
 func (e Custom) Correction() (Correction, bool) {
-	if !strings.EqualFold(e.Name, "correction") || e.Client.IsZero() {
+	if !e.is("correction") {
 		return Correction{}, false
 	}
 	correction := Correction{T: e.T, Client: e.Client}

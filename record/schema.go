@@ -6,20 +6,28 @@ import "time"
 // The order is format: field i owns bit 2i of Zeros, for a zero value that was
 // spelled out, and bit 2i+1, for a vector's third number that was.
 
+// presence is optional, required or loose, and may have the marks vital and expected added.
 type presence uint8
 
 const (
-	optional presence = iota
+	optional presence = 1 << iota
 	required
 	// loose is for fields that decide nothing. A value of another type is the game's own, and is kept as Extra.
 	loose
+	// vital marks a field whose loss changes a diagnosis. Check warns of a key that is one letter away from it.
+	vital
+	// expected marks a field that may be absent, but that check counts among those by which it recognises the event.
+	expected
 )
 
 type field struct {
 	key      string
-	value    any // a pointer
+	value    any // a pointer, whose type says what the field holds: a Mapping finds IDs and texts by it
 	presence presence
 }
+
+// is reports whether the field has any of the marks.
+func (f *field) is(marks presence) bool { return f.presence&marks != 0 }
 
 // schema is an event or an entity as a JSON object. Without extra it takes no unknown fields.
 type schema struct {
@@ -30,6 +38,12 @@ type schema struct {
 
 // nested is a value that is a JSON object of its own.
 type nested interface{ schema() schema }
+
+// nestedPointer is a *T that is nested.
+type nestedPointer[T any] interface {
+	*T
+	nested
+}
 
 // option opens an Opt of any type to the reader and the writer.
 type option interface {
@@ -57,18 +71,18 @@ func (e *Entity) schema() schema {
 	return schema{[]field{
 		{"id", &e.ID, required}, {"kind", &e.Kind, loose}, {"name", &e.Name, loose},
 		{"pos", &e.Pos, required}, {"vel", &e.Vel, optional}, {"rot", (*rotation)(e), optional}, {"scale", &e.Scale, loose},
-		{"radius", &e.Radius, optional}, {"capsule", &e.Capsule, optional}, {"box", &e.Box, optional},
+		{"radius", &e.Radius, optional | vital}, {"capsule", &e.Capsule, optional | vital}, {"box", &e.Box, optional},
 		{"life", &e.Life, optional}, {"tick", &e.Tick, optional},
-		{"blocks", &e.Blocks, optional}, {"ignored", &e.Ignored, optional}, {"predicted", &e.Predicted, optional},
+		{"blocks", &e.Blocks, optional | vital}, {"ignored", &e.Ignored, optional | vital}, {"predicted", &e.Predicted, optional | vital},
 	}, &e.Zeros, &e.Extra}
 }
 
 func (e *Session) schema() schema {
 	return schema{[]field{
 		{"version", &version{}, required}, {"game", &e.Game, loose}, {"tick_rate", &e.TickRate, required},
-		{"interp_ticks", &e.InterpTicks, optional}, {"max_rewind_ticks", &e.MaxRewindTicks, optional},
+		{"interp_ticks", &e.InterpTicks, optional | vital}, {"max_rewind_ticks", &e.MaxRewindTicks, optional | vital},
 		{"range", &e.Range, optional}, {"units", &e.Units, loose}, {"bounds", &e.Bounds, optional},
-		{"scenery", (*optionalList)(&e.Scenery), optional}, {"match", &e.Match, optional}, {"side", (*word)(&e.Side), loose},
+		{"scenery", (*optionalList)(&e.Scenery), optional | vital}, {"match", &e.Match, optional}, {"side", (*word)(&e.Side), loose},
 		{"build", &e.Build, loose}, {"rules", &e.Rules, loose}, {"clip", &e.Clip, loose},
 	}, &e.Zeros, &e.Extra}
 }
@@ -89,7 +103,7 @@ func (e *Tick) schema() schema {
 func (e *Snapshot) schema() schema {
 	return schema{[]field{
 		{"t", &e.T, required}, {"client", &e.Client, required}, {"tick", &e.Tick, required}, {"entities", &e.Entities, required},
-		{"dropped", (*word)(&e.Dropped), optional}, {"partial", &e.Partial, optional},
+		{"dropped", (*word)(&e.Dropped), optional | vital}, {"partial", &e.Partial, optional | vital},
 	}, &e.Zeros, &e.Extra}
 }
 
@@ -104,17 +118,17 @@ func (e *Shot) schema() schema {
 	return schema{[]field{
 		{"t", &e.T, required}, {"client", &e.Client, required}, {"shot", &e.Shot, required},
 		{"origin", &e.Origin, required}, {"aim", &e.Aim, required}, {"render_tick", &e.RenderTick, required},
-		{"shooter", &e.Shooter, optional}, {"range", &e.Range, optional},
+		{"shooter", &e.Shooter, optional | vital}, {"range", &e.Range, optional},
 	}, &e.Zeros, &e.Extra}
 }
 
 func (e *Verdict) schema() schema {
 	return schema{[]field{
 		{"t", &e.T, required}, {"client", &e.Client, required}, {"shot", &e.Shot, required}, {"tick", &e.Tick, required},
-		{"verdict", &e.Outcome, required}, {"reason", (*word)(&e.Reason), loose}, {"target", &e.Target, optional},
-		{"rewind_tick", &e.RewindTick, optional}, {"rewound", (*optionalList)(&e.Rewound), optional},
-		{"received", &e.Received, optional}, {"origin", &e.Origin, optional}, {"aim", &e.Aim, optional},
-		{"render_tick", &e.RenderTick, optional},
+		{"verdict", &e.Outcome, required}, {"reason", (*word)(&e.Reason), loose}, {"target", &e.Target, optional | vital},
+		{"rewind_tick", &e.RewindTick, optional | vital}, {"rewound", (*optionalList)(&e.Rewound), optional | vital},
+		{"received", &e.Received, optional | vital}, {"origin", &e.Origin, optional | vital}, {"aim", &e.Aim, optional},
+		{"render_tick", &e.RenderTick, optional | vital},
 	}, &e.Zeros, &e.Extra}
 }
 

@@ -209,8 +209,3 @@ func (r *Reader) Line() int {
 	}
 	return r.trace.log.Line()
 }
-
-var namesInLogs = tracelog.NewNames(
-	strings.Fields("session tick snapshot frame shot verdict mark move correction impact mesh"),
-	strings.Fields("session tick snapshot frame shot verdict mark move correction impact"),
-)

@@ -1,9 +1,8 @@
 package record
 
 import (
-	"strings"
-
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/registry"
 	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
@@ -23,42 +22,29 @@ func respell(event Event, habits tracelog.Oddities) (Event, tracelog.Oddities) {
 	if p.allowed == 0 {
 		return event, 0
 	}
-	switch e := event.(type) {
-	case Session:
-		e.Extra = p.respell(e.Extra, new(SessionDetails).schema())
-		event = e
-	case Frame:
-		e.Extra = p.respell(e.Extra, schema{fields: []field{{"camera", new(Camera), loose}}})
-		event = e
-	case Shot:
-		e.Extra = p.respell(e.Extra, new(ShotDetails).schema())
-		event = e
-	case Verdict:
-		e.Extra = p.respell(e.Extra, new(VerdictDetails).schema())
-		event = e
+	if t := typesByName[event.Type()]; t.details != nil {
+		changed := event.describe()
+		extra := changed.schema().extra
+		*extra = p.respell(*extra, t.emptyDetails())
+		event = changed.value()
 	}
 	return event, p.found
 }
 
 func respellCustom(e Custom, p *parser) (Event, tracelog.Oddities) {
-	var form nested
-	switch strings.ToLower(e.Name) {
-	case "move":
-		form = new(Move)
-	case "correction":
-		form = new(Correction)
-	case "impact":
-		form = new(Impact)
-	}
-	// An event that has all of its type's fields is not the game's own, so it needs no habit to vouch for it.
-	if form != nil && !e.Extra.read(form.schema()) {
-		free := parser{allowed: respellable}
-		if mended := free.respell(e.Extra, form.schema()); mended.read(form.schema()) {
-			e.Extra = mended
-			p.found, p.allowed = free.found, respellable
+	if t := registry.Find(e.Name); t.Role == registry.Play {
+		form := typesByName[t.Name].emptyDetails()
+		if !e.Extra.read(form) {
+			// If repairs give the event every field of its type, it is not the game's own.
+			// So they are made even if the trace has needed no such repair before.
+			free := parser{allowed: respellable}
+			if mended := free.respell(e.Extra, form); mended.read(form) {
+				e.Extra = mended
+				p.found, p.allowed = free.found, respellable
+			}
+		} else if p.allowed != 0 {
+			e.Extra = p.respell(e.Extra, form)
 		}
-	} else if form != nil && p.allowed != 0 {
-		e.Extra = p.respell(e.Extra, form.schema())
 	}
 	if e.Untimed && p.allowed != 0 {
 		t, err := p.seconds(loosejson.Value(`"` + e.Extra.Get("t") + `"`))

@@ -26,7 +26,9 @@ func TestEveryEventTypeIsListed(t *testing.T) {
 	for _, e := range eventTypes {
 		listed = append(listed, reflect.TypeOf(e.zero).Name())
 	}
-	if !slices.Equal(declared, listed) {
+	slices.Sort(declared)
+	slices.Sort(listed)
+	if !slices.Equal(declared, slices.Compact(listed)) {
 		t.Errorf("the events are %v, but eventTypes lists %v", declared, listed)
 	}
 }
@@ -96,6 +98,9 @@ func TestEveryFieldOfEveryTypeIsCarried(t *testing.T) {
 		Extra: func(string, Extra) Extra { return `{"own":"b"}` },
 	}
 	for _, builtIn := range eventTypes {
+		if builtIn.role.IsCustom() {
+			continue
+		}
 		event := filled(builtIn.zero, time.Second, "a")
 		same := func(through string, got, want Event) {
 			if diff := cmp.Diff(want, got); diff != "" {

@@ -1,12 +1,15 @@
 package view_test
 
 import (
+	"bytes"
 	"fmt"
 	"image/color"
+	"io"
 	"os"
 	"slices"
 	"testing"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -99,6 +102,15 @@ func TestCorrectionsAreListedDrawnAndReported(t *testing.T) {
 	if ask, _ := effects[0].(view.WriteReport); ask.Shot != nil || ask.Correction.Input != 174 {
 		t.Errorf("%+v", effects)
 	}
+}
+
+func TestMovesAreDrawnHoweverTheirTypeIsSpelled(t *testing.T) {
+	text := must(io.ReadAll(must(record.OpenText(bytes.NewReader(game("prediction-ramp"))))))
+	capitals := bytes.ReplaceAll(text, []byte(`"move"`), []byte(`"Move"`))
+	if bytes.Equal(text, capitals) {
+		t.Fatal("the trace has no moves")
+	}
+	look(t, capitals).press("f").sees("Why corrected at 174", "server's path", "client's path, up to input")
 }
 
 func TestItOpensOnTheFirstFindingAndDisputesCrossClients(t *testing.T) {

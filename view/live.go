@@ -62,7 +62,7 @@ func (l *Live) Add(event record.Event) {
 			l.verdict = record.Clone(e).(record.Verdict)
 		}
 	case record.Custom:
-		if e.Name == "leave" && e.Client == l.client {
+		if e.Known() == "leave" && e.Client == l.client {
 			l.drawn = nil
 		}
 	}

@@ -128,7 +128,7 @@ func Load(name string, source Source) (*Viewer, error) {
 // Add takes the recording's next event. Shots appear at the next Update.
 func (v *Viewer) Add(e record.Event) {
 	v.model.Index.Add(e)
-	if c, ok := e.(record.Custom); ok && c.Name == "note" && !v.ownNotes {
+	if c, ok := e.(record.Custom); ok && c.Known() == "note" && !v.ownNotes {
 		v.model.Notes = append(v.model.Notes, model.Note{T: c.T, Text: c.Extra.Get("text")})
 	}
 }

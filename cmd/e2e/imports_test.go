@@ -19,7 +19,7 @@ func TestImportsRunOneWay(t *testing.T) {
 			{`^\./`, `^\./docs`},
 			{`^\./record`, `^\./(sim|view|cmd)`},
 			{`^\./record/geom`, `^\./`},
-			{`^\./record/internal/(codec|container|loosejson)$`, `^\./`},
+			{`^\./record/internal/(codec|container|loosejson|registry)$`, `^\./`},
 			{`^\./record/internal/codec/v1`, `^\./record$`},
 			{`^\./view`, `^\./(sim|cmd)`},
 			{`^\./view(/ui|/raster|/internal/.*)?$`, `^(os|net)\b`},

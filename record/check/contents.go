@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/registry"
 )
 
 // Piece is something that a recording can hold.
@@ -53,7 +54,7 @@ func (c *contents) add(event record.Event) {
 		c.addRows(e.Entities)
 	case record.Custom:
 		name = strings.ToLower(name)
-		if c.counts[name] < firstOfKind && ownForms[name] != nil && !ownForms[name](e) {
+		if fits := registry.Find(e.Known()).Fits; c.counts[name] < firstOfKind && fits != nil && !fits(e) {
 			return
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/registry"
 )
 
 // names looks for a mistyped "type" or key, which the format keeps without a word as the game's own.
@@ -30,39 +31,6 @@ type strangeKey struct {
 	at         Place
 }
 
-// ownForms say whether an event has the form of one of the types that are kept as Custom.
-var ownForms = map[string]func(record.Custom) bool{
-	"move":       func(e record.Custom) bool { _, ok := e.Move(); return ok },
-	"correction": func(e record.Custom) bool { _, ok := e.Correction(); return ok },
-	"impact":     func(e record.Custom) bool { _, ok := e.Impact(); return ok },
-	"mesh":       func(e record.Custom) bool { mesh, _ := e.Mesh(); return mesh != nil },
-}
-
-// types are those that diagnosis uses, with the fields that each needs. One that needs all of another's comes first.
-var types = []struct {
-	name  string
-	needs []string
-}{
-	{"verdict", []string{"client", "shot", "tick", "verdict"}},
-	{"shot", []string{"client", "shot", "origin", "aim", "render_tick"}},
-	{"frame", []string{"client", "render_tick", "entities"}},
-	{"snapshot", []string{"client", "tick", "entities"}},
-	{"tick", []string{"tick", "entities"}},
-	{"impact", []string{"client", "shot", "verdict", "path"}},
-	{"move", []string{"client", "side", "input", "pos"}},
-	{"correction", []string{"client", "input", "from", "to"}},
-	{"mesh", []string{"vertices", "triangles"}},
-}
-
-// optionalKeys are those whose loss changes a diagnosis. The ones of an entity are under "".
-var optionalKeys = map[string][]string{
-	"":         {"radius", "capsule", "blocks", "ignored", "predicted"},
-	"session":  {"max_rewind_ticks", "interp_ticks", "scenery", "tolerance", "tick_wrap"},
-	"snapshot": {"dropped", "partial"},
-	"shot":     {"shooter", "weapon", "pellet", "radius", "pierce", "projectile"},
-	"verdict":  {"target", "rewind_tick", "rewound", "received", "origin", "render_tick", "pellet"},
-}
-
 func (n *names) add(event record.Event, at Place) {
 	if n.seen == nil {
 		n.seen = map[string]int{}
@@ -73,23 +41,25 @@ func (n *names) add(event record.Event, at Place) {
 	}
 	n.seen[at.Type]++
 
+	vital := registry.Find(at.Type).Vital
 	switch e := event.(type) {
 	case record.Custom:
 		if count == 0 {
 			n.addType(e, at)
 		}
+		n.addKeys(vital, e.Extra, at)
 	case record.Session:
-		n.addKeys(at.Type, e.Extra, at)
+		n.addKeys(vital, e.Extra, at)
 	case record.Tick:
 		n.addRows(e.Entities, at)
 	case record.Snapshot:
-		n.addKeys(at.Type, e.Extra, at)
+		n.addKeys(vital, e.Extra, at)
 	case record.Frame:
 		n.addRows(e.Entities, at)
 	case record.Shot:
-		n.addKeys(at.Type, e.Extra, at)
+		n.addKeys(vital, e.Extra, at)
 	case record.Verdict:
-		n.addKeys(at.Type, e.Extra, at)
+		n.addKeys(vital, e.Extra, at)
 		n.addRows(e.Rewound, at)
 	}
 }
@@ -100,21 +70,24 @@ func (n *names) addType(e record.Custom, at Place) {
 		keys[plain(key)] = true
 	}
 	var best strangeType
-	for _, t := range types {
+	for _, t := range registry.Types {
+		if !t.Role.IsDiagnosed() {
+			continue
+		}
 		present := 0
-		for _, need := range t.needs {
+		for _, need := range t.Needs {
 			if keys[plain(need)] {
 				present++
 			}
 		}
-		found := strangeType{name: e.Name, meant: t.name, needs: t.needs, fits: present == len(t.needs), at: at}
+		found := strangeType{name: e.Name, meant: t.Name, needs: t.Needs, fits: present == len(t.Needs), at: at}
 		switch {
-		case strings.EqualFold(e.Name, t.name) && ownForms[t.name] != nil:
-			if !ownForms[t.name](e) && present >= len(t.needs)-1 {
+		case e.Known() == t.Name:
+			if !t.Fits(e) && present >= len(t.Needs)-1 {
 				n.strange = append(n.strange, found)
 			}
 			return
-		case 2*present > len(t.needs) && editDistance(plain(e.Name), t.name) <= 1+len(t.name)/5:
+		case 2*present > len(t.Needs) && editDistance(plain(e.Name), t.Name) <= 1+len(t.Name)/5:
 			found.near = true
 			best = found
 		case found.fits && best.meant == "":
@@ -128,13 +101,13 @@ func (n *names) addType(e record.Custom, at Place) {
 
 func (n *names) addRows(rows []record.Entity, at Place) {
 	for i := range rows[:min(len(rows), 32)] {
-		n.addKeys("", rows[i].Extra, at.of(rows[i].ID))
+		n.addKeys(registry.VitalInEntity, rows[i].Extra, at.of(rows[i].ID))
 	}
 }
 
-func (n *names) addKeys(of string, extra record.Extra, at Place) {
+func (n *names) addKeys(vital []string, extra record.Extra, at Place) {
 	for key := range extra.Fields {
-		for _, meant := range optionalKeys[of] {
+		for _, meant := range vital {
 			known := slices.ContainsFunc(n.keys, func(k strangeKey) bool { return k.meant == meant })
 			// A plural, such as "pellets" or "weapons", is a word of the game's own.
 			if !known && editDistance(plain(key), plain(meant)) == 1 && plain(key) != plain(meant)+"s" {
@@ -191,7 +164,7 @@ func (n *names) problems(c *contents) (all []Problem) {
 			}
 		case !c.has(t.meant) || plain(t.name) == "":
 			p.Text = fmt.Sprintf("It has every field of a %s, but no diagnosis uses it.", t.meant)
-			if ownForms[t.meant] != nil {
+			if registry.Find(t.meant).Role.IsCustom() {
 				p.Or = "The game may have an event of its own with those fields."
 			}
 		default:

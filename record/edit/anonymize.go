@@ -7,13 +7,11 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/registry"
 )
 
 // Anonymizing does not look for what is personal. It builds each event anew from the fields that Hindsight
 // understands, and lets text through only if all of it is on a list. So a field that nobody thought of is left out.
-
-// timelineEvents are the game's own that the viewer shows. They stay, without their text.
-var timelineEvents = []string{"join", "leave", "change"}
 
 func (s *Scrubber) keeps(name string) bool {
 	return slices.ContainsFunc(s.Keep, func(kept string) bool { return strings.EqualFold(kept, name) })
@@ -22,14 +20,24 @@ func (s *Scrubber) keeps(name string) bool {
 // anonymous returns nil for an event that is left out.
 func (s *Scrubber) anonymous(event record.Event) record.Event {
 	keptWhole := s.keeps(event.Type())
-	if e, own := event.(record.Custom); own && !keptWhole && !slices.Contains(timelineEvents, e.Name) {
-		built := s.anonymousPlay(e)
-		if built == nil {
-			s.leave("events", e.Name)
-		}
-		return built
+	t := registry.Find(event.Type())
+	custom, isCustom := event.(record.Custom)
+	switch {
+	case !isCustom, keptWhole, t.Role == registry.Timeline:
+	case t.Role == registry.Play && t.Fits(event):
+		return s.anonymousPlay(custom, t)
+	default:
+		s.leave("events", custom.Name)
+		return nil
 	}
-	bare := record.Mapping{
+	// withDetails puts the event's details, mapped, in front of other fields. A Custom that gets this far keeps none.
+	withDetails := func(m record.Mapping, rest record.Extra) record.Extra {
+		if isCustom || t.Rewrite == nil {
+			return rest
+		}
+		return record.Extra(t.Rewrite(event, m, string(rest)))
+	}
+	clean := record.Mapping{
 		ID: s.anonymousID,
 		Text: func(field, text string) string {
 			if s.keeps(field) || keptWhole && field == "text" {
@@ -42,65 +50,27 @@ func (s *Scrubber) anonymous(event record.Event) record.Event {
 				return s.anonymousRow(extra)
 			}
 			if keptWhole {
-				return s.extra(extra)
+				return withDetails(s.detailMapping(), s.extra(extra))
 			}
-			return s.keptFields(extra, understood(event))
+			return withDetails(s.detailMapping(), s.keptFields(extra, withDetails(record.Mapping{}, "")))
 		},
 	}.Apply(event)
-	return s.withDetails(bare, event)
-}
 
-// withDetails gives the bare copy of an event the details of the original.
-func (s *Scrubber) withDetails(bare, original record.Event) record.Event {
-	switch e := original.(type) {
-	case record.Session:
-		return bare.(record.Session).With(e.Details())
-	case record.Frame:
-		frame := bare.(record.Frame)
-		if camera := e.Camera(); camera.Set {
-			frame = frame.WithCamera(camera.Value)
-		}
-		return frame
-	case record.Shot:
-		d := e.Details()
-		d.Weapon = s.name("weapon", d.Weapon)
-		return bare.(record.Shot).With(d)
+	switch e := clean.(type) {
 	case record.Verdict:
-		d := e.Details()
-		d.Weapon, d.Part = s.name("weapon", d.Weapon), s.name("part", d.Part)
-		s.anonymousHits(d.Hits)
-		verdict := bare.(record.Verdict)
-		if !slices.Contains([]record.Outcome{record.Hit, record.Miss, record.Refused}, verdict.Outcome) { // only a Go program can write another
-			verdict.Outcome = record.Outcome(s.alias("verdict", string(verdict.Outcome)))
+		if !slices.Contains([]record.Outcome{record.Hit, record.Miss, record.Refused}, e.Outcome) { // only a Go program can write another
+			e.Outcome = record.Outcome(s.alias("verdict", string(e.Outcome)))
 		}
-		return verdict.With(d)
+		return e
 	case record.Gap:
-		return bare.(record.Gap).WithUnrecovered(e.Unrecovered())
+		return e.WithUnrecovered(event.(record.Gap).Unrecovered())
 	}
-	return bare
+	return clean
 }
 
-func (s *Scrubber) anonymousHits(hits []record.Struck) {
-	for i, hit := range hits {
-		hits[i] = record.Struck{Target: s.anonymousID("target", hit.Target), Part: s.name("part", hit.Part)}
-	}
-}
-
-// understood returns the details of an event as they would be written, to tell which of its fields are not lost.
-func understood(event record.Event) record.Extra {
-	switch e := event.(type) {
-	case record.Session:
-		return record.Session{}.With(e.Details()).Extra
-	case record.Frame:
-		if camera := e.Camera(); camera.Set {
-			return record.Frame{}.WithCamera(camera.Value).Extra
-		}
-	case record.Shot:
-		return record.Shot{}.With(e.Details()).Extra
-	case record.Verdict:
-		return record.Verdict{}.With(e.Details()).Extra
-	}
-	return ""
+// detailMapping anonymizes every ID, text and object among an event's details, whichever fields hold them.
+func (s *Scrubber) detailMapping() record.Mapping {
+	return record.Mapping{ID: s.anonymousID, Text: s.name, Extra: s.anonymousValues}
 }
 
 func (s *Scrubber) anonymousRow(extra record.Extra) record.Extra {

@@ -6,28 +6,12 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/registry"
 )
 
-// anonymousPlay builds an impact, a move or a correction anew. It returns nil for any other event.
-func (s *Scrubber) anonymousPlay(e record.Custom) record.Event {
-	var built record.Custom
-	if impact, ok := e.Impact(); ok {
-		impact.Shot = s.anonymousID("shot", impact.Shot)
-		if !impact.Target.IsZero() {
-			impact.Target = s.anonymousID("target", impact.Target)
-		}
-		impact.Part = s.name("part", impact.Part)
-		s.anonymousHits(impact.Hits)
-		built = impact.Event()
-	} else if move, ok := e.Move(); ok {
-		move.Controls, move.State = s.anonymousValues(move.Controls), s.anonymousValues(move.State)
-		move.Outside = s.name("outside", move.Outside)
-		built = move.Event()
-	} else if correction, ok := e.Correction(); ok {
-		built = correction.Event()
-	} else {
-		return nil
-	}
+// anonymousPlay builds an event such as a move anew from its details. The event must fit its type t.
+func (s *Scrubber) anonymousPlay(e record.Custom, t *registry.Type) record.Event {
+	built := record.Custom{T: e.T, Name: t.Name, Extra: record.Extra(t.Rewrite(e, s.detailMapping(), ""))}
 	built.Client = s.anonymousID("client", e.Client)
 	if kept := s.keptFields(e.Extra, built.Extra); kept != "" && !s.keeps("controls") && !s.keeps("state") {
 		built.Extra = built.Extra[:len(built.Extra)-1] + "," + kept[1:]
@@ -39,7 +23,7 @@ func (s *Scrubber) anonymousPlay(e record.Custom) record.Event {
 var plainValue = regexp.MustCompile(`^(true|false|null|\[?(-?\d{1,6}(\.\d+)?([eE]-\d+)?,? ?){1,4}\]?)$`)
 
 // anonymousValues keeps a move's controls or state comparable: values that differed still do.
-func (s *Scrubber) anonymousValues(values record.Extra) record.Extra {
+func (s *Scrubber) anonymousValues(_ string, values record.Extra) record.Extra {
 	object, _, err := loosejson.Scan([]byte(values))
 	if err != nil || !object.IsObject() {
 		return ""

@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -105,7 +104,7 @@ func (s *survey) add(event record.Event) {
 	case record.Custom:
 		if isMesh(e) {
 			s.meshes = append(s.meshes, e)
-		} else if strings.EqualFold(e.Name, "move") {
+		} else if e.Known() == "move" {
 			s.spellings.see("client", e.Client)
 		}
 	}

@@ -116,6 +116,14 @@ func TestTablesHaveTheDiagnosis(t *testing.T) {
 	}
 }
 
+func TestRareEventsTellRecordingsApartInAnyCase(t *testing.T) {
+	for name, want := range map[string]bool{"correction": true, "Correction": true, "IMPACT": true, "move": false} {
+		if got := tellsApart(record.Custom{Name: name}, 1); got != want {
+			t.Errorf("%s: got %t, want %t", name, got, want)
+		}
+	}
+}
+
 func TestOnlyWhatIsNewIsAdded(t *testing.T) {
 	dir, elsewhere := t.TempDir(), t.TempDir()
 	must(run(dir, shooting))

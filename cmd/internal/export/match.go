@@ -69,7 +69,7 @@ func tellsApart(e record.Event, n int) bool {
 	case record.Shot, record.Verdict:
 		return true
 	case record.Custom:
-		return e.Name == "correction" || e.Name == "impact" || n%sampled == 0
+		return e.Known() == "correction" || e.Known() == "impact" || n%sampled == 0
 	}
 	return n%sampled == 0
 }

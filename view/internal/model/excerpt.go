@@ -109,7 +109,7 @@ func (e *excerpt) add(event record.Event, clock time.Duration) {
 			e.verdicts = append(e.verdicts, ev)
 		}
 	case record.Custom:
-		if ev.Client == e.client && ev.Name == "move" {
+		if ev.Client == e.client && ev.Known() == "move" {
 			ev.T = clock
 			e.moves = append(e.moves, ev)
 		}

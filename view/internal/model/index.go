@@ -158,7 +158,7 @@ func (x *Index) Add(event record.Event) {
 			c.newest.Set = false
 		}
 	case record.Custom:
-		switch e.Name {
+		switch e.Known() {
 		case "change":
 			x.Marks = append(x.Marks, Mark{x.Clock, e.Name, e.Extra.Get("text")})
 		case "join", "leave":
