@@ -11,6 +11,8 @@ import (
 
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
+	"github.com/hindsight/hindsight/record/internal/registry"
+	"github.com/hindsight/hindsight/record/internal/tracelog"
 )
 
 // ParseJSON reads one line of a trace.
@@ -29,8 +31,8 @@ var errNoType = errors.New(`the event has no "type"`)
 
 // parser turns JSON objects into events. It reuses one list of entities. The zero parser makes no repairs.
 type parser struct {
-	allowed oddities // the repairs that it may make
-	found   oddities // since this was last cleared
+	allowed tracelog.Oddities // the repairs that it may make
+	found   tracelog.Oddities // since this was last cleared
 
 	entities     []Entity
 	entity       Entity
@@ -45,11 +47,11 @@ type parser struct {
 }
 
 // repair notes a repair, and reports whether it may be made.
-func (p *parser) repair(o oddity) bool {
-	if p.allowed>>o&1 == 0 {
+func (p *parser) repair(o tracelog.Oddities) bool {
+	if p.allowed&o == 0 {
 		return false
 	}
-	p.found.add(o)
+	p.found |= o
 	return true
 }
 
@@ -59,13 +61,13 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 		return nil, err
 	}
 	kind := strings.ToLower(strings.TrimSpace(name))
-	if builtIn, known := typesByName[kind]; known {
+	if builtIn, known := typesByName[kind]; known && !builtIn.role.IsCustom() {
 		before := p.found
 		e, err := p.parseAs(builtIn.zero, v)
 		if err == nil {
 			return e, nil
 		}
-		if builtIn.core {
+		if builtIn.role != registry.Auxiliary {
 			return nil, fmt.Errorf("%s: %w", kind, err)
 		}
 		p.found = before
@@ -75,7 +77,7 @@ func (p *parser) event(v loosejson.Value) (Event, error) {
 
 func typeOf(v loosejson.Value) (string, error) {
 	for key, value := range v.Members() {
-		if name, _ := key.Text(); sameKey(name, "type") {
+		if key.IsKey("type") {
 			text, ok := value.Text()
 			if !ok {
 				return "", fmt.Errorf(`"type" %w`, mustBe("text", value))
@@ -103,26 +105,6 @@ func (p *parser) parseAs(start Event, v loosejson.Value) (Event, error) {
 	return Clone(*session), nil // it outlives the parser's list of entities
 }
 
-// sameKey reports whether got is want in any case, with or without separators.
-func sameKey(got []byte, want string) bool {
-	if string(got) == want {
-		return true
-	}
-	i := 0
-	for n, c := range got {
-		if i < len(want) && want[i] == '_' {
-			if i++; (c == '_' || c == '-' || c == ' ') && n > 0 {
-				continue
-			}
-		}
-		if i == len(want) || c|0x20 != want[i]|0x20 {
-			return false
-		}
-		i++
-	}
-	return i == len(want)
-}
-
 // members is what has been read of one object.
 type members struct {
 	seen  uint32 // a bit for each field
@@ -144,7 +126,7 @@ func (p *parser) object(v loosejson.Value, s *schema, typed bool) error {
 	var read members
 	for key, value := range v.Members() {
 		name, _ := key.Text()
-		if typed && sameKey(name, "type") {
+		if typed && loosejson.SameKey(name, "type") {
 			typed = false
 			continue
 		}
@@ -153,7 +135,7 @@ func (p *parser) object(v loosejson.Value, s *schema, typed bool) error {
 		}
 	}
 	for i, f := range s.fields {
-		if f.presence == required && !read.has(i) {
+		if f.is(required) && !read.has(i) {
 			return fmt.Errorf("%q is missing", f.key)
 		}
 	}
@@ -198,7 +180,7 @@ func (p *parser) leaves(s *schema, i int, v loosejson.Value) bool {
 
 func (s *schema) find(name []byte) int {
 	for i := range s.fields {
-		if key := s.fields[i].key; len(name) > 0 && name[0]|0x20 == key[0] && sameKey(name, key) {
+		if key := s.fields[i].key; len(name) > 0 && name[0]|0x20 == key[0] && loosejson.SameKey(name, key) {
 			return i
 		}
 	}
@@ -208,22 +190,22 @@ func (s *schema) find(name []byte) int {
 // field reads field i. If the value is not taken, it belongs with the unknown fields.
 func (p *parser) field(s *schema, i int, v loosejson.Value) (taken bool, err error) {
 	f := &s.fields[i]
-	if f.presence != required && v.IsNull() {
+	if !f.is(required) && v.IsNull() {
 		return false, nil
 	}
 	allowed := p.allowed
-	if f.presence == loose { // another form is the game's own, and needs no repair
+	if f.is(loose) { // another form is the game's own, and needs no repair
 		p.allowed = 0
 	}
 	spelledZ, err := p.value(f.value, v)
 	p.allowed = allowed
 	if err != nil {
-		if f.presence == loose || f.presence == optional && string(v) == "false" {
+		if f.is(loose) || f.is(optional) && string(v) == "false" {
 			return false, nil
 		}
 		return false, err
 	}
-	spelledZero := f.presence != required && isZero(f.value)
+	spelledZero := !f.is(required) && isZero(f.value)
 	if s.zeros == nil {
 		return !spelledZero, nil
 	}
@@ -247,7 +229,7 @@ func (p *parser) startList() {
 	if p.entities == nil {
 		p.entities, p.entitySchema = []Entity{}, p.entity.schema()
 		for i, f := range p.entitySchema.fields {
-			if f.presence == required {
+			if f.is(required) {
 				p.rowNeeds |= 1 << i
 			}
 		}
@@ -262,7 +244,7 @@ func (p *parser) list(v loosejson.Value) ([]Entity, error) {
 	}
 	p.startList()
 	if !v.IsArray() {
-		if (v.IsNull() || v.IsObject() && len(v.AppendCompact(nil)) == len("{}")) && p.repair(emptyList) {
+		if (v.IsNull() || v.IsObject() && len(v.AppendCompact(nil)) == len("{}")) && p.repair(tracelog.EmptyList) {
 			return slices.Clip(p.entities), nil
 		}
 		return nil, mustBe("a list of entities", v)
@@ -357,10 +339,7 @@ func (p *parser) nested(to nested, v loosejson.Value) error {
 }
 
 // parseList reads a list of objects. It returns nil only with an error.
-func parseList[T any, P interface {
-	*T
-	nested
-}](p *parser, v loosejson.Value) ([]T, error) {
+func parseList[T any, P nestedPointer[T]](p *parser, v loosejson.Value) ([]T, error) {
 	if !v.IsArray() {
 		return nil, mustBe("a list", v)
 	}

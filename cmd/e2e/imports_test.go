@@ -16,9 +16,10 @@ func TestImportsRunOneWay(t *testing.T) {
 	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
 		imports := strings.Fields(line)
 		for _, rule := range [][2]string{ // these packages must not import those
+			{`^\./`, `^\./docs`},
 			{`^\./record`, `^\./(sim|view|cmd)`},
 			{`^\./record/geom`, `^\./`},
-			{`^\./record/internal/(codec|container|loosejson)$`, `^\./`},
+			{`^\./record/internal/(codec|container|loosejson|registry)$`, `^\./`},
 			{`^\./record/internal/codec/v1`, `^\./record$`},
 			{`^\./view`, `^\./(sim|cmd)`},
 			{`^\./view(/ui|/raster|/internal/.*)?$`, `^(os|net)\b`},
