@@ -106,85 +106,86 @@ func spell(id record.ID) string {
 	return id.String()
 }
 
+// A check looks for one family of problems. It knows no other check, and its memory is bounded.
+type check interface {
+	// add takes each event in the order written, starting with the session.
+	// The event and its slices are reused, so a check copies what it keeps.
+	add(e *event)
+	// problems returns what the events so far show. It may be called again after more events.
+	problems(recording *contents) []Problem
+}
+
+// newChecks lists every check. Of two problems with one title, that of the earlier check is reported.
+func newChecks(s record.Session) []check {
+	return []check{
+		new(nameCheck),
+		new(clock),
+		newIdentities(),
+		new(rosters),
+		new(space),
+		newTrials(s),
+		new(rotations),
+		new(jumps),
+	}
+}
+
+// nameCheck makes a check of names.
+type nameCheck struct{ names }
+
+func (n *nameCheck) add(e *event) { n.names.add(e.Event, e.at) }
+
+// event is an event of the recording, with what several checks need of it worked out once.
+type event struct {
+	record.Event
+	at      Place
+	shot    record.ShotDetails    // zero unless it is a shot
+	verdict record.VerdictDetails // zero unless it is a verdict
+}
+
 // Checker looks for problems in the events of one recording.
 type Checker struct {
-	session record.Session
-	line    int // of the event in hand, if that is known
-
-	contents  contents
-	names     names
-	clock     clock
-	pairing   pairing
-	rosters   rosters
-	space     space
-	trials    trials
-	rotations rotations
-	jumps     jumps
+	checks   []check
+	contents contents
+	line     int   // of the event being added, if that is known
+	current  event // kept here so that adding an event allocates nothing
 }
 
 // New starts on a recording.
 func New(s record.Session) *Checker {
-	c := &Checker{session: s}
-	c.rotations.addScenery(s.Scenery)
-	c.names.add(s, Place{Type: "session"})
+	c := &Checker{checks: newChecks(s), contents: contents{session: s, counts: map[string]int{}}}
+	for _, check := range c.checks {
+		check.add(&event{Event: s, at: Place{Type: "session"}})
+	}
 	return c
 }
 
 // Add takes the next event, and keeps none of its memory.
-func (c *Checker) Add(event record.Event) {
-	at := Place{Line: c.line, Type: event.Type(), T: event.Time().Seconds()}
-	switch e := event.(type) {
-	case record.Tick:
-		c.clock.add(&c.clock.ticks, float64(e.Tick), at)
-		c.rosters.ticks.add(e.Entities, at)
-		c.space.addTick(e.Entities, at)
-		c.rotations.add(e.Entities, at)
-		c.jumps.add(e.Tick, e.Entities, at)
+func (c *Checker) Add(next record.Event) {
+	e := &c.current
+	*e = event{Event: next, at: Place{Line: c.line, Type: next.Type(), T: next.Time().Seconds()}}
+	switch v := next.(type) {
 	case record.Snapshot:
-		at.Client = e.Client
-		if e.Dropped == "" {
-			c.clock.add(&c.clock.snapshots, float64(e.Tick), at)
-			c.jumps.add(e.Tick, e.Entities, at)
-		}
+		e.at.Client = v.Client
 	case record.Frame:
-		at.Client = e.Client
-		c.clock.add(&c.clock.frames, e.RenderTick, at)
-		c.pairing.addFrame(at)
-		c.rosters.frames.add(e.Entities, at)
-		c.space.addFrame(e.Entities, at)
-		c.rotations.add(e.Entities, at)
-		c.trials.addFrame(&e)
+		e.at.Client = v.Client
 	case record.Shot:
-		at.Client, at.Shot = e.Client, e.Shot
-		details := e.Details()
-		c.clock.order(at)
-		c.contents.addShot(&e, &details)
-		c.pairing.addShot(&e, &details, at)
-		c.trials.addShot(&e, &details, at)
+		e.at.Client, e.at.Shot, e.shot = v.Client, v.Shot, v.Details()
 	case record.Verdict:
-		at.Client, at.Shot = e.Client, e.Shot
-		details := e.Details()
-		c.clock.order(at)
-		c.contents.addVerdict(&e, &details)
-		if !details.Bot {
-			c.pairing.addVerdict(&e, &details, at)
-			c.rosters.addVerdict(&e, at)
-			c.trials.addVerdict(&e, &details, at)
-		}
-	case record.Custom:
-		c.trials.addMesh(e)
+		e.at.Client, e.at.Shot, e.verdict = v.Client, v.Shot, v.Details()
 	}
-	c.contents.add(event)
-	c.names.add(event, at)
+	c.contents.add(e)
+	for _, check := range c.checks {
+		check.add(e)
+	}
 }
 
 // Problems returns those that the events so far show: the mistakes, and then the doubts. More events may be added
 // afterwards. It takes up to some tens of milliseconds, so call it at the end or now and then, not for each event.
 func (c *Checker) Problems() []Problem {
-	all := slices.Concat(
-		c.names.problems(&c.contents), c.clock.problems(c.session.TickRate), c.pairing.problems(), c.rosters.problems(&c.contents),
-		c.space.problems(), c.trials.problems(c.session), c.rotations.problems(c.session), c.jumps.problems(),
-	)
+	var all []Problem
+	for _, check := range c.checks {
+		all = append(all, check.problems(&c.contents)...)
+	}
 	slices.SortStableFunc(all, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(min(len(a.Or), 1), min(len(b.Or), 1)), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))
 	})

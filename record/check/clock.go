@@ -38,8 +38,31 @@ const (
 	maxStretches = 2048
 )
 
-func (c *clock) add(p *pace, tick float64, at Place) {
-	c.order(at)
+func (c *clock) add(e *event) {
+	switch v := e.Event.(type) {
+	case record.Tick:
+		c.ticks.add(float64(v.Tick), e.at)
+	case record.Snapshot:
+		if v.Dropped != "" {
+			return
+		}
+		c.snapshots.add(float64(v.Tick), e.at)
+	case record.Frame:
+		c.frames.add(v.RenderTick, e.at)
+	case record.Shot, record.Verdict: // only their order matters
+	default:
+		return
+	}
+	// Threads can write events a little out of order, but not by seconds.
+	back := c.last.Type != "" && e.at.T < c.last.T-2
+	if back && c.stepBack.n == 0 {
+		c.backFrom = c.last
+	}
+	c.stepBack.count(back, e.at)
+	c.last = e.at
+}
+
+func (p *pace) add(tick float64, at Place) {
 	if p.first.Type == "" {
 		*p = pace{client: at.Client, first: at, tick: tick, t: at.T}
 	}
@@ -55,16 +78,6 @@ func (c *clock) add(p *pace, tick float64, at Place) {
 		return
 	}
 	p.tick, p.t = tick, at.T
-}
-
-// order notes an event that is out of the order of time by more than threads would put it.
-func (c *clock) order(at Place) {
-	back := c.last.Type != "" && at.T < c.last.T-2
-	if back && c.stepBack.n == 0 {
-		c.backFrom = c.last
-	}
-	c.stepBack.count(back, at)
-	c.last = at
 }
 
 // measured is a stream's ticks in a unit of t.
@@ -101,7 +114,8 @@ func within(x, of, share float64) bool { return math.Abs(x/of-1) <= share }
 // usualRates are those that games are set to. A server that falls behind does not land on one.
 var usualRates = []float64{10, 15, 20, 24, 25, 30, 32, 40, 45, 48, 50, 60, 62.5, 64, 66.67, 72, 90, 100, 120, 125, 128, 144, 240}
 
-func (c *clock) problems(tickRate float64) (all []Problem) {
+func (c *clock) problems(recording *contents) (all []Problem) {
+	tickRate := recording.session.TickRate
 	var leader *pace
 	var lead measured
 	for _, p := range []*pace{&c.ticks, &c.snapshots, &c.frames} {

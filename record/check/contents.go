@@ -17,9 +17,10 @@ type Piece struct {
 	Adds string `json:"adds"`
 }
 
-// contents counts what a recording has.
+// contents is what a recording has: its session, and a count of each piece. Every check may consult it.
 type contents struct {
-	counts map[string]int // by the name of a Piece
+	session record.Session
+	counts  map[string]int // by the name of a Piece
 	// These decide which pieces the game has any use for.
 	solid, projectiles bool
 }
@@ -28,9 +29,6 @@ type contents struct {
 const maxTypes = 256
 
 func (c *contents) note(name string, present bool) {
-	if c.counts == nil {
-		c.counts = map[string]int{}
-	}
 	if present && (len(c.counts) < maxTypes || c.counts[name] > 0 || strings.Contains(name, ".")) {
 		c.counts[name]++
 	}
@@ -41,19 +39,31 @@ func (c *contents) has(name string) bool { return c.counts[name] > 0 }
 // firstOfKind is how many events of a type are looked into for what they all have.
 const firstOfKind = 8
 
-func (c *contents) add(event record.Event) {
-	name := event.Type()
-	switch e := event.(type) {
+func (c *contents) add(e *event) {
+	name := e.at.Type
+	switch v := e.Event.(type) {
 	case record.Frame:
-		if c.counts[name] < firstOfKind || c.has("frame.camera") && e.Extra != "" {
-			c.note("frame.camera", c.has("frame.camera") || e.Camera().Set)
+		if c.counts[name] < firstOfKind || c.has("frame.camera") && v.Extra != "" {
+			c.note("frame.camera", c.has("frame.camera") || v.Camera().Set)
 		}
-		c.addRows(e.Entities)
+		c.addRows(v.Entities)
 	case record.Tick:
-		c.addRows(e.Entities)
+		c.addRows(v.Entities)
+	case record.Shot:
+		c.projectiles = c.projectiles || e.shot.Projectile
+		c.note("shot.shooter", !v.Shooter.IsZero())
+		c.note("shot.weapon", e.shot.Weapon != "")
+		c.note("shot.wall", e.shot.Wall.Set)
+	case record.Verdict:
+		c.note("verdict.rewind_tick", v.RewindTick.Set)
+		c.note("verdict.rewound", v.Rewound != nil)
+		c.note("verdict.origin", v.Origin.Set && v.Aim.Set)
+		c.note("verdict.render_tick", v.RenderTick.Set)
+		c.note("verdict.received", v.Received.Set)
+		c.note("verdict.path", len(e.verdict.Path) > 0)
 	case record.Custom:
 		name = strings.ToLower(name)
-		if c.counts[name] < firstOfKind && ownForms[name] != nil && !ownForms[name](e) {
+		if c.counts[name] < firstOfKind && ownForms[name] != nil && !ownForms[name](v) {
 			return
 		}
 	}
@@ -66,24 +76,9 @@ func (c *contents) addRows(rows []record.Entity) {
 	}
 }
 
-func (c *contents) addShot(e *record.Shot, d *record.ShotDetails) {
-	c.projectiles = c.projectiles || d.Projectile
-	c.note("shot.shooter", !e.Shooter.IsZero())
-	c.note("shot.weapon", d.Weapon != "")
-	c.note("shot.wall", d.Wall.Set)
-}
-
-func (c *contents) addVerdict(e *record.Verdict, d *record.VerdictDetails) {
-	c.note("verdict.rewind_tick", e.RewindTick.Set)
-	c.note("verdict.rewound", e.Rewound != nil)
-	c.note("verdict.origin", e.Origin.Set && e.Aim.Set)
-	c.note("verdict.render_tick", e.RenderTick.Set)
-	c.note("verdict.received", e.Received.Set)
-	c.note("verdict.path", len(d.Path) > 0)
-}
-
 // pieces returns what the recording has, and what else this game could use.
-func (c *contents) pieces(s record.Session) (has, missing []Piece) {
+func (c *contents) pieces() (has, missing []Piece) {
+	s := c.session
 	has, missing = []Piece{}, []Piece{}
 	list := func(name string, count int, wanted bool, adds string) {
 		if count > 0 {

@@ -13,7 +13,8 @@ import (
 // This file draws conclusions from the trials. The strongest evidence is a server that contradicts itself:
 // its verdict, its ray and its rewound hitboxes come from one test, so they agree however faulty the netcode is.
 
-func (t *trials) problems(s record.Session) []Problem {
+func (t *trials) problems(recording *contents) []Problem {
+	s := recording.session
 	j, all := newJudge(s, t), readings(s)
 	onServer := func(t *trial) *attempt { return &t.server }
 	// Where the server does not say what it tested, the screen stands in.

@@ -50,7 +50,18 @@ const (
 	maxStall = 15
 )
 
-func (j *jumps) add(tick int64, rows []record.Entity, at Place) {
+func (j *jumps) add(e *event) {
+	switch v := e.Event.(type) {
+	case record.Tick:
+		j.addList(v.Tick, v.Entities, e.at)
+	case record.Snapshot:
+		if v.Dropped == "" {
+			j.addList(v.Tick, v.Entities, e.at)
+		}
+	}
+}
+
+func (j *jumps) addList(tick int64, rows []record.Entity, at Place) {
 	if j.source.Type == "" || j.source.Type != "tick" && at.Type == "tick" {
 		*j = jumps{source: at}
 	}
@@ -130,7 +141,7 @@ func lengthOf(rows []record.Entity) float64 {
 	return w.Bodies[0].Length()
 }
 
-func (j *jumps) problems() []Problem {
+func (j *jumps) problems(*contents) []Problem {
 	if j.found.n == 0 || j.lifeChanged {
 		return nil
 	}

@@ -45,7 +45,7 @@ func Read(r *record.Reader) (*Report, error) {
 	}
 
 	report := &Report{Mistakes: append([]Problem{}, bad...), Doubts: []Problem{}, Warnings: []string{}}
-	report.Has, report.Missing = c.contents.pieces(c.session)
+	report.Has, report.Missing = c.contents.pieces()
 	for _, w := range r.Warnings() {
 		report.Warnings = append(report.Warnings, explain.Printable(w.Text))
 	}

@@ -58,13 +58,20 @@ func (r *roster) add(rows []record.Entity, at Place) {
 	}
 }
 
-func (r *rosters) addVerdict(e *record.Verdict, at Place) {
-	if len(e.Rewound) == 0 {
-		return
-	}
-	r.rewound.add(e.Rewound, at)
-	if e.Outcome == record.Hit && !e.Target.IsZero() {
-		r.strayTargets.count(record.Find(e.Rewound, e.Target) == nil, at)
+func (r *rosters) add(e *event) {
+	switch v := e.Event.(type) {
+	case record.Tick:
+		r.ticks.add(v.Entities, e.at)
+	case record.Frame:
+		r.frames.add(v.Entities, e.at)
+	case record.Verdict:
+		if len(v.Rewound) == 0 || e.verdict.Bot {
+			return
+		}
+		r.rewound.add(v.Rewound, e.at)
+		if v.Outcome == record.Hit && !v.Target.IsZero() {
+			r.strayTargets.count(record.Find(v.Rewound, v.Target) == nil, e.at)
+		}
 	}
 }
 

@@ -51,17 +51,20 @@ const (
 	fastTurn = 15
 )
 
-func (r *rotations) addScenery(rows []record.Entity) {
-	for i := range rows {
-		r.server.addAngle(rows[i].Angle, Place{Type: "session", Entity: rows[i].ID})
+func (r *rotations) add(e *event) {
+	switch v := e.Event.(type) {
+	case record.Session:
+		for _, row := range v.Scenery {
+			r.server.addAngle(row.Angle, e.at.of(row.ID))
+		}
+	case record.Tick:
+		r.server.add(v.Entities, e.at)
+	case record.Frame:
+		r.client.add(v.Entities, e.at)
 	}
 }
 
-func (r *rotations) add(rows []record.Entity, at Place) {
-	t := &r.client
-	if at.Type == "tick" {
-		t = &r.server
-	}
+func (t *turning) add(rows []record.Entity, at Place) {
 	if t.lists == 0 {
 		t.source = at
 	}
@@ -128,10 +131,10 @@ func (t *turning) addQuat(row *record.Entity, at Place) {
 	}
 }
 
-func (r *rotations) problems(s record.Session) (all []Problem) {
+func (r *rotations) problems(recording *contents) (all []Problem) {
 	for _, t := range []*turning{&r.server, &r.client} {
 		all = append(all, t.degrees()...)
-		all = append(all, t.wFirst(s.Details().Up)...)
+		all = append(all, t.wFirst(recording.session.Details().Up)...)
 	}
 	return all
 }

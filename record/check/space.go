@@ -39,10 +39,19 @@ const (
 	farOff = 3
 )
 
-func (s *space) addTick(rows []record.Entity, at Place) {
+func (s *space) add(e *event) {
 	if s.astray.of >= maxComparisons {
 		return
 	}
+	switch v := e.Event.(type) {
+	case record.Tick:
+		s.addTick(v.Entities, e.at)
+	case record.Frame:
+		s.addFrame(v.Entities, e.at)
+	}
+}
+
+func (s *space) addTick(rows []record.Entity, at Place) {
 	s.latest = at.T
 	s.trails = slices.DeleteFunc(s.trails, func(t trail) bool { return record.Find(rows, t.id) == nil })
 	for i := 0; i < len(rows) && len(s.trails) < maxTrails; i++ {
@@ -58,7 +67,7 @@ func (s *space) addTick(rows []record.Entity, at Place) {
 
 func (s *space) addFrame(rows []record.Entity, at Place) {
 	s.frames++
-	if s.frames%compareEvery != 0 || s.astray.of >= maxComparisons || math.Abs(at.T-s.latest) > freshFrame {
+	if s.frames%compareEvery != 0 || math.Abs(at.T-s.latest) > freshFrame {
 		return
 	}
 	for _, t := range s.trails {
@@ -89,7 +98,7 @@ func (t *trail) isFarFrom(p geom.Vec) bool {
 	return true
 }
 
-func (s *space) problems() []Problem {
+func (s *space) problems(*contents) []Problem {
 	if !s.astray.atLeast(10, 50) {
 		return nil
 	}

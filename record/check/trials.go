@@ -67,7 +67,24 @@ const (
 	freshFrame = 0.25
 )
 
+func newTrials(record.Session) *trials { return new(trials) }
+
 func (t *trials) full() bool { return len(t.all) >= maxTrials || t.rows >= maxTrialRows }
+
+func (t *trials) add(e *event) {
+	switch v := e.Event.(type) {
+	case record.Frame:
+		t.addFrame(&v)
+	case record.Shot:
+		t.addShot(&v, &e.shot, e.at)
+	case record.Verdict:
+		if !e.verdict.Bot {
+			t.addVerdict(&v, &e.verdict, e.at)
+		}
+	case record.Custom:
+		t.addMesh(v)
+	}
+}
 
 func (t *trials) addFrame(e *record.Frame) {
 	if t.full() {

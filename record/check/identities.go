@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -9,8 +10,9 @@ import (
 	"github.com/hindsight/hindsight/record/geom"
 )
 
-// pairing looks at whether the two sides name clients and shots alike, so that each verdict finds its shot.
-type pairing struct {
+// identities looks at whether the two sides name clients and shots alike, so that each verdict finds its shot.
+// It cannot use package pairing, which trusts those names.
+type identities struct {
 	shots, verdicts []pull
 	drawing         map[record.ID]bool // the clients with frames
 	firstFrame      Place
@@ -33,42 +35,38 @@ const (
 	maxClients = 1024
 )
 
-func (p *pairing) addFrame(at Place) {
-	if p.drawing == nil {
-		p.drawing, p.firstFrame = map[record.ID]bool{}, at
-	}
-	if len(p.drawing) < maxClients {
-		p.drawing[at.Client] = true
+func newIdentities() *identities {
+	return &identities{drawing: map[record.ID]bool{}, lastShot: map[record.ID]pull{}}
+}
+
+func (p *identities) add(e *event) {
+	switch v := e.Event.(type) {
+	case record.Frame:
+		if len(p.drawing) == 0 {
+			p.firstFrame = e.at
+		}
+		if len(p.drawing) < maxClients {
+			p.drawing[v.Client] = true
+		}
+	case record.Shot:
+		p.addShot(pull{e.at, record.Some(v.RenderTick), record.Some(v.Aim), e.shot.Pellet.Set, e.shot.Projectile})
+	case record.Verdict:
+		n := len(p.verdicts)
+		samePull := n > 0 && p.verdicts[n-1].Client == v.Client && p.verdicts[n-1].Shot == v.Shot
+		if n < maxPulls && !samePull && !e.verdict.Bot {
+			p.verdicts = append(p.verdicts, pull{Place: e.at, claim: cmp.Or(v.RenderTick, v.RewindTick), aim: v.Aim, pellet: e.verdict.Pellet.Set})
+		}
 	}
 }
 
-func (p *pairing) addShot(e *record.Shot, d *record.ShotDetails, at Place) {
-	if len(p.shots) >= maxPulls {
+func (p *identities) addShot(shot pull) {
+	last := p.lastShot[shot.Client]
+	if len(p.shots) >= maxPulls || shot.pellet && last.Shot == shot.Shot && last.T == shot.T {
 		return
 	}
-	if p.lastShot == nil {
-		p.lastShot = map[record.ID]pull{}
-	}
-	shot := pull{at, record.Some(e.RenderTick), record.Some(e.Aim), d.Pellet.Set, d.Projectile}
-	last := p.lastShot[e.Client]
-	if shot.pellet && last.Shot == e.Shot && last.T == at.T {
-		return
-	}
-	p.reused.count(last.Shot == e.Shot && (!shot.pellet || last.claim != shot.claim), at)
-	p.lastShot[e.Client] = shot
+	p.reused.count(last.Shot == shot.Shot && (!shot.pellet || last.claim != shot.claim), shot.Place)
+	p.lastShot[shot.Client] = shot
 	p.shots = append(p.shots, shot)
-}
-
-func (p *pairing) addVerdict(e *record.Verdict, d *record.VerdictDetails, at Place) {
-	n := len(p.verdicts)
-	if n >= maxPulls || n > 0 && p.verdicts[n-1].Client == e.Client && p.verdicts[n-1].Shot == e.Shot {
-		return
-	}
-	verdict := pull{Place: at, claim: e.RewindTick, aim: e.Aim, pellet: d.Pellet.Set}
-	if e.RenderTick.Set {
-		verdict.claim = e.RenderTick
-	}
-	p.verdicts = append(p.verdicts, verdict)
 }
 
 // follows reports whether a verdict comes when this shot's would. A merge may leave the clocks a little apart.
@@ -115,7 +113,7 @@ type sides struct {
 	shots, verdicts  map[record.ID][]pull
 }
 
-func (p *pairing) sides() (s sides) {
+func (p *identities) sides() (s sides) {
 	if len(p.shots) == 0 || len(p.verdicts) == 0 {
 		return s
 	}
@@ -136,7 +134,7 @@ const (
 	shotFix     = `Send the client's own number for the shot to the server, and write that as "shot" on both sides.`
 )
 
-func (p *pairing) problems() (all []Problem) {
+func (p *identities) problems(*contents) (all []Problem) {
 	if p.reused.atLeast(4, 50) {
 		all = append(all, Problem{
 			Kind: ShotIDs, Title: "shots share one ID", Place: p.reused.first,
