@@ -15,7 +15,8 @@ import (
 
 func (t *trials) problems(recording *contents) []Problem {
 	s := recording.session
-	j, all := newJudge(s, t), readings(s)
+	j := &judge{session: s, tolerance: s.Details().Tolerance.Value, meshes: t.meshes, walls: t.walls}
+	all := readings(s)
 	onServer := func(t *trial) *attempt { return &t.server }
 	// Where the server does not say what it tested, the screen stands in.
 	onScreen := func(t *trial) *attempt {
@@ -179,7 +180,7 @@ func (t *trials) reread(j *judge, readings []*reading, side func(*trial) *attemp
 	}
 	switch {
 	case best != nil:
-		return best.problems(wrong, server, t.serverAims())
+		return best.problems(wrong, server, slices.ContainsFunc(t.all, func(t *trial) bool { return t.server.own }))
 	case server && wrong.atLeast(5, 20):
 		return []Problem{{
 			Kind: Contradiction, Title: "verdicts do not follow from what was recorded", Place: wrong.first,
@@ -245,11 +246,7 @@ func (t *trials) muzzlesOverhead(j *judge) []Problem {
 	return []Problem{p}
 }
 
-// serverAims reports whether verdicts have rays of their own.
-func (t *trials) serverAims() bool {
-	return slices.ContainsFunc(t.all, func(t *trial) bool { return t.server.own })
-}
-
+// problems words the result. serverAims says whether any verdict has a ray of its own.
 func (r *rereading) problems(wrong share, server, serverAims bool) []Problem {
 	evidence := "the server's own rewound hitboxes"
 	if !server {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/walls"
 	"github.com/hindsight/hindsight/record/internal/world"
 	"github.com/hindsight/hindsight/record/level"
 )
@@ -22,17 +23,10 @@ const (
 type judge struct {
 	session   record.Session
 	tolerance float64
-	meshes    []record.Custom // not yet in level
+	meshes    []record.Custom // not yet in level and walls
+	walls     walls.Rule
 	level     level.Level
 	scratch   world.World
-}
-
-func newJudge(s record.Session, t *trials) *judge {
-	j := &judge{session: s, tolerance: s.Details().Tolerance.Value}
-	if !t.walls {
-		j.meshes = t.meshes
-	}
-	return j
 }
 
 // graze is the share of a hitbox's size by which a ray may be on the wrong side of it.
@@ -121,11 +115,11 @@ func (j *judge) covered(ray geom.Ray, radius float64, r *reading) bool {
 			return true
 		}
 	}
-	for _, e := range j.meshes {
-		if mesh, _ := e.Mesh(); mesh != nil {
+	for ; len(j.meshes) > 0 && j.walls.MeshStopsShots(); j.meshes = j.meshes[1:] {
+		if mesh, _ := j.meshes[0].Mesh(); mesh != nil {
 			j.level.Add(mesh)
+			j.walls.AddMesh(mesh)
 		}
 	}
-	j.meshes = nil
-	return j.level.Cast(ray).Set
+	return j.walls.MeshStopsShots() && j.level.Cast(ray).Set
 }

@@ -1,31 +1,33 @@
 package check
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/pairing"
+	"github.com/hindsight/hindsight/record/internal/tickline"
+	"github.com/hindsight/hindsight/record/internal/walls"
 	"github.com/hindsight/hindsight/record/internal/world"
 )
 
 // trials keeps the first shots of a recording with the hitboxes near them, to be judged again under each reading.
 type trials struct {
 	all     []*trial
-	waiting map[shotKey]*trial // fired, and not judged
-	screens map[record.ID]*screen
 	rows    int // that all hold
+	screens map[record.ID]*screen
 	scratch world.World
 
-	meshes    []record.Custom
-	meshBytes int
-	walls     bool // the game records them, so a mesh stops no shot
-}
+	line   *tickline.Line
+	ledger *pairing.Ledger[*trial] // a shot that is not on trial has nil
+	newest *pairing.Entry[*trial]  // that of the last trial
 
-type shotKey struct {
-	client, shot record.ID
-	pellet       record.Opt[int64]
+	meshes    []record.Custom // left unparsed, since most recordings never need them
+	meshBytes int
+	walls     walls.Rule // has not been given the meshes
 }
 
 // screen is a client's last frame.
@@ -60,6 +62,7 @@ type attempt struct {
 const (
 	maxTrials    = 400
 	maxTrialRows = 12_000
+	maxScreens   = 64
 	// maxPellets keeps a shotgun from using up the trials.
 	maxPellets   = 3
 	maxMeshBytes = 8 << 20
@@ -67,82 +70,73 @@ const (
 	freshFrame = 0.25
 )
 
-func newTrials(record.Session) *trials { return new(trials) }
+func newTrials(s record.Session) *trials {
+	line := tickline.New(s)
+	return &trials{screens: map[record.ID]*screen{}, line: line, ledger: pairing.New[*trial](s, line)}
+}
 
+// full reports whether no more trials may be opened.
 func (t *trials) full() bool { return len(t.all) >= maxTrials || t.rows >= maxTrialRows }
 
 func (t *trials) add(e *event) {
+	t.walls.AddWall(cmp.Or(e.shot.Wall, e.verdict.Wall))
+	if mesh, ok := e.Event.(record.Custom); ok && t.meshBytes < maxMeshBytes && strings.EqualFold(mesh.Name, "mesh") {
+		t.meshes = append(t.meshes, mesh)
+		t.meshBytes += len(mesh.Extra)
+	}
+	if t.full() && t.newest.Expired() { // entries expire in order, so no trial can get its verdict any more
+		return
+	}
+	t.line.Add(e.Event)
 	switch v := e.Event.(type) {
 	case record.Frame:
 		t.addFrame(&v)
 	case record.Shot:
-		t.addShot(&v, &e.shot, e.at)
+		t.addShot(t.ledger.Fire(&v, &e.shot), &v, &e.shot, e.at)
 	case record.Verdict:
-		if !e.verdict.Bot {
-			t.addVerdict(&v, &e.verdict, e.at)
-		}
-	case record.Custom:
-		t.addMesh(v)
+		t.addVerdict(t.ledger.Judge(&v, &e.verdict), &v, &e.verdict, e.at)
 	}
+	t.ledger.Expire(e.Time(), nil)
 }
 
 func (t *trials) addFrame(e *record.Frame) {
-	if t.full() {
-		t.screens = nil
-		return
+	if t.screens[e.Client] == nil && len(t.screens) < maxScreens {
+		t.screens[e.Client] = new(screen)
 	}
-	s := t.screens[e.Client]
-	if s == nil {
-		if len(t.screens) >= 64 {
-			return
-		}
-		if t.screens == nil {
-			t.screens = map[record.ID]*screen{}
-		}
-		s = new(screen)
-		t.screens[e.Client] = s
-	}
-	s.t, s.rows = e.T.Seconds(), append(s.rows[:0], e.Entities...)
-}
-
-func (t *trials) addMesh(e record.Custom) {
-	if t.meshBytes < maxMeshBytes && strings.EqualFold(e.Name, "mesh") {
-		t.meshes = append(t.meshes, e)
-		t.meshBytes += len(e.Extra)
+	if s := t.screens[e.Client]; s != nil && !t.full() {
+		s.t, s.rows = e.T.Seconds(), append(s.rows[:0], e.Entities...)
 	}
 }
 
-func (t *trials) addShot(e *record.Shot, d *record.ShotDetails, at Place) {
-	t.walls = t.walls || d.Wall.Set
-	if t.full() || d.Pellet.Value >= maxPellets {
+// open returns the trial of a shot, which it starts if there is none yet. It returns nil if there is no room for one.
+func (t *trials) open(entry *pairing.Entry[*trial]) *trial {
+	if entry.Data == nil && !t.full() && entry.Pellet.Value < maxPellets {
+		entry.Data, t.newest = new(trial), entry
+		t.all = append(t.all, entry.Data)
+	}
+	return entry.Data
+}
+
+func (t *trials) addShot(entry *pairing.Entry[*trial], e *record.Shot, d *record.ShotDetails, at Place) {
+	fired := t.open(entry)
+	if fired == nil {
 		return
 	}
-	fired := &trial{shooter: e.Shooter, reach: e.Range, radius: d.Radius, flies: d.Projectile}
+	fired.shooter, fired.reach, fired.radius, fired.flies = e.Shooter, e.Range, d.Radius, entry.Flies
 	fired.client = attempt{at: at, aimed: true, own: true, origin: e.Origin, aim: e.Aim, wall: d.Wall}
 	if s := t.screens[e.Client]; s != nil && math.Abs(at.T-s.t) < freshFrame {
 		fired.client.rows = t.near(&fired.client, s.rows, e.Shooter)
 	}
-	if t.waiting == nil {
-		t.waiting = map[shotKey]*trial{}
-	}
-	t.waiting[shotKey{e.Client, e.Shot, d.Pellet}] = fired
-	t.all = append(t.all, fired)
 }
 
-func (t *trials) addVerdict(e *record.Verdict, d *record.VerdictDetails, at Place) {
-	t.walls = t.walls || d.Wall.Set
-	key := shotKey{e.Client, e.Shot, d.Pellet}
-	judged := t.waiting[key]
-	delete(t.waiting, key)
+// addVerdict takes the first verdict of a shot. One that comes before any shot is of use only if it has its own ray.
+func (t *trials) addVerdict(entry *pairing.Entry[*trial], e *record.Verdict, d *record.VerdictDetails, at Place) {
 	ownRay := e.Origin.Set && e.Aim.Set
-	if judged == nil {
-		if t.full() || !ownRay || d.Pellet.Value >= maxPellets {
-			return
-		}
-		judged = &trial{flies: len(d.Path) > 0}
-		t.all = append(t.all, judged)
+	if d.Bot || entry.Verdicts > 1 || !entry.HasShot && !ownRay || t.open(entry) == nil {
+		return
 	}
-	judged.outcome, judged.target, judged.part = e.Outcome, e.Target, d.Part
+	judged := entry.Data
+	judged.outcome, judged.target, judged.part, judged.flies = e.Outcome, e.Target, d.Part, entry.Flies
 
 	server := &judged.server
 	*server = judged.client

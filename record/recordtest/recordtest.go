@@ -20,6 +20,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/internal/pairing"
 )
 
 // Recording is a recording, a trace or a report zip under test. Its assertions
@@ -159,19 +160,15 @@ func (r *Recording) NoDisputes() *Recording {
 // SameVerdicts asserts that every recorded verdict, of which there is at least one, still stands.
 func (r *Recording) SameVerdicts() *Recording {
 	r.t.Helper()
-	type name struct {
-		client, shot record.ID
-		pellet       record.Opt[int64]
-	}
-	now := map[name][]*explain.Shot{} // a number may come round again
+	now := map[pairing.Key][]*explain.Shot{} // a number may come round again
 	for _, s := range r.shots {
-		key := name{s.Client, s.ID, s.Pellet}
+		key := pairing.Key{Client: s.Client, Shot: s.ID, Pellet: s.Pellet}
 		now[key] = append(now[key], s)
 	}
 	judged := false
 	for _, was := range r.recorded {
 		judged = judged || was.Verdict != explain.None && was.Cause != explain.Bot && (was.Flights == nil || !r.flightsKept)
-		key := name{was.Client, was.ID, was.Pellet}
+		key := pairing.Key{Client: was.Client, Shot: was.ID, Pellet: was.Pellet}
 		if len(now[key]) == 0 {
 			r.errorf(was, "was %v, and was not judged again", was.Ruling())
 			continue

@@ -2,6 +2,7 @@ package recordtest
 
 import (
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/pairing"
 	"github.com/hindsight/hindsight/record/internal/tickline"
 )
 
@@ -19,25 +20,27 @@ type Judge interface {
 func (r *Recording) Rejudged(judge Judge) *Recording {
 	r.t.Helper()
 	rejudged := r.Through(func(s record.Session, emit func(record.Event)) func(record.Event) {
-		f := &rejudging{judge: judge, emit: emit, line: tickline.New(s), shots: map[shotKey]record.Shot{}}
+		line := tickline.New(s)
+		f := &rejudging{judge: judge, emit: emit, line: line, ledger: pairing.New[record.Shot](s, line)}
 		return f.add
 	})
 	rejudged.flightsKept = true
 	return rejudged
 }
 
-type shotKey struct {
-	client, shot record.ID
-	pellet       record.Opt[int64]
-}
-
+// rejudging is the filter that replaces verdicts. It holds each back until the judge has had the verdict's tick.
 type rejudging struct {
 	judge   Judge
 	emit    func(record.Event)
 	line    *tickline.Line
-	shots   map[shotKey]record.Shot
-	early   []record.Verdict // written before their own tick
-	started bool             // the judge has had a tick
+	ledger  *pairing.Ledger[record.Shot]
+	held    []heldVerdict // in the order written
+	started bool          // the judge has had a tick
+}
+
+type heldVerdict struct {
+	record.Verdict
+	shot *pairing.Entry[record.Shot]
 }
 
 func (f *rejudging) add(event record.Event) {
@@ -48,27 +51,28 @@ func (f *rejudging) add(event record.Event) {
 		f.started = true
 		f.emit(e)
 	case record.Shot:
-		f.shots[shotKey{e.Client, e.Shot, e.Details().Pellet}] = e
+		f.ledger.Fire(&e, new(e.Details())).Data = e
 		f.emit(e)
 	case record.Verdict:
-		f.early = append(f.early, record.Clone(e).(record.Verdict))
+		f.held = append(f.held, heldVerdict{record.Clone(e).(record.Verdict), f.ledger.Judge(&e, new(e.Details()))})
 	default:
 		f.emit(e)
 	}
-	for len(f.early) > 0 && f.started && f.line.Place(float64(f.early[0].Tick), f.line.Now()) <= f.line.Now() {
-		f.rejudge(f.early[0])
-		f.early = f.early[1:]
+	for len(f.held) > 0 && f.started && f.line.Place(float64(f.held[0].Tick), f.line.Now()) <= f.line.Now() {
+		f.rejudge(f.held[0].Verdict, f.held[0].shot)
+		f.held = f.held[1:]
 	}
+	f.ledger.Expire(event.Time(), nil)
 }
 
-func (f *rejudging) rejudge(was record.Verdict) {
+func (f *rejudging) rejudge(was record.Verdict, entry *pairing.Entry[record.Shot]) {
 	details := was.Details()
-	shot, fired := f.shots[shotKey{was.Client, was.Shot, details.Pellet}]
-	if details.Bot || shot.Details().Projectile || details.Path != nil {
+	shot := entry.Data
+	if details.Bot || entry.Flies || details.Path != nil {
 		f.emit(was)
 		return
 	}
-	if !fired { // a server's recording has only what its verdicts say of the shot
+	if !entry.HasShot { // a server's recording has only what its verdicts say of the shot
 		if !was.Origin.Set || !was.Aim.Set || !was.RenderTick.Set {
 			return
 		}
