@@ -75,6 +75,26 @@ const (
 ` + bot
 )
 
+// byAim is a judge that hits with the shots that are aimed along x.
+type byAim struct{}
+
+func (byAim) Tick(record.Tick) {}
+
+func (byAim) Judge(s record.Shot) record.Verdict {
+	if s.Aim.X > 0 {
+		return record.Verdict{Outcome: record.Hit}
+	}
+	return record.Verdict{Outcome: record.Miss}
+}
+
+// twins are two shots with one number, both fired before either is judged.
+const twins = session + `{"type":"tick","t":0,"tick":1,"entities":[]}
+{"type":"shot","t":0,"client":1,"shot":1,"origin":[0,0],"aim":[1,0],"render_tick":1}
+{"type":"shot","t":0,"client":1,"shot":1,"origin":[0,0],"aim":[0,1],"render_tick":1}
+{"type":"verdict","t":0,"client":1,"shot":1,"tick":1,"verdict":"hit"}
+{"type":"verdict","t":0,"client":1,"shot":1,"tick":1,"verdict":"miss"}
+`
+
 const slipped = session + `{"type":"move","t":0,"client":1,"side":"client","input":1,"pos":[0,0]}
 {"type":"move","t":0,"client":1,"side":"client","input":2,"pos":[1,0]}
 {"type":"move","t":0,"client":1,"side":"server","input":1,"pos":[0,0]}
@@ -97,6 +117,7 @@ func TestAssertionsFailWhenTheyShould(t *testing.T) {
 		"another part":     {pellets, func(r *Recording) { r.Verdict(1, 1, record.Hit).Part(1, 1, "head").Part(1, 1, "leg") }, "want a hit in the leg"},
 		"the same pellets": {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "head"}).SameVerdicts() }, ""},
 		"a changed pellet": {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "leg"}).SameVerdicts() }, "shot 1.1: was hit on 7 (head), and is now hit on 7 (leg)"},
+		"twins":            {twins, func(r *Recording) { r.Rejudged(byAim{}).SameVerdicts() }, ""},
 		"only bots":        {session + bot, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
 		"a dispute":        {trace, func(r *Recording) { r.NoDisputes() }, "disputed, by target_state"},
 		"another verdict":  {trace, func(r *Recording) { r.Verdict("al", 1, record.Hit) }, "the verdict is miss, want hit"},
