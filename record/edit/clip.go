@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
@@ -23,34 +24,35 @@ type ClipOptions struct {
 // Clip writes a part of a seekable recording to out, with the ticks, frames and
 // verdicts that its shots need and the moves that its corrections need, from the checkpoint before. Of the level it takes only the
 // triangles near those shots. If the recording has lost events that the clip needs, so has the clip.
+//
+// A part with a Kind is about an incident that has no event of its own, so its range must cover all that the incident needs.
+// A clip of a clip is about the same subject, unless part names another.
 func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) error {
 	session := r.Session()
 	if whole := session.Clip.Value; session.Clip.Set {
 		part.From, part.To = max(part.From, whole.From), min(part.To, whole.To)
-		if part.Shot.IsZero() && !part.Correction.Set {
-			part.Client, part.Shot, part.Correction = whole.Client, whole.Shot, whole.Correction
+		if !part.HasSubject() {
+			whole.From, whole.To = part.From, part.To
+			part = whole
 		}
 	}
 	x, err := measure(r, part, opts.Scrubber)
 	if err != nil {
 		return err
 	}
-	say := func(what string) {
-		if opts.Say != nil {
-			opts.Say(what)
-		}
+	if opts.Say == nil {
+		opts.Say = func(string) {}
 	}
 	if x.otherTakes {
-		say("the recording's clock starts again, and this is only the first stretch with that time")
+		opts.Say("the recording's clock starts again, and this is only the first stretch with that time")
 	}
 	mesh := x.level.mesh()
 	if mesh != nil {
-		say(describeExcerpt(mesh))
+		opts.Say(describeExcerpt(mesh))
 	}
 
 	opts.Scrubber.learn(session)
-	session.Clip = record.Some(x.part)
-	w, err := record.NewWriter(out, opts.Scrubber.clean(session).(record.Session), record.Lossless())
+	w, err := record.NewWriter(out, clipSession(session, x.part, opts.Scrubber), record.Lossless())
 	if err != nil {
 		return err
 	}
@@ -66,6 +68,22 @@ func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) e
 		}
 	})
 	return cmp.Or(w.Close(), err)
+}
+
+// plainSubject matches a Kind and a Number that tell nothing of anyone, such as "glitch 12.3".
+var plainSubject = regexp.MustCompile(`^[a-z_-]{1,24} \d{0,9}(\.\d{1,9})?$`)
+
+// clipSession returns the clean session of a clip. A plain Kind and Number are kept from the
+// scrubber, since with stand-ins for them the clip would no longer list its incident.
+func clipSession(s record.Session, part record.Clip, scrubber *Scrubber) record.Session {
+	s.Clip = record.Some(part)
+	if !plainSubject.MatchString(part.Kind + " " + part.Number) {
+		return scrubber.clean(s).(record.Session)
+	}
+	s.Clip.Value.Kind, s.Clip.Value.Number = "", ""
+	s = scrubber.clean(s).(record.Session)
+	s.Clip.Value.Kind, s.Clip.Value.Number = part.Kind, part.Number
+	return s
 }
 
 // measure reads the whole recording, and returns the extent of the clip in the first take that has its part.

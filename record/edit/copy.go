@@ -8,9 +8,9 @@ import (
 	"errors"
 	"io"
 	"math"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/pairing"
 )
 
 // Copy is Recover for a recording that has no notes beside it.
@@ -66,10 +66,7 @@ func scan(r *record.Reader, visit func(record.Event)) error {
 	return r.Err()
 }
 
-type shotKey struct {
-	client, shot record.ID
-	pellet       record.Opt[int64]
-}
+// shotKey names a trigger pull, with all of its pellets.
+type shotKey struct{ client, shot record.ID }
 
-// sameMoment bounds how far apart the events are that are one and the same although their number repeats.
-const sameMoment = time.Second
+const sameMoment = pairing.SameMoment

@@ -7,12 +7,13 @@ import (
 	"io"
 	"math"
 	"strings"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/pairing"
+	"github.com/hindsight/hindsight/record/internal/tickline"
 )
 
 // Difference is the first place at which two runs, A and B, differ.
@@ -142,24 +143,12 @@ func Diff(a, b *record.Reader) (*Comparison, error) {
 		c.Session = Compare(sessionA, sessionB)
 	}
 
-	verdicts := verdictTable{rows: map[occurrence]int{}}
-	var tick int64
-	next := func(r *record.Reader, side int) (record.Event, error) {
-		event, err := r.Next()
-		if errors.Is(err, io.EOF) {
-			return nil, nil
-		}
-		switch e := event.(type) {
-		case record.Tick:
-			tick = e.Tick
-		case record.Verdict:
-			verdicts.add(side, e)
-		}
-		return event, err
-	}
+	table := verdictTable{rows: map[pairing.Key][]*VerdictChange{}}
+	nextA := table.follow(a, func(row *VerdictChange, verdict string) { row.A = verdict })
+	nextB := table.follow(b, func(row *VerdictChange, verdict string) { row.B = verdict })
 	for {
-		eventB, errB := next(b, 1)
-		eventA, errA := next(a, 0)
+		eventB, errB := nextB()
+		eventA, errA := nextA()
 		if errA != nil || errB != nil {
 			return nil, errors.Join(errA, errB)
 		}
@@ -168,61 +157,68 @@ func Diff(a, b *record.Reader) (*Comparison, error) {
 		}
 		if c.First == nil && (eventA == nil || eventB == nil || !record.Equal(eventA, eventB)) {
 			c.First = Compare(eventA, eventB)
-			c.First.Tick = tick
+			c.First.Tick = table.tick
 		}
 	}
-	for _, v := range verdicts.all {
+	for _, v := range table.all {
 		if v.A != v.B {
-			c.Verdicts = append(c.Verdicts, v)
+			c.Verdicts = append(c.Verdicts, *v)
 		}
 	}
 	return c, nil
 }
 
-// occurrence is a shot among those with one number, which may come round again.
-type occurrence struct {
-	shotKey
-	nth int
-}
-
 // verdictTable lays the verdicts of two recordings side by side.
+// Where a number is used again, the nth judged shot with it in one goes with the nth in the other.
 type verdictTable struct {
-	all  []VerdictChange
-	rows map[occurrence]int // indices into all
-	last [2]map[shotKey]lastVerdict
+	all  []*VerdictChange
+	rows map[pairing.Key][]*VerdictChange
+	tick int64 // the last that was read, of either recording
 }
 
-type lastVerdict struct {
-	nth int
-	t   time.Duration
+// follow returns a function that reads a recording's next event, or nil at its end.
+// Along the way it calls enter with the first verdict of each shot, and that shot's row.
+func (t *verdictTable) follow(r *record.Reader, enter func(row *VerdictChange, verdict string)) func() (record.Event, error) {
+	line := tickline.New(r.Session())
+	ledger := pairing.New[struct{}](r.Session(), line)
+	judged := map[pairing.Key]int{} // how many shots with each key have had a verdict
+	return func() (record.Event, error) {
+		event, err := r.Next()
+		if errors.Is(err, io.EOF) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		line.Add(event)
+		switch e := event.(type) {
+		case record.Tick:
+			t.tick = e.Tick
+		case record.Shot:
+			ledger.Fire(&e, new(e.Details()))
+		case record.Verdict:
+			details := e.Details()
+			if shot := ledger.Judge(&e, &details); shot.Verdicts == 1 {
+				enter(t.row(shot.Key, judged[shot.Key]), verdictText(e, details))
+				judged[shot.Key]++
+			}
+		}
+		ledger.Expire(event.Time(), nil)
+		return event, nil
+	}
 }
 
-func (t *verdictTable) add(side int, v record.Verdict) {
-	details := v.Details()
-	key := shotKey{v.Client, v.Shot, details.Pellet}
-	if t.last[side] == nil {
-		t.last[side] = map[shotKey]lastVerdict{}
+// row returns that of the nth shot with a key, counted from 0. It adds the row if the other recording has not.
+func (t *verdictTable) row(key pairing.Key, nth int) *VerdictChange {
+	if nth == len(t.rows[key]) {
+		row := &VerdictChange{Client: key.Client, Shot: key.Shot, A: "none", B: "none"}
+		if key.Pellet.Set {
+			row.Pellet = new(key.Pellet.Value)
+		}
+		t.rows[key] = append(t.rows[key], row)
+		t.all = append(t.all, row)
 	}
-	last := t.last[side][key]
-	if last.nth > 0 && (v.T-last.t).Abs() <= sameMoment { // a duplicate, so the first stands
-		return
-	}
-	t.last[side][key] = lastVerdict{last.nth + 1, v.T}
-
-	at := occurrence{key, last.nth}
-	if _, seen := t.rows[at]; !seen {
-		t.rows[at] = len(t.all)
-		t.all = append(t.all, VerdictChange{Client: v.Client, Shot: v.Shot, A: "none", B: "none"})
-	}
-	row := &t.all[t.rows[at]]
-	if key.pellet.Set {
-		row.Pellet = new(key.pellet.Value)
-	}
-	if side == 0 {
-		row.A = verdictText(v, details)
-	} else {
-		row.B = verdictText(v, details)
-	}
+	return t.rows[key][nth]
 }
 
 func verdictText(v record.Verdict, details record.VerdictDetails) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/walls"
 	"github.com/hindsight/hindsight/record/internal/world"
 	"github.com/hindsight/hindsight/record/level"
 )
@@ -18,8 +19,8 @@ type levelExcerpt struct {
 	whole level.Level
 	rays  []geom.Ray
 	body  float64 // the length of the largest character around the shots
-	// pictureOnly is set if the recording has walls of its own. The clip may have none, and its mesh must still stop no shot.
-	pictureOnly bool
+	// walls follows the whole recording. If its mesh stops no shot, nor may the excerpt, though the clip may not show why.
+	walls walls.Rule
 }
 
 func isMesh(e record.Event) bool {
@@ -31,7 +32,7 @@ func isMesh(e record.Event) bool {
 func (l *levelExcerpt) addMesh(e record.Custom) {
 	if mesh, _ := e.Mesh(); mesh != nil {
 		l.whole.Add(mesh)
-		l.pictureOnly = l.pictureOnly || mesh.PictureOnly
+		l.walls.AddMesh(mesh)
 	}
 }
 
@@ -67,7 +68,7 @@ func (l *levelExcerpt) mesh() *record.Mesh {
 		}
 	}
 	m := l.whole.Near(l.rays, reach)
-	m.PictureOnly = l.pictureOnly
+	m.PictureOnly = !l.walls.MeshStopsShots()
 	return m
 }
 
