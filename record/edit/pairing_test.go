@@ -140,7 +140,8 @@ func TestAClipPairsItsShotAsTheWholeDoes(t *testing.T) {
 
 // Each recording has one number for all shots, lost shots, duplicates, verdicts before shots, and a verdict that is seconds late.
 func TestAClipPairsAsTheWholeDoesWhateverTheOrder(t *testing.T) {
-	for seed := range uint64(12) {
+	// From 36 on, a late verdict belongs to a shot whose own pairing depends on still earlier events.
+	for _, seed := range []uint64{0, 1, 2, 3, 4, 5, 36, 61, 72} {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(seed, 0))
 			d := &duel{rate: []float64{30, 128}[seed%2]}
@@ -162,6 +163,16 @@ func TestAClipPairsAsTheWholeDoesWhateverTheOrder(t *testing.T) {
 			}
 			d.wantSameRows(t)
 		})
+	}
+}
+
+func TestAClipHasTheHistoryOfAVerdictWrittenBeforeItsShot(t *testing.T) {
+	d := &duel{rate: 60}
+	d.judge(10, 1, 7, record.Hit)
+	d.fire(10.5, 1)
+	part := record.Clip{From: seconds(10.5), To: seconds(10.5), Client: record.Int(1), Shot: record.Int(1)}
+	if start, _, _ := clip(d.read(), part, edit.ClipOptions{}).Span(); start > seconds(6) {
+		t.Errorf("it starts at %v, but the verdict rewound to 6.9 s", start)
 	}
 }
 
