@@ -71,7 +71,7 @@ func (p *Replayer) Add(event record.Event) {
 			return
 		}
 	case record.Custom:
-		if e.Name == "note" || e.Name == "mesh" { // added by people, afterwards
+		if e.Known() == "note" || e.Known() == "mesh" { // added by people, afterwards
 			return
 		}
 		if e.Name == "input" && p.game != nil {

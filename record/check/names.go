@@ -31,7 +31,8 @@ type strangeKey struct {
 	at         Place
 }
 
-func (n *names) add(event record.Event, at Place) {
+func (n *names) add(next *event) {
+	at := next.at
 	if n.seen == nil {
 		n.seen = map[string]int{}
 	}
@@ -42,7 +43,7 @@ func (n *names) add(event record.Event, at Place) {
 	n.seen[at.Type]++
 
 	vital := registry.Find(at.Type).Vital
-	switch e := event.(type) {
+	switch e := next.Event.(type) {
 	case record.Custom:
 		if count == 0 {
 			n.addType(e, at)
