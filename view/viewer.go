@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/panel"
 	"github.com/hindsight/hindsight/view/internal/scene"
@@ -197,3 +198,21 @@ func (v *Viewer) Update(p Progress) { v.model.Update(model.Progress(p), v.touche
 
 // Advance lets dt of real time pass, and reports whether the viewer is playing.
 func (v *Viewer) Advance(dt time.Duration) (playing bool) { return v.model.Advance(dt) }
+
+// Incidents returns those of one kind as of the last Update.
+func (v *Viewer) Incidents(kind *incident.Kind) []*incident.Incident {
+	return v.model.Index.Incidents[kind]
+}
+
+// SelectIncident shows one of Incidents, at the moment that shows it best.
+func (v *Viewer) SelectIncident(in *incident.Incident) {
+	switch facts := in.Facts.(type) {
+	case *explain.Shot:
+		v.Select(facts)
+	case *explain.Correction:
+		v.SelectCorrection(facts)
+	default:
+		v.ShowClient(in.Client.String())
+		v.GoTo(in.T)
+	}
+}

@@ -34,15 +34,9 @@ func GIF(out io.Writer, v *view.Viewer, size image.Point, from, to time.Duration
 }
 
 // Around returns the stretch of time that shows a shot: from a little before it is fired to a little after its verdict.
-func Around(s *explain.Shot) (from, to time.Duration) {
-	end := min(s.Judged.Or(s.Time()), s.Time()+2*time.Second)
-	if s.Flights != nil {
-		end = max(s.Judged.Or(s.Time()), s.Flights.Landed.Or(s.Time()))
-	}
-	return s.Time() - 400*time.Millisecond, end + 200*time.Millisecond
-}
+func Around(s *explain.Shot) (from, to time.Duration) { return s.Incident().From, s.Incident().To }
 
 // AroundCorrection returns the stretch of time that shows a correction.
 func AroundCorrection(c *explain.Correction) (from, to time.Duration) {
-	return c.T - 600*time.Millisecond, c.T + 300*time.Millisecond
+	return c.Incident().From, c.Incident().To
 }

@@ -1,11 +1,10 @@
-// Package report makes what goes on a ticket: pictures of the viewer, and the zip of one shot.
+// Package report makes what goes on a ticket: pictures of the viewer, and the zip of one incident.
 package report
 
 import (
 	"archive/zip"
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"image"
 	"io"
@@ -15,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view"
 )
 
@@ -46,58 +46,25 @@ type Section struct{ Title, Text string }
 const gifFrames = 48
 
 // ClipOf returns the part of a recording that is about one shot.
-func ClipOf(s *explain.Shot) record.Clip {
-	return record.Clip{From: s.Time() - time.Second, To: s.Time() + time.Second, Client: s.Client, Shot: s.ID}
-}
-
-// Write makes the zip of one shot of a seekable recording: its clip, a PNG, a
-// slow-motion GIF, and Markdown to paste. All are made from the clip, after it
-// has been scrubbed of secrets, addresses and paths.
-func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) error {
-	return write(out, r, ClipOf(shot), opts, func(v *view.Viewer) (story, error) {
-		if len(v.Shots()) == 0 {
-			return story{}, errors.New("the shot is not in the recording")
-		}
-		pellets := explain.PullOf(v.Shots(), v.Shots()[0])
-		clipped := cmp.Or(pellets.Pellet(shot.Pellet.Value), pellets[0])
-		v.Select(clipped)
-		told := story{noun: "shot", title: "A shot", cause: clipped.Cause, account: pellets.Account(clipped)}
-		if clipped.Disputed.Value {
-			told.title = "A disputed shot"
-		}
-		told.from, told.to = Around(clipped)
-		return told, nil
-	})
-}
+func ClipOf(s *explain.Shot) record.Clip { return s.Incident().Clip() }
 
 // ClipOfCorrection returns the part of a recording that is about one correction.
-func ClipOfCorrection(c *explain.Correction) record.Clip {
-	return record.Clip{From: c.T, To: c.T + time.Millisecond, Client: c.Client, Correction: record.Some(c.Input)}
+func ClipOfCorrection(c *explain.Correction) record.Clip { return c.Incident().Clip() }
+
+// Write is WriteIncident for a shot.
+func Write(out io.Writer, r *record.Reader, shot *explain.Shot, opts Options) error {
+	return WriteIncident(out, r, shot.Incident(), opts)
 }
 
-// WriteCorrection is Write for a correction.
+// WriteCorrection is WriteIncident for a correction.
 func WriteCorrection(out io.Writer, r *record.Reader, correction *explain.Correction, opts Options) error {
-	return write(out, r, ClipOfCorrection(correction), opts, func(v *view.Viewer) (story, error) {
-		if len(v.Corrections()) == 0 {
-			return story{}, errors.New("the correction is not in the recording")
-		}
-		clipped := v.Corrections()[0]
-		v.SelectCorrection(clipped)
-		told := story{noun: "correction", title: "A correction", cause: clipped.Cause, account: clipped.Account()}
-		told.from, told.to = AroundCorrection(clipped)
-		return told, nil
-	})
+	return WriteIncident(out, r, correction.Incident(), opts)
 }
 
-// story is what a report tells of its subject.
-type story struct {
-	noun, title, account string
-	cause                explain.Cause
-	from, to             time.Duration // of the GIF
-}
-
-// write makes a report. aim turns a viewer of the clip to the subject.
-func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim func(*view.Viewer) (story, error)) error {
+// WriteIncident makes the zip of one incident of a seekable recording: its clip, a PNG,
+// a slow-motion GIF, and Markdown to paste. All are made from the clip, after it
+// has been scrubbed of secrets, addresses and paths.
+func WriteIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts Options) error {
 	var clip bytes.Buffer
 	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, Keep: opts.Keep, Game: edit.RedactorFor(r.Session())}
 	if s := r.Session(); scrubber.Game == nil && !opts.Anonymize { // a bundled game in one process has no secret
@@ -110,7 +77,7 @@ func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim 
 			opts.Say(what)
 		}
 	}
-	if err := edit.Clip(&clip, r, part, edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
+	if err := edit.Clip(&clip, r, in.Clip(), edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
 		return err
 	}
 	for _, what := range scrubber.LeftOut() {
@@ -129,10 +96,11 @@ func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim 
 	if err != nil {
 		return err
 	}
-	told, err := aim(v)
-	if err != nil {
-		return err
+	subject := findInClip(v, in)
+	if subject == nil {
+		return fmt.Errorf("the %s is not in the recording", in.Kind.Name)
 	}
+	v.SelectIncident(subject)
 	if err := v.Project("best"); err != nil {
 		return err
 	}
@@ -143,16 +111,30 @@ func write(out io.Writer, r *record.Reader, part record.Clip, opts Options, aim 
 		return err
 	}
 	c := &Contents{
-		Name: opts.Name, Title: fmt.Sprintf("%s, with the cause %s", told.title, told.cause), Account: told.account,
+		Name: opts.Name, Title: fmt.Sprintf("%s, with the cause %s", titleOf(subject), subject.Cause), Account: v.Account(),
 		Sections: sections(clipped.Session(), v.Notes(), leftOut, opts.Build), Clip: clip.Bytes(), PNG: picture.Bytes(), Place: v.Place(),
 	}
 	if opts.Pack != nil {
 		return opts.Pack(out, c)
 	}
-	return writeZip(out, c, told, v)
+	return writeZip(out, c, subject, v)
 }
 
-func writeZip(out io.Writer, c *Contents, told story, v *view.Viewer) error {
+// findInClip returns an incident as the viewer of its clip has diagnosed it, or nil. The
+// clip lists no other, except that a shot comes with all the pellets of its trigger pull.
+func findInClip(v *view.Viewer, in *incident.Incident) *incident.Incident {
+	listed := v.Incidents(in.Kind)
+	if len(listed) == 0 {
+		return nil
+	}
+	if shot, ok := in.Facts.(*explain.Shot); ok {
+		pellets := explain.PullOf(v.Shots(), v.Shots()[0])
+		return cmp.Or(pellets.Pellet(shot.Pellet.Value), pellets[0]).Incident()
+	}
+	return listed[0]
+}
+
+func writeZip(out io.Writer, c *Contents, in *incident.Incident, v *view.Viewer) error {
 	archive := zip.NewWriter(out)
 	add := func(name string, write func(io.Writer) error) error {
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
@@ -162,10 +144,10 @@ func writeZip(out io.Writer, c *Contents, told story, v *view.Viewer) error {
 		return write(w)
 	}
 	return cmp.Or(
-		add("report.md", func(w io.Writer) error { return markdown(w, c, told) }),
+		add("report.md", func(w io.Writer) error { return markdown(w, c, in) }),
 		add("clip.hsr", func(w io.Writer) error { _, err := w.Write(c.Clip); return err }),
-		add(told.noun+".png", func(w io.Writer) error { _, err := w.Write(c.PNG); return err }),
-		add(told.noun+".gif", func(w io.Writer) error { return GIF(w, v, image.Pt(960, 540), told.from, told.to, gifFrames) }),
+		add(in.Kind.Name+".png", func(w io.Writer) error { _, err := w.Write(c.PNG); return err }),
+		add(in.Kind.Name+".gif", func(w io.Writer) error { return GIF(w, v, image.Pt(960, 540), in.From, in.To, gifFrames) }),
 		archive.Close(),
 	)
 }

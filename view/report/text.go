@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view"
 )
 
@@ -45,9 +46,20 @@ func sections(s record.Session, notes []view.Note, leftOut []string, build strin
 	return append(all, Section{"Settings", settings.String()})
 }
 
+// titleOf says what a report is about, such as "A correction".
+func titleOf(in *incident.Incident) string {
+	switch {
+	case in.Kind == explain.ShotKind && in.Fault:
+		return "A disputed shot"
+	case strings.IndexAny(in.Kind.Name, "aeiou") == 0:
+		return "An " + in.Kind.Name
+	}
+	return "A " + in.Kind.Name
+}
+
 // markdown keeps all text from the recording in code blocks, where it cannot be a link, a mention or HTML.
-func markdown(out io.Writer, c *Contents, told story) error {
-	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The %s in slow motion](%[4]s.gif)\n\n", told.title, told.cause, fenced(c.Account), told.noun)
+func markdown(out io.Writer, c *Contents, in *incident.Incident) error {
+	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The %s in slow motion](%[4]s.gif)\n\n", titleOf(in), in.Cause, fenced(c.Account), in.Kind.Name)
 	for _, section := range c.Sections {
 		text += "### " + section.Title + "\n\n" + fenced(section.Text) + "\n"
 	}

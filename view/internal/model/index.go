@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/record/check"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // Index is the little that the viewer keeps of every moment of a recording.
@@ -34,6 +35,7 @@ type Index struct {
 	size       float64
 	floor      record.Opt[float64]
 
+	Incidents   map[*incident.Kind][]*incident.Incident
 	Shots       []*explain.Shot
 	Corrections []*explain.Correction
 	Findings    []explain.Finding

@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // Model is a recording as far as it has been read, and what is chosen in it. Every part of the screen draws from it.
@@ -79,8 +80,12 @@ func (m *Model) Update(p Progress, touched bool) {
 	if p.End != m.Load.End && m.excerpt.to >= m.Load.End {
 		m.excerpt.valid = false
 	}
-	m.Load, m.Index.Shots = p, m.Index.Analyzer.Shots()
-	m.Index.Corrections = m.Index.Analyzer.Corrections()
+	m.Load, m.Index.Incidents = p, map[*incident.Kind][]*incident.Incident{}
+	for _, kind := range explain.Kinds() {
+		m.Index.Incidents[kind] = m.Index.Analyzer.Incidents(kind)
+	}
+	m.Index.Shots = FactsOf[*explain.Shot](m.Index.Incidents[explain.ShotKind])
+	m.Index.Corrections = FactsOf[*explain.Correction](m.Index.Incidents[explain.CorrectionKind])
 	m.Correction = m.FindCorrection(m.Correction)
 	if p.Done {
 		m.Index.Findings = m.Index.Analyzer.Stats().Findings
@@ -192,3 +197,12 @@ func (m *Model) Is3D() bool { return m.Index.Up != geom.Vec{} }
 
 // Say shows a message until the next key or click.
 func (m *Model) Say(text string, problem bool) { m.Message = Message{text, problem} }
+
+// FactsOf returns the Facts of some incidents, which must all have the type T.
+func FactsOf[T incident.Facts](incidents []*incident.Incident) []T {
+	facts := make([]T, len(incidents))
+	for i, in := range incidents {
+		facts[i] = in.Facts.(T)
+	}
+	return facts
+}
