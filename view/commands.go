@@ -89,8 +89,8 @@ var commandGroups = []commandGroup{
 			}
 		}},
 		{"b", "write a bug report of the shot", func(v *Viewer, _ int) {
-			if v.model.Correction != nil || v.needShot() {
-				v.effects = append(v.effects, WriteReport{v.model.Selected, v.Notes(), v.model.Correction})
+			if v.model.Selected != nil || v.needShot() {
+				v.effects = append(v.effects, WriteReport{v.model.Shot(), v.Notes(), v.model.Correction(), v.model.Selected})
 			}
 		}},
 	}},
@@ -98,7 +98,7 @@ var commandGroups = []commandGroup{
 		{"f a", "fit the shot, fit all", func(v *Viewer, key int) {
 			if key == 1 {
 				v.world.FrameAll()
-			} else if v.model.Correction != nil || v.needShot() {
+			} else if v.model.Selected != nil || v.needShot() {
 				v.world.FrameSelection()
 			}
 		}},
@@ -149,16 +149,16 @@ func (v *Viewer) copy(place bool) {
 	switch {
 	case place:
 		v.effects = append(v.effects, CopyPlace{v.Place()})
-	case v.model.Correction != nil || v.needShot():
+	case v.model.Selected != nil || v.needShot():
 		v.effects = append(v.effects, Copy{v.Account()})
 	}
 }
 
 func (v *Viewer) needShot() bool {
-	if v.model.Selected == nil {
+	if v.model.Shot() == nil {
 		v.model.AskForShot()
 	}
-	return v.model.Selected != nil
+	return v.model.Shot() != nil
 }
 
 // Handle takes one input, in the points of the last Draw, and returns what must be done outside.

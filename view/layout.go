@@ -68,7 +68,7 @@ func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) {
 	v.drawStandingNotices(&r)
 	v.screen.List.Fill(r, widget.Backdrop)
 	free := v.drawPassingNotices(r, now)
-	if v.world.Split && v.model.Selected != nil {
+	if v.world.Split && v.model.Shot() != nil {
 		v.world.DrawSplit(free, now)
 		return
 	}

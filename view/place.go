@@ -1,14 +1,15 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/scene"
 )
@@ -21,26 +22,45 @@ type Place struct {
 	At         record.Opt[time.Duration]
 	Projection string
 	SideBySide bool
+	// Kind and Number name an incident that is neither a shot nor a correction.
+	Kind, Number string
+}
+
+// Pick names an incident, by the name of its kind and by its number, in the fields that its kind uses.
+func (p *Place) Pick(kind, number string) {
+	switch kind {
+	case explain.ShotKind.Name:
+		p.Shot = number
+	case explain.CorrectionKind.Name:
+		p.Correction = number
+	default:
+		p.Kind, p.Number = kind, number
+	}
+}
+
+// Picked undoes Pick. The number is empty if the place names no incident.
+func (p Place) Picked() (kind, number string) {
+	switch {
+	case p.Shot != "":
+		return explain.ShotKind.Name, p.Shot
+	case p.Correction != "":
+		return explain.CorrectionKind.Name, p.Correction
+	}
+	return p.Kind, p.Number
 }
 
 // Place returns the present one.
 func (v *Viewer) Place() Place {
 	m := v.model
-	p := Place{At: record.Some(m.Cursor.T), Projection: string(v.world.Projection()), SideBySide: v.world.Split && m.Selected != nil}
+	p := Place{At: record.Some(m.Cursor.T), Projection: string(v.world.Projection()), SideBySide: v.world.Split && m.Shot() != nil}
 	if !m.Client.IsZero() {
 		p.Client = m.Client.String()
 	}
-	atOwnMoment := false
-	if s := m.Selected; s != nil {
-		p.Shot = s.Number()
-		atOwnMoment = m.Cursor == m.SeenAt(s) && len(v.shotsNumbered(p.Shot)) == 1
-	}
-	if c := m.Correction; c != nil {
-		p.Correction = strconv.FormatInt(c.Input, 10)
-		atOwnMoment = m.Cursor.T == c.T && len(v.correctionsNumbered(p.Correction)) == 1
-	}
-	if atOwnMoment {
-		p.At = record.Opt[time.Duration]{}
+	if in := m.Selected; in != nil {
+		p.Pick(in.Kind.Name, in.Number)
+		if m.Cursor == m.OwnMoment() && len(v.numbered(in.Kind.Name, in.Number)) == 1 {
+			p.At = record.Opt[time.Duration]{}
+		}
 	}
 	return p
 }
@@ -50,61 +70,41 @@ func (v *Viewer) Show(p Place) error {
 	if p.Client != "" && !v.ShowClient(p.Client) {
 		return fmt.Errorf("there is no client %s", p.Client)
 	}
-	near := p.At.Or(v.model.Cursor.T)
-	switch {
-	case p.Shot != "":
-		shots := v.shotsNumbered(p.Shot)
-		if shots == nil {
-			return fmt.Errorf("client %v has no shot %s", v.model.Client, p.Shot)
+	if kind, number := p.Picked(); number != "" {
+		found := v.numbered(kind, number)
+		if found == nil {
+			return fmt.Errorf("client %v has no %s %s", v.model.Client, kind, number)
 		}
-		shot := nearest(shots, near, (*explain.Shot).Time)
-		if shot.Number() != p.Shot {
-			shot = explain.PullOf(v.Shots(), shot).Telling()
+		near := p.At.Or(v.model.Cursor.T)
+		in := slices.MinFunc(found, func(a, b *incident.Incident) int { return cmp.Compare((a.T - near).Abs(), (b.T - near).Abs()) })
+		if in.Number != number { // it is one pellet of the shot that was asked for
+			in = explain.PullOf(v.Shots(), in.Facts.(*explain.Shot)).Telling().Incident()
 		}
-		v.Select(shot)
-	case p.Correction != "":
-		corrections := v.correctionsNumbered(p.Correction)
-		if corrections == nil {
-			return fmt.Errorf("client %v has no correction %s", v.model.Client, p.Correction)
-		}
-		v.SelectCorrection(nearest(corrections, near, func(c *explain.Correction) time.Duration { return c.T }))
+		v.SelectIncident(in)
 	}
 	if p.At.Set {
 		v.GoTo(p.At.Value)
 	}
-	v.world.Split = p.SideBySide && v.model.Selected != nil
+	v.world.Split = p.SideBySide && v.model.Shot() != nil
 	if p.Projection == "" {
 		return nil
 	}
 	return v.Project(p.Projection)
 }
 
-func (v *Viewer) shotsNumbered(number string) (found []*explain.Shot) {
-	for _, s := range v.Shots() {
-		if s.Client == v.model.Client && (s.Number() == number || s.ID.String() == number) {
-			found = append(found, s)
+// numbered returns the chosen client's incidents of a kind that have a number. That of a shot also finds its pellets.
+func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
+	i := slices.IndexFunc(v.model.Lists, func(l *model.List) bool { return l.Kind.Name == kind })
+	if i < 0 {
+		return nil
+	}
+	for _, in := range v.model.Lists[i].All {
+		shot, isShot := in.Facts.(*explain.Shot)
+		if in.Client == v.model.Client && (in.Number == number || isShot && shot.ID.String() == number) {
+			found = append(found, in)
 		}
 	}
 	return found
-}
-
-func (v *Viewer) correctionsNumbered(input string) (found []*explain.Correction) {
-	for _, c := range v.Corrections() {
-		if c.Client == v.model.Client && strconv.FormatInt(c.Input, 10) == input {
-			found = append(found, c)
-		}
-	}
-	return found
-}
-
-func nearest[T any](all []T, to time.Duration, timeOf func(T) time.Duration) T {
-	best := all[0]
-	for _, other := range all {
-		if (timeOf(other) - to).Abs() < (timeOf(best) - to).Abs() {
-			best = other
-		}
-	}
-	return best
 }
 
 // Projections returns the names that Project takes, besides "best".
@@ -115,7 +115,7 @@ func Projections() (names []string) {
 	return names
 }
 
-// Project looks at a 3D game in one of Projections. With "best", each shot or correction
+// Project looks at a 3D game in one of Projections. With "best", each incident
 // gets the one that shows it best, until someone picks another. A viewer starts with "top".
 func (v *Viewer) Project(name string) error {
 	if name != string(scene.Best) && !slices.Contains(Projections(), name) {
@@ -128,10 +128,10 @@ func (v *Viewer) Project(name string) error {
 // Account returns the explanation of what is selected as plain text, as replay explain prints it, or "".
 func (v *Viewer) Account() string {
 	switch m := v.model; {
-	case m.Correction != nil:
-		return m.Correction.Account()
+	case m.Shot() != nil:
+		return m.Evidence().Pellets.Account(m.Shot())
 	case m.Selected != nil:
-		return m.Evidence().Pellets.Account(m.Selected)
+		return m.Selected.Facts.Account()
 	}
 	return ""
 }

@@ -59,11 +59,12 @@ type Effect interface{ effect() }
 type (
 	// SaveNotes asks for the notes to be stored.
 	SaveNotes struct{ Notes []Note }
-	// WriteReport asks for a bug report of a shot or, if that is nil, of a correction.
+	// WriteReport asks for a bug report of an Incident. Shot and Correction are its Facts, if those are of their type.
 	WriteReport struct {
 		Shot       *explain.Shot
 		Notes      []Note
 		Correction *explain.Correction
+		Incident   *incident.Incident
 	}
 	// Copy asks for text to be put on the clipboard.
 	Copy struct{ Text string }
@@ -126,7 +127,7 @@ func Load(name string, source Source) (*Viewer, error) {
 	return v, nil
 }
 
-// Add takes the recording's next event. Shots appear at the next Update.
+// Add takes the recording's next event. Incidents appear at the next Update.
 func (v *Viewer) Add(e record.Event) {
 	v.model.Index.Add(e)
 	if c, ok := e.(record.Custom); ok && c.Name == "note" && !v.ownNotes {
@@ -134,17 +135,31 @@ func (v *Viewer) Add(e record.Event) {
 	}
 }
 
-// Shots returns the shots as of the last Update.
-func (v *Viewer) Shots() []*explain.Shot { return v.model.Index.Shots }
+// Incidents returns those of one kind as of the last Update.
+func (v *Viewer) Incidents(kind *incident.Kind) []*incident.Incident { return v.model.ListOf(kind).All }
+
+// SelectIncident shows one of Incidents at its time or, for a shot, at the frame in which it was fired.
+func (v *Viewer) SelectIncident(in *incident.Incident) {
+	v.touched = true
+	v.model.Select(in)
+}
+
+// Shots is Incidents for shots.
+func (v *Viewer) Shots() []*explain.Shot { return model.FactsOf[*explain.Shot](v.model.Shots.All) }
+
+// Select is SelectIncident for one of Shots.
+func (v *Viewer) Select(s *explain.Shot) { v.SelectIncident(s.Incident()) }
+
+// Corrections is Incidents for corrections.
+func (v *Viewer) Corrections() []*explain.Correction {
+	return model.FactsOf[*explain.Correction](v.Incidents(explain.CorrectionKind))
+}
+
+// SelectCorrection is SelectIncident for one of Corrections.
+func (v *Viewer) SelectCorrection(c *explain.Correction) { v.SelectIncident(c.Incident()) }
 
 // Span returns the start and the end of the recording as of the last Update.
 func (v *Viewer) Span() (start, end time.Duration) { return v.model.Load.Start, v.model.Load.End }
-
-// Select shows one of Shots, at the frame in which it was fired.
-func (v *Viewer) Select(s *explain.Shot) {
-	v.touched = true
-	v.model.SelectShot(s)
-}
 
 // GoTo moves to a time.
 func (v *Viewer) GoTo(t time.Duration) {
@@ -184,35 +199,8 @@ type Source interface {
 	Warnings() []record.Warning
 }
 
-// Corrections returns the corrections as of the last Update.
-func (v *Viewer) Corrections() []*explain.Correction { return v.model.Index.Corrections }
-
-// SelectCorrection shows one of Corrections, at its time.
-func (v *Viewer) SelectCorrection(c *explain.Correction) {
-	v.touched = true
-	v.model.SelectCorrection(c)
-}
-
 // Update shows what has been added, and how much is left.
 func (v *Viewer) Update(p Progress) { v.model.Update(model.Progress(p), v.touched) }
 
 // Advance lets dt of real time pass, and reports whether the viewer is playing.
 func (v *Viewer) Advance(dt time.Duration) (playing bool) { return v.model.Advance(dt) }
-
-// Incidents returns those of one kind as of the last Update.
-func (v *Viewer) Incidents(kind *incident.Kind) []*incident.Incident {
-	return v.model.Index.Incidents[kind]
-}
-
-// SelectIncident shows one of Incidents, at the moment that shows it best.
-func (v *Viewer) SelectIncident(in *incident.Incident) {
-	switch facts := in.Facts.(type) {
-	case *explain.Shot:
-		v.Select(facts)
-	case *explain.Correction:
-		v.SelectCorrection(facts)
-	default:
-		v.ShowClient(in.Client.String())
-		v.GoTo(in.T)
-	}
-}

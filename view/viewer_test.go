@@ -140,7 +140,7 @@ func TestNotesAndReports(t *testing.T) {
 	note := func(text string) view.Effect {
 		return view.SaveNotes{Notes: []view.Note{{T: 2 * time.Second, Text: text}}}
 	}
-	want := []view.Effect{note("so quiet"), note("so quie"), view.SaveNotes{Notes: []view.Note{}}, view.WriteReport{Shot: u.Shots()[20], Notes: []view.Note{}}, view.Quit{}}
+	want := []view.Effect{note("so quiet"), note("so quie"), view.SaveNotes{Notes: []view.Note{}}, view.WriteReport{Incident: u.Shots()[20].Incident(), Shot: u.Shots()[20], Notes: []view.Note{}}, view.Quit{}}
 	if !reflect.DeepEqual(u.effects, want) {
 		t.Errorf("got %v", u.effects)
 	}

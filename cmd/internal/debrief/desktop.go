@@ -88,8 +88,7 @@ func (d *desktop) WayTo(p view.Place) (text, what string) {
 		}
 	}
 	flag("client", p.Client)
-	flag("shot", p.Shot)
-	flag("correction", p.Correction)
+	flag(p.Picked())
 	if p.At.Set {
 		flag("at", p.At.Value.String())
 	}

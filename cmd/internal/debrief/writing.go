@@ -62,12 +62,7 @@ var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 
 func (r *recording) report(ask view.WriteReport) (where string, err error) {
 	stem, _, _ := strings.Cut(r.host.Name(), ".")
-	var subject string
-	if ask.Correction != nil {
-		subject = fmt.Sprint("correction-", ask.Correction.Input)
-	} else {
-		subject = fmt.Sprintf("shot-%.20s", ask.Shot.Number())
-	}
+	subject := fmt.Sprintf("%s-%.20s", ask.Incident.Kind.Name, ask.Incident.Number)
 	name := unsafeInName.ReplaceAllString(strings.TrimLeft(stem, "-")+"-"+subject, "_")
 	return r.host.SaveReport(strings.TrimLeft(name, "-"), func(out io.Writer, name string) error {
 		events, err := r.openWithLevel()
@@ -75,9 +70,6 @@ func (r *recording) report(ask view.WriteReport) (where string, err error) {
 			return err
 		}
 		opts := report.Options{Name: name, Build: r.opts.Build, Notes: convert[edit.Note](ask.Notes)}
-		if ask.Correction != nil {
-			return cmp.Or(report.WriteCorrection(out, events, ask.Correction, opts), events.Close())
-		}
-		return cmp.Or(report.Write(out, events, ask.Shot, opts), events.Close())
+		return cmp.Or(report.WriteIncident(out, events, ask.Incident, opts), events.Close())
 	})
 }

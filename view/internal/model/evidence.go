@@ -32,11 +32,11 @@ func (ev *Evidence) DrawnRows() []record.Entity {
 
 // Evidence returns that of the selected shot.
 func (m *Model) Evidence() *Evidence {
-	s := m.Selected
+	s := m.Shot()
 	if m.shown.Shot == s {
 		return &m.shown
 	}
-	fired := m.SeenAt(s)
+	fired := m.OwnMoment()
 	judged := max(s.Judged.Or(fired.T), m.firedAt(s).T)
 	from := min(fired.T, judged-m.TicksToTime(min(max(0, s.UsedAge.Value), 512)+4))
 	if s.Flights != nil { // its frame is the one before the impact
@@ -54,7 +54,7 @@ func (m *Model) Evidence() *Evidence {
 		}
 		return new(record.Clone(*f).(record.Frame))
 	}
-	m.shown = Evidence{Shot: s, Pellets: explain.PullOf(m.Index.Shots, s)}
+	m.shown = Evidence{Shot: s, Pellets: explain.PullOf(FactsOf[*explain.Shot](m.Shots.All), s)}
 	if !m.victim.IsZero() {
 		m.shown.Victim = copyOf(Last(recentOf(e.others, judged, 0)))
 	}

@@ -173,7 +173,7 @@ func (m *Model) Moment() Moment {
 	if !m.victim.IsZero() {
 		now.Victim = Last(recentOf(e.others, t, 0))
 	}
-	if m.Correction != nil {
+	if m.Correction() != nil {
 		for _, event := range recentOf(e.moves, t, 0) {
 			if move, ok := event.Move(); ok {
 				now.Moves = append(now.Moves, move)

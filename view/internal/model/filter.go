@@ -6,13 +6,15 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
-// Filter chooses the shots to list. Its zero value passes all of one client's.
+// Filter chooses the incidents to list. Its zero value passes all of one client's.
 type Filter struct {
 	Everyone bool
-	Verdict  string // an outcome, or "disputed"
-	Cause    explain.Cause
+	// Verdict and Cause apply only to shots.
+	Verdict string // an outcome, or "disputed"
+	Cause   explain.Cause
 	// Search is words that must all match. It looks at every client.
 	Search string
 	// Finding, unless nil, passes only what that finding is about.
@@ -25,26 +27,32 @@ func (f Filter) AllClients() bool { return f.Finding == nil && (f.Everyone || f.
 // VerdictFilters are the values of Filter.Verdict, in the order of the button.
 var VerdictFilters = []string{"", "disputed", "hit", "miss", "refused", "none"}
 
-// passes looks at the verdict and the cause, whoever the client is.
-func (f Filter) passes(s *explain.Shot) bool {
-	byVerdict := f.Verdict == "" || f.Verdict == string(s.Verdict) || f.Verdict == "disputed" && Disputed(s)
-	return byVerdict && (f.Cause == "" || f.Cause == s.Cause) && (f.Finding == nil || f.Finding.Includes(s))
+// passes applies all of the filter but its choice of clients. words is its Search, parsed.
+func (m *Model) passes(words query, in *incident.Incident) bool {
+	f := &m.Filter
+	if s, ok := in.Facts.(*explain.Shot); ok {
+		byVerdict := f.Verdict == "" || f.Verdict == string(s.Verdict) || f.Verdict == "disputed" && in.Fault
+		if !byVerdict || f.Cause != "" && f.Cause != s.Cause {
+			return false
+		}
+	}
+	return (f.Finding == nil || f.Finding.Covers(in)) && (len(words) == 0 || words.matches(m.termsOf(in)))
 }
 
-// Refilter makes the lists again, after a change of the filter, the client or the shots.
+// Refilter makes the lists again, after a change of the filter, the client or the incidents.
 func (m *Model) Refilter() {
-	f, words := m.Filter, parseQuery(m.Filter.Search)
-	m.Listed, m.ListedAt, m.DisputedAt = m.Listed[:0], m.ListedAt[:0], m.DisputedAt[:0]
+	words := parseQuery(m.Filter.Search)
 	m.follows.Relisted()
-	m.ListedCorrections = slices.DeleteFunc(slices.Clone(m.Index.Corrections), func(c *explain.Correction) bool {
-		return !f.AllClients() && c.Client != m.Client || f.Finding != nil && !f.Finding.IncludesCorrection(c) || !m.correctionMatches(words, c)
-	})
-	clock := time.Duration(math.MinInt64)
-	for _, s := range m.Index.Shots {
-		if (f.AllClients() || s.Client == m.Client) && f.passes(s) && m.shotMatches(words, s) {
-			clock = max(clock, s.Time())
-			if m.Listed, m.ListedAt = append(m.Listed, s), append(m.ListedAt, clock); Disputed(s) {
-				m.DisputedAt = append(m.DisputedAt, clock)
+	for _, l := range m.Lists {
+		l.Listed, l.ListedAt, l.FaultsAt = l.Listed[:0], l.ListedAt[:0], l.FaultsAt[:0]
+		clock := time.Duration(math.MinInt64)
+		for _, in := range l.All {
+			if (m.Filter.AllClients() || in.Client == m.Client) && m.passes(words, in) {
+				clock = max(clock, in.T)
+				l.Listed, l.ListedAt = append(l.Listed, in), append(l.ListedAt, clock)
+				if in.Fault {
+					l.FaultsAt = append(l.FaultsAt, clock)
+				}
 			}
 		}
 	}
@@ -53,8 +61,8 @@ func (m *Model) Refilter() {
 // CausesPresent returns no cause, and then each that some shot has.
 func (m *Model) CausesPresent() []explain.Cause {
 	return append([]explain.Cause{""}, slices.DeleteFunc(explain.Causes(), func(c explain.Cause) bool {
-		return !slices.ContainsFunc(m.Index.Shots, func(s *explain.Shot) bool {
-			return s.Cause == c && (m.Filter.Everyone || s.Client == m.Client)
+		return !slices.ContainsFunc(m.Shots.All, func(in *incident.Incident) bool {
+			return explain.Cause(in.Cause) == c && (m.Filter.Everyone || in.Client == m.Client)
 		})
 	})...)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/hindsight/hindsight/record/check"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
-	"github.com/hindsight/hindsight/record/incident"
 )
 
 // Index is the little that the viewer keeps of every moment of a recording.
@@ -35,10 +34,7 @@ type Index struct {
 	size       float64
 	floor      record.Opt[float64]
 
-	Incidents   map[*incident.Kind][]*incident.Incident
-	Shots       []*explain.Shot
-	Corrections []*explain.Correction
-	Findings    []explain.Finding
+	Findings []explain.Finding
 	// Doubt says that the recording itself looks wrong, or is empty.
 	Doubt string
 	// Restart is the time after which the recording's t first starts again. Seeking finds only what is before it.

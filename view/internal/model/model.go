@@ -19,20 +19,18 @@ type Model struct {
 	Load    Progress
 	Notes   []Note
 
-	Client   record.ID
-	Cursor   Cursor
-	Playback Playback
-	// At most one of Selected and Correction is set.
-	Selected   *explain.Shot
-	Correction *explain.Correction
-	Inspected  record.ID
-	Message    Message
+	Client    record.ID
+	Cursor    Cursor
+	Playback  Playback
+	Selected  *incident.Incident // of Client, or nil
+	Inspected record.ID
+	Message   Message
 
 	Filter Filter
-	// These pass the filter.
-	Listed               []*explain.Shot
-	ListedCorrections    []*explain.Correction
-	ListedAt, DisputedAt Times // of the listed shots, and of the disputed ones among them
+	// Lists has one for each of explain.Kinds, in that order.
+	Lists []*List
+	// Shots is the one of them for shots, which the viewer lists even if there are none.
+	Shots *List
 
 	source  source
 	follows Follower
@@ -58,7 +56,7 @@ type Note struct {
 // Follower is told of changes, so that each part of the screen can bring them into view.
 type Follower struct {
 	Moved    func(to time.Duration)
-	Chose    func(another bool) // a shot or a correction
+	Chose    func(another bool) // an incident
 	Relisted func()
 }
 
@@ -66,6 +64,10 @@ type Follower struct {
 func New(src source, p Progress, f Follower) *Model {
 	s := src.Session()
 	m := &Model{Session: s, source: src, Index: newIndex(s), Load: p, follows: f}
+	for _, kind := range explain.Kinds() {
+		m.Lists = append(m.Lists, &List{Kind: kind})
+	}
+	m.Shots = m.ListOf(explain.ShotKind)
 	m.Cursor.T = p.Start
 	m.Playback.Speed = 1
 	if s.Clip.Set {
@@ -80,19 +82,16 @@ func (m *Model) Update(p Progress, touched bool) {
 	if p.End != m.Load.End && m.excerpt.to >= m.Load.End {
 		m.excerpt.valid = false
 	}
-	m.Load, m.Index.Incidents = p, map[*incident.Kind][]*incident.Incident{}
-	for _, kind := range explain.Kinds() {
-		m.Index.Incidents[kind] = m.Index.Analyzer.Incidents(kind)
+	m.Load = p
+	for _, l := range m.Lists {
+		l.All = m.Index.Analyzer.Incidents(l.Kind)
 	}
-	m.Index.Shots = FactsOf[*explain.Shot](m.Index.Incidents[explain.ShotKind])
-	m.Index.Corrections = FactsOf[*explain.Correction](m.Index.Incidents[explain.CorrectionKind])
-	m.Correction = m.FindCorrection(m.Correction)
 	if p.Done {
 		m.Index.Findings = m.Index.Analyzer.Stats().Findings
 		m.Index.check(p.Following)
 	}
-	if s := m.Selected; s != nil { // its diagnosis may have changed
-		m.Selected = cmp.Or(m.Find(s), s)
+	if m.Selected != nil {
+		m.Selected = m.Newest(m.Selected)
 	}
 	if len(m.Index.Order) > 0 && (m.Client.IsZero() || !touched && m.Selected == nil) {
 		m.Client = m.Index.firstPlayer()
@@ -101,62 +100,40 @@ func (m *Model) Update(p Progress, touched bool) {
 
 	switch {
 	case atEnd:
-		if newest := Last(m.Listed); newest != nil {
+		if newest := Last(m.Shots.Listed); newest != nil {
 			m.choose(*newest)
 		}
 		m.MoveTo(Cursor{T: p.End})
-	case !touched && p.Done && m.leadingCorrection() != nil:
-		m.SelectCorrection(m.leadingCorrection())
-	case !touched && p.Done && len(m.Index.Findings) > 0 && m.Index.Findings[0].Example == nil && !slices.ContainsFunc(m.Index.Shots, Disputed):
-		first := m.Index.Findings[0]
-		m.SetClient(first.Client)
-		m.MoveTo(Cursor{T: time.Duration(first.From * 1e9)})
-	case !touched && p.Done && len(m.Index.Shots) > 0:
-		m.SelectShot(m.leadingShot())
-	case !touched && m.Selected == nil && !m.Session.Clip.Set && len(m.Lanes().Frames) > 0:
+	case touched:
+	case p.Done && len(m.Index.Findings)+len(m.ListsInUse()) > 0:
+		m.open()
+	case m.Selected == nil && !m.Session.Clip.Set && len(m.Lanes().Frames) > 0:
 		m.Cursor.T = m.Lanes().Frames[0]
 	}
 }
 
-// leadingShot returns the one to open on: the example of the first finding, or else the first dispute of any client.
-func (m *Model) leadingShot() *explain.Shot {
-	x := m.Index
-	if len(x.Findings) > 0 && x.Findings[0].Example != nil {
-		return cmp.Or(m.Find(x.Findings[0].Example), x.Findings[0].Example)
+// open goes to what most deserves a first look. The recording must have a finding or an incident.
+func (m *Model) open() {
+	findings, shots := m.Index.Findings, m.Shots
+	dispute := slices.IndexFunc(shots.All, IsFault)
+	switch {
+	case len(findings) > 0 && findings[0].Incident != nil:
+		m.GoToFinding(&findings[0])
+	case dispute >= 0:
+		m.Select(shots.All[dispute])
+	case len(shots.All) == 0 && len(m.ListsInUse()) > 0:
+		m.Select(m.ListsInUse()[0].All[0])
+	case len(findings) > 0:
+		m.GoToFinding(&findings[0])
+	case len(shots.Listed) > 0:
+		m.Select(shots.Listed[0])
+	default:
+		m.Select(shots.All[0])
 	}
-	if i := slices.IndexFunc(x.Shots, Disputed); i >= 0 {
-		return x.Shots[i]
-	}
-	if len(m.Listed) > 0 {
-		return m.Listed[0]
-	}
-	return x.Shots[0]
 }
 
-// leadingCorrection returns the one to open on: the example of the first finding or, with no shots, the first of all.
-func (m *Model) leadingCorrection() *explain.Correction {
-	switch x := m.Index; {
-	case len(x.Findings) > 0 && x.Findings[0].Correction != nil:
-		return m.FindCorrection(x.Findings[0].Correction)
-	case len(x.Shots) == 0 && len(x.Corrections) > 0:
-		return x.Corrections[0]
-	}
-	return nil
-}
-
-// Disputed reports whether screen and server are known to disagree on a shot.
-func Disputed(s *explain.Shot) bool { return s.Disputed.Value }
-
-// Find returns the newest diagnosis of a shot. Its number may come round again, so the time must fit too.
-func (m *Model) Find(old *explain.Shot) *explain.Shot {
-	for _, s := range slices.Backward(m.Index.Shots) {
-		sameTime := s.Time() == old.Time() || old.Judged.Set && s.Judged == old.Judged
-		if s.ID == old.ID && s.Client == old.Client && s.Pellet == old.Pellet && sameTime {
-			return s
-		}
-	}
-	return nil
-}
+// IsFault is an incident's Fault, as a function to search by.
+func IsFault(in *incident.Incident) bool { return in.Fault }
 
 // Message is a line for the user.
 type Message struct {
@@ -166,7 +143,7 @@ type Message struct {
 
 // AskForShot says why something that needs a selected shot cannot be done.
 func (m *Model) AskForShot() {
-	if m.Load.Done && len(m.Index.Shots) == 0 {
+	if m.Load.Done && len(m.Shots.All) == 0 {
 		m.Say("That needs a shot, and this recording has none.", false)
 	} else {
 		m.Say("Select a shot first.", false)
@@ -197,12 +174,3 @@ func (m *Model) Is3D() bool { return m.Index.Up != geom.Vec{} }
 
 // Say shows a message until the next key or click.
 func (m *Model) Say(text string, problem bool) { m.Message = Message{text, problem} }
-
-// FactsOf returns the Facts of some incidents, which must all have the type T.
-func FactsOf[T incident.Facts](incidents []*incident.Incident) []T {
-	facts := make([]T, len(incidents))
-	for i, in := range incidents {
-		facts[i] = in.Facts.(T)
-	}
-	return facts
-}

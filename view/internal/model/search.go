@@ -2,13 +2,11 @@ package model
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // query is the words of a search, in lower case. A thing matches if each word is part of one of its terms.
@@ -33,38 +31,36 @@ func (q query) matches(terms []string) bool {
 	return true
 }
 
-// termsAt returns those that shots and corrections share: the player, and the notes made about then.
-func (m *Model) termsAt(client record.ID, t time.Duration) []string {
-	terms := []string{"client", "player", client.String()}
-	if lanes := m.Index.clients[client]; lanes != nil {
+// termsOf returns what a search finds an incident by: its player, number and cause, the notes made about then, and the words of its kind.
+func (m *Model) termsOf(in *incident.Incident) []string {
+	terms := []string{"client", "player", in.Client.String(), "#" + in.Number, string(in.Cause), string(in.Detail)}
+	if lanes := m.Index.clients[in.Client]; lanes != nil {
 		terms = append(terms, lanes.Name)
 	}
 	for _, n := range m.Notes {
-		if (n.T - t).Abs() <= Recent {
+		if (n.T - in.T).Abs() <= Recent {
 			terms = append(terms, "note", n.Text)
 		}
+	}
+	switch facts := in.Facts.(type) {
+	case *explain.Shot:
+		terms = append(terms, shotTerms(facts)...)
+	case *explain.Correction:
+		terms = append(terms, facts.Field)
 	}
 	return terms
 }
 
-func (m *Model) shotMatches(q query, s *explain.Shot) bool {
-	if len(q) == 0 {
-		return true
-	}
-	terms := append(m.termsAt(s.Client, s.Time()),
-		string(s.Cause), string(s.Detail), string(s.Verdict), s.Reason, s.Weapon, "#"+s.ID.String(), "#"+s.Number())
+func shotTerms(s *explain.Shot) []string {
+	terms := []string{string(s.Verdict), s.Reason, s.Weapon, "#" + s.ID.String()}
 	for _, struck := range slices.Concat(s.Hits, s.SeenHits) {
 		terms = append(terms, struck.Part)
 	}
 	if target := cmp.Or(s.Seen.Entity, s.Tested.Entity); target != nil {
 		terms = append(terms, target.Name)
 	}
-	if Disputed(s) {
+	if s.Disputed.Value {
 		terms = append(terms, "disputed")
 	}
-	return q.matches(terms)
-}
-
-func (m *Model) correctionMatches(q query, c *explain.Correction) bool {
-	return len(q) == 0 || q.matches(append(m.termsAt(c.Client, c.T), string(c.Cause), c.Field, fmt.Sprint("#", c.Input)))
+	return terms
 }

@@ -2,19 +2,37 @@ package model
 
 import (
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
-// SeenAt returns the frame that shows what became of a shot: that of its firing or, for a projectile, of its impact.
-func (m *Model) SeenAt(s *explain.Shot) Cursor {
-	if s.Flights != nil && s.Flights.Landed.Set {
-		return Cursor{T: s.Flights.Landed.Value}
+// Shot returns the facts of the selected incident if that is a shot, and otherwise nil.
+func (m *Model) Shot() *explain.Shot { return selected[*explain.Shot](m) }
+
+// Correction is Shot for a correction.
+func (m *Model) Correction() *explain.Correction { return selected[*explain.Correction](m) }
+
+func selected[T incident.Facts](m *Model) (facts T) {
+	if m.Selected != nil {
+		facts, _ = m.Selected.Facts.(T)
 	}
-	return m.firedAt(s)
+	return facts
+}
+
+// OwnMoment returns the one that shows the selected incident best. For a shot that
+// is the frame of its firing or, for a projectile, of its impact. Something must be selected.
+func (m *Model) OwnMoment() Cursor {
+	switch s := m.Shot(); {
+	case s == nil:
+		return Cursor{T: m.Selected.T}
+	case s.Flights != nil && s.Flights.Landed.Set:
+		return Cursor{T: s.Flights.Landed.Value}
+	default:
+		return m.firedAt(s)
+	}
 }
 
 // firedAt returns the frame that was on screen when a shot was fired.
@@ -26,57 +44,76 @@ func (m *Model) firedAt(s *explain.Shot) Cursor {
 	return Cursor{T: s.Time()}
 }
 
-// choose selects a shot and leaves the cursor where it is.
-func (m *Model) choose(s *explain.Shot) {
-	m.SetClient(s.Client)
-	another := s != m.Selected
-	m.Selected, m.Correction, m.victim = s, nil, m.Index.victimOf(s)
+// choose selects an incident and leaves the cursor where it is.
+func (m *Model) choose(in *incident.Incident) {
+	m.SetClient(in.Client)
+	another := in != m.Selected
+	m.Selected, m.victim = in, record.ID{}
+	if s := m.Shot(); s != nil {
+		m.victim = m.Index.victimOf(s)
+	}
 	m.follows.Chose(another)
 }
 
-// SelectShot selects a shot, pauses, and moves to the frame that shows it.
-func (m *Model) SelectShot(s *explain.Shot) {
-	m.choose(s)
+// Select selects an incident, pauses, and moves to its OwnMoment.
+func (m *Model) Select(in *incident.Incident) {
+	m.choose(in)
 	m.Playback.Playing = false
-	m.MoveTo(m.SeenAt(s))
+	m.MoveTo(m.OwnMoment())
 }
 
-// StepShots goes to the next listed shot or, with a direction of -1, to the one before.
-func (m *Model) StepShots(direction int) {
-	m.stepAmong(m.Listed, direction, func(*explain.Shot) bool { return true }, "shot in the list")
+// GoToFinding selects a finding's example or, if it has none, moves to where it begins.
+func (m *Model) GoToFinding(f *explain.Finding) {
+	if f.Incident != nil {
+		m.Select(m.Newest(f.Incident))
+		return
+	}
+	m.SetClient(f.Client)
+	m.MoveTo(Cursor{T: time.Duration(f.From * 1e9)})
 }
 
-// StepDisputes is StepShots for the disputes of every client that pass the other filters.
+// Step goes to the next incident that a list shows or, with a direction of -1, to the one before.
+func (m *Model) Step(l *List, direction int) {
+	m.stepAmong(l.Listed, direction, func(*incident.Incident) bool { return true }, l.Kind.Name+" in the list")
+}
+
+// StepDisputes is Step for the disputed shots of every client that pass the other filters.
 func (m *Model) StepDisputes(direction int) {
 	words := parseQuery(m.Filter.Search)
-	m.stepAmong(m.Index.Shots, direction, func(s *explain.Shot) bool { return Disputed(s) && m.Filter.passes(s) && m.shotMatches(words, s) }, "dispute")
+	m.stepAmong(m.Shots.All, direction, func(in *incident.Incident) bool { return in.Fault && m.passes(words, in) }, "dispute")
 }
 
-// stepAmong starts from the selected shot while that is on show, and otherwise from the cursor.
-func (m *Model) stepAmong(shots []*explain.Shot, direction int, wanted func(*explain.Shot) bool, what string) {
-	i := slices.Index(shots, m.Selected)
-	if i < 0 || !m.ShotOnShow() {
-		i = slices.IndexFunc(shots, func(s *explain.Shot) bool { return s.Time() >= m.Cursor.T })
+// stepAmong starts from the selected incident while that is on show, and otherwise from the cursor.
+func (m *Model) stepAmong(all []*incident.Incident, direction int, wanted func(*incident.Incident) bool, what string) {
+	i := slices.Index(all, m.Selected)
+	if i < 0 || !m.OnShow() {
+		i = slices.IndexFunc(all, func(in *incident.Incident) bool { return in.T >= m.Cursor.T })
 		if i < 0 {
-			i = len(shots)
+			i = len(all)
 		}
 		i -= max(direction, 0)
 	}
-	for i += direction; i >= 0 && i < len(shots); i += direction {
-		if wanted(shots[i]) {
-			m.SelectShot(shots[i])
+	for i += direction; i >= 0 && i < len(all); i += direction {
+		if wanted(all[i]) {
+			m.Select(all[i])
 			return
 		}
 	}
 	m.Say("No "+map[int]string{1: "later", -1: "earlier"}[direction]+" "+what+".", false)
 }
 
-// ShotOnShow reports whether the cursor is near enough to the selected shot to draw it.
-func (m *Model) ShotOnShow() bool {
-	s := m.Selected
-	const before, after = 600 * time.Millisecond, 600 * time.Millisecond
-	return s != nil && m.Cursor.T >= m.firedAt(s).T-before && m.Cursor.T <= EndOf(s)+after
+// OnShow reports whether an incident is selected, and the cursor is near enough to draw it.
+func (m *Model) OnShow() bool {
+	in, t := m.Selected, m.Cursor.T
+	if s := m.Shot(); s != nil {
+		const margin = 600 * time.Millisecond
+		return t >= m.firedAt(s).T-margin && t <= EndOf(s)+margin
+	}
+	return in != nil && t >= min(in.From, in.T-time.Second) && t <= max(in.To, in.T+time.Second)
 }
+
+// ShotOnShow is OnShow, if the selected incident is a shot.
+func (m *Model) ShotOnShow() bool { return m.Shot() != nil && m.OnShow() }
 
 // EndOf returns when a shot was judged or, if that is later, when a projectile ended on screen.
 func EndOf(s *explain.Shot) time.Duration {
@@ -93,7 +130,6 @@ func (m *Model) SetClient(id record.ID) {
 		return
 	}
 	m.Client, m.Cursor.framesAfter, m.Selected, m.victim = id, 0, nil, record.ID{}
-	m.Correction = nil
 	if !m.Filter.AllClients() {
 		m.Filter.Finding = nil // which was of the other client
 		m.Refilter()
@@ -110,41 +146,4 @@ func Cycle[T comparable](items []T, current T, direction int) T {
 		i = 0
 	}
 	return items[(i+direction+len(items))%len(items)]
-}
-
-// SelectCorrection selects a correction, pauses, and moves to its time.
-func (m *Model) SelectCorrection(c *explain.Correction) {
-	m.SetClient(c.Client)
-	m.Selected, m.Correction, m.Playback.Playing = nil, c, false
-	m.follows.Chose(true)
-	m.MoveTo(Cursor{T: c.T})
-}
-
-// FindCorrection returns the newest diagnosis of a correction, which may be nil.
-func (m *Model) FindCorrection(old *explain.Correction) *explain.Correction {
-	for _, c := range m.Index.Corrections {
-		if old != nil && c.Client == old.Client && c.T == old.T && c.Input == old.Input {
-			return c
-		}
-	}
-	return old
-}
-
-// StepCorrections is StepShots for the listed corrections.
-func (m *Model) StepCorrections(direction int) {
-	all := m.ListedCorrections
-	i := slices.Index(all, m.Correction)
-	if i < 0 {
-		i = sort.Search(len(all), func(i int) bool { return all[i].T >= m.Cursor.T }) - max(direction, 0)
-	}
-	if i += direction; i < 0 || i >= len(all) {
-		m.Say("No "+map[int]string{1: "later", -1: "earlier"}[direction]+" correction in the list.", false)
-		return
-	}
-	m.SelectCorrection(all[i])
-}
-
-// CorrectionOnShow reports whether the cursor is near enough to the selected correction to draw it.
-func (m *Model) CorrectionOnShow() bool {
-	return m.Correction != nil && (m.Cursor.T-m.Correction.T).Abs() <= time.Second
 }

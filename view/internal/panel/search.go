@@ -2,7 +2,9 @@ package panel
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -37,21 +39,17 @@ func (b *Sidebar) TypeInSearch(e ui.Event) {
 		b.StepList(1)
 	case "Enter":
 		b.Searching = false
-		if b.tab == shotsTab && len(b.Listed) > 0 {
-			b.SelectShot(b.Listed[0])
-		} else if b.tab == correctionsTab && len(b.ListedCorrections) > 0 {
-			b.SelectCorrection(b.ListedCorrections[0])
+		if l := b.list(); l != nil && len(l.Listed) > 0 {
+			b.Select(l.Listed[0])
 		}
 	}
 }
 
-// turnToMatches leaves a list that is empty for the other, if that is not.
+// turnToMatches turns to the first list that has a match, unless several have and the tab on show is not an empty list.
 func (b *Sidebar) turnToMatches() {
-	switch shots, corrections := len(b.Listed) > 0, len(b.ListedCorrections) > 0; {
-	case shots && !corrections:
-		b.open(shotsTab)
-	case corrections && !shots:
-		b.open(correctionsTab)
+	matching := slices.DeleteFunc(slices.Clone(b.Lists), func(l *model.List) bool { return len(l.Listed) == 0 })
+	if len(matching) == 1 || len(matching) > 1 && b.list() != nil && len(b.list().Listed) == 0 {
+		b.open(slices.Index(b.Lists, matching[0]))
 	}
 }
 

@@ -2,10 +2,10 @@
 package panel
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
@@ -13,19 +13,41 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
+// A tab is an index into the model's Lists, of which the shots' is the first, or one of the two below zero.
 const (
-	shotsTab = iota
-	correctionsTab
-	findingsTab
-	notesTab
+	shotsTab    = 0
+	findingsTab = -1
+	notesTab    = -2
 )
 
 // tabs returns those that the recording has a use for.
-func (b *Sidebar) tabs() []int {
-	if len(b.Index.Corrections) == 0 {
-		return []int{shotsTab, findingsTab, notesTab}
+func (b *Sidebar) tabs() (tabs []int) {
+	for tab, l := range b.Lists {
+		if tab == shotsTab || len(l.All) > 0 {
+			tabs = append(tabs, tab)
+		}
 	}
-	return []int{shotsTab, correctionsTab, findingsTab, notesTab}
+	return append(tabs, findingsTab, notesTab)
+}
+
+// list returns the one on show, or nil if that is the findings or the notes.
+func (b *Sidebar) list() *model.List {
+	if b.tab < 0 {
+		return nil
+	}
+	return b.Lists[b.tab]
+}
+
+// title returns the text on a tab, such as "Shots 12".
+func (b *Sidebar) title(tab int) string {
+	switch tab {
+	case findingsTab:
+		return fmt.Sprint("Findings ", len(b.Index.Findings))
+	case notesTab:
+		return fmt.Sprint("Notes ", len(b.Notes))
+	}
+	name := b.Lists[tab].Kind.Names()
+	return fmt.Sprint(strings.ToUpper(name[:1]), name[1:], " ", len(b.Lists[tab].Listed))
 }
 
 const rowHeight = 19
@@ -51,14 +73,14 @@ func NewSidebar(m *model.Model, w *widget.Screen, editNote, deleteNote func(i in
 	return &Sidebar{Model: m, Screen: w, editNote: editNote, deleteNote: deleteNote}
 }
 
-// ShowChoice turns to the list that has the selected shot or correction.
+// ShowChoice turns to the list that has the selected incident. A shot leaves the findings or the notes on show.
 func (b *Sidebar) ShowChoice(another bool) {
 	if another {
 		b.whyScroll, b.reveal = 0, true
 	}
-	if b.Correction != nil {
-		b.tab = correctionsTab
-	} else if b.tab == correctionsTab {
+	if tab := slices.Index(b.Lists, b.ListOf(b.Selected.Kind)); tab > shotsTab {
+		b.tab = tab
+	} else if b.tab > shotsTab {
 		b.open(shotsTab)
 	}
 }
@@ -66,9 +88,9 @@ func (b *Sidebar) ShowChoice(another bool) {
 // RevealChoice scrolls the list to the selection at the next draw.
 func (b *Sidebar) RevealChoice() { b.reveal = true }
 
-// ShowFiltered turns to the shots, unless the corrections are on show and the filter applies to them too.
-func (b *Sidebar) ShowFiltered(correctionsToo bool) {
-	if !correctionsToo || b.tab != correctionsTab {
+// ShowFiltered turns to the shots, unless another kind is on show and the filter applies to every kind.
+func (b *Sidebar) ShowFiltered(everyKind bool) {
+	if !everyKind || b.list() == nil {
 		b.tab = shotsTab
 	}
 }
@@ -76,13 +98,7 @@ func (b *Sidebar) ShowFiltered(correctionsToo bool) {
 // ShowFinding goes to a finding's example. With filter, the lists then have only what the finding is about.
 func (b *Sidebar) ShowFinding(f *explain.Finding, filter bool) {
 	b.ClearFilters()
-	b.SetClient(f.Client)
-	b.MoveTo(model.Cursor{T: time.Duration(f.From * 1e9)})
-	if f.Example != nil {
-		b.SelectShot(cmp.Or(b.Find(f.Example), f.Example))
-	} else if f.Correction != nil {
-		b.SelectCorrection(b.FindCorrection(f.Correction))
-	}
+	b.GoToFinding(f)
 	if !filter {
 		b.tab = findingsTab
 		return
@@ -138,12 +154,8 @@ func (b *Sidebar) show(top, bottom, height float64) {
 func (b *Sidebar) Draw(r ui.Rect) {
 	b.List.Fill(r.CutLeft(1), widget.Rule)
 	bar := r.CutTop(28).Inset(6, 4)
-	names := []string{
-		fmt.Sprintf("Shots %d", len(b.Listed)), fmt.Sprintf("Corrections %d", len(b.ListedCorrections)),
-		fmt.Sprintf("Findings %d", len(b.Index.Findings)), fmt.Sprintf("Notes %d", len(b.Notes)),
-	}
 	for _, tab := range b.tabs() {
-		name := names[tab]
+		name := b.title(tab)
 		b.Button(bar.CutLeft(widget.Small.Width(name)+22).Inset(2, 0), name, "[Tab]", b.tab == tab, func() { b.open(tab) })
 	}
 	for _, name := range []string{"Next dispute", "Next"} {
@@ -154,14 +166,10 @@ func (b *Sidebar) Draw(r ui.Rect) {
 	}
 
 	list := r.CutTop(24 + rowHeight*b.rowsFor(r.H))
-	switch b.tab {
-	case shotsTab:
+	if l := b.list(); l != nil {
 		b.drawFilters(list.CutTop(24))
-		b.drawShotList(list)
-	case correctionsTab:
-		b.drawFilters(list.CutTop(24))
-		b.drawCorrectionList(list)
-	default:
+		b.drawIncidentList(list, l)
+	} else {
 		b.drawTextList(list)
 	}
 	b.List.Fill(r.CutTop(5).Inset(0, 2), widget.Rule)
@@ -172,8 +180,9 @@ func (b *Sidebar) Draw(r ui.Rect) {
 // rowsFor returns how many rows of a list to show in a height. The explanation gets the rest.
 func (b *Sidebar) rowsFor(height float64) float64 {
 	rows := math.Floor(max(2, min(3, height/120), min(height-330, 0.4*height)/rowHeight))
-	if b.Load.Done && !b.Load.Following && (b.tab == shotsTab || b.tab == correctionsTab) { // as in a report, which has one
-		rows = min(rows, float64(max(1, len(b.Index.Shots), len(b.Index.Corrections))))
+	if b.Load.Done && !b.Load.Following && b.list() != nil { // as in a report, which has one
+		longest := slices.MaxFunc(b.Lists, func(a, b *model.List) int { return len(a.All) - len(b.All) })
+		rows = min(rows, float64(max(1, len(longest.All))))
 	}
 	return rows
 }
@@ -188,15 +197,9 @@ func (b *Sidebar) highlight(row ui.Rect, selected bool) {
 
 // StepList goes to the next row of the list on show or, with a direction of -1, to the one before.
 func (b *Sidebar) StepList(direction int) {
-	if b.tab == shotsTab {
-		b.StepShots(direction)
-		return
-	}
-	if b.tab == correctionsTab {
-		b.StepCorrections(direction)
-		return
-	}
-	if rows := b.textRows(); len(rows) > 0 {
+	if l := b.list(); l != nil {
+		b.Step(l, direction)
+	} else if rows := b.textRows(); len(rows) > 0 {
 		b.row, b.reveal = max(0, min(b.row+direction, len(rows)-1)), true
 		rows[b.row].open(false)
 	}

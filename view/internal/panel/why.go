@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
@@ -12,47 +13,53 @@ import (
 
 // drawWhy explains what is selected: the story in plain words, what to check, and then the evidence that bears on its cause.
 func (b *Sidebar) drawWhy(r *ui.Rect) {
-	switch {
-	case b.Correction != nil:
-		b.drawWhyCorrected(r, b.Correction)
-	case b.Selected != nil:
-		b.drawWhyShot(r, b.Selected)
-	case len(b.Index.Shots) > 0:
-		r.CutTop(8)
-		b.Paragraph(r, "Select a shot, in the list or with Up and Down, to see why it was judged as it was.", widget.Normal, widget.Dim)
+	defer r.CutTop(6)
+	in := b.Selected
+	if in == nil {
+		if len(b.Shots.All) > 0 {
+			r.CutTop(8)
+			b.Paragraph(r, "Select a shot, in the list or with Up and Down, to see why it was judged as it was.", widget.Normal, widget.Dim)
+		}
+		return
 	}
-	r.CutTop(6)
-}
-
-// cutHead takes the line for a heading, less the buttons that copy.
-func (b *Sidebar) cutHead(r *ui.Rect) ui.Rect {
-	head := r.CutTop(24).Inset(0, 2)
-	b.KeyButton(head.CutRight, "Copy moment", "Y", "copy the command or the link that opens this moment again", false)
-	b.KeyButton(head.CutRight, "Copy text", "y", "copy the explanation", false)
-	return head
-}
-
-func (b *Sidebar) drawLead(r *ui.Rect, headline, advice string) {
-	b.Paragraph(r, headline, widget.Lead, widget.Ink)
-	if advice != "" {
+	b.drawHeading(r.CutTop(24).Inset(0, 2), in)
+	b.Paragraph(r, in.Facts.Headline(), widget.Lead, widget.Ink)
+	if advice := in.Facts.Advice(); advice != "" {
 		r.CutTop(5)
 		b.Paragraph(r, "What to check: "+advice, widget.Normal, widget.Accent)
 	}
 	r.CutTop(5)
+	b.Paragraph(r, "Evidence: "+in.Explanation, widget.Small, widget.Dim)
+	switch facts := in.Facts.(type) {
+	case *explain.Shot:
+		b.drawShotFacts(r, facts)
+	case *explain.Correction:
+		b.drawInputs(r, facts)
+	}
 }
 
-func (b *Sidebar) drawWhyShot(r *ui.Rect, s *explain.Shot) {
-	head := b.cutHead(r)
-	widget.VerdictMark(&b.List, head.CutLeft(12).Center(), s.Verdict)
-	head.CutLeft(4)
-	title := fmt.Sprintf("Why #%s: %s", widget.Bold.Elide(s.Number(), 70), s.Verdict)
-	head.CutLeft(b.Label(head, title, widget.Bold, widget.VerdictColor(s.Verdict)) + 10)
-	if model.Disputed(s) && head.W > widget.Bold.Width("disputed") {
-		b.Label(head, "disputed", widget.Bold, widget.RayYellow)
+// drawHeading names the incident, beside the buttons that copy.
+func (b *Sidebar) drawHeading(head ui.Rect, in *incident.Incident) {
+	b.KeyButton(head.CutRight, "Copy moment", "Y", "copy the command or the link that opens this moment again", false)
+	b.KeyButton(head.CutRight, "Copy text", "y", "copy the explanation", false)
+	switch facts := in.Facts.(type) {
+	case *explain.Shot:
+		widget.VerdictMark(&b.List, head.CutLeft(12).Center(), facts.Verdict)
+		head.CutLeft(4)
+		title := fmt.Sprintf("Why #%s: %s", widget.Bold.Elide(in.Number, 70), facts.Verdict)
+		head.CutLeft(b.Label(head, title, widget.Bold, widget.VerdictColor(facts.Verdict)) + 10)
+		if in.Fault && head.W > widget.Bold.Width("disputed") {
+			b.Label(head, "disputed", widget.Bold, widget.RayYellow)
+		}
+	case *explain.Correction:
+		b.Label(head, "Why corrected at "+in.Number, widget.Bold, widget.Teal)
+	default:
+		b.Label(head, "Why "+in.Kind.Name+" "+model.NameOf(in), widget.Bold, widget.Teal)
 	}
-	b.drawLead(r, s.Headline(), s.Advice())
+}
 
-	b.Paragraph(r, "Evidence: "+s.Explanation, widget.Small, widget.Dim)
+// drawShotFacts draws the shot's age and its steps, where those bear on its cause, and then its labelled lines.
+func (b *Sidebar) drawShotFacts(r *ui.Rect, s *explain.Shot) {
 	ofAge := s.Cause == explain.TooOld || s.Cause == explain.Clamped || s.Cause == explain.Agreed
 	if ofAge {
 		b.drawAge(r, s)
@@ -107,6 +114,35 @@ func (b *Sidebar) drawSteps(r *ui.Rect, s *explain.Shot) {
 		for _, line := range lines {
 			b.Label(row, line, widget.Small, c)
 			row.Y += row.H
+		}
+	}
+}
+
+// drawInputs lays the two sides' inputs side by side, and lights the one at which they parted.
+func (b *Sidebar) drawInputs(r *ui.Rect, c *explain.Correction) {
+	r.CutTop(6)
+	rows := c.Table()
+	var widths [4]float64
+	for _, cells := range rows {
+		for column := range widths {
+			widths[column] = max(widths[column], widget.Small.Width(cells[column])+10)
+		}
+	}
+	for i, cells := range rows {
+		row, color := r.CutTop(widget.LineHeight(widget.Small)), widget.Dim
+		if i > 0 && c.Inputs[i-1].Parted {
+			b.List.Fill(row, widget.Raised)
+			color = widget.RayYellow
+		} else if i > 0 {
+			color = widget.Ink
+		}
+		for column, width := range widths {
+			if width-10 <= row.W {
+				b.Label(row.CutLeft(width), cells[column], widget.Small, color)
+			}
+		}
+		if cells[4] != "" {
+			b.Paragraph(r, cells[4], widget.Small, color)
 		}
 	}
 }

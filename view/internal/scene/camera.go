@@ -77,8 +77,8 @@ func (w *World) lookAlong(r ui.Rect, now *model.Moment, margin float64) vantage 
 	case Top:
 		v.cut = w.ceiling(now)
 	case DownRay:
-		if w.Selected != nil {
-			v.own = w.Selected.Shooter
+		if w.Shot() != nil {
+			v.own = w.Shot().Shooter
 		}
 		fallthrough
 	default:
@@ -97,8 +97,8 @@ func (w *World) plane() Plane {
 		return axes.facing(geom.Vec{Y: axes.up.Z, Z: axes.up.Y})
 	case projection == Front:
 		return axes.facing(geom.Vec{X: 1})
-	case projection == DownRay && w.Selected != nil && shotTest(w.Selected).Ray.Valid():
-		return axes.across(shotTest(w.Selected).Ray.Dir)
+	case projection == DownRay && w.Shot() != nil && shotTest(w.Shot()).Ray.Valid():
+		return axes.across(shotTest(w.Shot()).Ray.Dir)
 	}
 	return axes.top()
 }
@@ -112,10 +112,10 @@ func (w *World) followed(now *model.Moment) *record.Entity {
 	return e
 }
 
-// subject returns what a picture of the selected shot or correction must hold, or nil.
+// subject returns what a picture of the selected incident must hold. It is nil for a kind that has no drawing.
 func (w *World) subject() []Ball {
-	switch shot := w.Selected; {
-	case w.Correction != nil:
+	switch shot := w.Shot(); {
+	case w.Correction() != nil:
 		return w.correctionBalls()
 	case shot == nil:
 		return nil
@@ -123,7 +123,7 @@ func (w *World) subject() []Ball {
 		return append(w.targetBalls(), flightBalls(shot)...)
 	}
 	balls := w.targetBalls()
-	if ray := launchOf(w.Selected); ray.Valid() {
+	if ray := launchOf(w.Shot()); ray.Valid() {
 		balls = append(balls, Ball{ray.Origin, 2 * w.Index.Size()}) // enough to show the shooter too
 	}
 	return balls
@@ -131,7 +131,7 @@ func (w *World) subject() []Ball {
 
 // targetBalls returns every part of the selected shot's target in the poses on show, and where the rays pass it.
 func (w *World) targetBalls() (balls []Ball) {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	seen, tested := w.seenAndTested()
 	poses := []pose{seen, tested}
 	if w.shows(layerPresent) {
@@ -167,16 +167,16 @@ func (w *World) everything() []Ball {
 
 // focus returns the point that the picture is about: where the shot passes its target, the correction, or else the player.
 func (w *World) focus(now *model.Moment) geom.Vec {
-	if w.Selected != nil && (w.Split || w.ShotOnShow()) {
-		if t := shotTest(w.Selected); t.Known() {
+	if w.Shot() != nil && (w.Split || w.ShotOnShow()) {
+		if t := shotTest(w.Shot()); t.Known() {
 			return t.Ray.At(t.Along)
 		}
-		if ray := launchOf(w.Selected); ray.Valid() {
+		if ray := launchOf(w.Shot()); ray.Valid() {
 			return ray.Origin
 		}
 	}
-	if w.CorrectionOnShow() && w.Correction.To.Finite() {
-		return w.Correction.To
+	if w.correctionOnShow() && w.Correction().To.Finite() {
+		return w.Correction().To
 	}
 	for _, rows := range [][]record.Entity{now.Drawn(), now.Present()} {
 		if own := record.Find(rows, w.Lanes().Ship); own != nil && own.Pos.Finite() {
@@ -190,10 +190,10 @@ func (w *World) focus(now *model.Moment) geom.Vec {
 func (w *World) ceiling(now *model.Moment) solid.Cut {
 	up := w.Index.Up
 	height := w.focus(now).Dot(up)
-	if w.Selected != nil && (w.Split || w.ShotOnShow()) && launchOf(w.Selected).Valid() {
-		height = max(height, launchOf(w.Selected).Origin.Dot(up))
+	if w.Shot() != nil && (w.Split || w.ShotOnShow()) && launchOf(w.Shot()).Valid() {
+		height = max(height, launchOf(w.Shot()).Origin.Dot(up))
 	}
-	if w.Selected == nil || !w.Split && !w.ShotOnShow() {
+	if w.Shot() == nil || !w.Split && !w.ShotOnShow() {
 		for _, hitbox := range model.BodyOf(now.Drawn(), w.Lanes().Ship) {
 			height = max(height, finite(hitbox.Pos.Dot(up)))
 		}

@@ -28,10 +28,10 @@ func (w *World) captionOf(v *vantage) caption {
 	if p := w.Projection(); p == Top || p == Side || p == Front {
 		parts = append(parts, v.arrows())
 	}
-	if w.Projection() == Victim && w.Selected != nil && w.Evidence().Victim == nil {
+	if w.Projection() == Victim && w.Shot() != nil && w.Evidence().Victim == nil {
 		parts = append(parts, "No recorded client was playing the target")
 	}
-	if w.ShotOnShow() && w.Selected.Flights != nil && w.Cursor.T < model.EndOf(w.Selected) {
+	if w.ShotOnShow() && w.Shot().Flights != nil && w.Cursor.T < model.EndOf(w.Shot()) {
 		parts = append(parts, "Dashed is still to be flown (timing derived)")
 	}
 	parts = slices.DeleteFunc(append(parts, v.caption, w.levelCaption(v)), func(part string) bool { return part == "" })

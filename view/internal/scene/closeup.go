@@ -14,7 +14,7 @@ import (
 
 // closeUpRect picks the corner that hides least of the shot. It is empty if there is no margin to show.
 func (w *World) closeUpRect(s *Stage, free ui.Rect, avoid ...ui.Rect) (best ui.Rect) {
-	if !w.Selected.Seen.Known() && !w.Selected.Tested.Known() || w.Selected.Flights != nil || w.Projection() == Victim {
+	if !w.Shot().Seen.Known() && !w.Shot().Tested.Known() || w.Shot().Flights != nil || w.Projection() == Victim {
 		return best
 	}
 	width, h := min(210, s.Rect.W*0.28), min(150, free.H*0.45)
@@ -43,7 +43,7 @@ func (w *World) drawCloseUp(r ui.Rect) {
 	if r.Empty() {
 		return
 	}
-	shot := w.Selected
+	shot := w.Shot()
 	t, title := &shot.Tested, "Close-up: as tested"
 	if !t.Known() {
 		t, title = &shot.Seen, "Close-up: as drawn"

@@ -106,7 +106,7 @@ func (w *World) Zoom(factor float64) { w.zoomAt(w.camera.lens.Rect.Center(), fac
 // Pan moves the picture on the screen, or turns the orbit.
 func (w *World) Pan(by ui.Point) { w.drag(by, false) }
 
-// FrameSelection keeps the selected shot or correction in view.
+// FrameSelection keeps the selected incident in view.
 func (w *World) FrameSelection() { w.frame(fitShot) }
 
 // FrameAll shows the whole world or, through someone's eyes, their whole screen.
@@ -118,8 +118,8 @@ func (w *World) frame(f framing) {
 
 // ToggleFollow keeps the inspected entity in the middle, or stops doing so.
 func (w *World) ToggleFollow() {
-	if w.Inspected.IsZero() && w.Selected != nil {
-		w.Inspected = w.Selected.Target
+	if w.Inspected.IsZero() && w.Shot() != nil {
+		w.Inspected = w.Shot().Target
 	}
 	w.camera.follow = !w.camera.follow && !w.Inspected.IsZero()
 	if w.Inspected.IsZero() {

@@ -13,9 +13,11 @@ import (
 	"github.com/hindsight/hindsight/view/internal/widget"
 )
 
+func (w *World) correctionOnShow() bool { return w.Correction() != nil && w.OnShow() }
+
 // correctionBalls frames the inputs that a correction is about, and the correction itself.
 func (w *World) correctionBalls() []Ball {
-	c := w.Correction
+	c := w.Correction()
 	around := max(1.2*w.Index.Size(), c.Distance()/4)
 	balls := []Ball{{c.From, around}, {c.To, around}}
 	for _, in := range c.Inputs {
@@ -30,7 +32,7 @@ func (w *World) correctionBalls() []Ball {
 
 // drawCorrection draws each side's moves of the last second, which grow as the cursor moves, and the correction among them.
 func (w *World) drawCorrection(s *Stage, now *model.Moment) {
-	c := w.Correction
+	c := w.Correction()
 	applied := s.moves(now.Moves, "server", Pen{Color: widget.ServerRed, Width: 2.5})
 	predicted := s.moves(now.Moves, "client", Pen{Color: widget.Ink, Width: 1})
 

@@ -96,13 +96,13 @@ func (w *World) drawFlight(s *Stage, f flight, at time.Duration) {
 }
 
 func (w *World) drawFlights(s *Stage) {
-	tested, seen := flightsOf(w.Selected)
+	tested, seen := flightsOf(w.Shot())
 	w.drawFlight(s, tested, w.Cursor.T)
 	w.drawFlight(s, seen, w.Cursor.T)
 }
 
 func (w *World) nameFlights(s *Stage) {
-	shot := w.Selected
+	shot := w.Shot()
 	tested, seen := flightsOf(shot)
 	label := func(f flight) string {
 		if f.blast > 0 {

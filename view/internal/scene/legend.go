@@ -47,7 +47,7 @@ func (w *World) drawProjections(bar ui.Rect) {
 	for _, p := range []Projection{Eye, Victim, Orbit, Top, Side, Front, DownRay} {
 		name := strings.ToUpper(string(p[:1])) + string(p[1:])
 		w.Button(bar.CutLeft(widget.Small.Width(name)+18).Inset(2, 0), name, projectionTips[p]+"  [p]", p == w.camera.projection, func() {
-			if p.needsShot() && w.Selected == nil {
+			if p.needsShot() && w.Shot() == nil {
 				w.AskForShot()
 			} else {
 				w.Project(p)
@@ -59,7 +59,7 @@ func (w *World) drawProjections(bar ui.Rect) {
 // drawLayers names each layer beside a sample of it. A click switches the layer.
 func (w *World) drawLayers(bar *ui.Rect) {
 	rewound := rewoundPen(record.Hit)
-	if w.Selected != nil && w.Selected.Verdict == record.Miss {
+	if w.Shot() != nil && w.Shot().Verdict == record.Miss {
 		rewound = rewoundPen(record.Miss)
 	}
 	for layer, l := range [layers]struct {
@@ -101,7 +101,7 @@ func (w *World) drawColors(bar ui.Rect) {
 			bar.CutLeft(w.Label(bar, name, widget.Small, widget.Dim) + 8)
 		}
 	}
-	shot := w.Selected
+	shot := w.Shot()
 	bar.CutLeft(8)
 	entry(shot != nil && shot.SeenPart() != "", "part hit on screen", widget.StruckGold)
 	entry(shot != nil && len(w.Evidence().Pellets) > 1, "pellets", widget.RayYellow)

@@ -48,7 +48,7 @@ func (w *World) startOfOrbit(now *model.Moment) opening {
 	start := opening{turn: 1.2, pitch: 0.5, balls: w.subject()}
 	box := extentOf(start.balls)
 	start.pivot = box.Lo.Lerp(box.Hi, 0.5)
-	switch shot := w.Selected; {
+	switch shot := w.Shot(); {
 	case w.camera.framing == fitAll:
 		start.balls, start.pitch = w.everything(), 0.9
 		box = extentOf(start.balls)
@@ -56,8 +56,9 @@ func (w *World) startOfOrbit(now *model.Moment) opening {
 	case len(start.balls) == 0:
 		start.pivot = w.focus(now)
 		start.balls = []Ball{{start.pivot, 12 * w.Index.Size()}}
+	case w.Correction() != nil:
+		start.heading, start.pitch = w.Correction().From.Sub(start.balls[len(start.balls)-1].center), 0.6
 	case shot == nil:
-		start.heading, start.pitch = w.Correction.From.Sub(start.balls[len(start.balls)-1].center), 0.6
 	case shot.Flights != nil:
 		start.heading, start.turn = launchOf(shot).Dir, 1
 	default:

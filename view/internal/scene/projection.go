@@ -17,7 +17,7 @@ const (
 	Eye     Projection = "eye"
 	Victim  Projection = "victim"
 	Orbit   Projection = "orbit"
-	// Best is no projection of its own: it picks one for each shot or correction.
+	// Best is no projection of its own: it picks one for each incident.
 	Best Projection = "best"
 )
 
@@ -43,8 +43,8 @@ func (w *World) Project(p Projection) {
 	if c.best {
 		p = w.best()
 	}
-	// In the whole of a flat world, a flight or a correction is too small to see.
-	small := w.Correction != nil || w.Selected != nil && w.Selected.Flights != nil
+	// In the whole of a flat world, anything but a ray is too small to see.
+	small := w.Selected != nil && (w.Shot() == nil || w.Shot().Flights != nil)
 	if c.best && small || p != c.projection && (c.framing == byHand || p != Top && p != Side && p != Front) {
 		w.FrameSelection()
 	}
@@ -58,15 +58,15 @@ func (w *World) StepProjection(direction int) {
 		return
 	}
 	next := model.Cycle(Projections(), w.camera.projection, direction)
-	for next.needsShot() && w.Selected == nil {
+	for next.needsShot() && w.Shot() == nil {
 		next = model.Cycle(Projections(), next, direction)
 	}
 	w.Project(next)
 }
 
-// ShowChoice follows a change of the selected shot or correction.
+// ShowChoice follows a change of the selected incident.
 func (w *World) ShowChoice() {
-	if w.Correction != nil {
+	if w.Shot() == nil {
 		w.Split = false
 	}
 	if w.camera.best {
@@ -79,7 +79,7 @@ func (w *World) ShowChoice() {
 
 // best returns the shooter's eye for a ray whose target it shows, and otherwise the orbit.
 func (w *World) best() Projection {
-	shot := w.Selected
+	shot := w.Shot()
 	switch {
 	case !w.Is3D():
 		return Top

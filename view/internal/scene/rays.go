@@ -6,7 +6,6 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
-	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -137,7 +136,7 @@ func (w *World) raysDiffer(shot *explain.Shot) bool {
 	if shot.Cause == explain.Ray || shot.Cause == explain.Blocked && seen != tested {
 		return true
 	}
-	if model.Disputed(shot) && math.Abs(seen.Range-tested.Range) > w.slack() && (shot.Seen.Walled() || shot.Tested.Walled()) { // a wall ends only one
+	if shot.Disputed.Value && math.Abs(seen.Range-tested.Range) > w.slack() && (shot.Seen.Walled() || shot.Tested.Walled()) { // a wall ends only one
 		return true
 	}
 	along := min(seen.Range, tested.Range, 50*w.Index.Size())
@@ -150,23 +149,23 @@ func (w *World) raysDiffer(shot *explain.Shot) bool {
 // drawRays draws the selected shot's rays, and those of the other pellets of its trigger pull as a pattern around them.
 func (w *World) drawRays(s *Stage) {
 	for _, pellet := range w.Evidence().Pellets {
-		if pellet != w.Selected {
+		if pellet != w.Shot() {
 			w.drawPellet(s, pellet)
 		}
 	}
-	if w.raysDiffer(w.Selected) {
-		s.sweep(&w.Selected.Tested, testedRayPen)
+	if w.raysDiffer(w.Shot()) {
+		s.sweep(&w.Shot().Tested, testedRayPen)
 	}
-	s.sweep(shotTest(w.Selected), seenRayPen)
+	s.sweep(shotTest(w.Shot()), seenRayPen)
 }
 
 // drawPellet marks where a pellet is at the distance of the selected one's target, so that all of them lie in one plane.
 func (w *World) drawPellet(s *Stage, pellet *explain.Shot) {
 	draw := func(t *explain.Test, p Pen) {
-		if !s.endOn(shotTest(w.Selected).Ray) {
+		if !s.endOn(shotTest(w.Shot()).Ray) {
 			s.sweep(t, Pen{Color: widget.Faded(p.Color, 0x50), Width: 0.75})
 		}
-		if at := shotTest(w.Selected); at.Known() && w.Is3D() && t.Ray.Valid() {
+		if at := shotTest(w.Shot()); at.Known() && w.Is3D() && t.Ray.Valid() {
 			s.pierced(t.Ray.At(min(at.Along, t.Ray.Range)), 1.8, p)
 		}
 	}

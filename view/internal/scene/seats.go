@@ -43,8 +43,8 @@ func recordedSeat(frame *record.Frame, own record.ID) seat {
 // shooterSeat returns the camera of a frame or else, derived, the ray of the selected shot or of the latest. Either may be nil.
 func (w *World) shooterSeat(frame *record.Frame, latest *record.Shot) seat {
 	own := w.Lanes().Ship
-	if w.Selected != nil {
-		own = cmp.Or(w.Selected.Shooter, own)
+	if w.Shot() != nil {
+		own = cmp.Or(w.Shot().Shooter, own)
 	}
 	s := recordedSeat(frame, own)
 	derive := func(ray geom.Ray, shot string) {
@@ -54,8 +54,8 @@ func (w *World) shooterSeat(frame *record.Frame, latest *record.Shot) seat {
 	case s.sight.Valid():
 	case latest != nil && !w.ShotOnShow() && !w.Split:
 		derive(geom.Aim(latest.Origin, latest.Aim, math.Inf(1)), latest.Shot.String())
-	case w.Selected != nil:
-		derive(launchOf(w.Selected), w.Selected.Number())
+	case w.Shot() != nil:
+		derive(launchOf(w.Shot()), w.Shot().Number())
 	}
 	s.magnified = true
 	return s
@@ -63,7 +63,7 @@ func (w *World) shooterSeat(frame *record.Frame, latest *record.Shot) seat {
 
 // victimSeat returns the camera of the target's own client or else, derived, its eye turned to the shooter. The frame may be nil.
 func (w *World) victimSeat(frame *record.Frame) seat {
-	shot := w.Selected
+	shot := w.Shot()
 	if shot == nil {
 		return seat{}
 	}
@@ -108,7 +108,7 @@ func (w *World) lookFrom(s seat, r ui.Rect, now *model.Moment) vantage {
 	switch {
 	case c.framing == byHand && !w.Split && c.lens.perspective():
 		v.center, v.scale = c.lens.center, c.lens.scale
-	case s.magnified && w.Selected != nil && (w.Split || c.framing == fitShot && w.ShotOnShow()):
+	case s.magnified && w.Shot() != nil && (w.Split || c.framing == fitShot && w.ShotOnShow()):
 		v.scale *= w.magnification(r)
 	}
 	if times := v.scale / whole; math.Abs(times-1) > 0.05 {

@@ -70,7 +70,7 @@ func (w *World) lateness(shot *explain.Shot) string {
 
 // seenAndTested returns the target as the client drew it and as the server tested it. A hitbox is nil if that side is unknown.
 func (w *World) seenAndTested() (seen, tested pose) {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	var name string
 	if e := cmp.Or(shot.Seen.Entity, shot.Tested.Entity); e != nil {
 		name = explain.Name(e)
@@ -93,14 +93,14 @@ func (w *World) isOnScreen(p pose) bool {
 
 // poses returns those of the target that the layers show, each with its label.
 func (w *World) poses(now *model.Moment) (poses []pose) {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	add := func(layer int, p pose) {
 		if w.shows(layer) && p.hitbox != nil {
 			poses = append(poses, p)
 		}
 	}
 	seen, tested := w.seenAndTested()
-	seen.pen.dashed = w.Cursor != w.SeenAt(shot) || w.camera.projection == Victim || !w.isOnScreen(seen)
+	seen.pen.dashed = w.Cursor != w.OwnMoment() || w.camera.projection == Victim || !w.isOnScreen(seen)
 	if w.shows(layerDrawn) && w.shows(layerRewound) && w.samePose(seen, tested) {
 		onScreen, onServer := outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits), outcomeOn(shot.Target, shot.Verdict, shot.Hits)
 		seen.label, tested.label = "", explain.Name(seen.hitbox)+" as drawn and as tested: "+onScreen
@@ -150,7 +150,7 @@ func (s *Stage) pose(p pose) {
 
 // drawShot shows the selected shot, and says which moment each pose of its target belongs to.
 func (w *World) drawShot(s *Stage, now *model.Moment) {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	if w.shows(layerRewound) && (!w.Is3D() || ev.Drawn == nil) {
 		s.All(ev.Rewound, Pen{Color: widget.Faded(widget.VerdictColor(shot.Verdict), 0x90), Width: 1, behind: vanishes})
 	}
@@ -172,15 +172,15 @@ func (w *World) drawShot(s *Stage, now *model.Moment) {
 	}
 	w.nameObstacles(s)
 	w.nameRays(s)
-	if len(poses) > 0 && w.shows(layerDrawn) && w.Cursor == w.SeenAt(shot) {
+	if len(poses) > 0 && w.shows(layerDrawn) && w.Cursor == w.OwnMoment() {
 		s.nameParts(poses[0])
 	}
 }
 
 func (w *World) nameObstacles(s *Stage) {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	if e := record.Find(ev.DrawnRows(), shot.Obstacle); e != nil && w.shows(layerDrawn) {
-		s.Entity(e, Pen{Color: widget.Accent, Width: 1.5, dashed: w.Cursor != w.SeenAt(shot)})
+		s.Entity(e, Pen{Color: widget.Accent, Width: 1.5, dashed: w.Cursor != w.OwnMoment()})
 		s.name(e, explain.Name(e)+" as drawn", widget.Accent)
 	}
 	if !w.shows(layerRewound) {
@@ -199,7 +199,7 @@ func (w *World) nameObstacles(s *Stage) {
 }
 
 func (w *World) nameRays(s *Stage) {
-	shot, t := w.Selected, shotTest(w.Selected)
+	shot, t := w.Shot(), shotTest(w.Shot())
 	if !t.Ray.Valid() {
 		return
 	}

@@ -24,7 +24,7 @@ const emptyPane = 130
 // DrawSplit shows one shot as the shooter, the server and the victim had it. All three are
 // framed alike, except in the victim's projection, where each is seen from its own seat.
 func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	fired, judged := "when it fired", "when the shot was judged"
 	switch {
 	case shot.Flights != nil && shot.Flights.Landed.Set:
@@ -104,8 +104,8 @@ func (w *World) drawPanePicture(area ui.Rect, index int, p pane, now *model.Mome
 
 // drawAttack draws one side's ray with its other pellets, or its whole flight.
 func (w *World) drawAttack(s *Stage, onServer bool, p Pen) {
-	if w.Selected.Flights != nil {
-		tested, f := flightsOf(w.Selected)
+	if w.Shot().Flights != nil {
+		tested, f := flightsOf(w.Shot())
 		if onServer {
 			f = tested
 		}
@@ -117,7 +117,7 @@ func (w *World) drawAttack(s *Stage, onServer bool, p Pen) {
 		if onServer && pellet.Tested.Ray.Valid() {
 			t = &pellet.Tested
 		}
-		if pellet != w.Selected {
+		if pellet != w.Shot() {
 			pen.Width, pen.Color = 0.6, widget.Faded(p.Color, 0xa0)
 		}
 		s.sweep(t, pen)
@@ -125,7 +125,7 @@ func (w *World) drawAttack(s *Stage, onServer bool, p Pen) {
 }
 
 func (w *World) shooterPane(s *Stage) string {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	if ev.Drawn == nil {
 		return "What the shooter drew is not in the recording."
 	}
@@ -142,7 +142,7 @@ func (w *World) shooterPane(s *Stage) string {
 }
 
 func (w *World) serverPane(s *Stage) string {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	if !shot.Judged.Set {
 		return "The recording has no verdict for this shot."
 	}
@@ -170,7 +170,7 @@ func (w *World) serverPane(s *Stage) string {
 }
 
 func (w *World) victimPane(s *Stage) string {
-	shot, ev := w.Selected, w.Evidence()
+	shot, ev := w.Shot(), w.Evidence()
 	var own *record.Entity
 	for _, hitbox := range model.BodyOf(ev.Victim.Entities, shot.Target) {
 		if own == nil || hitbox.Part() == shot.Tested.Part {

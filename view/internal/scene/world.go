@@ -69,8 +69,8 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	s := w.open(&v, 0, now)
 	w.listen(s)
 	s.labels = append(s.labels, ui.Rect{X: r.X, Y: r.Y, W: r.W, H: free.Y - r.Y}, card)
-	if w.ShotOnShow() && w.Cursor == w.SeenAt(w.Selected) && w.Projection() != Victim {
-		s.struck = record.Struck{Target: w.Selected.Target, Part: struckPart(w.Selected.Target, w.Selected.SeenHits)}
+	if w.ShotOnShow() && w.Cursor == w.OwnMoment() && w.Projection() != Victim {
+		s.struck = record.Struck{Target: w.Shot().Target, Part: struckPart(w.Shot().Target, w.Shot().SeenHits)}
 	}
 	w.drawMoment(s, now)
 	s.crosshair(&v)
@@ -81,7 +81,7 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 		s.labels = append(s.labels, closeUp)
 		w.drawShot(s, now)
 	}
-	if w.CorrectionOnShow() {
+	if w.correctionOnShow() {
 		w.drawCorrection(s, now)
 	}
 	s.close()
@@ -100,7 +100,7 @@ func struckPart(target record.ID, hits []record.Struck) string {
 
 // screenOf returns the solids of the picture: what the client drew, or in the victim's projection what theirs did.
 func (w *World) screenOf(now *model.Moment) []record.Entity {
-	if w.Projection() != Victim || w.Selected == nil {
+	if w.Projection() != Victim || w.Shot() == nil {
 		return now.Drawn()
 	}
 	if now.Victim == nil {
@@ -134,7 +134,7 @@ func (w *World) drawMoment(s *Stage, now *model.Moment) {
 	}
 	for _, shot := range now.Shots {
 		// A paused picture of one shot has only that shot's ray.
-		if w.Cursor.T-shot.T <= TracerTime && !shot.Details().Projectile && (!w.ShotOnShow() || w.Playback.Playing && shot.Shot != w.Selected.ID) {
+		if w.Cursor.T-shot.T <= TracerTime && !shot.Details().Projectile && (!w.ShotOnShow() || w.Playback.Playing && shot.Shot != w.Shot().ID) {
 			s.Ray(Tracer(&w.Session, &shot), Pen{Color: widget.Faded(widget.RayYellow, 0x70), Width: 1, behind: vanishes})
 		}
 	}
@@ -142,7 +142,7 @@ func (w *World) drawMoment(s *Stage, now *model.Moment) {
 
 // drawScreen draws a client's frame. The paths of a correction run through the player, who is then only an outline.
 func (w *World) drawScreen(s *Stage, rows []record.Entity) {
-	if !w.CorrectionOnShow() || s.canvas == nil || !s.own.IsZero() {
+	if !w.correctionOnShow() || s.canvas == nil || !s.own.IsZero() {
 		s.Drawn(rows)
 		return
 	}

@@ -35,7 +35,7 @@ func (t *Timeline) bracket(s *explain.Shot) bracket {
 }
 
 func (t *Timeline) drawBracket(a axis, y float64) {
-	s, b := t.Selected, t.bracket(t.Selected)
+	s, b := t.Shot(), t.bracket(t.Shot())
 	drawn, fired, judged := a.x(b.drawn), a.x(b.fired), a.x(b.judged)
 	t.List.Fill(ui.Rect{X: drawn, Y: y, W: judged - drawn, H: 2}, widget.Ink)
 	left := drawn
@@ -181,19 +181,22 @@ func (t *Timeline) drawKey(bar ui.Rect, a axis) {
 			bar.CutLeft(t.Label(bar, name, widget.Small, widget.Dim) + 8)
 		}
 	}
-	if len(t.Index.Shots) > 0 {
-		for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused, explain.None} {
-			entry(strings.Replace(string(o), "none", "no verdict", 1), func(at ui.Point) { widget.VerdictMark(&t.List, at, o) })
+	lists := t.ListsInUse()
+	for i, l := range lists {
+		if l == t.Shots {
+			for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused} {
+				entry(string(o), func(at ui.Point) { widget.VerdictMark(&t.List, at, o) })
+			}
+			entry("no verdict", func(at ui.Point) { widget.VerdictMark(&t.List, at, explain.None) })
+		} else {
+			entry(l.Kind.Name, func(at ui.Point) { widget.KindMark(&t.List, at, l.Kind) })
 		}
-		entry("disputed", func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
+		if l == t.Shots || i == len(lists)-1 { // the other kinds share one word
+			entry(l.FaultWord(), func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
+		}
 	}
-	if len(t.Index.Corrections) > 0 {
-		entry("correction", func(at ui.Point) { widget.CorrectionMark(&t.List, at, false) })
-		entry("avoidable", func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
-	}
-	if len(t.Index.Shots)+len(t.Index.Corrections) > 0 {
-		share := map[bool]string{true: "disputed", false: "avoidable"}[len(t.Index.Shots) > 0]
-		entry("several, and the share "+share, func(at ui.Point) {
+	if len(lists) > 0 {
+		entry("several, and the share "+lists[0].FaultWord(), func(at ui.Point) {
 			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
 			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
 			t.List.Text(at.X-4, at.Y-1, "3", tiny, widget.Ink)
@@ -202,7 +205,7 @@ func (t *Timeline) drawKey(bar ui.Rect, a axis) {
 	swatch := func(name string, w, h float64, c color.NRGBA) {
 		entry(name, func(at ui.Point) { t.List.Fill(ui.Rect{X: at.X - w/2, Y: at.Y - h/2, W: w, H: h}, c) })
 	}
-	if t.Selected != nil && t.bracket(t.Selected).limit.Set {
+	if t.Shot() != nil && t.bracket(t.Shot()).limit.Set {
 		swatch("rewind limit", 2, 8, widget.Warning)
 	}
 	if len(t.framesOnShow(a)) > 0 {

@@ -3,11 +3,9 @@ package timeline
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strconv"
-	"time"
 
-	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
@@ -20,26 +18,12 @@ const (
 	markHeight = 19
 )
 
-// marks is a lane of shots or of corrections.
-type marks[T comparable] struct {
-	items    []T
-	timeOf   func(i int) time.Duration // rising
-	selected T
-	// bad is a dispute, or a correction that the game could have avoided.
-	bad           func(T) bool
-	nouns, badAre string
-	shape         func(at ui.Point, item T)
-	tip           func(T) string
-	choose        func(T)
-}
-
-func (m marks[T]) draw(t *Timeline, a axis) {
-	upTo := func(x float64) int {
-		end := a.time(x)
-		return sort.Search(len(m.items), func(i int) bool { return m.timeOf(i) >= end })
-	}
-	for i := upTo(a.X); i < len(m.items) && m.timeOf(i) <= a.start+a.span; {
-		x := a.x(m.timeOf(i))
+// drawIncidentLane marks what a list shows. The selected shot also gets its bracket.
+func (t *Timeline) drawIncidentLane(a axis, l *model.List) {
+	defer t.List.Clip(a.Rect)()
+	upTo := func(x float64) int { return l.ListedAt.UpTo(a.time(x) - 1) }
+	for i := upTo(a.X); i < len(l.Listed) && l.ListedAt[i] <= a.start+a.span; {
+		x := a.x(l.ListedAt[i])
 		area, end := ui.Rect{X: x - markRoom/2.0, Y: a.Y, W: markRoom, H: markHeight}, max(i+1, upTo(x+markRoom))
 		if end > i+1 {
 			area.W, end = crowdRoom, upTo(x+crowdRoom)
@@ -48,35 +32,38 @@ func (m marks[T]) draw(t *Timeline, a axis) {
 				area.X, area.W = x-markRoom/2.0, a.Right()-x+markRoom/2.0
 			}
 		}
-		m.drawGroup(t, a, area, m.items[i:end])
+		t.drawGroup(a, area, l, l.Listed[i:end])
 		i = end
+	}
+	if l == t.Shots && t.Shot() != nil {
+		t.drawBracket(a, a.Y+markHeight+3)
 	}
 }
 
-// drawGroup draws one mark, or a badge with the number of marks above a bar that is as full as their share of bad ones.
-func (m marks[T]) drawGroup(t *Timeline, a axis, area ui.Rect, group []T) {
-	pick, bad := m.selected, 0
-	for _, item := range group {
-		if m.bad(item) {
-			bad++
+// drawGroup draws one mark, or a badge with the number of marks above a bar that is as full as their share of faults.
+func (t *Timeline) drawGroup(a axis, area ui.Rect, l *model.List, group []*incident.Incident) {
+	pick, faults := t.Selected, 0
+	for _, in := range group {
+		if in.Fault {
+			faults++
 		}
 	}
 	plate := widget.Raised
 	if slices.Contains(group, pick) {
 		plate = widget.Chosen
 	} else {
-		pick = group[max(0, slices.IndexFunc(group, m.bad))]
+		pick = group[max(0, slices.IndexFunc(group, model.IsFault))]
 	}
 	badge := area.Inset(1, 1)
 	if len(group) > 1 || plate == widget.Chosen {
 		t.List.Fill(badge, plate)
 	}
 	if len(group) == 1 {
-		m.shape(ui.Pt(area.Center().X, area.Y+8), pick)
+		widget.IncidentMark(&t.List, ui.Pt(area.Center().X, area.Y+8), pick)
 	} else {
 		share := badge.CutBottom(3)
 		t.List.Fill(share, widget.Rule)
-		share.W *= float64(bad) / float64(len(group))
+		share.W *= float64(faults) / float64(len(group))
 		t.List.Fill(share, widget.RayYellow)
 		t.LabelCentered(badge, count(len(group)), tiny, widget.Ink)
 	}
@@ -84,13 +71,14 @@ func (m marks[T]) drawGroup(t *Timeline, a axis, area ui.Rect, group []T) {
 		if e.Shift {
 			return t.grabTimeline(a, e)
 		}
-		m.choose(pick)
+		t.Select(pick)
 		return nil
 	}, Tip: func() string {
+		tip := model.NameOf(pick) + ": " + pick.Facts.Headline()
 		if len(group) == 1 {
-			return m.tip(pick)
+			return tip
 		}
-		return fmt.Sprintf("%d %s, of which %d %s. Zoom in to see each.\n%s", len(group), m.nouns, bad, m.badAre, m.tip(pick))
+		return fmt.Sprintf("%d %s, of which %d %s. Zoom in to see each.\n%s", len(group), l.Kind.Names(), faults, l.FaultWord(), tip)
 	}})
 }
 
@@ -99,32 +87,4 @@ func count(n int) string {
 		return strconv.Itoa(n/1000) + "k"
 	}
 	return strconv.Itoa(n)
-}
-
-func (t *Timeline) drawShotLane(a axis, _ ui.Rect) {
-	defer t.List.Clip(a.Rect)()
-	marks[*explain.Shot]{
-		items: t.Listed, timeOf: func(i int) time.Duration { return t.ListedAt[i] }, selected: t.Selected,
-		bad: model.Disputed, nouns: "shots", badAre: "disputed", choose: t.SelectShot,
-		shape: func(at ui.Point, s *explain.Shot) {
-			widget.VerdictMark(&t.List, at, s.Verdict)
-			if model.Disputed(s) {
-				widget.DisputeMark(&t.List, at)
-			}
-		},
-		tip: func(s *explain.Shot) string { return fmt.Sprintf("#%v: %s", s.Number(), s.Headline()) },
-	}.draw(t, a)
-	if t.Selected != nil {
-		t.drawBracket(a, a.Y+markHeight+3)
-	}
-}
-
-func (t *Timeline) drawCorrectionLane(a axis, _ ui.Rect) {
-	defer t.List.Clip(a.Rect)()
-	marks[*explain.Correction]{
-		items: t.ListedCorrections, timeOf: func(i int) time.Duration { return t.ListedCorrections[i].T }, selected: t.Correction,
-		bad: (*explain.Correction).Fault, nouns: "corrections", badAre: "avoidable", choose: t.SelectCorrection,
-		shape: func(at ui.Point, c *explain.Correction) { widget.CorrectionMark(&t.List, at, c.Fault()) },
-		tip:   func(c *explain.Correction) string { return fmt.Sprintf("input %d: %s", c.Input, c.Headline()) },
-	}.draw(t, a)
 }

@@ -53,8 +53,13 @@ func (t *Timeline) lanes() []lane {
 	addGraph := func(name string, g graph) {
 		add(!t.Brief && g.values.Over(0, len(g.values.Values)).Known(), lane{name, 25, func(a axis, label ui.Rect) { t.drawGraph(a, label, g) }})
 	}
-	add(len(t.Index.Shots) > 0, lane{"shots", 40, t.drawShotLane})
-	add(len(t.Index.Corrections) > 0, lane{"corrections", markHeight + 1, t.drawCorrectionLane})
+	for _, l := range t.Lists {
+		height := markHeight + 1.0
+		if l == t.Shots { // with room for the bracket
+			height = 40
+		}
+		add(len(l.All) > 0, lane{l.Kind.Names(), height, func(a axis, _ ui.Rect) { t.drawIncidentLane(a, l) }})
+	}
 	add(!t.Brief && slices.ContainsFunc(c.Snapshots[:], func(ts model.Times) bool { return len(ts) > 0 }), lane{"snapshots", 18, t.drawSnapshotLane})
 	addGraph("buffer", graph{c.Frames, &c.Buffer, "ticks", "The newest snapshot's tick less the tick drawn.", widget.Teal})
 	addGraph("delay", graph{c.Arrivals, &c.Delay, "ms", "From a server tick to its snapshot's arrival.", widget.Violet})
@@ -84,15 +89,15 @@ func (t *Timeline) Pan(share float64) { t.window.pan(t.Load, share) }
 // ShowAll shows the whole recording, however that grows.
 func (t *Timeline) ShowAll() { t.window = viewport{} }
 
-// ShowSelection zooms to the selected shot or correction, or with neither to everything.
+// ShowSelection zooms to the selected incident, or with none to everything.
 func (t *Timeline) ShowSelection() {
-	switch {
-	case t.Selected != nil:
-		b := t.bracket(t.Selected)
-		from, to := min(b.drawn, b.limit.Or(b.drawn)), model.EndOf(t.Selected)
+	switch in := t.Selected; {
+	case t.Shot() != nil:
+		b := t.bracket(t.Shot())
+		from, to := min(b.drawn, b.limit.Or(b.drawn)), model.EndOf(t.Shot())
 		t.window.show(t.Load, from-(to-from)/2-minSpan, to+(to-from)/2+minSpan)
-	case t.Correction != nil:
-		t.window.show(t.Load, t.Correction.T-time.Second, t.Correction.T+time.Second/2)
+	case in != nil:
+		t.window.show(t.Load, min(in.From, in.T-time.Second), max(in.To, in.T+time.Second/2))
 	default:
 		t.ShowAll()
 	}
@@ -181,7 +186,7 @@ func (t *Timeline) drawOverview(a axis) {
 	t.List.Fill(a.Rect, widget.Backdrop)
 	shown := t.window.within(t.Load)
 	t.List.Fill(a.between(shown.start, shown.start+shown.span), widget.Raised)
-	for ts := t.DisputedAt; len(ts) > 0; {
+	for ts := t.Shots.FaultsAt; len(ts) > 0; {
 		x := a.x(ts[0])
 		t.List.Fill(ui.Rect{X: x, Y: a.Y + 2, W: 2, H: a.H - 4}, widget.RayYellow)
 		ts = ts[max(1, ts.UpToNear(a.time(x+3))):]

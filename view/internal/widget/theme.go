@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -88,15 +89,28 @@ func Diamond(l *ui.List, at ui.Point, r float64, c color.NRGBA) {
 	l.Polygon(c, at.Add(ui.Pt(0, -r)), at.Add(ui.Pt(r, 0)), at.Add(ui.Pt(0, r)), at.Add(ui.Pt(-r, 0)))
 }
 
-// DisputeMark underlines a verdict's mark.
+// DisputeMark underlines an incident's mark.
 func DisputeMark(l *ui.List, at ui.Point) {
 	l.Fill(ui.Rect{X: at.X - 5, Y: at.Y + 6, W: 10, H: 2}, RayYellow)
 }
 
-// CorrectionMark is a chevron that points back. It is underlined, like a dispute, if the game could have avoided it.
-func CorrectionMark(l *ui.List, at ui.Point, fault bool) {
-	l.Line(2, Teal, at.Add(ui.Pt(2, -4)), at.Add(ui.Pt(-2, 0)), at.Add(ui.Pt(2, 4)))
-	if fault {
+// KindMark draws the shape of a kind that has no verdicts: a chevron that points back for a correction, and else a diamond.
+func KindMark(l *ui.List, at ui.Point, kind *incident.Kind) {
+	if kind == explain.CorrectionKind {
+		l.Line(2, Teal, at.Add(ui.Pt(2, -4)), at.Add(ui.Pt(-2, 0)), at.Add(ui.Pt(2, 4)))
+	} else {
+		Diamond(l, at, 4, Teal)
+	}
+}
+
+// IncidentMark draws a shot's verdict, or another incident's kind, underlined if it is a Fault.
+func IncidentMark(l *ui.List, at ui.Point, in *incident.Incident) {
+	if shot, ok := in.Facts.(*explain.Shot); ok {
+		VerdictMark(l, at, shot.Verdict)
+	} else {
+		KindMark(l, at, in.Kind)
+	}
+	if in.Fault {
 		DisputeMark(l, at)
 	}
 }

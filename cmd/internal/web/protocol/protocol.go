@@ -28,8 +28,7 @@ func Fragment(p view.Place) string {
 		}
 	}
 	set("client", p.Client)
-	set("shot", p.Shot)
-	set("correction", p.Correction)
+	set(p.Picked())
 	set("projection", p.Projection)
 	if p.At.Set {
 		set("at", p.At.Value.String())
@@ -43,9 +42,11 @@ func Fragment(p view.Place) string {
 // PlaceOf undoes Fragment. It passes over what it does not understand, and returns nil if that is everything.
 func PlaceOf(fragment string) *view.Place {
 	values, _ := url.ParseQuery(fragment) // it keeps what it could read
-	p := view.Place{
-		Client: values.Get("client"), Shot: values.Get("shot"), Correction: values.Get("correction"),
-		Projection: values.Get("projection"), SideBySide: values.Get("split") == "1",
+	p := view.Place{Client: values.Get("client"), Projection: values.Get("projection"), SideBySide: values.Get("split") == "1"}
+	for _, kind := range explain.Kinds() {
+		if number := values.Get(kind.Name); number != "" {
+			p.Pick(kind.Name, number)
+		}
 	}
 	if at, err := explain.ParseClock(values.Get("at")); err == nil {
 		p.At = record.Some(at)

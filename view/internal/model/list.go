@@ -1,0 +1,79 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
+)
+
+// List is the incidents of one kind, in order.
+type List struct {
+	Kind *incident.Kind
+	All  []*incident.Incident
+	// Listed is those that pass the filter.
+	Listed []*incident.Incident
+	// ListedAt has the time of each listed one, and FaultsAt of each fault among them.
+	// A time that runs backward is raised to the one before it, so that both stay sorted.
+	ListedAt, FaultsAt Times
+}
+
+// ListOf returns the list of a kind. That of a kind which is not registered is empty.
+func (m *Model) ListOf(kind *incident.Kind) *List {
+	for _, l := range m.Lists {
+		if l.Kind == kind {
+			return l
+		}
+	}
+	return &List{Kind: kind}
+}
+
+// ListsInUse returns those of the kinds that the recording has incidents of.
+func (m *Model) ListsInUse() []*List {
+	return slices.DeleteFunc(slices.Clone(m.Lists), func(l *List) bool { return len(l.All) == 0 })
+}
+
+// Newest returns the latest diagnosis of an incident, which more events may have changed. If there is none it returns old.
+func (m *Model) Newest(old *incident.Incident) *incident.Incident {
+	all := m.ListOf(old.Kind).All
+	if slices.Contains(all, old) {
+		return old
+	}
+	for _, in := range slices.Backward(all) {
+		if in.Client == old.Client && in.Number == old.Number && sameMoment(in, old) { // a number may come round again
+			return in
+		}
+	}
+	return old
+}
+
+// sameMoment also knows a shot by the time of its verdict, since its own time changes if the firing is read after that.
+func sameMoment(a, b *incident.Incident) bool {
+	shot, isShot := a.Facts.(*explain.Shot)
+	return a.T == b.T || isShot && shot.Judged.Set && shot.Judged == b.Facts.(*explain.Shot).Judged
+}
+
+// FactsOf returns the Facts of some incidents, which must all have the type T.
+func FactsOf[T incident.Facts](incidents []*incident.Incident) []T {
+	facts := make([]T, len(incidents))
+	for i, in := range incidents {
+		facts[i] = in.Facts.(T)
+	}
+	return facts
+}
+
+// NameOf returns what a row or a tip calls an incident, such as "#12".
+func NameOf(in *incident.Incident) string {
+	if in.Kind == explain.CorrectionKind {
+		return "input " + in.Number
+	}
+	return "#" + in.Number
+}
+
+// FaultWord returns the adjective for those incidents of the list that are a Fault.
+func (l *List) FaultWord() string {
+	if l.Kind == explain.ShotKind {
+		return "disputed"
+	}
+	return "avoidable"
+}
