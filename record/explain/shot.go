@@ -156,6 +156,9 @@ func (s *Shot) Facts() []Fact {
 // that was agreed, it does if some step moved the margin by enough to see.
 func (s *Shot) StepsMatter() bool { return s.internal().StepsMatter() }
 
+// Negligible reports whether one of the shot's Steps moved the margin too little to be worth a number.
+func (s *Shot) Negligible(step Step) bool { return s.basis.Negligible(step.Change) }
+
 // Walk returns the steps as a table with a heading and a row for the start:
 // what was swapped in, the margin, its change, and what the step checks.
 func (s *Shot) Walk() [][4]string { return s.internal().Walk() }

@@ -58,6 +58,9 @@ func (s *Shot) StepsMatter() bool {
 	return s.step(s.Cause) != nil || s.Steps != nil && (s.Cause == Unexplained || s.Cause == Rounding)
 }
 
+// Negligible reports whether a change of the margin is too small, for the target's size, to be worth a number.
+func (b *Basis) Negligible(change float64) bool { return math.Abs(change) < b.size/200 }
+
 // To names the value swapped in, such as "truth at the tick drawn, 100.5".
 func (s *Step) To() string {
 	if s.Tick.Set {
@@ -108,7 +111,7 @@ func (s *Shot) Walk() [][4]string {
 			meaning += "; " + words.Short(part)
 		}
 		change := signed(step.Change)
-		if change != "0" && math.Abs(step.Change) < s.size/200 {
+		if change != "0" && s.Negligible(step.Change) {
 			change = "~0"
 		}
 		rows = append(rows, [4]string{step.To(), signed(step.Margin), change, meaning})
