@@ -40,8 +40,15 @@ type Input struct {
 	Again              bool    // they had parted like this at the input before too, which the last correction mended
 }
 
-// Incident returns the one whose Facts are this correction.
-func (c *Correction) Incident() *incident.Incident { return c.basis.Origin() }
+// Incident returns the one whose Facts are this correction. For a Correction that a program has filled in itself, it makes one.
+func (c *Correction) Incident() *incident.Incident {
+	in := c.basis.Origin()
+	if in == nil {
+		in = c.internal().Incident()
+		in.Kind, in.Facts = CorrectionKind, c
+	}
+	return in
+}
 
 // Distance returns how far the player was moved.
 func (c *Correction) Distance() float64 { return c.From.Dist(c.To) }

@@ -122,8 +122,15 @@ type Flights struct {
 // Fact is one labelled line about a shot.
 type Fact struct{ Label, Text string }
 
-// Incident returns the one whose Facts are this shot.
-func (s *Shot) Incident() *incident.Incident { return s.basis.Origin() }
+// Incident returns the one whose Facts are this shot. For a Shot that a program has filled in itself, it makes one.
+func (s *Shot) Incident() *incident.Incident {
+	in := s.basis.Origin()
+	if in == nil {
+		in = s.internal().Incident()
+		in.Kind, in.Facts = ShotKind, s
+	}
+	return in
+}
 
 // Time returns when the shot was fired or, failing that, judged.
 func (s *Shot) Time() time.Duration { return s.Fired.Or(s.Judged.Value) }

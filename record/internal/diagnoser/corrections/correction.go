@@ -54,7 +54,8 @@ func (c *Correction) Fault() bool { return c.Avoidable(c.Distance()) }
 
 // Avoidable is Fault, given the distance.
 func (b *Basis) Avoidable(distance float64) bool {
-	return !b.unavoidable && !(b.setup.Tolerance.Set && distance <= b.setup.Tolerance.Value)
+	tolerated := b.setup != nil && b.setup.Tolerance.Set && distance <= b.setup.Tolerance.Value
+	return !b.unavoidable && !tolerated
 }
 
 // Incident returns the correction as an incident, the same one each time.
