@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,8 +19,7 @@ import (
 // drawStandingNotices takes room from the world for what is true of the whole recording.
 func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 	warnings := v.model.Load.Warnings
-	told := slices.ContainsFunc(warnings, func(text string) bool { return strings.Contains(text, "mesh") }) // by the reader of a trace
-	if problem := v.model.Index.Analyzer.Level().Problem(); problem != nil && !told {
+	if problem := v.model.Index.Analyzer.Level().Problem(); problem != nil && !quotes(warnings, problem) {
 		warnings = append(slices.Clip(warnings), "a part of the level is left out: "+problem.Error())
 	}
 	if restart := v.model.Index.Restart; restart.Set {
@@ -37,6 +37,12 @@ func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 			v.sidebar.ShowFinding(&v.model.Index.Findings[i], true)
 		})
 	}
+}
+
+// quotes reports whether a warning already has the very error that a problem wraps, as that of a trace's reader does.
+func quotes(warnings []string, problem error) bool {
+	cause := cmp.Or(errors.Unwrap(problem), problem).Error()
+	return slices.ContainsFunc(warnings, func(text string) bool { return strings.Contains(text, cause) })
 }
 
 // drawPassingNotices lays those that come and go over the world, so that it does not move, and returns what they leave free.

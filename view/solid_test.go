@@ -173,7 +173,7 @@ func TestAPictureThatHasNotChangedIsNotPaintedAgain(t *testing.T) {
 
 func TestABrokenMeshIsNamed(t *testing.T) {
 	for vertices, want := range map[string]string{"0,0,0,1,1,1": "triangle 0 names vertex 2, but there are 2", "0,0,0,1,1,1,NaN,0,0,1,2,3": "vertex 2 is not finite"} {
-		look(t, room(quad(vertices), true)).sees("Warning: ", want)
+		look(t, room(quad(vertices), true)).sees("Warning: ", want, "no: a part of the level is left out")
 	}
 }
 

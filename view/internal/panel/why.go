@@ -89,7 +89,7 @@ func (b *Sidebar) drawSteps(r *ui.Rect, s *explain.Shot) {
 	r.CutTop(6)
 	for i, cells := range s.Walk() {
 		isCause := i >= 2 && s.Steps[i-2].Cause == s.Cause
-		if i >= 2 && !isCause && strings.TrimPrefix(cells[2], "~") == "0" {
+		if i >= 2 && !isCause && s.Negligible(s.Steps[i-2]) {
 			continue
 		}
 		row, c := *r, widget.Ink

@@ -3,7 +3,6 @@ package scene
 import (
 	"cmp"
 	"math"
-	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
@@ -44,12 +43,13 @@ func (w *World) drawCloseUp(r ui.Rect) {
 		return
 	}
 	shot := w.Shot()
-	t, title := &shot.Tested, "Close-up: as tested"
+	t, side := &shot.Tested, "as tested"
 	if !t.Known() {
-		t, title = &shot.Seen, "Close-up: as drawn"
+		t, side = &shot.Seen, "as drawn"
 	}
+	title := "Close-up: " + side
 	if t.Part != "" {
-		title = strings.Replace(title, "Close-up:", "Close-up: the "+widget.Small.Elide(t.Part, 60), 1)
+		title = "Close-up: the " + widget.Small.Elide(t.Part, 60) + " " + side
 	}
 	if widget.Small.Width(title) > r.W-14 {
 		title = "Close-up"
@@ -77,7 +77,7 @@ func (w *World) drawCloseUp(r ui.Rect) {
 	s.body(w.Evidence().Rewound, shot.Target, rewoundPen(shot.Verdict))
 	if e := shot.Seen.Entity; e != nil {
 		tint := widget.DrawnBlue
-		if struckPart(shot.Target, shot.SeenHits) != "" {
+		if onScreen(shot).part != "" {
 			tint = widget.StruckGold
 		}
 		s.Entity(e, Pen{Color: widget.Faded(tint, 0x90)})
@@ -99,15 +99,15 @@ func (w *World) drawCloseUp(r ui.Rect) {
 		w.List.Line(1.5, widget.Ink, a.Add(stop), a.Sub(stop))
 		w.List.Line(1.5, widget.Ink, b.Add(stop), b.Sub(stop))
 	}
-	side := " outside"
+	where := " outside"
 	switch {
 	case t.Hit():
-		side = " inside"
+		where = " inside"
 	case t.Walled():
-		side = " short, at a wall"
+		where = " short, at a wall"
 	}
 	s.lines = append(s.lines, [2]ui.Point{a, b})
-	s.callout(a.Add(b).Mul(0.5), nil, w.Dist(math.Abs(t.Margin))+side, widget.Ink)
+	s.callout(a.Add(b).Mul(0.5), nil, w.Dist(math.Abs(t.Margin))+where, widget.Ink)
 	s.close()
 }
 

@@ -111,7 +111,8 @@ func (w *World) nameFlights(s *Stage) {
 		return f.side + " it ends here"
 	}
 	seenEnd, testedEnd := model.Last(seen.path), model.Last(tested.path)
-	if seenEnd != nil && testedEnd != nil && seenEnd.Pos.Dist(testedEnd.Pos) <= w.slack() && label(flight{blast: seen.blast}) == label(flight{blast: tested.blast}) {
+	sameBurst := !(seen.blast > 0 || tested.blast > 0) || w.Dist(seen.blast) == w.Dist(tested.blast) // to the digits that a label has
+	if seenEnd != nil && testedEnd != nil && seenEnd.Pos.Dist(testedEnd.Pos) <= w.slack() && sameBurst {
 		seen.side, testedEnd = "on both sides", nil
 	}
 	if seenEnd != nil {

@@ -39,13 +39,28 @@ func (w *World) samePose(a, b pose) bool {
 	})
 }
 
-// outcomeOn says what one side made of the target, as "hit in the head".
-func outcomeOn(target record.ID, outcome record.Outcome, hits []record.Struck) string {
-	i := slices.IndexFunc(hits, func(h record.Struck) bool { return h.Target == target })
+// outcome is what one side made of a shot's target.
+type outcome struct {
+	hit  bool
+	part string // may be empty for a hit too
+}
+
+func outcomeOn(target record.ID, verdict record.Outcome, hits []record.Struck) outcome {
+	if i := slices.IndexFunc(hits, func(h record.Struck) bool { return h.Target == target }); i >= 0 {
+		return outcome{hit: true, part: hits[i].Part}
+	}
+	return outcome{hit: verdict == record.Hit && len(hits) == 0}
+}
+
+func onScreen(s *explain.Shot) outcome { return outcomeOn(s.Target, s.OnScreen, s.SeenHits) }
+
+func onServer(s *explain.Shot) outcome { return outcomeOn(s.Target, s.Verdict, s.Hits) }
+
+func (o outcome) String() string {
 	switch {
-	case i >= 0 && hits[i].Part != "":
-		return "hit in the " + hits[i].Part
-	case i >= 0 || outcome == record.Hit && len(hits) == 0:
+	case o.part != "":
+		return "hit in the " + o.part
+	case o.hit:
 		return "hit"
 	}
 	return "not hit"
@@ -75,10 +90,8 @@ func (w *World) seenAndTested() (seen, tested pose) {
 	if e := cmp.Or(shot.Seen.Entity, shot.Tested.Entity); e != nil {
 		name = explain.Name(e)
 	}
-	seen = pose{shot.Seen.Entity, ev.SeenBody, Pen{Color: widget.Accent, Width: 1.5},
-		name + " as drawn: " + outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits)}
-	tested = pose{shot.Tested.Entity, ev.TestedBody, rewoundPen(shot.Verdict),
-		name + " as tested" + w.lateness(shot) + ": " + outcomeOn(shot.Target, shot.Verdict, shot.Hits)}
+	seen = pose{shot.Seen.Entity, ev.SeenBody, Pen{Color: widget.Accent, Width: 1.5}, name + " as drawn: " + onScreen(shot).String()}
+	tested = pose{shot.Tested.Entity, ev.TestedBody, rewoundPen(shot.Verdict), name + " as tested" + w.lateness(shot) + ": " + onServer(shot).String()}
 	if e := tested.hitbox; e != nil && shot.Cause == explain.TargetState && (e.Ignored || e.Blocks) {
 		tested.label = name + " as tested: dead or out of play"
 	}
@@ -102,11 +115,10 @@ func (w *World) poses(now *model.Moment) (poses []pose) {
 	seen, tested := w.seenAndTested()
 	seen.pen.dashed = w.Cursor != w.OwnMoment() || w.camera.projection == Victim || !w.isOnScreen(seen)
 	if w.shows(layerDrawn) && w.shows(layerRewound) && w.samePose(seen, tested) {
-		onScreen, onServer := outcomeOn(shot.Target, shot.OnScreen, shot.SeenHits), outcomeOn(shot.Target, shot.Verdict, shot.Hits)
-		seen.label, tested.label = "", explain.Name(seen.hitbox)+" as drawn and as tested: "+onScreen
+		seen.label, tested.label = "", explain.Name(seen.hitbox)+" as drawn and as tested: "+onScreen(shot).String()
 		tested.pen.glassy = false
-		if onScreen != onServer {
-			tested.label += " on screen, " + onServer + " on the server"
+		if onScreen(shot) != onServer(shot) {
+			tested.label += " on screen, " + onServer(shot).String() + " on the server"
 		}
 	}
 	add(layerDrawn, seen)

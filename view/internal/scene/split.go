@@ -129,7 +129,7 @@ func (w *World) shooterPane(s *Stage) string {
 	if ev.Drawn == nil {
 		return "What the shooter drew is not in the recording."
 	}
-	s.struck = record.Struck{Target: shot.Target, Part: struckPart(shot.Target, shot.SeenHits)}
+	s.struck = record.Struck{Target: shot.Target, Part: onScreen(shot).part}
 	s.Drawn(ev.Drawn.Entities)
 	seen, _ := w.seenAndTested()
 	s.pose(seen)

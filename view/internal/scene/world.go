@@ -70,7 +70,7 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	w.listen(s)
 	s.labels = append(s.labels, ui.Rect{X: r.X, Y: r.Y, W: r.W, H: free.Y - r.Y}, card)
 	if w.ShotOnShow() && w.Cursor == w.OwnMoment() && w.Projection() != Victim {
-		s.struck = record.Struck{Target: w.Shot().Target, Part: struckPart(w.Shot().Target, w.Shot().SeenHits)}
+		s.struck = record.Struck{Target: w.Shot().Target, Part: onScreen(w.Shot()).part}
 	}
 	w.drawMoment(s, now)
 	s.crosshair(&v)
@@ -87,15 +87,6 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	s.close()
 	w.drawCaption(caption)
 	w.drawCloseUp(closeUp)
-}
-
-func struckPart(target record.ID, hits []record.Struck) string {
-	for _, h := range hits {
-		if h.Target == target {
-			return h.Part
-		}
-	}
-	return ""
 }
 
 // screenOf returns the solids of the picture: what the client drew, or in the victim's projection what theirs did.
