@@ -117,21 +117,19 @@ func (l *Live) drawGame(s *scene.Stage, gun record.Opt[geom.Vec]) {
 	s.Setting(&l.session)
 	for i := range l.drawn {
 		e := l.drawn[i]
-		if e.Kind == "ball" {
+		switch e.Kind {
+		case "ball":
 			e.Radius *= cmp.Or(e.Scale, 1)
 			s.Entity(&e, scene.Pen{Color: widget.Warning})
 			s.List.Line(2, widget.Backdrop, s.At(e.Pos), s.At(e.Pos.Add(geom.AboutZ(e.Angle).Rotate(geom.Vec{X: e.Radius}))))
-			continue
-		}
-		if e.Kind == "rocket" {
+		case "rocket":
 			s.Entity(&e, scene.Pen{Color: widget.RayYellow})
-			continue
-		}
-		if e.Kind == "blast" {
+		case "blast":
 			s.Entity(&e, scene.Pen{Color: widget.Faded(widget.RayYellow, 0x50)})
-			continue
+		default:
+			s.Drawn(l.drawn[i : i+1])
 		}
-		if s.Drawn(l.drawn[i : i+1]); e.Kind == "ship" {
+		if e.Kind == "ship" {
 			at := s.At(e.Pos)
 			l.screen.LabelCentered(ui.Rect{X: at.X - 20, Y: at.Y - s.Reach(&e) - 14, W: 40, H: 12}, e.ID.String(), widget.Small, widget.Dim)
 		}

@@ -20,8 +20,12 @@ import (
 	"github.com/hindsight/hindsight/view/report"
 )
 
-//go:embed page/*.html page/*.css page/*.js
-var assets embed.FS
+var (
+	//go:embed page/page.html page/*.js
+	assets embed.FS
+	//go:embed page/page.css
+	style []byte
+)
 
 // Viewer is the viewer as WebAssembly.
 type Viewer struct {
@@ -54,26 +58,32 @@ type contents struct {
 	Report *report.Contents
 }
 
-func (v Viewer) contents(served bool) (contents, error) {
-	style, err := assets.ReadFile("page/page.css")
+// write fills in what every page has, and writes it.
+func (v Viewer) write(out io.Writer, c contents) error {
+	page, err := template.ParseFS(assets, "page/page.html")
+	if err != nil {
+		return err
+	}
 	script := bytes.NewBufferString(v.Loader)
-	names, globErr := fs.Glob(assets, "page/*.js")
+	names, err := fs.Glob(assets, "page/*.js")
 	for _, name := range names { // each only declares, and the page starts them once it has loaded
 		source, readErr := assets.ReadFile(name)
 		err = cmp.Or(err, readErr)
 		script.WriteString("\n;\n")
 		script.Write(source)
 	}
+	if err != nil {
+		return err
+	}
 	connect := "'none'"
-	if served {
+	if c.Served {
 		connect = "'self'"
 	}
-	policy := fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; connect-src %s; base-uri 'none'; form-action 'none'",
+	c.Policy = fmt.Sprintf("default-src 'none'; script-src %s 'wasm-unsafe-eval'; style-src %s; img-src data:; connect-src %s; base-uri 'none'; form-action 'none'",
 		sumOf(script.Bytes()), sumOf(style), connect)
-	return contents{
-		Title: "Hindsight", Policy: policy, Style: template.CSS(style), Script: template.JS(script.String()),
-		Viewer: tightlyEncoded(v.Gzipped), Served: served,
-	}, cmp.Or(err, globErr)
+	c.Title, c.Viewer = cmp.Or(c.Title, "Hindsight"), tightlyEncoded(v.Gzipped)
+	c.Style, c.Script = template.CSS(style), template.JS(script.String())
+	return page.Execute(out, c)
 }
 
 func sumOf(source []byte) string {
@@ -93,31 +103,13 @@ func tightlyEncoded(data []byte) template.HTML {
 	return template.HTML(strings.NewReplacer("<", "v", "&", "w", "z", "!!!!!").Replace(string(text)))
 }
 
-func (c contents) write(out io.Writer) error {
-	page, err := template.ParseFS(assets, "page/page.html")
-	if err != nil {
-		return err
-	}
-	return page.Execute(out, c)
-}
-
 // WritePage writes the viewer alone, which opens the files that are dropped on it.
-func (v Viewer) WritePage(out io.Writer) error {
-	c, err := v.contents(false)
-	if err != nil {
-		return err
-	}
-	return c.write(out)
-}
+func (v Viewer) WritePage(out io.Writer) error { return v.write(out, contents{}) }
 
 // WriteReport writes the viewer with a report in it. It suits report.Options.Pack.
 func (v Viewer) WriteReport(out io.Writer, r *report.Contents) error {
-	c, err := v.contents(false)
-	if err != nil {
-		return err
-	}
-	c.Title, c.Report, c.Recording = "Hindsight: "+r.Title, r, encoded(r.Clip)
-	c.Place = protocol.Fragment(r.Place)
-	c.Picture = template.URL("data:image/png;base64," + encoded(r.PNG))
-	return c.write(out)
+	return v.write(out, contents{
+		Title: "Hindsight: " + r.Title, Report: r, Recording: encoded(r.Clip), Place: protocol.Fragment(r.Place),
+		Picture: template.URL("data:image/png;base64," + encoded(r.PNG)),
+	})
 }

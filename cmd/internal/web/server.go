@@ -45,10 +45,7 @@ const requestTime = 2 * time.Minute
 func (v Viewer) Listen(ctx context.Context, opts Options) (*Server, error) {
 	s := &Server{opts: opts}
 	var page bytes.Buffer
-	c, err := v.contents(true)
-	if err == nil {
-		err = c.write(&page)
-	}
+	err := v.write(&page, contents{Served: true})
 	if err == nil {
 		s.library, err = openLibrary(opts.Path)
 	}

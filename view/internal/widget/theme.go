@@ -54,7 +54,6 @@ var (
 	Normal = ui.Font{Size: 13}
 	Lead   = ui.Font{Size: 15}
 	Bold   = ui.Font{Size: 13, Bold: true}
-	Large  = ui.Font{Size: 15, Bold: true}
 )
 
 // VerdictColor returns the colour that stands for a verdict everywhere.

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"maps"
 	"syscall/js"
 	"time"
 
@@ -26,7 +27,7 @@ type app struct {
 	host    *host
 	events  []ui.Event
 	painter painter
-	told    status
+	told    map[string]any // what the page was last told to show beside the canvas
 }
 
 func main() {
@@ -81,7 +82,7 @@ func (a *app) open(source js.Value, fragment string) {
 	if old := a.debrief; old != nil {
 		go func() { _ = old.Close() }() // only read
 	}
-	a.debrief, a.host, a.events, a.told = d, h, nil, status{}
+	a.debrief, a.host, a.events, a.told = d, h, nil, nil
 	page.Call("opened", source)
 }
 
@@ -89,14 +90,6 @@ func (a *app) show(fragment string) {
 	if place := protocol.PlaceOf(fragment); place != nil && a.debrief != nil {
 		a.debrief.Show(*place)
 	}
-}
-
-// status is what the page shows beside the canvas.
-type status struct {
-	fragment, account string
-	placed, typing    bool
-	loaded            bool
-	notes             int
 }
 
 func (a *app) frame(size ui.Point, density float64) {
@@ -112,12 +105,12 @@ func (a *app) frame(size ui.Point, density float64) {
 		page.Call("copy", picture.Copy)
 	}
 	s := a.debrief.Status()
-	now := status{protocol.Fragment(s.Place.Value), s.Account, s.Place.Set, s.Typing, s.Loaded, len(s.Notes)}
-	if now != a.told {
+	now := map[string]any{
+		"fragment": protocol.Fragment(s.Place.Value), "placed": s.Place.Set, "account": s.Account, "typing": s.Typing, "loaded": s.Loaded, "notes": len(s.Notes),
+	}
+	if !maps.Equal(now, a.told) {
 		a.told = now
-		page.Call("tell", map[string]any{
-			"fragment": now.fragment, "placed": now.placed, "account": now.account, "typing": now.typing, "loaded": now.loaded, "notes": now.notes,
-		})
+		page.Call("tell", now)
 	}
 	page.Call("drawn", picture.Animating)
 }
