@@ -1,6 +1,7 @@
 package view_test
 
 import (
+	"bytes"
 	"fmt"
 	"image/color"
 	"math"
@@ -8,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -173,7 +176,13 @@ func TestAPictureThatHasNotChangedIsNotPaintedAgain(t *testing.T) {
 
 func TestABrokenMeshIsNamed(t *testing.T) {
 	for vertices, want := range map[string]string{"0,0,0,1,1,1": "triangle 0 names vertex 2, but there are 2", "0,0,0,1,1,1,NaN,0,0,1,2,3": "vertex 2 is not finite"} {
-		look(t, room(quad(vertices), true)).sees("Warning: ", want, "no: a part of the level is left out")
+		file := room(quad(vertices), true)
+		u := look(t, file).sees("Warning: a part of the level is left out", want)
+
+		r := must(record.NewReader(bytes.NewReader(file), "file"))
+		must(explain.Shots(r))
+		u.Update(view.Progress{Done: true, Warnings: []string{r.Warnings()[0].Text}})
+		u.sees(want, "no: a part of the level is left out") // the reader has said so
 	}
 }
 
