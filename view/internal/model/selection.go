@@ -62,14 +62,13 @@ func (m *Model) Select(in *incident.Incident) {
 	m.MoveTo(m.OwnMoment())
 }
 
-// GoToFinding selects a finding's example or, if it has none, moves to where it begins.
+// GoToFinding moves to where a finding begins, and then selects its example if it has one.
 func (m *Model) GoToFinding(f *explain.Finding) {
-	if f.Incident != nil {
-		m.Select(m.Newest(f.Incident))
-		return
-	}
 	m.SetClient(f.Client)
 	m.MoveTo(Cursor{T: time.Duration(f.From * 1e9)})
+	if f.Incident != nil {
+		m.Select(m.Newest(f.Incident))
+	}
 }
 
 // Step goes to the next incident that a list shows or, with a direction of -1, to the one before.
