@@ -122,8 +122,15 @@ type Flights struct {
 // Fact is one labelled line about a shot.
 type Fact struct{ Label, Text string }
 
-// Incident returns the one whose Facts are this shot.
-func (s *Shot) Incident() *incident.Incident { return s.basis.Origin() }
+// Incident returns the one whose Facts are this shot. For a Shot that a program has filled in itself, it makes one.
+func (s *Shot) Incident() *incident.Incident {
+	in := s.basis.Origin()
+	if in == nil {
+		in = s.internal().Incident()
+		in.Kind, in.Facts = ShotKind, s
+	}
+	return in
+}
 
 // Time returns when the shot was fired or, failing that, judged.
 func (s *Shot) Time() time.Duration { return s.Fired.Or(s.Judged.Value) }
@@ -155,6 +162,9 @@ func (s *Shot) Facts() []Fact {
 // StepsMatter reports whether the Walk bears on the shot's cause. For a shot
 // that was agreed, it does if some step moved the margin by enough to see.
 func (s *Shot) StepsMatter() bool { return s.internal().StepsMatter() }
+
+// Negligible reports whether one of the shot's Steps moved the margin too little to be worth a number.
+func (s *Shot) Negligible(step Step) bool { return s.basis.Negligible(step.Change) }
 
 // Walk returns the steps as a table with a heading and a row for the start:
 // what was swapped in, the margin, its change, and what the step checks.

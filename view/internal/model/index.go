@@ -34,9 +34,7 @@ type Index struct {
 	size       float64
 	floor      record.Opt[float64]
 
-	Shots       []*explain.Shot
-	Corrections []*explain.Correction
-	Findings    []explain.Finding
+	Findings []explain.Finding
 	// Doubt says that the recording itself looks wrong, or is empty.
 	Doubt string
 	// Restart is the time after which the recording's t first starts again. Seeking finds only what is before it.
