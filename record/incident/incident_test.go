@@ -87,3 +87,9 @@ func TestAnEntryIsAsExactAsTheDetailAllows(t *testing.T) {
 		t.Errorf("got %+v", e)
 	}
 }
+
+func ExampleKind_Noun() {
+	glitch := &incident.Kind{Name: "glitch", Plural: "glitches"}
+	fmt.Println(glitch.Noun(0), glitch.Noun(1), glitch.Noun(2))
+	// Output: glitches glitch glitches
+}

@@ -45,6 +45,14 @@ type DetailEntry struct {
 // Names returns the kind's name in the plural.
 func (k *Kind) Names() string { return cmp.Or(k.Plural, k.Name+"s") }
 
+// Noun returns the word that follows a count of n: Name for 1, and otherwise Names.
+func (k *Kind) Noun(n int) string {
+	if n == 1 {
+		return k.Name
+	}
+	return k.Names()
+}
+
 // Entry returns the line of a cause, with the headline and advice of a detail if it has those. The detail
 // may be empty. For a cause that this kind does not have, it returns the zero Entry.
 func (k *Kind) Entry(cause Cause, detail Detail) Entry {

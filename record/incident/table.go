@@ -46,16 +46,19 @@ var plainTable = Table{
 		}
 		return []string{in.Client.String(), in.Number, words.Clock(in.T), size, in.Starred(), in.Explanation}
 	},
-	Row: func(in *Incident, file string) any {
-		row := Row{
-			File: file, Client: in.Client, T: words.Seconds(in.T), Number: in.Number,
-			Cause: in.Cause, Detail: in.Detail, Fault: in.Fault, Explanation: in.Explanation,
-		}
-		if in.Size.Set {
-			row.Distance = new(in.Size.Value)
-		}
-		return row
-	},
+	Row: func(in *Incident, file string) any { return in.Row(file) },
+}
+
+// Row returns the columns that every incident has, whatever the Table of its kind.
+func (in *Incident) Row(file string) Row {
+	row := Row{
+		File: file, Client: in.Client, T: words.Seconds(in.T), Number: in.Number,
+		Cause: in.Cause, Detail: in.Detail, Fault: in.Fault, Explanation: in.Explanation,
+	}
+	if in.Size.Set {
+		row.Distance = new(in.Size.Value)
+	}
+	return row
 }
 
 // Starred is Standing, followed by a star if the incident is a Fault.
