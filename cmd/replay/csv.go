@@ -13,8 +13,8 @@ import (
 
 // The columns of a CSV are the fields of a row, under their names in JSON.
 
-func csvHeader[Row any]() (names []string) {
-	for field := range reflect.TypeFor[Row]().Fields() {
+func csvHeader(row any) (names []string) {
+	for field := range reflect.TypeOf(row).Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		names = append(names, name)
 	}

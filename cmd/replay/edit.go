@@ -87,7 +87,7 @@ func clipCommand() *cobra.Command {
 		Short:   "Cut out a shot, a correction or a range of time, with the history that it needs",
 		Example: "  replay clip match.hsr --shot 12 -o shot.hsr\n  replay clip match.hsr --from 1:00 --to 1:30 -o fight.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if pick.hasRange() && pick.shot+pick.pellet+pick.correction+pick.client != "" {
+			if pick.hasRange() && pick.number+pick.pellet+pick.client != "" {
 				return cli.Usage(cmd, errors.New("give either a shot or a range, or else a correction"))
 			}
 			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) (err error) {
@@ -95,10 +95,8 @@ func clipCommand() *cobra.Command {
 				var found subject
 				if pick.hasRange() {
 					part.From, part.To, err = pick.span(r)
-				} else if found, err = pick.findIn(r); found.correction != nil {
-					part = report.ClipOfCorrection(found.correction)
-				} else if err == nil {
-					part = report.ClipOf(found.shot)
+				} else if found, err = pick.findIn(r); err == nil {
+					part = found.Clip()
 				}
 				if err != nil {
 					return err
@@ -107,7 +105,7 @@ func clipCommand() *cobra.Command {
 			})
 		},
 	}
-	pick.addShot(cmd)
+	pick.addIncident(cmd)
 	pick.addNear(cmd)
 	pick.addRange(cmd)
 	out.add(cmd, "recording")
@@ -147,14 +145,11 @@ Every replay command opens the zip or the page as it is.`,
 				}
 				opts.Name, opts.Build, opts.Notes = filepath.Base(out.path), cli.Build(), notes
 				opts.Say = leftOut(cmd)
-				if found.correction != nil {
-					return report.WriteCorrection(w, r, found.correction, opts)
-				}
-				return report.Write(w, r, found.shot, opts)
+				return report.WriteIncident(w, r, found.Incident, opts)
 			})
 		},
 	}
-	pick.addShot(cmd)
+	pick.addIncident(cmd)
 	pick.addNear(cmd)
 	level.add(cmd, "draw; the report gets only the triangles near the shot")
 	out.add(cmd, "zip or page")

@@ -139,10 +139,9 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 	row("match", c.Match.String())
 	row("side", c.Side)
 	row("length", fmt.Sprintf("%s, from %s to %s", explain.Clock(c.end-c.start), explain.Clock(c.start), explain.Clock(c.end)))
-	if clip := s.Clip.Value; !clip.Shot.IsZero() {
-		row("clip", fmt.Sprintf("shot %v of client %v", clip.Shot, clip.Client))
-	} else if clip.Correction.Set {
-		row("clip", fmt.Sprintf("correction %d of client %v", clip.Correction.Value, clip.Client))
+	if clip := s.Clip.Value; clip.HasSubject() {
+		kind, number := subjectOf(clip)
+		row("clip", fmt.Sprintf("%s %s of client %v", kind, number, clip.Client))
 	} else if s.Clip.Set {
 		row("clip", explain.Clock(clip.From)+" to "+explain.Clock(clip.To))
 	}

@@ -4,29 +4,64 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/screen"
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
-// listing prints the shots or the corrections of some files while it reads them: as a table, as JSON or as CSV.
-type listing[Item, Row any] struct {
-	pick    selection
-	noun    string
-	each    func(*record.Reader, func(Item)) error
-	client  func(Item) record.ID
-	wanted  func(Item) bool
-	starred func(Item) bool
-	row     func(item Item, file string) Row
-
-	headings []string
-	cells    func(Item) []string
-	stars    string // what a star in the table means
-
+// listing prints one kind of incident while it reads the files: as a table, as JSON or as CSV.
+type listing struct {
+	kind          *incident.Kind
+	table         *incident.Table
 	asJSON, asCSV bool
+
+	// These leave incidents out.
+	pick        selection
+	onlyFaults  bool
+	causes      []string
+	minDistance float64
+}
+
+// listCommand returns the command that lists a kind, which is named by the kind's plural.
+func listCommand(kind *incident.Kind) *cobra.Command {
+	l := &listing{kind: kind, table: kind.Listing()}
+	cmd := &cobra.Command{
+		Use: kind.Names() + " FILE...", Short: kind.Summary, Args: cli.Args(1, -1), RunE: l.print,
+		Example: "  replay " + kind.Names() + " match.hsr --faults",
+	}
+	l.pick.addClient(cmd)
+	flags := cmd.Flags()
+	flags.BoolVar(&l.asJSON, "json", false, "print one JSON object a "+kind.Name)
+	flags.BoolVar(&l.asCSV, "csv", false, "print CSV")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+	faults := "only those " + l.table.Faults
+	switch kind {
+	case explain.ShotKind:
+		cmd.Example = "  replay shots match.hsr --disputed\n  replay shots recordings --csv > shots.csv"
+		flags.BoolVar(&l.onlyFaults, "disputed", false, "only the shots on which screen and server disagree")
+		return cmd
+	case explain.CorrectionKind:
+		cmd.Example += "\n  replay corrections recordings --cause movement --min-distance 0.5 --csv"
+		faults += ": no pushes, respawns or bumps"
+	}
+	flags.BoolVar(&l.onlyFaults, "faults", false, faults)
+	flags.StringSliceVar(&l.causes, "cause", nil, "only those with one of these causes")
+	flags.Float64Var(&l.minDistance, "min-distance", 0, "only those that moved the player at least this far")
+	return cmd
+}
+
+// leavesOut reports whether a filter other than --client rejects an incident. One of unknown size may be of any size.
+func (l *listing) leavesOut(in *incident.Incident) bool {
+	return l.onlyFaults && !in.Fault ||
+		in.Size.Set && in.Size.Value < l.minDistance ||
+		l.causes != nil && !slices.Contains(l.causes, string(in.Cause))
 }
 
 // page is a run of one file's rows. A table is laid out page by page, each under its headings.
@@ -39,21 +74,17 @@ type page struct {
 
 const pageRows = 2000
 
-func (l *listing[Item, Row]) addFlags(cmd *cobra.Command) {
-	l.pick.addClient(cmd)
-	cmd.Flags().BoolVar(&l.asJSON, "json", false, "print one JSON object a "+l.noun)
-	cmd.Flags().BoolVar(&l.asCSV, "csv", false, "print CSV")
-	cmd.MarkFlagsMutuallyExclusive("json", "csv")
-}
-
-func (l *listing[Item, Row]) print(cmd *cobra.Command, args []string) error {
+func (l *listing) print(cmd *cobra.Command, args []string) error {
+	if err := checkCauses("--cause", l.causes, l.kind); err != nil {
+		return err
+	}
 	paths, err := expand(cmd, args)
 	if err != nil {
 		return err
 	}
 	p := &printer{out: cmd.OutOrStdout()}
 	if l.asCSV {
-		p.err = csv.NewWriter(p).WriteAll([][]string{csvHeader[Row]()})
+		p.err = csv.NewWriter(p).WriteAll([][]string{csvHeader(l.table.Blank)})
 	}
 	read := func(r *record.Reader, send func(page)) (page, error) {
 		file := r.Name()
@@ -67,16 +98,16 @@ func (l *listing[Item, Row]) print(cmd *cobra.Command, args []string) error {
 	}
 	return inParts(cmd, paths, read, func(path string, pg page, last bool) error {
 		if last {
-			l.pick.warnIfNone(cmd, path, pg.ofClient, "no "+l.noun+" of")
+			l.pick.warnIfNone(cmd, path, pg.ofClient, "no "+l.kind.Name+" of")
 		}
 		// Each page is one write, so that Ctrl-C leaves no half of a row.
 		text := bytes.NewBuffer(pg.text)
 		table := printer{out: text, screen: new(p.on())}
 		if len(pg.rows) > 0 {
-			table.table("", append([][]string{slices.Clone(l.headings)}, pg.rows...))
+			table.table("", append([][]string{slices.Clone(l.table.Headings)}, pg.rows...))
 		}
 		if last && !l.asJSON && !l.asCSV {
-			table.line("%s: %s, %d %s (*)", path, plural(pg.listed, l.noun), pg.starred, l.stars)
+			table.line("%s: %d %s, %d %s (*)", path, pg.listed, l.kind.Noun(pg.listed), pg.starred, l.table.Faults)
 		}
 		_, _ = p.Write(text.Bytes()) // p keeps the error
 		return p.err
@@ -84,7 +115,7 @@ func (l *listing[Item, Row]) print(cmd *cobra.Command, args []string) error {
 }
 
 // read sends each full page of a file, and returns the last.
-func (l *listing[Item, Row]) read(r *record.Reader, file string, send func(page)) (page, error) {
+func (l *listing) read(r *record.Reader, file string, send func(page)) (page, error) {
 	var pg page
 	var text bytes.Buffer
 	p := &printer{out: &text, screen: new(screen.Screen)}
@@ -96,29 +127,47 @@ func (l *listing[Item, Row]) read(r *record.Reader, file string, send func(page)
 		text.Reset()
 		return full
 	}
-	err := l.each(r, func(item Item) {
-		if !l.pick.wants(l.client(item)) {
+	err := explain.EachIncident(r, func(in *incident.Incident) {
+		if !l.pick.wants(in.Client) {
 			return
 		}
 		pg.ofClient++
-		if !l.wanted(item) {
+		if l.leavesOut(in) {
 			return
 		}
 		if pg.listed > 0 && pg.listed%pageRows == 0 {
 			send(turn())
 		}
 		pg.listed++
-		if l.starred(item) {
+		if in.Fault {
 			pg.starred++
 		}
 		switch {
 		case l.asJSON:
-			p.json(l.row(item, file))
+			p.json(l.table.Row(in, file))
 		case l.asCSV:
-			_ = sheet.Write(csvRow(l.row(item, file))) // into memory
+			_ = sheet.Write(csvRow(l.table.Row(in, file))) // into memory
 		default:
-			pg.rows = append(pg.rows, l.cells(item))
+			pg.rows = append(pg.rows, l.table.Cells(in))
 		}
-	})
+	}, l.kind)
 	return turn(), cmp.Or(err, p.err)
+}
+
+// checkCauses fails if a flag names a cause that none of some kinds has.
+func checkCauses(flag string, given []string, kinds ...*incident.Kind) error {
+	var known []string
+	for _, kind := range kinds {
+		for _, entry := range kind.Causes {
+			if !slices.Contains(known, string(entry.Cause)) {
+				known = append(known, string(entry.Cause))
+			}
+		}
+	}
+	for _, cause := range given {
+		if !slices.Contains(known, cause) {
+			return fmt.Errorf("%s: %q is none of the causes %v", flag, cause, known)
+		}
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/debrief"
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/ui"
 	"github.com/hindsight/hindsight/view/window"
@@ -76,27 +78,29 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, LevelPath: level.path, Aim: aim})
 		},
 	}
-	pick.addShot(root)
+	pick.addIncident(root)
 	pick.addAt(root)
 	level.add(root, "draw")
 	look.add(root, "")
 	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
 	root.AddCommand(
-		infoCommand(), catCommand(), shotsCommand(), correctionsCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
+		infoCommand(), catCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),
 		emitterCommand(), importCommand(), checkCommand(), mergeCommand(), clipCommand(), recoverCommand(), renderCommand(), reportCommand(), webCommand(),
 		compareCommand(), exportCommand(),
 	)
-	cli.Group(root, jobs)
+	var lists []string
+	for _, kind := range explain.Kinds() {
+		root.AddCommand(listCommand(kind))
+		lists = append(lists, kind.Names())
+	}
+	cli.Group(root, []cli.Job{
+		{Title: "Record your game", Commands: []string{"emitter", "import", "check", "merge"}},
+		{Title: "Look into a match", Commands: slices.Concat([]string{"info"}, lists, []string{"explain", "whatif", "web", "cat"})},
+		{Title: "Sum up many matches", Commands: []string{"stats", "compare", "export"}},
+		{Title: "Share a bug", Commands: []string{"report", "clip", "render"}},
+		{Title: "Test and repair", Commands: []string{"verify", "diff", "recover"}},
+	})
 	return root
-}
-
-// jobs are the headings of the commands in the help.
-var jobs = []cli.Job{
-	{Title: "Record your game", Commands: []string{"emitter", "import", "check", "merge"}},
-	{Title: "Look into a match", Commands: []string{"info", "shots", "corrections", "explain", "whatif", "web", "cat"}},
-	{Title: "Sum up many matches", Commands: []string{"stats", "compare", "export"}},
-	{Title: "Share a bug", Commands: []string{"report", "clip", "render"}},
-	{Title: "Test and repair", Commands: []string{"verify", "diff", "recover"}},
 }
 
 // fileOrNothing tells a mistyped command from a missing file.

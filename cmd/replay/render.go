@@ -51,7 +51,7 @@ func renderCommand() *cobra.Command {
 			})
 		},
 	}
-	r.addShot(cmd)
+	r.addIncident(cmd)
 	r.addAt(cmd)
 	r.addRange(cmd)
 	r.add(cmd, "PNG or GIF")
@@ -105,17 +105,8 @@ func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *re
 		return report.PNG(w, v, r.size)
 	}
 
-	from, to, err := r.span(file)
-	if start, _ := v.Span(); !r.hasRange() && r.correction != "" {
-		correction, _ := r.findCorrection(v.Corrections(), start) // aim has found it
-		from, to = report.AroundCorrection(correction)
-	} else if !r.hasRange() {
-		shot, _, err := r.find(v.Shots(), start)
-		if err != nil {
-			return fmt.Errorf("a GIF needs a range or a shot: %w", err)
-		}
-		from, to = report.Around(shot)
-	} else if err != nil {
+	from, to, err := r.gifSpan(v, file)
+	if err != nil {
 		return err
 	}
 	frames := float64(to-from) / r.speed / float64(report.GIFFrame)
@@ -124,4 +115,20 @@ func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *re
 			(time.Duration(frames) * report.GIFFrame).Round(time.Second), time.Duration(most)*report.GIFFrame)
 	}
 	return report.GIF(w, v, r.size, from, to, int(frames)+1)
+}
+
+// gifSpan returns the range that was asked for, or else the stretch that shows the subject.
+func (r *renderer) gifSpan(v *view.Viewer, file *record.Reader) (from, to time.Duration, err error) {
+	if r.hasRange() {
+		return r.span(file)
+	}
+	if err := r.settleKind(file); err != nil {
+		return 0, 0, err
+	}
+	start, _ := v.Span()
+	found, err := r.find(v.Incidents(r.kind), start)
+	if err != nil {
+		return 0, 0, fmt.Errorf("a GIF needs a range or a shot: %w", err)
+	}
+	return found.From, found.To, nil
 }

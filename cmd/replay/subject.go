@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,107 +11,150 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
-// subject is the one shot, with its pellets, or the one correction that a command is about.
+// subject is the one incident that a command is about.
 type subject struct {
-	shot       *explain.Shot
-	pellets    explain.Pull
-	correction *explain.Correction
+	*incident.Incident
+	pellets explain.Pull // of a shot, all that were fired with it, itself included
+}
+
+// subjectOf returns the name of the kind, and the number, of the incident that a clip is about. Both are empty if there is none.
+func subjectOf(clip record.Clip) (kind, number string) {
+	switch {
+	case !clip.Shot.IsZero():
+		return explain.ShotKind.Name, clip.Shot.String()
+	case clip.Correction.Set:
+		return explain.CorrectionKind.Name, fmt.Sprint(clip.Correction.Value)
+	}
+	return clip.Kind, clip.Number
+}
+
+// settleKind decides which kind is meant if no flag has: that of a clip's subject, or else a shot.
+func (s *selection) settleKind(r *record.Reader) error {
+	name, _ := subjectOf(r.Session().Clip.Value)
+	for _, kind := range explain.Kinds() {
+		if s.kind == nil && kind.Name == cmp.Or(name, explain.ShotKind.Name) {
+			s.kind = kind
+		}
+	}
+	if s.kind == nil {
+		return fmt.Errorf("%s: it is a clip of a %s, which this version of replay does not know", r.Name(), name)
+	}
+	return nil
 }
 
 // findQuickly is findIn, but reads only the part of a recording around a shot if that gives the same.
-func (s *selection) findQuickly(r *record.Reader) (found subject, err error) {
-	number, err := strconv.ParseInt(s.shot, 10, 64)
-	if err != nil {
+func (s *selection) findQuickly(r *record.Reader) (subject, error) {
+	number, err := strconv.ParseInt(s.number, 10, 64)
+	if err != nil || s.kind != explain.ShotKind {
 		return s.findIn(r)
 	}
 	shots, err := explain.Numbered(r, number)
 	if err != nil {
-		return found, err
+		return subject{}, err
 	} else if shots == nil {
 		return s.findIn(r)
 	}
-	start, _, err := r.Span()
-	if err == nil {
-		found.shot, found.pellets, err = s.find(shots, start)
+	var numbered []*incident.Incident
+	for _, shot := range shots {
+		numbered = append(numbered, shot.Incident())
 	}
-	if err == nil {
-		return found, nil
+	if start, _, err := r.Span(); err == nil {
+		if found, err := s.find(numbered, start); err == nil {
+			return found, nil
+		}
 	}
 	if err := r.Seek(math.MinInt64); err != nil {
-		return found, err
+		return subject{}, err
 	}
 	return s.findIn(r) // only the whole recording can say what is wrong with the choice
 }
 
 // findIn reads a recording to its end for the subject that is meant.
-func (s *selection) findIn(r *record.Reader) (found subject, err error) {
+func (s *selection) findIn(r *record.Reader) (subject, error) {
+	if err := s.settleKind(r); err != nil {
+		return subject{}, err
+	}
 	// Of those that cannot be meant, it keeps only enough to tell that there are several.
 	const others = 1000
-	var shots []*explain.Shot
-	var corrections []*explain.Correction
-	analyzer := explain.NewAnalyzer(r.Session(), nil)
-	analyzer.Stream(func(shot *explain.Shot) {
-		switch id := shot.ID.String(); {
-		case !s.wants(shot.Client):
-		case len(shots) < others || s.shot == id || strings.HasPrefix(s.shot, id+"."):
-			shots = append(shots, shot)
+	var kept []*incident.Incident
+	keep := func(in *incident.Incident) {
+		switch number := numberOf(in); {
+		case s.kind == explain.ShotKind && !s.wants(in.Client):
+		case len(kept) < others || s.number == number || strings.HasPrefix(s.number, number+"."):
+			kept = append(kept, in)
 		default:
-			s.shotsLeftOut++
+			s.leftOut++
 		}
-	}, func(c *explain.Correction) {
-		if len(corrections) < others || s.correction == fmt.Sprint(c.Input) {
-			corrections = append(corrections, c)
-		} else {
-			s.correctionsLeftOut++
-		}
-	})
+	}
 	var start record.Opt[time.Duration]
-	for e := range r.Events() {
-		start = cmp.Or(start, record.Some(e.Time()))
-		analyzer.Add(e)
+	r.Watch(func(e record.Event) { start = cmp.Or(start, record.Some(e.Time())) })
+	if err := explain.EachIncident(r, keep, s.kind); err != nil {
+		return subject{}, err
 	}
-	if r.Err() != nil {
-		return found, r.Err()
-	}
-	analyzer.Finish()
-	if s.correction != "" || s.shot == "" && r.Session().Clip.Value.Correction.Set {
-		found.correction, err = s.findCorrection(corrections, start.Value)
-	} else {
-		found.shot, found.pellets, err = s.find(shots, start.Value)
-	}
+	found, err := s.find(kept, start.Value)
 	if err != nil {
 		return found, fmt.Errorf("%s: %w", r.Name(), err)
 	}
 	return found, nil
 }
 
-func (s *selection) findCorrection(all []*explain.Correction, start time.Duration) (*explain.Correction, error) {
-	found := slices.DeleteFunc(slices.Clone(all), func(c *explain.Correction) bool {
-		return !s.wants(c.Client) || s.correction != "" && fmt.Sprint(c.Input) != s.correction
-	})
+// find returns the subject that is meant, among incidents of s.kind from a recording that begins at start.
+func (s *selection) find(all []*incident.Incident, start time.Duration) (subject, error) {
+	if s.kind == explain.ShotKind {
+		return s.findShot(all, start)
+	}
+	in, err := s.choose(all, start)
+	return subject{Incident: in}, err
+}
+
+// choose returns the incident that the client, the number and the time leave, or says which flag would narrow the choice.
+// Of a shot with pellets it returns any one.
+func (s *selection) choose(all []*incident.Incident, start time.Duration) (*incident.Incident, error) {
+	found := s.numbered(all)
+	if players := only(found, func(in *incident.Incident) bool { return explain.Cause(in.Cause) != explain.Bot }); len(players) > 0 {
+		found = players
+	}
 	var clients, times []string
-	for _, c := range found {
-		clients = append(clients, c.Client.String())
-		times = append(times, explain.Clock(c.T))
+	for _, in := range found {
+		clients = append(clients, in.Client.String())
+		times = append(times, explain.Clock(in.T))
 	}
 	slices.Sort(clients)
 	clients = slices.Compact(clients)
+
+	name, several := s.kind.Name+" "+s.number, "gave several "+s.kind.Names()+" the number "+s.number
+	if s.kind == explain.CorrectionKind {
+		name, several = "correction at input "+s.number, "has several corrections at input "+s.number
+	} else {
+		times = slices.Compact(times) // pellets share a time
+	}
 	switch at := s.at.in(start); {
 	case len(all) == 0:
-		return nil, errors.New("there are no corrections")
+		return nil, fmt.Errorf("there are no %s", s.kind.Names())
 	case len(found) == 0:
-		return nil, fmt.Errorf("there is no correction at input %s among the %d (replay corrections lists them)", s.correction, len(all)+s.correctionsLeftOut)
+		return nil, fmt.Errorf("there is no %s among the %d (replay %s lists them)", name, len(all)+s.leftOut, s.kind.Names())
 	case len(clients) > 1:
-		return nil, fmt.Errorf("clients %s each have a correction at input %s: pick one with --client", strings.Join(clients, ", "), s.correction)
+		return nil, fmt.Errorf("clients %s each have a %s: pick one with --client", strings.Join(clients, ", "), name)
 	case at.Set:
-		return slices.MinFunc(found, func(a, b *explain.Correction) int {
+		return slices.MinFunc(found, func(a, b *incident.Incident) int {
 			return cmp.Compare((a.T - at.Value).Abs(), (b.T - at.Value).Abs())
 		}), nil
-	case len(found) > 1:
-		return nil, fmt.Errorf("client %s has several corrections at input %s, such as at %s: pick one with --at",
-			clients[0], s.correction, strings.Join(times[:min(len(times), 4)], ", "))
+	case areSeveral(found):
+		return nil, fmt.Errorf("client %s %s, such as at %s: pick one with --at", clients[0], several, strings.Join(times[:min(len(times), 4)], ", "))
 	}
 	return found[0], nil
+}
+
+// numbered returns the incidents that have the client and the number, of which either may not have been given.
+func (s *selection) numbered(all []*incident.Incident) []*incident.Incident {
+	return only(all, func(in *incident.Incident) bool {
+		return s.wants(in.Client) && (s.number == "" || s.number == numberOf(in))
+	})
+}
+
+func only(all []*incident.Incident, wanted func(*incident.Incident) bool) []*incident.Incident {
+	return slices.DeleteFunc(slices.Clone(all), func(in *incident.Incident) bool { return !wanted(in) })
 }

@@ -71,8 +71,7 @@ func verifyCommand() *cobra.Command {
 		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
 		Example: "  replay verify recordings\n  replay verify nightly.jsonl --max-disputed 0 --min-shots 50 --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			more := slices.DeleteFunc(explain.CorrectionCauses(), func(c explain.Cause) bool { return !onlyOfCorrections(string(c)) })
-			if err := checkCauses("--forbid", limits.forbid, append(explain.Causes(), more...)); err != nil {
+			if err := checkCauses("--forbid", limits.forbid, explain.Kinds()...); err != nil {
 				return err
 			}
 			paths, err := expand(cmd, args)
