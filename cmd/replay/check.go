@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
-	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/check"
 )
 
@@ -129,22 +128,6 @@ func printProblem(p *printer, heading string, problem check.Problem) {
 	p.line("")
 }
 
-// checked is the result of some work on a recording, with what is wrong with that recording.
-type checked[T any] struct {
-	result   T
-	problems []check.Problem
-}
-
-// alsoChecking makes work that reads a recording once check it on the way.
-func alsoChecking[T any](work func(*record.Reader) (T, error)) func(*record.Reader) (checked[T], error) {
-	return func(r *record.Reader) (checked[T], error) {
-		c := check.New(r.Session())
-		r.Watch(c.Add)
-		result, err := work(r)
-		return checked[T]{result, c.Problems()}, err
-	}
-}
-
 // pointToCheck keeps the figures of a recording with mistakes from being taken at their word.
 func pointToCheck(p *printer, path string, problems []check.Problem) {
 	if len(problems) == 0 {
@@ -157,11 +140,4 @@ func pointToCheck(p *printer, path string, problems []check.Problem) {
 	p.line("")
 	p.line("    replay check %s", path)
 	p.line("")
-}
-
-// warnToCheck is pointToCheck for output that has no place for it.
-func warnToCheck(cmd *cobra.Command, path string, problems []check.Problem) {
-	if len(problems) > 0 {
-		cli.Say(cmd, "warning: %s: %s See replay check.", path, check.Summary(problems))
-	}
 }

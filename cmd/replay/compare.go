@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/compare"
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
@@ -84,7 +85,8 @@ func readSide(cmd *cobra.Command, paths, by []string) (*side, error) {
 			s.ranking.Add(f)
 		}
 	})
-	err := inParallel(cmd, paths, fleet.Read, func(path string, rec fleet.Recording) error {
+	read := func(r *record.Reader) (fleet.Recording, error) { return fleet.Read(r, len(paths) == 1) }
+	err := inParallel(cmd, paths, read, func(path string, rec fleet.Recording) error {
 		census.Add(path, rec)
 		return nil
 	})
@@ -211,7 +213,7 @@ func printGroupsSideBySide(p *printer, c *comparison) {
 			if groups[i].Checked > 0 {
 				cells[side] = fmt.Sprintf("%s of %d", disputeRate(groups[i]), groups[i].Checked)
 			}
-			_, cells[2+side] = corrected(groups[i])
+			cells[2+side] = correctionRate(groups[i])
 		}
 		if slices.ContainsFunc(cells, func(cell string) bool { return cell != "-" }) {
 			rows = append(rows, keyRow(g.Key, cells...))
@@ -222,10 +224,7 @@ func printGroupsSideBySide(p *printer, c *comparison) {
 			rows[i] = rows[i][:len(c.By)+2]
 		}
 	}
-	if len(rows) > 1 {
-		p.table("  ", rows)
-		p.line("")
-	}
+	p.section(rows)
 }
 
 func conclusion(r *compare.Result) string {

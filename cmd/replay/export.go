@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/export"
+	"github.com/hindsight/hindsight/record/explain"
 )
 
 func exportCommand() *cobra.Command {
@@ -66,8 +68,12 @@ func exportFiles(cmd *cobra.Command, paths []string, dir string) error {
 		}
 		return err
 	})
+	added := ""
+	for _, kind := range explain.Kinds() {
+		added += fmt.Sprintf(", %d %s", rows[kind.Names()], kind.Noun(rows[kind.Names()]))
+	}
 	p := printer{out: cmd.OutOrStdout()}
-	p.line("%s: added %s, with %s, %s and %s. Already there: %s.", dir, plural(rows["sessions"], "session"),
-		plural(rows["shots"], "shot"), plural(rows["corrections"], "correction"), plural(rows["findings"], "finding"), plural(old, "file"))
+	p.line("%s: added %s, with %s and %s. Already there: %s.", dir, plural(rows["sessions"], "session"),
+		strings.TrimPrefix(added, ", "), plural(rows["findings"], "finding"), plural(old, "file"))
 	return cmp.Or(p.err, err)
 }

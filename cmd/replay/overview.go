@@ -23,7 +23,7 @@ func printOverview(p *printer, all *overview) {
 	} else {
 		printTallies(p, []*explain.Tally{all.Total}, "")
 		printBreakdowns(p, all.Total)
-		printCorrectionTallies(p, []*explain.Tally{all.Total}, "")
+		printIncidentTallies(p, []*explain.Tally{all.Total}, "")
 	}
 	if all.Repeats > 0 {
 		p.line("  A shot that is in several files counts once, which leaves out %s.", plural(all.Repeats, "repeat"))
@@ -37,7 +37,7 @@ func printOverview(p *printer, all *overview) {
 	if len(all.Findings) > 0 {
 		p.line("Findings in %s, the costliest first", matches(all.Matches))
 		printRanking(p, all.FindingsBy, all.Findings)
-	} else if all.Total.Compared > 0 || explained(all.Total.Corrections) {
+	} else if all.Total.Compared > 0 || explained(all.Total) {
 		p.line("  No systematic fault found in %s.", matches(all.Matches))
 	}
 }
@@ -71,14 +71,18 @@ func disputeRate(g *fleet.Group) string {
 	return fmt.Sprintf("%.1f%%", 100*float64(g.Disputed)/float64(g.Checked))
 }
 
-func corrected(g *fleet.Group) (count int, perMinute string) {
-	for _, n := range g.Corrections {
-		count += n
+func sumOf(causes map[explain.Cause]int) (sum int) {
+	for _, n := range causes {
+		sum += n
 	}
+	return sum
+}
+
+func correctionRate(g *fleet.Group) string {
 	if g.Minutes == 0 {
-		return count, "-"
+		return "-"
 	}
-	return count, fmt.Sprintf("%.1f", float64(count)/g.Minutes)
+	return fmt.Sprintf("%.1f", float64(sumOf(g.Corrections))/g.Minutes)
 }
 
 func printGroups(p *printer, by []string, groups []*fleet.Group) {
@@ -87,17 +91,22 @@ func printGroups(p *printer, by []string, groups []*fleet.Group) {
 	for _, g := range groups {
 		if g.Shots > 0 {
 			shots = append(shots, keyRow(g.Key, fmt.Sprint(g.Matches), fmt.Sprint(g.Shots), fmt.Sprint(g.Verdicts[record.Hit]),
-				fmt.Sprint(g.Verdicts[record.Refused]), fmt.Sprint(g.Checked), fmt.Sprint(g.Disputed), disputeRate(g), listCauses(g.Disputes, explain.Causes())))
+				fmt.Sprint(g.Verdicts[record.Refused]), fmt.Sprint(g.Checked), fmt.Sprint(g.Disputed), disputeRate(g), listCauses(g.Disputes, explain.ShotKind)))
 		}
-		if count, rate := corrected(g); count > 0 || g.Minutes > 0 {
-			corrections = append(corrections, keyRow(g.Key, fmt.Sprint(g.Matches), fmt.Sprint(count), rate, listCauses(g.Corrections, explain.CorrectionCauses())))
+		if count := sumOf(g.Corrections); count > 0 || g.Minutes > 0 {
+			corrections = append(corrections, keyRow(g.Key, fmt.Sprint(g.Matches), fmt.Sprint(count), correctionRate(g), listCauses(g.Corrections, explain.CorrectionKind)))
 		}
 	}
-	for _, rows := range [][][]string{shots, corrections} {
-		if len(rows) > 1 {
-			p.table("  ", rows)
-			p.line("")
+	p.section(shots)
+	p.section(corrections)
+	for _, kind := range explain.Kinds() {
+		rows := [][]string{headings(by, "MATCHES", strings.ToUpper(kind.Names()), "CAUSES")}
+		for _, g := range groups {
+			if causes := g.Incidents[kind.Names()]; causes != nil {
+				rows = append(rows, keyRow(g.Key, fmt.Sprint(g.Matches), fmt.Sprint(sumOf(causes)), listCauses(causes, kind)))
+			}
 		}
+		p.section(rows)
 	}
 }
 
@@ -119,19 +128,16 @@ func printRanking(p *printer, by []string, findings []*fleet.Finding) {
 }
 
 func exampleOf(f *explain.Finding) string {
-	switch {
-	case f.Example != nil:
-		return fmt.Sprintf("shot %s, at %s", f.Example.Number(), explain.Clock(f.Example.Time()))
-	case f.Correction != nil:
-		return fmt.Sprintf("correction %d, at %s", f.Correction.Input, explain.Clock(f.Correction.T))
+	if in := f.Incident; in != nil {
+		return fmt.Sprintf("%s %s, at %s", in.Kind.Name, in.Number, explain.Clock(in.T))
 	}
 	return fmt.Sprintf("it at %.0f s", f.From)
 }
 
 func costOf(f *fleet.Finding, c *fleet.Cost) string {
-	switch {
-	case f.Worst.Correction != nil:
-		return plural(c.Disputes, "correction") + " in " + matches(c.Matches)
+	switch kind := fleet.KindOf(&f.Worst); {
+	case kind != explain.ShotKind:
+		return fmt.Sprintf("%d %s in %s", c.Disputes, kind.Noun(c.Disputes), matches(c.Matches))
 	case f.Worst.Disputes != nil:
 		return plural(c.Disputes, "dispute") + " in " + matches(c.Matches)
 	}

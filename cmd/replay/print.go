@@ -99,6 +99,14 @@ func (p *printer) table(indent string, rows [][]string) {
 	}
 }
 
+// section prints a table, indented and with a blank line after it, unless it has only its headings.
+func (p *printer) section(rows [][]string) {
+	if len(rows) > 1 {
+		p.table("  ", rows)
+		p.line("")
+	}
+}
+
 // columns prints rows that have no headings, such as names with their values.
 func (p *printer) columns(indent string, rows [][]string) {
 	makePrintable(rows)

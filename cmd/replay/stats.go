@@ -14,7 +14,9 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/check"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // statsOptions is the flags of stats.
@@ -73,16 +75,26 @@ func (o *statsOptions) run(cmd *cobra.Command, args []string) error {
 			lines.add(f)
 		}
 	})
-	err = inParallel(cmd, paths, alsoChecking(fleet.ReaderFor(paths)), func(path string, read checked[fleet.Recording]) error {
-		rec := read.result
+	// A recording is checked in the same pass, since mistakes in it would spoil its figures.
+	type checked struct {
+		fleet.Recording
+		problems []check.Problem
+	}
+	read := func(r *record.Reader) (checked, error) {
+		checker := check.New(r.Session())
+		r.Watch(checker.Add)
+		rec, err := fleet.Read(r, len(paths) == 1)
+		return checked{rec, checker.Problems()}, err
+	}
+	err = inParallel(cmd, paths, read, func(path string, rec checked) error {
 		o.keepClient(cmd, path, rec.Stats)
 		if eachFile && !o.asJSON {
 			printStats(p, path, rec.Stats)
-			pointToCheck(p, path, read.problems)
-		} else {
-			warnToCheck(cmd, path, read.problems)
+			pointToCheck(p, path, rec.problems)
+		} else if len(rec.problems) > 0 {
+			cli.Say(cmd, "warning: %s: %s See replay check.", path, check.Summary(rec.problems))
 		}
-		census.Add(path, rec)
+		census.Add(path, rec.Recording)
 		return p.err
 	})
 	totals := census.Close()
@@ -140,11 +152,11 @@ func printStats(p *printer, path string, s *explain.Stats) {
 		p.line("")
 	}
 	printBreakdowns(p, s.Total)
-	printCorrectionTallies(p, tallies, s.Units)
+	printIncidentTallies(p, tallies, s.Units)
 	if s.Total.Compared == 0 {
 		p.line("  No shot has both a frame and a verdict, so screen and server could not be compared.")
 	}
-	if len(s.Findings) == 0 && (s.Total.Compared > 0 || explained(s.Total.Corrections)) {
+	if len(s.Findings) == 0 && (s.Total.Compared > 0 || explained(s.Total)) {
 		p.line("  No systematic fault found.")
 		if len(s.Total.Disputes) > 0 {
 			p.line("  The disputes are the ordinary price of latency, or too few of one kind. replay shots --disputed lists them.")
@@ -165,13 +177,16 @@ func printStats(p *printer, path string, s *explain.Stats) {
 	}
 }
 
-// explained reports whether there are corrections, and the recording has the evidence for most.
-func explained(t *explain.CorrectionTally) bool {
-	return t != nil && 2*t.Causes[explain.NoEvidence] < t.Count
+// explained reports whether there are incidents of some kind other than shots, and the recording has the evidence for most of them.
+func explained(total *explain.Tally) bool {
+	return slices.ContainsFunc(explain.Kinds(), func(kind *incident.Kind) bool {
+		t := fleet.TallyOf(total, kind)
+		return t != nil && 2*t.Causes[explain.NoEvidence] < t.Count
+	})
 }
 
 func cost(f explain.Finding) string {
-	if f.Disputes == nil || f.Correction != nil {
+	if f.Disputes == nil || fleet.KindOf(&f) != explain.ShotKind {
 		return ""
 	}
 	return " (" + plural(*f.Disputes, "dispute") + ")"
@@ -184,12 +199,9 @@ var plainWord = regexp.MustCompile(`^[\w./][\w./:+-]*$`)
 // It prints nothing if that would need quoting, and reports whether it printed.
 func printCommand(p *printer, path string, f *explain.Finding) bool {
 	verb, picked, number, at := "replay", "", "0", time.Duration(f.From*float64(time.Second))
-	if s := f.Example; s != nil {
-		verb, number, at = "replay explain", s.Number(), s.Time()
-		picked = " --shot " + number
-	} else if c := f.Correction; c != nil {
-		verb, number, at = "replay explain", fmt.Sprint(c.Input), c.T
-		picked = " --correction " + number
+	if in := f.Incident; in != nil {
+		verb, number, at = "replay explain", in.Number, in.T
+		picked = " --" + in.Kind.Name + " " + number
 	}
 	if !plainWord.MatchString(path) || !plainWord.MatchString(f.Client.String()) || !plainWord.MatchString(number) {
 		return false
@@ -200,30 +212,27 @@ func printCommand(p *printer, path string, f *explain.Finding) bool {
 	return true
 }
 
-func printCorrectionTallies(p *printer, tallies []*explain.Tally, units string) {
-	rows := [][]string{{"CLIENT", "CORRECTIONS", "A MINUTE", strings.TrimSuffix("SIZE, "+units, ", ") + " p50/p90/p99", "CAUSES"}}
-	for _, t := range tallies {
-		c := t.Corrections
-		if c == nil {
-			continue
+// printIncidentTallies prints a table for each kind that the tallies have, other than shots.
+func printIncidentTallies(p *printer, tallies []*explain.Tally, units string) {
+	for _, kind := range explain.Kinds() {
+		rows := [][]string{{"CLIENT", strings.ToUpper(kind.Names()), "A MINUTE", strings.TrimSuffix("SIZE, "+units, ", ") + " p50/p90/p99", "CAUSES"}}
+		for _, t := range tallies {
+			c := fleet.TallyOf(t, kind)
+			if c == nil {
+				continue
+			}
+			rate := "-"
+			if c.PerMinute > 0 || c.Count == 0 {
+				rate = fmt.Sprintf("%.1f", c.PerMinute)
+			}
+			rows = append(rows, []string{cmp.Or(t.Client.String(), "all"), fmt.Sprint(c.Count), rate, spread(c.Distance, false), listCauses(c.Causes, kind)})
 		}
-		rate := "-"
-		if c.PerMinute > 0 || c.Count == 0 {
-			rate = fmt.Sprintf("%.1f", c.PerMinute)
-		}
-		rows = append(rows, []string{cmp.Or(t.Client.String(), "all"), fmt.Sprint(c.Count), rate, spread(c.Distance, false), listCauses(c.Causes, explain.CorrectionCauses())})
-	}
-	if len(rows) > 1 {
-		p.table("  ", rows)
-		p.line("")
+		p.section(rows)
 	}
 }
 
 func printBreakdowns(p *printer, t *explain.Tally) {
 	for i, counts := range []map[string]explain.Breakdown{t.Weapons, t.Parts} {
-		if len(counts) == 0 {
-			continue
-		}
 		rows := [][]string{{[]string{"WEAPON", "PART"}[i], "SHOTS", "HIT ON SCREEN", "HIT", "DISPUTES"}}
 		for _, name := range slices.Sorted(maps.Keys(counts)) {
 			b := counts[name]
@@ -236,8 +245,7 @@ func printBreakdowns(p *printer, t *explain.Tally) {
 			}
 			rows = append(rows, []string{name, fmt.Sprint(b.Shots), onScreen, fmt.Sprint(b.Hits), disputes})
 		}
-		p.table("  ", rows)
-		p.line("")
+		p.section(rows)
 	}
 }
 
@@ -249,25 +257,23 @@ func printTallies(p *printer, tallies []*explain.Tally, units string) {
 		for _, n := range []int{t.Shots, t.Verdicts[record.Hit], t.Verdicts[record.Miss], t.Verdicts[record.Refused], t.Verdicts[explain.None], t.HitsWithoutRewind} {
 			row = append(row, fmt.Sprint(n))
 		}
-		disputes := listCauses(t.Disputes, explain.Causes())
+		disputes := listCauses(t.Disputes, explain.ShotKind)
 		if t.Shots > 0 && t.Compared == 0 && len(t.Disputes) == 0 {
 			disputes = "-"
 		}
 		counts = append(counts, append(row, disputes))
 		spreads = append(spreads, []string{row[0], spread(t.Age, false), spread(t.ViewError, false), spread(t.Buffer, true)})
 	}
-	p.table("  ", counts)
-	p.line("")
-	p.table("  ", spreads)
-	p.line("")
+	p.section(counts)
+	p.section(spreads)
 }
 
-// listCauses is like "3 history, 1 ray".
-func listCauses(counts map[explain.Cause]int, order []explain.Cause) string {
+// listCauses is like "3 history, 1 ray", in the order of the kind's table.
+func listCauses(counts map[explain.Cause]int, kind *incident.Kind) string {
 	var listed []string
-	for _, cause := range order {
-		if n := counts[cause]; n > 0 {
-			listed = append(listed, fmt.Sprint(n, " ", cause))
+	for _, entry := range kind.Causes {
+		if n := counts[explain.Cause(entry.Cause)]; n > 0 {
+			listed = append(listed, fmt.Sprint(n, " ", entry.Cause))
 		}
 	}
 	return cmp.Or(strings.Join(listed, ", "), "none")

@@ -6,7 +6,6 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -18,27 +17,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/parquet-go/parquet-go"
-
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/explain"
 )
-
-// table is one folder of rows.
-type table struct {
-	name string
-	// encode returns a match's rows as a Parquet file, and how many they are. For nil there are none.
-	encode func(*match) ([]byte, int, error)
-}
-
-// tables are in the order of writing. The session comes last, so whoever sees it sees all of its rows.
-var tables = []table{
-	newTable("shots", func(m *match) []*explain.Shot { return m.shots }, (*match).shotRow),
-	newTable("corrections", func(m *match) []*explain.Correction { return m.corrections }, (*match).correctionRow),
-	newTable("findings", func(m *match) []explain.Finding { return m.stats.Findings }, (*match).findingRow),
-	newTable(sessions, func(m *match) []*match { return []*match{m} }, func(m, _ *match) sessionRow { return m.sessionRow() }),
-}
 
 const (
 	sessions = "sessions"
@@ -48,33 +29,7 @@ const (
 	schemaFile = "schema"
 	// A draft is written in one go, so one of this age was left by a run that was killed.
 	abandoned = time.Hour
-
-	rowsPerBatch = 1024
-	rowsPerGroup = 64 * rowsPerBatch
 )
-
-func newTable[Item, Row any](name string, items func(*match) []Item, row func(*match, Item) Row) table {
-	return table{name, func(m *match) ([]byte, int, error) {
-		var all []Item
-		if m != nil {
-			all = items(m)
-		}
-		var file bytes.Buffer
-		w := parquet.NewGenericWriter[Row](&file, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowsPerGroup))
-		var rows []Row
-		for batch := range slices.Chunk(all, rowsPerBatch) {
-			rows = rows[:0]
-			for _, item := range batch {
-				rows = append(rows, row(m, item))
-			}
-			if _, err := w.Write(rows); err != nil {
-				return nil, 0, err
-			}
-		}
-		err := w.Close()
-		return file.Bytes(), len(all), err
-	}}
-}
 
 // Folder is where the tables are. Call IsDone for a file before it is read, and Add after.
 type Folder struct {

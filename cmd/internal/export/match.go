@@ -8,24 +8,24 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // match is one recording, diagnosed.
 type match struct {
-	origin      origin
-	session     record.Session
-	duration    time.Duration
-	warnings    int
-	stats       *explain.Stats
-	shots       []*explain.Shot
-	corrections []*explain.Correction
-	latency     map[record.ID]*float64
+	origin    origin
+	session   record.Session
+	duration  time.Duration
+	warnings  int
+	stats     *explain.Stats
+	incidents map[*incident.Kind][]*incident.Incident
+	latency   map[record.ID]*float64
 }
 
 // read diagnoses a recording, and names it by a sum of its events. So a trace and
 // its import get one name, and so does a recording in every version of Hindsight.
 func read(r *record.Reader) (*match, error) {
-	m := &match{session: r.Session(), latency: map[record.ID]*float64{}}
+	m := &match{session: r.Session(), incidents: map[*incident.Kind][]*incident.Incident{}, latency: map[record.ID]*float64{}}
 	a := explain.NewAnalyzer(m.session, func(explain.FrameStats) {})
 	sum := sha256.New()
 	text := record.AppendJSON(nil, m.session)
@@ -54,7 +54,10 @@ func read(r *record.Reader) (*match, error) {
 
 	m.origin = origin{hex.EncodeToString(sum.Sum(nil)[:16]), valid(r.Name()), orNull(m.session.Match.String()), orNull(m.session.Build)}
 	m.duration, m.warnings = last-first, len(r.Warnings())
-	m.stats, m.shots, m.corrections = a.Stats(), a.Shots(), a.Corrections()
+	m.stats = a.Stats()
+	for _, kind := range explain.Kinds() {
+		m.incidents[kind] = a.Incidents(kind)
+	}
 	for _, t := range m.stats.Clients {
 		m.latency[t.Client] = t.Latency
 	}

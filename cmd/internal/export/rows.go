@@ -6,9 +6,10 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
-// The rows of the four tables. Their columns have the names that they have in JSON. What is absent is null.
+// The rows of the tables. Their columns have the names that they have in JSON. What is absent is null.
 // An ID is text, since one game's are numbers and another's are not. Add a column only at the end.
 
 // origin leads every row, so that most questions need no join.
@@ -77,6 +78,20 @@ type correctionRow struct {
 	Explanation string   `parquet:"explanation"`
 }
 
+// incidentRow is that of any kind other than shots and corrections.
+type incidentRow struct {
+	origin
+	Client      string   `parquet:"client,dict"`
+	Latency     *float64 `parquet:"latency_ms"`
+	T           float64  `parquet:"t"`
+	Number      string   `parquet:"number"`
+	Distance    *float64 `parquet:"distance"`
+	Cause       string   `parquet:"cause,dict"`
+	Detail      *string  `parquet:"detail,dict"`
+	Fault       bool     `parquet:"fault"`
+	Explanation string   `parquet:"explanation"`
+}
+
 type findingRow struct {
 	origin
 	Client           string   `parquet:"client"`
@@ -88,7 +103,7 @@ type findingRow struct {
 	GrowsWithLatency bool     `parquet:"grows_with_latency"`
 	From             float64  `parquet:"from"`
 	To               float64  `parquet:"to"`
-	// The example to open.
+	// The example to open. That of a further kind is the row of its table with this client and time.
 	Shot       *string  `parquet:"shot"`
 	Pellet     *int64   `parquet:"pellet"`
 	Correction *int64   `parquet:"correction"`
@@ -120,7 +135,7 @@ func (m *match) sessionRow() sessionRow {
 	row := sessionRow{
 		origin: m.origin, Game: orNull(s.Game), Holds: string(m.stats.Holds), Units: orNull(s.Units), TickRate: s.TickRate,
 		InterpTicks: optional(s.InterpTicks), MaxRewindTicks: optional(s.MaxRewindTicks), Duration: m.duration.Seconds(),
-		Clients: int64(len(m.stats.Clients)), Shots: int64(total.Shots), Corrections: int64(len(m.corrections)),
+		Clients: int64(len(m.stats.Clients)), Shots: int64(total.Shots), Corrections: int64(len(m.incidents[explain.CorrectionKind])),
 		Findings: int64(len(m.stats.Findings)), Warnings: int64(m.warnings), Fields: map[string]string{},
 	}
 	for _, n := range total.Disputes {
@@ -137,8 +152,8 @@ func (m *match) sessionRow() sessionRow {
 	return row
 }
 
-func (m *match) shotRow(s *explain.Shot) shotRow {
-	r := s.Row()
+func (m *match) shotRow(in *incident.Incident) shotRow {
+	r := in.Facts.(*explain.Shot).Row()
 	return shotRow{
 		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], Shot: valid(r.Shot.String()), Pellet: r.Pellet, T: r.T,
 		Weapon: orNull(r.Weapon), Verdict: valid(string(r.Verdict)), Reason: orNull(r.Reason), OnScreen: orNull(r.OnScreen),
@@ -148,11 +163,19 @@ func (m *match) shotRow(s *explain.Shot) shotRow {
 	}
 }
 
-func (m *match) correctionRow(c *explain.Correction) correctionRow {
-	r := c.Row()
+func (m *match) correctionRow(in *incident.Incident) correctionRow {
+	r := in.Facts.(*explain.Correction).Row()
 	return correctionRow{
 		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], T: r.T, Input: r.Input, Distance: r.Distance,
 		Cause: string(r.Cause), Began: r.Began, Field: orNull(r.Field), Fault: r.Fault, Explanation: valid(r.Explanation),
+	}
+}
+
+func (m *match) incidentRow(in *incident.Incident) incidentRow {
+	r := in.Row("")
+	return incidentRow{
+		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], T: r.T, Number: valid(r.Number),
+		Distance: r.Distance, Cause: string(r.Cause), Detail: orNull(r.Detail), Fault: r.Fault, Explanation: valid(r.Explanation),
 	}
 }
 
@@ -164,13 +187,15 @@ func (m *match) findingRow(f explain.Finding) findingRow {
 	if f.Disputes != nil {
 		row.Disputes = new(int64(*f.Disputes))
 	}
-	if f.Example != nil {
-		shot := m.shotRow(f.Example)
-		row.Shot, row.Pellet, row.T = &shot.Shot, shot.Pellet, &shot.T
+	if f.Incident == nil {
+		return row
 	}
-	if f.Correction != nil {
-		correction := f.Correction.Row()
-		row.Correction, row.T = &correction.Input, &correction.T
+	row.T = new(f.Incident.Row("").T)
+	switch example := f.Incident.Facts.(type) {
+	case *explain.Shot:
+		row.Shot, row.Pellet = new(valid(example.ID.String())), optional(example.Pellet)
+	case *explain.Correction:
+		row.Correction = new(example.Input)
 	}
 	return row
 }

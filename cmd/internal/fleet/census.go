@@ -17,21 +17,14 @@ type Recording struct {
 	*explain.Stats
 }
 
-// Read reads a recording to its end.
-func Read(r *record.Reader) (Recording, error) {
-	stats, err := explain.Summarize(r)
+// Read reads a recording to its end. If it is alone in its Census, nothing is kept by which to know its shots in another file.
+func Read(r *record.Reader, alone bool) (Recording, error) {
+	summarize := explain.Summarize
+	if alone {
+		summarize = explain.SummarizeAlone
+	}
+	stats, err := summarize(r)
 	return Recording{r.Session(), stats}, err
-}
-
-// ReaderFor returns Read or, for a lone file, one that keeps nothing by which to know its shots in another.
-func ReaderFor(paths []string) func(*record.Reader) (Recording, error) {
-	if len(paths) > 1 {
-		return Read
-	}
-	return func(r *record.Reader) (Recording, error) {
-		stats, err := explain.SummarizeAlone(r)
-		return Recording{r.Session(), stats}, err
-	}
 }
 
 // File is a recording, with the share of it that no other file has counted.
@@ -166,7 +159,7 @@ func (b *batch) freshFindings(f *File) (fresh []explain.Finding) {
 	for _, finding := range f.Findings {
 		var counts bool
 		switch {
-		case finding.Correction != nil:
+		case KindOf(&finding) != explain.ShotKind:
 			counts = f.Corrections
 		case finding.Disputes == nil && f.Holds == explain.ClientOnly: // of its frames, which the server's file lacks
 			counts = !b.hasWhole
@@ -231,8 +224,10 @@ func (c *Census) Close() Totals {
 	}
 	if len(c.units) > 1 { // pixels and metres do not add up
 		c.sum.ViewError = nil
-		if c.sum.Corrections != nil {
-			c.sum.Corrections.Distance = nil
+		for _, kind := range explain.Kinds() {
+			if t := TallyOf(c.sum, kind); t != nil {
+				t.Distance = nil
+			}
 		}
 	}
 	return Totals{c.added, c.copies, c.matches, c.repeats, c.sum}

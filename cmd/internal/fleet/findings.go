@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // Finding is one fault, over every match and client that has it.
@@ -26,7 +27,7 @@ type Finding struct {
 
 // Cost is how far a fault reaches.
 type Cost struct {
-	// Disputes counts those that it caused or, for a cause of corrections, the corrections.
+	// Disputes counts those that it caused or, for a cause of another kind than shots, the incidents.
 	Disputes int `json:"disputes"`
 	Matches  int `json:"matches"`
 
@@ -66,12 +67,12 @@ type Ranking struct {
 }
 
 type fault struct {
-	kind          string
-	detail        explain.Detail
-	ofCorrections bool
+	kind   string
+	detail explain.Detail
+	of     *incident.Kind
 }
 
-func faultOf(f *explain.Finding) fault { return fault{f.Kind, f.Detail, f.Correction != nil} }
+func faultOf(f *explain.Finding) fault { return fault{f.Kind, f.Detail, KindOf(f)} }
 
 // NewRanking starts one that says where each fault was found, by some fields.
 func NewRanking(by []string) *Ranking {

@@ -78,7 +78,7 @@ func take(t *testing.T, by []string, variants ...variant) (o outcome) {
 	for _, path := range paths {
 		r, err := record.Open(path)
 		check(t, err)
-		rec, err := Read(r)
+		rec, err := Read(r, false)
 		check(t, err)
 		check(t, r.Close())
 		c.Add(path, rec)

@@ -30,7 +30,7 @@ func (k Key) MarshalJSON() ([]byte, error) {
 	return json.Marshal(values)
 }
 
-// Group is the shots and corrections that share a key. Each pellet is a shot, and is in just one group.
+// Group is the incidents that share a key. Each pellet is a shot, and is in just one group.
 type Group struct {
 	Key     Key `json:"key"`
 	Matches int `json:"matches"`
@@ -42,6 +42,8 @@ type Group struct {
 	Disputes map[explain.Cause]int  `json:"disputes"`
 	// Corrections are by cause. They have no weapon and no part, so such groups have none.
 	Corrections map[explain.Cause]int `json:"corrections,omitempty"`
+	// Incidents are those of every further kind in the same way, by the kind's name in the plural.
+	Incidents map[string]map[explain.Cause]int `json:"incidents,omitempty"`
 	// Minutes is how long the clients that write moves or corrections played. It is 0 in a group by cause.
 	Minutes float64 `json:"minutes,omitempty"`
 
@@ -109,22 +111,35 @@ func (g *Groups) Add(f *File) {
 		return
 	}
 	for _, t := range f.Clients {
-		if t.Corrections != nil {
-			g.addCorrections(keys[t.Client], f, t)
-		}
+		g.addIncidents(keys[t.Client], f, t)
 	}
 }
 
-func (g *Groups) addCorrections(key Key, f *File, t *explain.Tally) {
+// addIncidents counts all of one client's but its shots.
+func (g *Groups) addIncidents(key Key, f *File, t *explain.Tally) {
 	byCause := slices.Index(g.by, "cause")
-	if byCause < 0 {
-		g.find(key, f).Minutes += t.Played.Minutes()
-	}
-	for cause, n := range t.Corrections.Causes {
+	groupOf := func(cause explain.Cause) *Group {
 		if byCause >= 0 {
 			key[byCause] = string(cause)
 		}
-		g.find(key, f).Corrections[cause] += n
+		return g.find(key, f)
+	}
+	if t.Corrections != nil {
+		if byCause < 0 {
+			g.find(key, f).Minutes += t.Played.Minutes()
+		}
+		for cause, n := range t.Corrections.Causes {
+			groupOf(cause).Corrections[cause] += n
+		}
+	}
+	for kind, counts := range t.Incidents {
+		for cause, n := range counts.Causes {
+			group := groupOf(cause)
+			if group.Incidents[kind] == nil {
+				group.Incidents[kind] = map[explain.Cause]int{}
+			}
+			group.Incidents[kind][cause] += n
+		}
 	}
 }
 
@@ -135,7 +150,7 @@ func (g *Groups) find(key Key, f *File) *Group {
 	if group == nil {
 		group = &Group{
 			Key: slices.Clone(key), Verdicts: map[record.Outcome]int{}, Disputes: map[explain.Cause]int{},
-			Corrections: map[explain.Cause]int{}, matches: matchSet{},
+			Corrections: map[explain.Cause]int{}, Incidents: map[string]map[explain.Cause]int{}, matches: matchSet{},
 		}
 		g.groups[id] = group
 	}
