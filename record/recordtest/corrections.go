@@ -10,11 +10,6 @@ import (
 // Corrections returns the diagnosed corrections, for assertions of your own.
 func (r *Recording) Corrections() []*explain.Correction { return r.corrections }
 
-func (r *Recording) blame(c *explain.Correction, format string, args ...any) {
-	r.t.Helper()
-	r.t.Errorf("%s: client %s, correction %d: %s\n\t%s", r.path, explain.Printable(c.Client.String()), c.Input, fmt.Sprintf(format, args...), c.Explanation)
-}
-
 // faults returns the corrections that the game could have avoided. A recording that would not show any is a failure.
 func (r *Recording) faults() []*explain.Correction {
 	r.t.Helper()

@@ -20,6 +20,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/pairing"
 )
 
@@ -31,6 +32,7 @@ type Recording struct {
 	shots       []*explain.Shot
 	recorded    []*explain.Shot // before any change
 	coverage    explain.Coverage
+	incidents   map[*incident.Kind][]*incident.Incident
 	corrections []*explain.Correction
 	flightsKept bool // the verdicts of projectiles were not judged again, so they prove nothing
 }
@@ -79,8 +81,15 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 			r.t.Fatalf("%s: %s (replay recover makes a clean copy)", r.path, w.Text)
 		}
 	}
-	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), analyzer.Corrections(), false}
+	incidents := map[*incident.Kind][]*incident.Incident{}
+	for _, kind := range explain.Kinds() {
+		incidents[kind] = analyzer.Incidents(kind)
+	}
+	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), incidents, analyzer.Corrections(), false}
 }
+
+// Incidents returns the diagnosed incidents of one kind, for assertions of your own.
+func (r *Recording) Incidents(kind *incident.Kind) []*incident.Incident { return r.incidents[kind] }
 
 // Shots returns the diagnosed shots, for assertions of your own.
 func (r *Recording) Shots() []*explain.Shot { return r.shots }
@@ -104,10 +113,12 @@ func (r *Recording) Pellets(client, shot any) explain.Pull {
 	return nil
 }
 
-func (r *Recording) errorf(s *explain.Shot, format string, args ...any) {
+// blame fails the test on account of a shot or a correction, and quotes its explanation.
+func (r *Recording) blame(what interface{ Incident() *incident.Incident }, format string, args ...any) {
 	r.t.Helper()
-	r.t.Errorf("%s: client %s, shot %s: %s\n\t%s", r.path, explain.Printable(s.Client.String()), explain.Printable(s.Number()),
-		explain.Printable(fmt.Sprintf(format, args...)), s.Explanation)
+	in := what.Incident()
+	problem := fmt.Sprintf("client %v, %s %s: ", in.Client, in.Kind.Name, in.Number) + fmt.Sprintf(format, args...)
+	r.t.Errorf("%s: %s\n\t%s", r.path, explain.Printable(problem), in.Explanation)
 }
 
 // Verdict asserts a shot's verdict. A shot with pellets is a hit if any of them is.
@@ -116,7 +127,7 @@ func (r *Recording) Verdict(client, shot any, want record.Outcome) *Recording {
 	pellets := r.Pellets(client, shot)
 	s := pellets[max(0, slices.IndexFunc(pellets, func(s *explain.Shot) bool { return s.Verdict == record.Hit }))]
 	if s.Verdict != want {
-		r.errorf(s, "the verdict is %s, want %s", s.Verdict, want)
+		r.blame(s, "the verdict is %s, want %s", s.Verdict, want)
 	}
 	return r
 }
@@ -126,7 +137,7 @@ func (r *Recording) Part(client, shot any, want string) *Recording {
 	r.t.Helper()
 	pellets := r.Pellets(client, shot)
 	if !slices.ContainsFunc(pellets, func(s *explain.Shot) bool { return s.Part() == want }) {
-		r.errorf(pellets.Telling(), "the verdict is %v, want a hit in the %s", pellets.Telling().Ruling(), want)
+		r.blame(pellets.Telling(), "the verdict is %v, want a hit in the %s", pellets.Telling().Ruling(), want)
 	}
 	return r
 }
@@ -135,7 +146,7 @@ func (r *Recording) Part(client, shot any, want string) *Recording {
 func (r *Recording) Cause(client, shot any, want explain.Cause) *Recording {
 	r.t.Helper()
 	if s := r.Shot(client, shot); s.Cause != want {
-		r.errorf(s, "the cause is %s, want %s", s.Cause, want)
+		r.blame(s, "the cause is %s, want %s", s.Cause, want)
 	}
 	return r
 }
@@ -146,7 +157,7 @@ func (r *Recording) NoDisputes() *Recording {
 	r.t.Helper()
 	for _, s := range r.shots {
 		if s.Disputed.Value {
-			r.errorf(s, "disputed, by %s", s.Cause)
+			r.blame(s, "disputed, by %s", s.Cause)
 		}
 	}
 	if c := r.coverage; c.Compared == 0 {
@@ -170,11 +181,11 @@ func (r *Recording) SameVerdicts() *Recording {
 		judged = judged || was.Verdict != explain.None && was.Cause != explain.Bot && (was.Flights == nil || !r.flightsKept)
 		key := pairing.Key{Client: was.Client, Shot: was.ID, Pellet: was.Pellet}
 		if len(now[key]) == 0 {
-			r.errorf(was, "was %v, and was not judged again", was.Ruling())
+			r.blame(was, "was %v, and was not judged again", was.Ruling())
 			continue
 		}
 		if s := now[key][0]; !s.Ruling().Same(was.Ruling()) {
-			r.errorf(s, "was %v, and is now %v", was.Ruling(), s.Ruling())
+			r.blame(s, "was %v, and is now %v", was.Ruling(), s.Ruling())
 		}
 		now[key] = now[key][1:]
 	}
