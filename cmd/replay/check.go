@@ -13,7 +13,6 @@ import (
 )
 
 func checkCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "check FILE", Short: "Say whether a game is recorded rightly, and what more it could record", Args: oneGame,
 		Long: `Check is for someone who has just added the calls to a game. It lists what the recording has, what
@@ -31,22 +30,15 @@ Where the evidence cannot tell a mistake from a fault, it reports a doubt, says 
 			if err := cmp.Or(err, r.Close()); err != nil {
 				return err
 			}
-			p := &printer{out: cmd.OutOrStdout()}
-			if asJSON {
-				p.json(struct {
-					File string `json:"file"`
-					*check.Report
-				}{r.Name(), report})
-			} else {
-				printReport(p, r.Name(), report)
-			}
-			if !report.OK {
-				return cmp.Or[error](p.err, cli.ErrFailed)
-			}
-			return p.err
+			named := struct {
+				File string `json:"file"`
+				*check.Report
+			}{r.Name(), report}
+			err = answer(cmd, named, func(p *printer) { printReport(p, r.Name(), report) })
+			return cmp.Or(err, failedUnless(report.OK))
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().Bool("json", false, "print one JSON object")
 	return cmd
 }
 

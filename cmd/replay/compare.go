@@ -29,7 +29,7 @@ type comparison struct {
 
 func compareCommand() *cobra.Command {
 	var by []string
-	var asJSON, needData bool
+	var needData bool
 	cmd := &cobra.Command{
 		Use: "compare BEFORE AFTER", Short: "Tell whether one build's matches are worse than another's, beyond chance", Args: cli.Args(2, 2),
 		Long: `Compare gives the change in disputes, their causes and corrections from BEFORE to AFTER, each a file or a folder.
@@ -43,27 +43,19 @@ It is 2 if a file cannot be read, and otherwise 0.`,
 			if err != nil {
 				return err
 			}
-			p := &printer{out: cmd.OutOrStdout()}
-			if asJSON {
-				p.json(c)
-			} else {
-				printBuilds(p, args, c)
-			}
-			switch {
-			case p.err != nil:
-				return p.err
+			switch err := answer(cmd, c, func(p *printer) { printBuilds(p, args, c) }); {
+			case err != nil:
+				return err
 			case c.Unreadable > 0:
 				return cli.Exit{Code: 2}
-			case c.Verdict == compare.Worse:
-				return cli.ErrFailed
 			case c.Verdict == compare.TooLittle && needData:
 				return errors.New("there is too little data to compare")
 			}
-			return nil
+			return failedUnless(c.Verdict != compare.Worse)
 		},
 	}
 	addBy(cmd, &by, []string{"latency"}, "show both sides in groups")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().Bool("json", false, "print one JSON object")
 	cmd.Flags().BoolVar(&needData, "require-data", false, "exit with 2, not 0, if there is too little data to tell")
 	return cmd
 }
@@ -127,7 +119,7 @@ func readComparison(cmd *cobra.Command, beforePath, afterPath string, by []strin
 func printBuilds(p *printer, paths []string, c *comparison) {
 	var sides [][]string
 	for i, o := range []compare.Overview{c.Before, c.After} {
-		text := fmt.Sprintf("%s, %s, %s to compare", matches(o.Matches), plural(o.Players, "player"), plural(o.Checked, "shot"))
+		text := fmt.Sprintf("%s, %s, %s to compare", plural(o.Matches, "match"), plural(o.Players, "player"), plural(o.Checked, "shot"))
 		if o.Latency != nil {
 			text += fmt.Sprintf(", a mean round trip of %.0f ms", *o.Latency)
 		}

@@ -12,7 +12,6 @@ import (
 )
 
 func diffCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "diff A B", Short: "Show the first difference between two recordings, and the verdicts that changed", Args: cli.Args(2, 2),
 		Example: "  replay diff before.hsr after.hsr",
@@ -22,20 +21,12 @@ func diffCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				p := &printer{out: cmd.OutOrStdout()}
-				if asJSON {
-					p.json(c)
-				} else {
-					printComparison(p, c)
-				}
-				if c.Session != nil || c.First != nil {
-					return cmp.Or[error](p.err, cli.ErrFailed)
-				}
-				return p.err
+				err = answer(cmd, c, func(p *printer) { printComparison(p, c) })
+				return cmp.Or(err, failedUnless(c.Session == nil && c.First == nil))
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().Bool("json", false, "print one JSON object")
 	return cmd
 }
 

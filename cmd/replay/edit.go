@@ -90,7 +90,7 @@ func clipCommand() *cobra.Command {
 			if pick.hasRange() && pick.number+pick.pellet+pick.client != "" {
 				return cli.Usage(cmd, errors.New("give either a shot or a range, or else a correction"))
 			}
-			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) (err error) {
+			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, cut edit.ClipOptions) (err error) {
 				var part record.Clip
 				var found subject
 				if pick.hasRange() {
@@ -101,7 +101,7 @@ func clipCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return edit.Clip(w, r, part, edit.ClipOptions{Notes: notes, Say: leftOut(cmd)})
+				return edit.Clip(w, r, part, cut)
 			})
 		},
 	}
@@ -135,7 +135,7 @@ Every replay command opens the zip or the page as it is.`,
 				}
 				opts.Pack = viewer.WriteReport
 			}
-			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, notes []edit.Note) error {
+			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, cut edit.ClipOptions) error {
 				if err := level.addTo(r); err != nil {
 					return err
 				}
@@ -143,8 +143,8 @@ Every replay command opens the zip or the page as it is.`,
 				if err != nil {
 					return err
 				}
-				opts.Name, opts.Build, opts.Notes = filepath.Base(out.path), cli.Build(), notes
-				opts.Say = leftOut(cmd)
+				opts.Name, opts.Build = filepath.Base(out.path), cli.Build()
+				opts.Notes, opts.Say = cut.Notes, cut.Say
 				return report.WriteIncident(w, r, found.Incident, opts)
 			})
 		},
@@ -158,17 +158,14 @@ Every replay command opens the zip or the page as it is.`,
 	return cmd
 }
 
-func leftOut(cmd *cobra.Command) func(string) {
-	return func(what string) { cli.Say(cmd, "%s", what) }
-}
-
-// cutFrom makes the output from a seekable recording and the notes kept beside it.
-func cutFrom(cmd *cobra.Command, path string, out *output, write func(io.Writer, *record.Reader, []edit.Note) error) error {
+// cutFrom makes the output from a seekable recording. The options have the notes kept beside it, and say on stderr what is left out.
+func cutFrom(cmd *cobra.Command, path string, out *output, write func(io.Writer, *record.Reader, edit.ClipOptions) error) error {
 	return withSeekable(cmd, path, func(r *record.Reader) error {
 		in, err := withNotes(cmd, path, r)
 		if err != nil {
 			return err
 		}
-		return out.writeAndSay(cmd, func(w io.Writer) error { return write(w, r, in.Notes) })
+		cut := edit.ClipOptions{Notes: in.Notes, Say: func(what string) { cli.Say(cmd, "%s", what) }}
+		return out.writeAndSay(cmd, func(w io.Writer) error { return write(w, r, cut) })
 	})
 }

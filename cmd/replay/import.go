@@ -30,14 +30,17 @@ cannot be understood is then reported and becomes a gap, and the exit code is 2 
 From a file, such a line leaves no output: mend it, or use replay recover to keep all the others.`,
 		Example: "  replay import game.log -o match.hsr\n  ./game | replay import - -o match.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if args[0] == "-" {
-				return importLive(cmd, &out, &level, strict)
-			}
-			return withFile(cmd, args[0], func(r *record.Reader) error {
+			prepare := func(r *record.Reader) error {
 				if strict {
 					r.Strict()
 				}
-				if err := level.addTo(r); err != nil {
+				return level.addTo(r)
+			}
+			if args[0] == "-" {
+				return importLive(cmd, &out, prepare)
+			}
+			return withFile(cmd, args[0], func(r *record.Reader) error {
+				if err := prepare(r); err != nil {
 					return err
 				}
 				return copyTo(cmd, &out, args[0], r, edit.Import)
@@ -57,25 +60,21 @@ func copyTo(cmd *cobra.Command, out *output, path string, r *record.Reader, writ
 	}
 	var events int64
 	p := printer{out: out.results(cmd)}
-	if p.err = out.write(func(w io.Writer) (err error) {
+	p.err = out.write(func(w io.Writer) (err error) {
 		events, err = write(w, in)
 		return err
-	}); p.err == nil {
-		p.line("wrote %d events to %s", events, out.path)
-	}
+	})
+	p.line("wrote %d events to %s", events, out.path)
 	return p.err
 }
 
-func importLive(cmd *cobra.Command, out *output, level *levelFlag, strict bool) error {
+func importLive(cmd *cobra.Command, out *output, prepare func(*record.Reader) error) error {
 	r, err := open("-")
 	if err != nil {
 		return err
 	}
-	if strict {
-		r.Strict()
-	}
 	skipped := skipBadLines(cmd, r.Reader)
-	if err := level.addTo(r.Reader); err != nil {
+	if err := prepare(r.Reader); err != nil {
 		return err
 	}
 	file, err := cli.Create(out.path, out.force)

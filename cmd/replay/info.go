@@ -97,25 +97,19 @@ func contentsOf(r *record.Reader) *contents {
 }
 
 func infoCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "info FILE", Short: "Say what a file holds", Args: cli.Args(1, 1), Example: "  replay info match.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withFile(cmd, args[0], func(r *record.Reader) error {
-				c, p := contentsOf(r), printer{out: cmd.OutOrStdout()}
+				c := contentsOf(r)
 				if r.Err() != nil {
 					return r.Err()
 				}
-				if asJSON {
-					p.json(c)
-				} else {
-					p.columns("", c.rows(r.Session()))
-				}
-				return p.err
+				return answer(cmd, c, func(p *printer) { p.columns("", c.rows(r.Session())) })
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().Bool("json", false, "print one JSON object")
 	return cmd
 }
 

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +21,16 @@ func (l *levelFlag) add(cmd *cobra.Command, what string) {
 }
 
 // read returns nil if no level was asked for.
-func (l *levelFlag) read() (*record.Mesh, error) {
+func (l *levelFlag) read() (*record.Mesh, error) { return l.readAndCopy(io.Discard) }
+
+// bytes returns the file once it has been seen to be sound, or nil if no level was asked for.
+func (l *levelFlag) bytes() ([]byte, error) {
+	var file bytes.Buffer
+	_, err := l.readAndCopy(&file)
+	return file.Bytes(), err
+}
+
+func (l *levelFlag) readAndCopy(w io.Writer) (*record.Mesh, error) {
 	if l.path == "" {
 		return nil, nil
 	}
@@ -27,7 +38,7 @@ func (l *levelFlag) read() (*record.Mesh, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--level: %w", err)
 	}
-	mesh, err := level.ReadOBJ(file, l.path)
+	mesh, err := level.ReadOBJ(io.TeeReader(file, w), l.path)
 	return mesh, cmp.Or(err, file.Close())
 }
 

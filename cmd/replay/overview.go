@@ -35,18 +35,11 @@ func printOverview(p *printer, all *overview) {
 		p.line("  No shot has both a frame and a verdict. If each side has its own file, join them with replay merge.")
 	}
 	if len(all.Findings) > 0 {
-		p.line("Findings in %s, the costliest first", matches(all.Matches))
+		p.line("Findings in %s, the costliest first", plural(all.Matches, "match"))
 		printRanking(p, all.FindingsBy, all.Findings)
 	} else if all.Total.Compared > 0 || explained(all.Total) {
-		p.line("  No systematic fault found in %s.", matches(all.Matches))
+		p.line("  No systematic fault found in %s.", plural(all.Matches, "match"))
 	}
-}
-
-func matches(n int) string {
-	if n == 1 {
-		return "1 match"
-	}
-	return fmt.Sprint(n, " matches")
 }
 
 // keyRow starts a row of a table of groups.
@@ -137,11 +130,11 @@ func exampleOf(f *explain.Finding) string {
 func costOf(f *fleet.Finding, c *fleet.Cost) string {
 	switch kind := fleet.KindOf(&f.Worst); {
 	case kind != explain.ShotKind:
-		return fmt.Sprintf("%d %s in %s", c.Disputes, kind.Noun(c.Disputes), matches(c.Matches))
+		return fmt.Sprintf("%d %s in %s", c.Disputes, kind.Noun(c.Disputes), plural(c.Matches, "match"))
 	case f.Worst.Disputes != nil:
-		return plural(c.Disputes, "dispute") + " in " + matches(c.Matches)
+		return plural(c.Disputes, "dispute") + " in " + plural(c.Matches, "match")
 	}
-	return matches(c.Matches)
+	return plural(c.Matches, "match")
 }
 
 // places says in which groups a fault was found.

@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/spf13/cobra"
+
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/screen"
 	"github.com/hindsight/hindsight/record/explain"
@@ -172,16 +174,32 @@ func (p *printer) json(v any) {
 	_, _ = p.Write(append(line, '\n')) // p keeps the error
 }
 
-func plural(n int, what string) string {
-	if n == 1 {
-		return "1 " + what
+// answer prints one result of a command: as a JSON object if the command was given --json, and otherwise by calling asText.
+func answer(cmd *cobra.Command, result any, asText func(*printer)) error {
+	p := &printer{out: cmd.OutOrStdout()}
+	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
+		p.json(result)
+	} else {
+		asText(p)
 	}
-	return fmt.Sprintf("%d %ss", n, what)
+	return p.err
 }
 
-func orDash(text string) string {
-	if text == "" {
-		return "-"
+// failedUnless returns the error that makes the exit code 1, unless a check has passed.
+func failedUnless(passed bool) error {
+	if passed {
+		return nil
 	}
-	return text
+	return cli.ErrFailed
+}
+
+// plural is like "1 shot", "2 shots" or "2 matches".
+func plural(n int, what string) string {
+	switch {
+	case n == 1:
+		return "1 " + what
+	case strings.HasSuffix(what, "ch"):
+		what += "e"
+	}
+	return fmt.Sprintf("%d %ss", n, what)
 }

@@ -13,7 +13,6 @@ import (
 
 func verifyCommand() *cobra.Command {
 	limits := gate.Limits{Corrections: gate.Bound{Name: "N"}, Correction: gate.Bound{Name: "distance"}}
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
 		Example: "  replay verify recordings\n  replay verify nightly.jsonl --max-disputed 0 --min-shots 50 --json",
@@ -25,20 +24,12 @@ func verifyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var failed error
-			p := &printer{out: cmd.OutOrStdout()}
+			passed := true
 			err = inParallel(cmd, paths, limits.Verify, func(_ string, v *gate.Result) error {
-				if !v.OK {
-					failed = cli.ErrFailed
-				}
-				if asJSON {
-					p.json(v)
-				} else {
-					printVerified(p, v)
-				}
-				return p.err
+				passed = passed && v.OK
+				return answer(cmd, v, func(p *printer) { printVerified(p, v) })
 			})
-			return cmp.Or(err, failed)
+			return cmp.Or(err, failedUnless(passed))
 		},
 	}
 	flags := cmd.Flags()
@@ -49,7 +40,7 @@ func verifyCommand() *cobra.Command {
 	flags.StringSliceVar(&limits.Forbid, "forbid", nil, "fail if a shot or a correction has one of these causes")
 	flags.IntVar(&limits.MinShots, "min-shots", 0, "fail with fewer shots than this that have both a frame and a verdict")
 	flags.BoolVar(&limits.NoFindings, "no-findings", false, "fail if replay stats would report a systematic fault")
-	flags.BoolVar(&asJSON, "json", false, "print one JSON object a file")
+	flags.Bool("json", false, "print one JSON object a file")
 	return cmd
 }
 

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -14,13 +11,12 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/web"
-	"github.com/hindsight/hindsight/record/level"
 )
 
 func webCommand() *cobra.Command {
 	var opts web.Options
 	var out output
-	var levelFile levelFlag
+	var level levelFlag
 	var noOpen bool
 	cmd := &cobra.Command{
 		Use: "web [FILE | FOLDER]", Short: "Open the viewer in a browser", Args: cli.Args(0, 1),
@@ -42,7 +38,7 @@ With -o it serves nothing, and writes the viewer as one page that opens the file
 				return out.writeAndSay(cmd, viewer.WritePage)
 			}
 			opts.Path = whatToServe(args)
-			opts.Level, err = levelBytes(levelFile.path)
+			opts.Level, err = level.bytes()
 			if err != nil {
 				return err
 			}
@@ -55,7 +51,7 @@ With -o it serves nothing, and writes the viewer as one page that opens the file
 	flags.BoolVar(&noOpen, "no-open", false, "only print the address")
 	flags.StringVarP(&out.path, "out", "o", "", "write the viewer to this page, or - for stdout, in place of serving it")
 	flags.BoolVar(&out.force, "force", false, "replace that page if it exists")
-	levelFile.add(cmd, "draw")
+	level.add(cmd, "draw")
 	for _, serving := range []string{"listen", "follow", "no-open", "level"} {
 		cmd.MarkFlagsMutuallyExclusive("out", serving)
 	}
@@ -70,22 +66,6 @@ func whatToServe(args []string) string {
 		return "recordings"
 	}
 	return "."
-}
-
-// levelBytes returns an OBJ file once it has been seen to be sound, or nil for no path.
-func levelBytes(path string) ([]byte, error) {
-	if path == "" {
-		return nil, nil
-	}
-	file, err := cli.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("--level: %w", err)
-	}
-	data, err := io.ReadAll(file)
-	if err == nil {
-		_, err = level.ReadOBJ(bytes.NewReader(data), path)
-	}
-	return data, cmp.Or(err, file.Close())
 }
 
 func serve(cmd *cobra.Command, viewer web.Viewer, opts web.Options, open bool) error {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -13,7 +14,7 @@ import (
 
 func whatIfCommand() *cobra.Command {
 	var policy explain.Policy
-	var refuse, asJSON bool
+	var refuse bool
 	accept := cli.Share(0.99)
 	cmd := &cobra.Command{
 		Use: "whatif FILE", Short: "Judge the shots again under other rules, and list the verdicts that flip", Args: cli.Args(1, 1),
@@ -33,13 +34,7 @@ func whatIfCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				p := &printer{out: cmd.OutOrStdout()}
-				if asJSON {
-					p.json(whatIfJSON(result, float64(accept)))
-				} else {
-					printWhatIf(p, result, accept, r.Session())
-				}
-				return p.err
+				return answer(cmd, whatIfJSON(result, float64(accept)), func(p *printer) { printWhatIf(p, result, accept, r.Session()) })
 			})
 		},
 	}
@@ -52,7 +47,7 @@ func whatIfCommand() *cobra.Command {
 	flags.BoolVar(&policy.WholeTicks, "whole-ticks", false, "round the tick rewound to down")
 	flags.Float64Var(&policy.HitboxScale.Value, "hitbox-scale", 1, "multiply the size of every target")
 	flags.Var(&accept, "accept", "find the least limit that accepts this share of the shots")
-	flags.BoolVar(&asJSON, "json", false, "print one JSON object")
+	flags.Bool("json", false, "print one JSON object")
 	cmd.MarkFlagsMutuallyExclusive("clamp", "refuse", "no-rewind")
 	cmd.MarkFlagsMutuallyExclusive("max-rewind", "no-rewind")
 	cmd.MarkFlagsMutuallyExclusive("as-claimed", "no-rewind")
@@ -98,7 +93,7 @@ func printWhatIf(p *printer, r *explain.Rejudged, accept cli.Share, s record.Ses
 	for _, f := range r.Flips {
 		rows = append(rows, []string{
 			f.Shot.Client.String(), f.Shot.Number(), explain.Clock(f.Shot.Time()),
-			orDash(string(f.Shot.OnScreen)), f.Shot.Ruling().String(), f.Ruling.String(),
+			cmp.Or(string(f.Shot.OnScreen), "-"), f.Shot.Ruling().String(), f.Ruling.String(),
 		})
 	}
 	if len(r.Flips) > 0 {
