@@ -96,13 +96,13 @@ func (w *World) drawFlight(s *Stage, f flight, at time.Duration) {
 }
 
 func (w *World) drawFlights(s *Stage) {
-	tested, seen := flightsOf(w.Selected)
+	tested, seen := flightsOf(w.Shot())
 	w.drawFlight(s, tested, w.Cursor.T)
 	w.drawFlight(s, seen, w.Cursor.T)
 }
 
 func (w *World) nameFlights(s *Stage) {
-	shot := w.Selected
+	shot := w.Shot()
 	tested, seen := flightsOf(shot)
 	label := func(f flight) string {
 		if f.blast > 0 {
@@ -111,7 +111,8 @@ func (w *World) nameFlights(s *Stage) {
 		return f.side + " it ends here"
 	}
 	seenEnd, testedEnd := model.Last(seen.path), model.Last(tested.path)
-	if seenEnd != nil && testedEnd != nil && seenEnd.Pos.Dist(testedEnd.Pos) <= w.slack() && label(flight{blast: seen.blast}) == label(flight{blast: tested.blast}) {
+	sameBurst := !(seen.blast > 0 || tested.blast > 0) || w.Dist(seen.blast) == w.Dist(tested.blast) // to the digits that a label has
+	if seenEnd != nil && testedEnd != nil && seenEnd.Pos.Dist(testedEnd.Pos) <= w.slack() && sameBurst {
 		seen.side, testedEnd = "on both sides", nil
 	}
 	if seenEnd != nil {
