@@ -38,7 +38,7 @@ type Entry struct {
 
 // DetailEntry is one way in which a cause can be narrowed down. Its Headline and Advice, unless empty, replace those of the cause.
 type DetailEntry struct {
-	Detail          Detail
+	Detail                    Detail
 	Meaning, Headline, Advice string
 }
 
