@@ -9,12 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
-	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/check"
 )
 
 func checkCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "check FILE", Short: "Say whether a game is recorded rightly, and what more it could record", Args: oneGame,
 		Long: `Check is for someone who has just added the calls to a game. It lists what the recording has, what
@@ -32,22 +30,15 @@ Where the evidence cannot tell a mistake from a fault, it reports a doubt, says 
 			if err := cmp.Or(err, r.Close()); err != nil {
 				return err
 			}
-			p := &printer{out: cmd.OutOrStdout()}
-			if asJSON {
-				p.json(struct {
-					File string `json:"file"`
-					*check.Report
-				}{r.Name(), report})
-			} else {
-				printReport(p, r.Name(), report)
-			}
-			if !report.OK {
-				return cmp.Or[error](p.err, cli.ErrFailed)
-			}
-			return p.err
+			named := struct {
+				File string `json:"file"`
+				*check.Report
+			}{r.Name(), report}
+			err = answer(cmd, named, func(p *printer) { printReport(p, r.Name(), report) })
+			return cmp.Or(err, failedUnless(report.OK))
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().Bool("json", false, "print one JSON object")
 	return cmd
 }
 
@@ -129,22 +120,6 @@ func printProblem(p *printer, heading string, problem check.Problem) {
 	p.line("")
 }
 
-// checked is the result of some work on a recording, with what is wrong with that recording.
-type checked[T any] struct {
-	result   T
-	problems []check.Problem
-}
-
-// alsoChecking makes work that reads a recording once check it on the way.
-func alsoChecking[T any](work func(*record.Reader) (T, error)) func(*record.Reader) (checked[T], error) {
-	return func(r *record.Reader) (checked[T], error) {
-		c := check.New(r.Session())
-		r.Watch(c.Add)
-		result, err := work(r)
-		return checked[T]{result, c.Problems()}, err
-	}
-}
-
 // pointToCheck keeps the figures of a recording with mistakes from being taken at their word.
 func pointToCheck(p *printer, path string, problems []check.Problem) {
 	if len(problems) == 0 {
@@ -157,11 +132,4 @@ func pointToCheck(p *printer, path string, problems []check.Problem) {
 	p.line("")
 	p.line("    replay check %s", path)
 	p.line("")
-}
-
-// warnToCheck is pointToCheck for output that has no place for it.
-func warnToCheck(cmd *cobra.Command, path string, problems []check.Problem) {
-	if len(problems) > 0 {
-		cli.Say(cmd, "warning: %s: %s See replay check.", path, check.Summary(problems))
-	}
 }

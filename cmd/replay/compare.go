@@ -13,6 +13,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/compare"
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
@@ -28,7 +29,7 @@ type comparison struct {
 
 func compareCommand() *cobra.Command {
 	var by []string
-	var asJSON, needData bool
+	var needData bool
 	cmd := &cobra.Command{
 		Use: "compare BEFORE AFTER", Short: "Tell whether one build's matches are worse than another's, beyond chance", Args: cli.Args(2, 2),
 		Long: `Compare gives the change in disputes, their causes and corrections from BEFORE to AFTER, each a file or a folder.
@@ -42,27 +43,19 @@ It is 2 if a file cannot be read, and otherwise 0.`,
 			if err != nil {
 				return err
 			}
-			p := &printer{out: cmd.OutOrStdout()}
-			if asJSON {
-				p.json(c)
-			} else {
-				printBuilds(p, args, c)
-			}
-			switch {
-			case p.err != nil:
-				return p.err
+			switch err := answer(cmd, c, func(p *printer) { printBuilds(p, args, c) }); {
+			case err != nil:
+				return err
 			case c.Unreadable > 0:
 				return cli.Exit{Code: 2}
-			case c.Verdict == compare.Worse:
-				return cli.ErrFailed
 			case c.Verdict == compare.TooLittle && needData:
 				return errors.New("there is too little data to compare")
 			}
-			return nil
+			return failedUnless(c.Verdict != compare.Worse)
 		},
 	}
 	addBy(cmd, &by, []string{"latency"}, "show both sides in groups")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().Bool("json", false, "print one JSON object")
 	cmd.Flags().BoolVar(&needData, "require-data", false, "exit with 2, not 0, if there is too little data to tell")
 	return cmd
 }
@@ -84,7 +77,8 @@ func readSide(cmd *cobra.Command, paths, by []string) (*side, error) {
 			s.ranking.Add(f)
 		}
 	})
-	err := inParallel(cmd, paths, fleet.Read, func(path string, rec fleet.Recording) error {
+	read := func(r *record.Reader) (fleet.Recording, error) { return fleet.Read(r, len(paths) == 1) }
+	err := inParallel(cmd, paths, read, func(path string, rec fleet.Recording) error {
 		census.Add(path, rec)
 		return nil
 	})
@@ -125,7 +119,7 @@ func readComparison(cmd *cobra.Command, beforePath, afterPath string, by []strin
 func printBuilds(p *printer, paths []string, c *comparison) {
 	var sides [][]string
 	for i, o := range []compare.Overview{c.Before, c.After} {
-		text := fmt.Sprintf("%s, %s, %s to compare", matches(o.Matches), plural(o.Players, "player"), plural(o.Checked, "shot"))
+		text := fmt.Sprintf("%s, %s, %s to compare", plural(o.Matches, "match"), plural(o.Players, "player"), plural(o.Checked, "shot"))
 		if o.Latency != nil {
 			text += fmt.Sprintf(", a mean round trip of %.0f ms", *o.Latency)
 		}
@@ -211,7 +205,7 @@ func printGroupsSideBySide(p *printer, c *comparison) {
 			if groups[i].Checked > 0 {
 				cells[side] = fmt.Sprintf("%s of %d", disputeRate(groups[i]), groups[i].Checked)
 			}
-			_, cells[2+side] = corrected(groups[i])
+			cells[2+side] = correctionRate(groups[i])
 		}
 		if slices.ContainsFunc(cells, func(cell string) bool { return cell != "-" }) {
 			rows = append(rows, keyRow(g.Key, cells...))
@@ -222,10 +216,7 @@ func printGroupsSideBySide(p *printer, c *comparison) {
 			rows[i] = rows[i][:len(c.By)+2]
 		}
 	}
-	if len(rows) > 1 {
-		p.table("  ", rows)
-		p.line("")
-	}
+	p.section(rows)
 }
 
 func conclusion(r *compare.Result) string {

@@ -97,25 +97,19 @@ func contentsOf(r *record.Reader) *contents {
 }
 
 func infoCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "info FILE", Short: "Say what a file holds", Args: cli.Args(1, 1), Example: "  replay info match.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return withFile(cmd, args[0], func(r *record.Reader) error {
-				c, p := contentsOf(r), printer{out: cmd.OutOrStdout()}
+				c := contentsOf(r)
 				if r.Err() != nil {
 					return r.Err()
 				}
-				if asJSON {
-					p.json(c)
-				} else {
-					p.columns("", c.rows(r.Session()))
-				}
-				return p.err
+				return answer(cmd, c, func(p *printer) { p.columns("", c.rows(r.Session())) })
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	cmd.Flags().Bool("json", false, "print one JSON object")
 	return cmd
 }
 
@@ -139,10 +133,9 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 	row("match", c.Match.String())
 	row("side", c.Side)
 	row("length", fmt.Sprintf("%s, from %s to %s", explain.Clock(c.end-c.start), explain.Clock(c.start), explain.Clock(c.end)))
-	if clip := s.Clip.Value; !clip.Shot.IsZero() {
-		row("clip", fmt.Sprintf("shot %v of client %v", clip.Shot, clip.Client))
-	} else if clip.Correction.Set {
-		row("clip", fmt.Sprintf("correction %d of client %v", clip.Correction.Value, clip.Client))
+	if clip := s.Clip.Value; clip.HasSubject() {
+		kind, number := subjectOf(clip)
+		row("clip", fmt.Sprintf("%s %s of client %v", kind, number, clip.Client))
 	} else if s.Clip.Set {
 		row("clip", explain.Clock(clip.From)+" to "+explain.Clock(clip.To))
 	}
