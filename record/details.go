@@ -20,6 +20,8 @@ type SessionDetails struct {
 	Tolerance Opt[float64]
 	// TickWrap is the number that ticks count modulo, in every field.
 	TickWrap Opt[int64]
+	// ByDesign names the findings that are the game's choice and no fault, each as "kind" or "kind/detail".
+	ByDesign List
 }
 
 // Camera is where a frame was seen from.
@@ -39,6 +41,10 @@ type ShotDetails struct {
 	Radius     float64
 	Pierce     bool // it goes through targets
 	Projectile bool // it flies
+	// Leg counts, from 0, the stretches of one beam that bounces or passes through something. They share their Shot.
+	Leg Opt[int64]
+	// Effect is what the client expects the shot to do, as a JSON object of the game's own values, such as its damage.
+	Effect Extra
 }
 
 // Struck is someone who was hit.
@@ -59,12 +65,16 @@ type VerdictDetails struct {
 	// Path is a projectile's, from the launch to the end, and Blast the radius of the burst there.
 	Path  []Waypoint
 	Blast float64
+	// Leg and Effect are the server's own for those of ShotDetails. Range is how far this leg's ray reaches.
+	Leg    Opt[int64]
+	Range  Opt[float64]
+	Effect Extra
 }
 
 func (d *SessionDetails) schema() schema {
 	return schema{fields: []field{
 		{"up", (*word)(&d.Up), loose}, {"handed", (*word)(&d.Handed), loose},
-		{"tolerance", &d.Tolerance, loose | vital}, {"tick_wrap", &d.TickWrap, loose | vital},
+		{"tolerance", &d.Tolerance, loose | vital}, {"tick_wrap", &d.TickWrap, loose | vital}, {"by_design", &d.ByDesign, loose | vital},
 	}}
 }
 
@@ -76,6 +86,7 @@ func (d *ShotDetails) schema() schema {
 	return schema{fields: []field{
 		{"weapon", &d.Weapon, loose | vital}, {"pellet", &d.Pellet, loose | vital}, {"wall", &d.Wall, loose},
 		{"radius", &d.Radius, loose | vital}, {"pierce", &d.Pierce, loose | vital}, {"projectile", &d.Projectile, loose | vital},
+		{"leg", &d.Leg, loose}, {"effect", &d.Effect, loose | vital},
 	}}
 }
 
@@ -88,6 +99,7 @@ func (d *VerdictDetails) schema() schema {
 		{"weapon", &d.Weapon, loose}, {"pellet", &d.Pellet, loose | vital}, {"wall", &d.Wall, loose},
 		{"part", &d.Part, loose}, {"hits", &d.Hits, loose}, {"bot", &d.Bot, loose},
 		{"path", &d.Path, loose}, {"blast", &d.Blast, loose},
+		{"leg", &d.Leg, loose}, {"range", &d.Range, loose}, {"effect", &d.Effect, loose | vital},
 	}}
 }
 
@@ -123,6 +135,7 @@ func (e Shot) Details() ShotDetails {
 	e.Extra.read(d.schema())
 	d.Wall = distance(d.Wall)
 	d.Radius = distance(Some(d.Radius)).Value
+	d.Leg = leg(d.Leg)
 	return d
 }
 
@@ -141,6 +154,7 @@ func (e Verdict) Details() VerdictDetails {
 	e.Extra.read(d.schema())
 	d.Wall = distance(d.Wall)
 	d.Blast = distance(Some(d.Blast)).Value
+	d.Leg, d.Range = leg(d.Leg), distance(d.Range)
 	return d
 }
 
@@ -200,6 +214,13 @@ func (e Entity) WithPart(name string) Entity {
 func distance(o Opt[float64]) Opt[float64] {
 	if !o.Set || o.Value < 0 || !geom.Finite(o.Value) {
 		return Opt[float64]{}
+	}
+	return o
+}
+
+func leg(o Opt[int64]) Opt[int64] {
+	if o.Value < 0 {
+		return Opt[int64]{}
 	}
 	return o
 }

@@ -10,9 +10,9 @@ import (
 )
 
 func TestDetailsAreWrittenAndReadThroughExtra(t *testing.T) {
-	shot := ShotDetails{"rail", Some[int64](0), Some(12.5), 0.25, true, true}
+	shot := ShotDetails{Weapon: "rail", Pellet: Some[int64](0), Wall: Some(12.5), Radius: 0.25, Pierce: true, Projectile: true}
 	verdict := VerdictDetails{Weapon: "rail", Part: "he\"ad", Hits: []Struck{{Int(7), "he\"ad"}, {Text("b"), ""}}, Bot: true}
-	session := SessionDetails{"z", "left", Some(0.0), Some[int64](256)}
+	session := SessionDetails{Up: "z", Handed: "left", Tolerance: Some(0.0), TickWrap: Some[int64](256)}
 	camera := Camera{geom.Vec{Z: 1}, geom.Vec{X: 2}, Some(70.0)}
 	own := Extra(`{"Weapon":"old","hp":3}`)
 	part := Entity{Extra: own}.WithPart("left \"arm\"")

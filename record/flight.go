@@ -26,13 +26,14 @@ type Impact struct {
 	Hits         []Struck   // everyone hurt but the shooter, the one struck first; nil means not recorded
 	Path         []Waypoint // from the launch to the end
 	Blast        float64    // the radius of the burst at the last point
+	Effect       Extra      // what it did on screen, as in ShotDetails
 }
 
 func (e *Impact) schema() schema {
 	return schema{fields: []field{
 		{"shot", &e.Shot, required}, {"pellet", &e.Pellet, loose}, {"verdict", &e.Outcome, required},
 		{"target", &e.Target, loose}, {"part", &e.Part, loose}, {"hits", &e.Hits, loose},
-		{"path", &e.Path, loose | expected}, {"blast", &e.Blast, loose},
+		{"path", &e.Path, loose | expected}, {"blast", &e.Blast, loose}, {"effect", &e.Effect, loose},
 	}}
 }
 

@@ -133,6 +133,8 @@ func isZero(value any) bool {
 		return *v == nil
 	case *Extra:
 		return *v == ""
+	case *List:
+		return v.Items() == nil
 	case *customTime:
 		return v.Untimed
 	case option:
@@ -194,6 +196,8 @@ func appendValue(b []byte, value any, spellZ bool) []byte {
 			b = appendValue(comma(b), &(*v)[i], false)
 		}
 		return append(b, ']')
+	case *List:
+		return append(b, ListOf(v.Items()...)...)
 	case *[]Waypoint:
 		return appendPath(b, *v)
 	case *Extra:

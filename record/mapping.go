@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/record/internal/registry"
@@ -21,8 +22,8 @@ type Mapping struct {
 
 // Apply returns a changed copy of an event, which shares no memory with it.
 func (m Mapping) Apply(e Event) Event {
-	if custom, ok := e.(Custom); ok && m.ID != nil {
-		e = m.detailIDs(custom)
+	if custom, ok := e.(Custom); ok && (m.ID != nil || m.Time != nil) {
+		e = m.details(custom)
 	}
 	event := e.describe()
 	fields := event.schema()
@@ -30,10 +31,10 @@ func (m Mapping) Apply(e Event) Event {
 	return event.value()
 }
 
-// detailIDs maps the IDs that a known Custom, such as an impact, has in its Extra. That is rewritten only if one changes.
-func (m Mapping) detailIDs(e Custom) Custom {
+// details maps the IDs and times that a known Custom, such as an impact, has in its Extra. That is rewritten only if one changes.
+func (m Mapping) details(e Custom) Custom {
 	t := registry.Find(e.Name)
-	if t.Role != registry.Play {
+	if t.Role != registry.Play || m.ID == nil && !strings.Contains(string(e.Extra), `"received"`) { // the only time among them
 		return e
 	}
 	fields, ok := typesByName[t.Name].details(e)
@@ -41,16 +42,23 @@ func (m Mapping) detailIDs(e Custom) Custom {
 		return e
 	}
 	changed := false
-	ids := Mapping{ID: func(field string, id ID) ID {
-		mapped := m.ID(field, id)
-		changed = changed || mapped != id
-		return mapped
-	}}
-	ids.object(e.Name, &fields)
+	var noting Mapping
+	if m.ID != nil {
+		noting.ID = func(field string, id ID) ID { return noteChange(id, m.ID(field, id), &changed) }
+	}
+	if m.Time != nil {
+		noting.Time = func(t time.Duration) time.Duration { return noteChange(t, m.Time(t), &changed) }
+	}
+	noting.object(e.Name, &fields)
 	if changed {
 		e.Extra = e.Extra.with(fields)
 	}
 	return e
+}
+
+func noteChange[T comparable](was, is T, changed *bool) T {
+	*changed = *changed || is != was
+	return is
 }
 
 // Clone returns a copy of an event that shares no memory with it.
@@ -93,6 +101,12 @@ func (m Mapping) value(field string, value any) {
 		*v = m.entities(*v)
 	case *optionalList:
 		*v = m.entities(*v)
+	case *List:
+		items := v.Items()
+		for i := range items {
+			m.value(field, &items[i])
+		}
+		*v = ListOf(items...)
 	case *[]Struck:
 		for i := range *v {
 			m.value(field, &(*v)[i])

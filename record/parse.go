@@ -310,6 +310,10 @@ func (p *parser) value(target any, v loosejson.Value) (spelledZ bool, err error)
 		*t, err = p.floats(v)
 	case *[]Struck:
 		*t, err = parseList[Struck](p, v)
+	case *List:
+		var ids []ID
+		ids, err = parseIDs(v)
+		*t = ListOf(ids...)
 	case *[]Waypoint:
 		*t, err = p.path(v)
 	case *Extra:

@@ -11,7 +11,7 @@ import (
 type Move struct {
 	T      time.Duration
 	Client ID
-	Side   string   // "client" or "server"
+	Side   string   // "client", "server", or "replay" for an input that the client applies again after a snapshot
 	Input  int64    // it rises, not always by one
 	Pos    geom.Vec // after the input
 	Vel    Opt[geom.Vec]
@@ -22,6 +22,10 @@ type Move struct {
 	Controls, State Extra
 	// Outside, on the server, names what else acted on the player since its last move, such as "knockback".
 	Outside string
+	// Tied lists the bodies that are joined to the player, as by a rope.
+	Tied List
+	// Received, on the server, is when the input arrived.
+	Received Opt[time.Duration]
 }
 
 // Correction is a move of the player that came from reconciling with
@@ -38,6 +42,7 @@ func (e *Move) schema() schema {
 		{"side", (*word)(&e.Side), required}, {"input", &e.Input, required}, {"pos", &e.Pos, required},
 		{"vel", &e.Vel, loose}, {"life", &e.Life, loose}, {"tick", &e.Tick, loose},
 		{"controls", &e.Controls, loose}, {"state", &e.State, loose}, {"outside", &e.Outside, loose},
+		{"tied", &e.Tied, loose}, {"received", &e.Received, loose},
 	}}
 }
 
@@ -45,14 +50,20 @@ func (e *Correction) schema() schema {
 	return schema{fields: []field{{"input", &e.Input, required}, {"from", &e.From, required}, {"to", &e.To, required}}}
 }
 
-// Move reads a "move" event. It reports false for one of another type or form.
+// Move reads a "move" event of the client or the server. It reports false for a replayed one, or one of another type or form.
 func (e Custom) Move() (Move, bool) {
+	move, ok := e.AnyMove()
+	return move, ok && move.Side != "replay"
+}
+
+// AnyMove is Move that also reads a replayed one.
+func (e Custom) AnyMove() (Move, bool) {
 	if !e.is("move") {
 		return Move{}, false
 	}
 	move := Move{T: e.T, Client: e.Client}
 	complete := e.Extra.read(move.schema())
-	return move, complete && (move.Side == "client" || move.Side == "server")
+	return move, complete && (move.Side == "client" || move.Side == "server" || move.Side == "replay")
 }
 
 // Event returns the move as an event to write.

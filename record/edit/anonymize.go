@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/internal/loosejson"
 	"github.com/hindsight/hindsight/record/internal/registry"
 )
@@ -113,6 +114,9 @@ const (
 )
 
 func (s *Scrubber) anonymousID(field string, id record.ID) record.ID {
+	if field == "by_design" && slices.Contains(explain.FindingNames(), id.String()) { // Hindsight's own words
+		return id
+	}
 	digits := maxIDDigits
 	if field == "shot" {
 		digits = maxShotDigits

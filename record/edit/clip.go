@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/corrections"
+	"github.com/hindsight/hindsight/record/internal/match"
 )
 
 // ClipOptions are the extras of Clip.
@@ -56,7 +58,13 @@ func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) e
 	if err != nil {
 		return err
 	}
+	surveys := x.surveys()
 	err = x.copy(r, opts.Notes, func(event record.Event) {
+		for _, survey := range surveys {
+			survey.T = event.Time()
+			w.Write(opts.Scrubber.clean(survey.Event()))
+		}
+		surveys = nil
 		if mesh != nil {
 			for _, triangles := range mesh.Events(event.Time()) {
 				w.Write(triangles)
@@ -94,6 +102,9 @@ func measure(r *record.Reader, part record.Clip, scrubber *Scrubber) (*extent, e
 		found *extent
 	)
 	x := newExtent(r.Session(), part, &level)
+	feed := match.NewFeed(r.Session())
+	surveys := corrections.Surveyor(feed.Match)
+	mayListCorrections := part.Correction.Set || !part.HasSubject()
 	endTake := func() {
 		switch {
 		case !x.hasPart():
@@ -111,6 +122,9 @@ func measure(r *record.Reader, part record.Clip, scrubber *Scrubber) (*extent, e
 		}
 		x.add(markDamage(r, event))
 		scrubber.learn(event)
+		if mayListCorrections && !isMesh(event) {
+			feed.Add(event)
+		}
 	})
 	endTake()
 	switch {
@@ -125,7 +139,19 @@ func measure(r *record.Reader, part record.Clip, scrubber *Scrubber) (*extent, e
 	}
 	found.seekable = all.current == 0
 	found.finish()
+	found.surveyed = surveys()
 	return found, nil
+}
+
+// surveys returns what the whole recording showed of each client that has a correction in the clip. Without that, its cause could change.
+func (x *extent) surveys() []record.Survey {
+	return slices.DeleteFunc(x.surveyed, func(s record.Survey) bool { return !x.client(s.Client).listed })
+}
+
+func isSurvey(e record.Event) bool {
+	custom, _ := e.(record.Custom)
+	_, ok := custom.Survey()
+	return ok
 }
 
 func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) error {
@@ -158,7 +184,7 @@ func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) 
 		}
 		_, isCheckpoint := e.(record.Checkpoint)
 		_, isGap := e.(record.Gap)
-		if take < x.take || e.Time() < x.from && (isGap || !x.seekable) || isMesh(e) {
+		if take < x.take || e.Time() < x.from && (isGap || !x.seekable) || isMesh(e) || isSurvey(e) {
 			continue
 		}
 		waiting = waiting && !isCheckpoint

@@ -34,6 +34,7 @@ type extent struct {
 
 	checkpoints []time.Duration
 	gaps        []record.Gap
+	surveyed    []record.Survey // of every client of the whole recording
 
 	take        int                       // which stretch of the recording this is
 	first, last record.Opt[time.Duration] // the times of its events
@@ -67,6 +68,7 @@ type lastSeen struct {
 	snapshotShown   record.Opt[time.Duration]    // the last before the frame
 	drawn           record.Opt[float64]          // the frame's tick, unwrapped
 	corrected       [2]record.Opt[time.Duration] // the last correction, and the one before it
+	listed          bool                         // the clip lists one of its corrections
 }
 
 func newExtent(s record.Session, part record.Clip, level *levelExcerpt) *extent {
@@ -79,8 +81,11 @@ func newExtent(s record.Session, part record.Clip, level *levelExcerpt) *extent 
 
 // history converts ticks to time, capped at the length of the history that diagnosis holds.
 func (x *extent) history(ticks float64) time.Duration {
-	return x.duration(min(ticks, truth.Ticks+historyTicks))
+	return x.duration(min(ticks, float64((truth.Ticks+historyTicks)*truth.UsualTick(x.session.TickRate))))
 }
+
+// margin is historyTicks, in the numbers of this game.
+func (x *extent) margin() float64 { return float64(historyTicks * truth.UsualTick(x.session.TickRate)) }
 
 // duration converts ticks to time, from zero to an hour.
 func (x *extent) duration(ticks float64) time.Duration {
@@ -205,7 +210,7 @@ func (x *extent) takeVerdict(shot *clippedShot, e *record.Verdict, details *reco
 	if e.RewindTick.Set {
 		oldest = min(oldest, x.unwrap(e.RewindTick.Value))
 	}
-	x.from = min(x.from, e.T-x.history(judged-oldest+historyTicks))
+	x.from = min(x.from, e.T-x.history(judged-oldest+x.margin()))
 	x.to = max(x.to, e.T+afterVerdict)
 	if !x.isAbout(e.Client, e.Shot) {
 		return
@@ -213,7 +218,7 @@ func (x *extent) takeVerdict(shot *clippedShot, e *record.Verdict, details *reco
 	x.hasSubject = true
 	x.level.measure(e.Rewound)
 	if len(details.Path) > 0 {
-		flown := judged - x.unwrap(details.Path[0].Tick) + historyTicks
+		flown := judged - x.unwrap(details.Path[0].Tick) + x.margin()
 		x.from = min(x.from, e.T-x.duration(flown))
 		x.addPath(details.Path)
 	} else if e.Origin.Set && e.Aim.Set && !x.spare {
@@ -255,7 +260,7 @@ func (x *extent) addCorrection(e record.Correction) {
 	if !listed || !x.inRange(e.T) {
 		return
 	}
-	x.hasSubject = true
+	x.hasSubject, c.listed = true, true
 	x.from = min(x.from, max(earlier.Or(math.MinInt64), e.T-truth.MoveRecall)-roundTrip)
 	x.to = max(x.to, e.T+afterVerdict)
 	x.addPath([]record.Waypoint{{Pos: e.From}, {Pos: e.To}})
@@ -274,7 +279,7 @@ func (x *extent) hasPart() bool {
 func (x *extent) finish() {
 	x.ledger.Drain(x.awaitVerdict)
 	x.part.From, x.part.To = max(x.part.From, x.first.Value), min(x.part.To, x.last.Value)
-	x.from, x.to = min(x.from, x.part.From-x.history(historyTicks)), max(x.to, x.part.To)
+	x.from, x.to = min(x.from, x.part.From-x.history(x.margin())), max(x.to, x.part.To)
 	// Events of a checkpoint's own moment may come before it, so it must be strictly earlier.
 	for _, t := range slices.Backward(x.checkpoints) {
 		if t < x.from && x.from-t <= checkpointReach {

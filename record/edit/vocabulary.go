@@ -19,7 +19,7 @@ var commonWords = func() map[string]bool {
 		player bot enemy npc monster character corpse ragdoll target dummy ship vehicle car tank turret ball flag item pickup projectile
 		wall door floor crate cover box platform pillar prop scenery entity
 
-		m cm mm km px qu uu u ft in unit units meter meters metre metres pixel pixels server client arena range
+		m cm mm km px qu uu u ft in unit units meter meters metre metres pixel pixels server client replay arena range
 
 		x y z yaw pitch roll angle forward backward side strafe up down move jump crouch duck sprint run walk fire attack use buttons
 		dt msec speed friction traction gravity ground grounded on air water ladder slope stamina thrust turn knockback push blast teleport respawn

@@ -31,10 +31,12 @@ const (
 	CatchUp     Cause = "catch_up"     // the same flight, but the targets stood at other ticks when it passed
 	Flight      Cause = "flight"       // the same launch, but another path
 	Blast       Cause = "blast"        // the same burst, but it hurt others
-	Unpredicted Cause = "unpredicted"  // a projectile of a client that predicts none
+	Unpredicted Cause = "unpredicted"  // a shot or a leg that only the server has, or a projectile of a client that predicts none
+	NoRewind    Cause = "no_rewind"    // the game never rewinds, and the target had moved on
+	Effect      Cause = "effect"       // the same hit, with another effect
 )
 
-// The causes that only a correction can have. It may also have Teleport or NoEvidence.
+// The causes that only a correction can have. It may also have Teleport, NoEvidence or Unexplained.
 const (
 	Pushed        Cause = "pushed"         // the server names something outside the player's inputs
 	InputLost     Cause = "input_lost"     // the server never applied an input that the client predicted
@@ -42,6 +44,9 @@ const (
 	Controls      Cause = "controls"       // it had other controls for an input
 	Movement      Cause = "movement"       // the same input gave another result
 	Reconcile     Cause = "reconcile"      // both sides agreed on every input, so the fault is in replaying them
+	InputLate     Cause = "input_late"     // the server took a step with an older input's controls
+	Contact       Cause = "contact"        // the player touched, or was tied to, a moving body that the client had elsewhere
+	WrongSnapshot Cause = "snapshot"       // what the client received for its own player is not what the server had
 )
 
 // CorrectionCauses returns every cause of a correction.
@@ -66,6 +71,13 @@ const (
 	Tunnelled    Detail = "tunnelled"    // HitTest: a projectile crossed the target between two points that both miss
 	SameShot     Detail = "same_shot"    // TargetState: an earlier pellet, or this projectile itself, had killed it
 	ShooterDead  Detail = "shooter_dead" // Unanswered: the shooter was dead when the shot would have arrived
+	ShooterTime  Detail = "shooter_time" // Ray: the server fired from where the shooter was at another moment
+	Offset       Detail = "offset"       // Ray, ClientView: the two sides are a constant distance apart
+	OtherWeapon  Detail = "weapon"       // Ray: the two sides fired different weapons
+	AsSent       Detail = "sent"         // ShotStamp: the claim that the server received is not the shot's own
+	OneAxis      Detail = "axis"         // History: only some axes were rewound
+	InThePresent Detail = "present"      // HitTest, Rule: the verdict fits the present poses, and not the rewound ones
+	NotSent      Detail = "not_sent"     // TargetState: it was missing from this client's snapshots
 )
 
 // Advice says what to look at in the game's code. It is empty for Agreed and Bot.

@@ -15,7 +15,9 @@ import (
 type Correction struct {
 	record.Correction
 	Cause Cause
-	// Explanation is two plain sentences, safe to print.
+	// Certainty says whether the cause is shown or only likely, and then what else it may be.
+	incident.Certainty
+	// Explanation is a few plain sentences, safe to print.
 	Explanation string
 	// Began is the input at which the two sides parted.
 	Began record.Opt[int64]
@@ -66,16 +68,20 @@ func (c *Correction) Advice() string { return c.internal().Advice() }
 // CorrectionRow is a Correction as a row of a table, and as its JSON. The fields
 // are also the columns of the CSV, in this order, so a new one goes at the end.
 type CorrectionRow struct {
-	File        string    `json:"file,omitempty"`
-	Client      record.ID `json:"client"`
-	T           float64   `json:"t"`
-	Input       int64     `json:"input"`
-	Distance    *float64  `json:"distance,omitempty"`
-	Cause       Cause     `json:"cause"`
-	Began       *int64    `json:"began,omitempty"`
-	Field       string    `json:"field,omitempty"`
-	Fault       bool      `json:"fault"`
-	Explanation string    `json:"explanation"`
+	File        string          `json:"file,omitempty"`
+	Client      record.ID       `json:"client"`
+	T           float64         `json:"t"`
+	Input       int64           `json:"input"`
+	Distance    *float64        `json:"distance,omitempty"`
+	Cause       Cause           `json:"cause"`
+	Began       *int64          `json:"began,omitempty"`
+	Field       string          `json:"field,omitempty"`
+	Fault       bool            `json:"fault"`
+	Explanation string          `json:"explanation"`
+	Proof       incident.Proof  `json:"proof,omitempty"`
+	Also        incident.Causes `json:"also,omitempty"`
+	Rivals      incident.Causes `json:"rivals,omitempty"`
+	Next        string          `json:"next,omitempty"`
 }
 
 // Row returns the correction's row.
@@ -83,6 +89,7 @@ func (c *Correction) Row() CorrectionRow {
 	return CorrectionRow{
 		Client: c.Client, T: words.Seconds(c.T), Input: c.Input, Distance: pointer(match.Finite(c.Distance())), Cause: c.Cause,
 		Began: pointer(c.Began), Field: c.Field, Fault: c.Fault(), Explanation: c.Explanation,
+		Proof: c.Proof, Also: c.Also, Rivals: c.Rivals, Next: c.Next,
 	}
 }
 

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 // counts the shots that happened to agree too.
 type Finding struct {
 	Client record.ID `json:"client"`
-	// Kind is a Cause, "buffer" or "drift".
+	// Kind is a Cause, or one of "buffer", "drift", "state" and "unreconciled".
 	Kind string `json:"kind"`
 	// Text says what is wrong and by how much, as a clause.
 	Text string `json:"text"`
@@ -34,25 +35,75 @@ type Finding struct {
 	Example *Shot `json:"example,omitempty"`
 	// Correction takes the place of Example for a cause of corrections.
 	Correction *Correction `json:"correction,omitempty"`
+	// Proof, Rivals and Next are as in incident.Certainty.
+	Proof  incident.Proof  `json:"proof,omitempty"`
+	Rivals incident.Causes `json:"rivals,omitempty"`
+	Next   string          `json:"next,omitempty"`
+	// Field is the key of the controls, the state or the effect that it is about, if any.
+	Field string `json:"field,omitempty"`
+	// Harm is what it did to the players, counted in disputed shots. A jump of a player's own size counts as one.
+	Harm float64 `json:"harm"`
+	// ByDesign says that it is the game's choice and no fault. Such findings come last.
+	ByDesign bool `json:"by_design,omitempty"`
 	// Incident is the example, of whatever kind, or nil.
 	Incident *incident.Incident `json:"-"`
 	// Summary is the finding as a paragraph, with its cost, the shot to open and where to look in the game's code.
 	Summary string `json:"summary"`
 }
 
-// rank puts findings in falling order of their cost, and otherwise by client.
-func rank(found []diagnoser.Finding) {
+// FindingNames lists what a finding can be called, as "kind" and as "kind/detail", in a session's "by_design".
+func FindingNames() []string {
+	names := []string{"buffer", "drift", "state", "unreconciled"}
+	for _, kind := range Kinds() {
+		for _, e := range kind.Causes {
+			if !e.Fault {
+				continue
+			}
+			names = append(names, string(e.Cause))
+			for _, d := range e.Details {
+				names = append(names, string(e.Cause)+"/"+string(d.Detail))
+			}
+		}
+	}
+	return names
+}
+
+// isNamed reports whether a list of names such as "ray" and "ray/offset" has a finding.
+func isNamed(f *diagnoser.Finding, names []string) bool {
+	return slices.Contains(names, f.Kind) || slices.Contains(names, f.Kind+"/"+string(f.Detail))
+}
+
+// rank puts findings in falling order of their harm, with those that are by design last.
+func rank(found []diagnoser.Finding, byDesign []string) {
+	for i := range found {
+		found[i].ByDesign = found[i].ByDesign || isNamed(&found[i], byDesign)
+	}
 	slices.SortStableFunc(found, func(a, b diagnoser.Finding) int {
-		return cmp.Or(cmp.Compare(b.Cost.Or(-1), a.Cost.Or(-1)), a.Client.Compare(b.Client))
+		return cmp.Or(oneIf(a.ByDesign)-oneIf(b.ByDesign), cmp.Compare(b.Harm, a.Harm), cmp.Compare(b.Cost.Or(-1), a.Cost.Or(-1)), a.Client.Compare(b.Client))
 	})
 }
 
+// summaryOf words a finding as a colleague would.
+func summaryOf(f *diagnoser.Finding) string {
+	sentences := []string{fmt.Sprintf("For client %s, %s.", words.Short(f.Client.String()), f.Text)}
+	if f.Proof == incident.Likely {
+		sentences[0] = fmt.Sprintf("For client %s, it may be that %s.", words.Short(f.Client.String()), f.Text)
+	}
+	sequel := f.Sequel
+	if f.ByDesign { // so the advice, which comes last, is not wanted
+		sentences, sequel = append(sentences, "That is by design."), sequel[:max(0, len(sequel)-1)]
+	} else if caveat := f.Caveat(); caveat != "" {
+		sentences = append(sentences, caveat)
+	}
+	return strings.Join(append(sentences, sequel...), " ")
+}
+
 func publishFinding(f diagnoser.Finding) Finding {
-	opening := fmt.Sprintf("For client %s, %s.", words.Short(f.Client.String()), f.Text)
 	out := Finding{
 		Client: f.Client, Kind: f.Kind, Text: f.Text, From: words.Seconds(f.From), To: words.Seconds(f.To),
 		Detail: Detail(f.Detail), Weapon: f.Weapon, Disputes: pointer(f.Cost), GrowsWithLatency: f.GrowsWithLatency,
-		Incident: f.Example, Summary: strings.Join(append([]string{opening}, f.Sequel...), " "),
+		Incident: f.Example, Summary: summaryOf(&f),
+		Proof: f.Proof, Rivals: f.Rivals, Next: f.Next, Field: f.Field, Harm: math.Round(100*f.Harm) / 100, ByDesign: f.ByDesign,
 	}
 	if f.Example != nil {
 		out.Example, _ = publish(f.Example).Facts.(*Shot)

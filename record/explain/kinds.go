@@ -86,7 +86,7 @@ func shotCells(in *incident.Incident) []string {
 	}
 	return []string{
 		s.Client.String(), in.Number, Clock(in.T), cmp.Or(string(s.OnScreen), "-"), string(s.Verdict),
-		cmp.Or(string(s.WithoutRewind), "-"), age, margin, in.Starred(), s.Explanation,
+		cmp.Or(string(s.WithoutRewind), "-"), age, margin, in.Starred(), in.Evidence(),
 	}
 }
 

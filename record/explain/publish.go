@@ -55,7 +55,7 @@ func publishShot(s *shots.Shot) *Shot {
 		Fired: s.Fired, Judged: s.Judged, DrawnTick: s.DrawnTick, ClaimedTick: s.ClaimedTick, UsedTick: s.UsedTick, JudgedTick: s.JudgedTick,
 		Age: s.Age, DrawnAge: s.DrawnAge, UsedAge: s.UsedAge, AgeParts: convert(s.AgeParts, func(p shots.AgePart) AgePart { return AgePart(p) }),
 		Target: s.Target, Shooter: s.Shooter, Obstacle: s.Obstacle, Seen: Test(s.Seen), Tested: Test(s.Tested), Present: Test(s.Present),
-		basis: s.Basis,
+		Certainty: s.Certainty, Field: s.Field, Leg: s.Leg, Legs: convert(s.Legs, func(l shots.Leg) Leg { return Leg(l) }), basis: s.Basis,
 	}
 	if f := s.Flights; f != nil {
 		out.Flights = &Flights{f.Seen, f.Tested, f.SeenBlast, f.TestedBlast, f.Landed, f.Parted, f.Lag, f.Comparison}
@@ -72,7 +72,7 @@ func (s *Shot) internal() *shots.Shot {
 		Fired: s.Fired, Judged: s.Judged, DrawnTick: s.DrawnTick, ClaimedTick: s.ClaimedTick, UsedTick: s.UsedTick, JudgedTick: s.JudgedTick,
 		Age: s.Age, DrawnAge: s.DrawnAge, UsedAge: s.UsedAge, AgeParts: convert(s.AgeParts, func(p AgePart) shots.AgePart { return shots.AgePart(p) }),
 		Target: s.Target, Shooter: s.Shooter, Obstacle: s.Obstacle, Seen: shots.Test(s.Seen), Tested: shots.Test(s.Tested), Present: shots.Test(s.Present),
-		Basis: s.basis,
+		Certainty: s.Certainty, Field: s.Field, Leg: s.Leg, Legs: convert(s.Legs, func(l Leg) shots.Leg { return shots.Leg(l) }), Basis: s.basis,
 	}
 	if f := s.Flights; f != nil {
 		in.Flights = &shots.Flights{
@@ -86,7 +86,7 @@ func (s *Shot) internal() *shots.Shot {
 func publishStep(s shots.Step) Step {
 	out := Step{Cause: Cause(s.Cause), To: s.To(), Margin: s.Margin, Change: s.Change, Undone: s.Undone, Note: s.Note(), Part: s.Part, Detail: Detail(s.Detail)}
 	if !s.IsZero() {
-		out.effect = new(s.Effect)
+		out.effect = new(s.Shift)
 	}
 	return out
 }
@@ -94,14 +94,14 @@ func publishStep(s shots.Step) Step {
 func (s Step) internal() shots.Step {
 	in := shots.Step{Cause: incident.Cause(s.Cause), Value: s.To, Margin: s.Margin, Change: s.Change, Undone: s.Undone, Remark: s.Note, Part: s.Part, Detail: incident.Detail(s.Detail)}
 	if s.effect != nil {
-		in.Effect = *s.effect
+		in.Shift = *s.effect
 	}
 	return in
 }
 
 func publishCorrection(c *corrections.Correction) *Correction {
 	return &Correction{
-		Correction: c.Correction, Cause: Cause(c.Cause), Explanation: c.Explanation, Began: c.Began,
+		Correction: c.Correction, Cause: Cause(c.Cause), Certainty: c.Certainty, Explanation: c.Explanation, Began: c.Began,
 		Field: c.Field, ClientValue: c.ClientValue, ServerValue: c.ServerValue, Where: c.Where,
 		Inputs: convert(c.Inputs, func(in corrections.Input) Input { return Input(in) }), Later: c.Later, basis: c.Basis,
 	}
@@ -109,7 +109,7 @@ func publishCorrection(c *corrections.Correction) *Correction {
 
 func (c *Correction) internal() *corrections.Correction {
 	return &corrections.Correction{
-		Correction: c.Correction, Cause: incident.Cause(c.Cause), Explanation: c.Explanation, Began: c.Began,
+		Correction: c.Correction, Cause: incident.Cause(c.Cause), Certainty: c.Certainty, Explanation: c.Explanation, Began: c.Began,
 		Field: c.Field, ClientValue: c.ClientValue, ServerValue: c.ServerValue, Where: c.Where,
 		Inputs: convert(c.Inputs, func(in Input) corrections.Input { return corrections.Input(in) }), Later: c.Later, Basis: c.basis,
 	}

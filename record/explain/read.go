@@ -66,7 +66,7 @@ func Numbered(r *record.Reader, n int64) ([]*Shot, error) {
 		return nil, nil
 	}
 	// That fills the truth and each client's memory, in a game whose every tick is recorded.
-	leadIn := match.Recall + time.Duration(min(truth.Ticks/session.TickRate, 600)*float64(time.Second))
+	leadIn := match.Recall + time.Duration(min(truth.Ticks*truth.UsualTick(session.TickRate)/session.TickRate, 600)*float64(time.Second))
 	if err := r.Seek(place.From - leadIn); err != nil {
 		return nil, err
 	}

@@ -37,7 +37,11 @@ type Shot struct {
 
 	Cause  Cause
 	Detail Detail
-	// Explanation is one or two plain sentences, safe to print.
+	// Certainty says whether the cause is shown or only likely, and then what else it may be.
+	incident.Certainty
+	// Field, for the cause Effect, is the first key in which the two sides' effects differ.
+	Field string
+	// Explanation is a few plain sentences, safe to print.
 	Explanation string
 	// Steps lead from what was drawn to what was tested. Their changes add up to the whole difference.
 	Steps []Step
@@ -58,6 +62,10 @@ type Shot struct {
 	Seen, Tested, Present Test
 	// Flights is nil unless it is a projectile. The Ray of its tests is then the step, or the burst, that came nearest.
 	Flights *Flights
+	// Legs has every stretch of a beam that bounces or passes through something, and is nil for a shot
+	// that has only one. Leg is the one that decided it, which the tests and the steps are of.
+	Legs []Leg
+	Leg  record.Opt[int64]
 
 	basis shots.Basis
 }
@@ -94,7 +102,7 @@ type Step struct {
 	Part   string // that Margin is measured to
 	Detail Detail
 
-	effect *shots.Effect // nil if it changes nothing
+	effect *shots.Shift // nil if it changes nothing
 }
 
 // AgePart is one stretch of a shot's age.
@@ -117,6 +125,16 @@ type Flights struct {
 	Lag record.Opt[float64]
 
 	comparison shots.Comparison
+}
+
+// Leg is one stretch of a beam.
+type Leg struct {
+	Number int64
+	// Seen and Tested are each side's ray, which ends at the wall if there is one. A side that does not have the leg has none.
+	Seen, Tested      record.Opt[geom.Ray]
+	OnScreen, Verdict record.Outcome
+	// Time is when it was fired or, failing that, judged.
+	Time time.Duration
 }
 
 // Fact is one labelled line about a shot.

@@ -122,7 +122,7 @@ func (a *Analyzer) Stats() *Stats {
 			stats.label += markOf(client, &t.viewErrors)
 		}
 	}
-	rank(found)
+	rank(found, convert(a.feed.Details().ByDesign.Items(), record.ID.String))
 	stats.Findings = append([]Finding{}, convert(found, publishFinding)...)
 	stats.Total = Sum(stats.Clients...)
 	return stats

@@ -22,11 +22,13 @@ type Incident struct {
 
 	Cause  Cause
 	Detail Detail
+	Certainty
 	// Fault marks those that deserve a look: a disputed shot, or a correction that the game could have avoided.
 	Fault bool
 	// Size is how far it moved the player, or whatever else it moved, in the session's units.
 	Size record.Opt[float64]
-	// Explanation gives the evidence in one or two plain sentences, safe to print.
+	// Explanation gives the evidence in a few plain sentences, safe to print. That of a shot may leave out the
+	// caveat, since people's golden files hold its words. Evidence always has it.
 	Explanation string
 
 	// From and To are the stretch of the recording that shows it.
@@ -43,6 +45,9 @@ type Facts interface {
 	// Account is everything about the incident, as plain text.
 	Account() string
 }
+
+// Evidence is the Explanation with, for a likely cause, its rivals and what to record.
+func (in *Incident) Evidence() string { return in.Qualify(in.Explanation) }
 
 // Standing is the cause with its detail, such as "ray/shooter".
 func (in *Incident) Standing() string {

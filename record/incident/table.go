@@ -30,6 +30,10 @@ type Row struct {
 	Detail      Detail    `json:"detail,omitempty"`
 	Fault       bool      `json:"fault"`
 	Explanation string    `json:"explanation"`
+	Proof       Proof     `json:"proof,omitempty"`
+	Also        Causes    `json:"also,omitempty"`
+	Rivals      Causes    `json:"rivals,omitempty"`
+	Next        string    `json:"next,omitempty"`
 }
 
 // Listing returns the kind's Table, or else the one with the columns that every incident has.
@@ -44,7 +48,7 @@ var plainTable = Table{
 		if in.Size.Set {
 			size = words.Distance(in.Size.Value, "")
 		}
-		return []string{in.Client.String(), in.Number, words.Clock(in.T), size, in.Starred(), in.Explanation}
+		return []string{in.Client.String(), in.Number, words.Clock(in.T), size, in.Starred(), in.Evidence()}
 	},
 	Row: func(in *Incident, file string) any { return in.Row(file) },
 }
@@ -54,6 +58,7 @@ func (in *Incident) Row(file string) Row {
 	row := Row{
 		File: file, Client: in.Client, T: words.Seconds(in.T), Number: in.Number,
 		Cause: in.Cause, Detail: in.Detail, Fault: in.Fault, Explanation: in.Explanation,
+		Proof: in.Proof, Also: in.Also, Rivals: in.Rivals, Next: in.Next,
 	}
 	if in.Size.Set {
 		row.Distance = new(in.Size.Value)
@@ -61,10 +66,14 @@ func (in *Incident) Row(file string) Row {
 	return row
 }
 
-// Starred is Standing, followed by a star if the incident is a Fault.
+// Starred is Standing, followed by a question mark if that is only likely, and by a star if the incident is a Fault.
 func (in *Incident) Starred() string {
-	if in.Fault {
-		return in.Standing() + " *"
+	text := in.Standing()
+	if in.Proof == Likely {
+		text += "?"
 	}
-	return in.Standing()
+	if in.Fault {
+		text += " *"
+	}
+	return text
 }

@@ -15,11 +15,18 @@ type Finding struct {
 	// Kind is a cause, or the name of a fault that no single incident shows.
 	Kind   string
 	Detail incident.Detail
+	incident.Certainty
+	// Field is the key of the controls, the state or the effect that it is about, if any.
+	Field string
 	// Text says what is wrong and by how much, as a clause.
 	Text     string
 	From, To time.Duration
 	// Cost counts the disputes or other incidents that it caused. It is absent if such a fault causes none.
 	Cost record.Opt[int]
+	// Harm is what it did to the players, counted in disputed shots. Findings rank by it.
+	Harm float64
+	// ByDesign says that it is a choice of the game's, whatever the session says.
+	ByDesign bool
 	// Weapon is set when only one weapon has the fault.
 	Weapon           string
 	GrowsWithLatency bool
@@ -69,6 +76,7 @@ func (c *counter) Add(in *incident.Incident) {
 	}
 	f := &c.all[i]
 	f.To, f.Cost = in.T, record.Some(f.Cost.Value+1)
+	f.Harm++
 	if in.Size.Value > f.Example.Size.Value {
 		f.Example = in
 	}
@@ -80,6 +88,7 @@ func (c *counter) Findings() (found []Finding) {
 			continue
 		}
 		largest := f.Example
+		f.Certainty = largest.Certainty
 		f.Text = fmt.Sprintf("%d %s have the cause %s", f.Cost.Value, largest.Kind.Names(), f.Kind)
 		f.Sequel = []string{Open(largest.Kind.Name+" "+words.Short(largest.Number), largest.T), largest.Facts.Advice()}
 		found = append(found, f)

@@ -21,6 +21,8 @@ const (
 	maxRecalled = 4096
 	// staleFrame is the age at which a frame is no evidence of the screen.
 	staleFrame = time.Second
+	// othersEvery is how often a frame keeps its Others.
+	othersEvery = 250 * time.Millisecond
 )
 
 // Client is what one client has lately drawn, received and predicted. Its lists have the oldest first.
@@ -33,7 +35,8 @@ type Client struct {
 	// Newest is the highest tick of the snapshots that it has used.
 	Newest record.Opt[float64]
 	// Predicted is its own moves, and Applied the server's moves of its player.
-	Predicted, Applied Trail
+	// Replayed is those that it has applied again, each time that a snapshot came.
+	Predicted, Applied, Replayed Trail
 
 	// Heard is the time of its last frame or shot.
 	Heard record.Opt[time.Duration]
@@ -46,6 +49,7 @@ type Client struct {
 	shooter      record.ID                 // of its last shot
 	unsureOfSelf bool                      // it predicts several entities, and no shot has said which is the player
 	launched     record.Opt[time.Duration] // the time of its last projectile
+	othersKept   time.Duration             // the time of the last frame that has Others
 	loader       world.Loader
 	roster       *roster
 }
@@ -60,7 +64,8 @@ type Frame struct {
 	Extra      record.Extra // has the camera, if there is one
 	// Own is the client's player. Its ID is zero if no entity was predicted.
 	Own Root
-	// Others is everyone drawn at RenderTick. It is kept only while a projectile of this client may be passing them.
+	// Others is everyone drawn at RenderTick. It is kept for a frame now and then, and for
+	// every frame while a projectile of this client may be passing them.
 	Others []Root
 }
 
@@ -128,7 +133,8 @@ func (c *Client) draw(e *record.Frame, spare *spares) {
 	c.Screen = s
 
 	frame := Frame{T: e.T, Extra: e.Extra, RenderTick: e.RenderTick}
-	if c.launched.Set && e.T-c.launched.Value < UsualFlight {
+	if c.launched.Set && e.T-c.launched.Value < UsualFlight || (e.T-c.othersKept).Abs() >= othersEvery {
+		c.othersKept = e.T
 		frame.Others = make([]Root, 0, len(s.Bodies))
 	}
 	for i := range s.Bodies {
@@ -162,10 +168,11 @@ func (c *Client) play(t time.Duration) {
 	}
 }
 
-func (c *Client) receive(e *record.Snapshot, tick float64) {
-	if newest := c.Newest.Or(tick); tick >= newest || tick < newest-truth.Ticks {
+func (c *Client) receive(e *record.Snapshot, tick, usualTick float64) {
+	if newest := c.Newest.Or(tick); tick >= newest || tick < newest-float64(truth.Ticks*usualTick) {
 		c.Newest = record.Some(tick)
 	}
+	c.Predicted.next.AfterSnapshot = true
 	if !c.roster.fits(e.Entities) {
 		c.roster = rosterOf(e.Entities)
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/pairing"
-	"github.com/hindsight/hindsight/record/internal/probe"
 	"github.com/hindsight/hindsight/record/internal/tickline"
 	"github.com/hindsight/hindsight/record/internal/truth"
 	"github.com/hindsight/hindsight/record/internal/words"
@@ -15,12 +14,13 @@ import (
 // Feed keeps a Match up to date.
 type Feed struct {
 	*Match
-	line    *tickline.Line
-	history truth.History
-	ticks   int // how many there have been
-	spares  spares
-	loader  world.Loader           // of verdicts
-	pulls   map[record.ID]pullHits // of each client, the one that was judged last
+	line     *tickline.Line
+	history  truth.History
+	ticks    int // how many there have been
+	spares   spares
+	loader   world.Loader             // of verdicts
+	pulls    map[record.ID]pullHits   // of each client, the one that was judged last
+	triggers map[record.ID][]*Trigger // of each client, the last few
 
 	// A shot that is not done with waits in these queues.
 	underWay []*Shot // fired, until the tick at which it should reach the server
@@ -30,16 +30,15 @@ type Feed struct {
 
 // NewFeed starts on a recording.
 func NewFeed(s record.Session) *Feed {
-	var scenery world.World
-	scenery.Load(s.Scenery)
-	f := &Feed{line: tickline.New(s), pulls: map[record.ID]pullHits{}}
+	f := &Feed{line: tickline.New(s), pulls: map[record.ID]pullHits{}, triggers: map[record.ID][]*Trigger{}}
 	f.Match = &Match{
-		Setup:   &Setup{Session: s, Tolerance: s.Details().Tolerance, Fixed: probe.NewScenery(&scenery)},
+		Setup:   newSetup(s),
 		Clock:   f.line,
 		Truth:   &f.history,
 		Clients: map[record.ID]*Client{},
 		ledger:  pairing.New[*Shot](s, f.line),
 	}
+	f.history.UsualTick = f.UsualTick
 	return f
 }
 
@@ -53,7 +52,7 @@ func (f *Feed) Add(event record.Event) {
 		f.addTick(&e)
 	case record.Snapshot:
 		if c := f.client(e.Client); e.Dropped == "" {
-			c.receive(&e, f.Unwrap(float64(e.Tick)))
+			c.receive(&e, f.Unwrap(float64(e.Tick)), f.UsualTick)
 			f.On.Snapshot.call(c)
 		}
 	case record.Frame:
@@ -96,7 +95,7 @@ func (f *Feed) addTick(e *record.Tick) {
 }
 
 func (f *Feed) addCustom(e record.Custom) {
-	if move, ok := e.Move(); ok {
+	if move, ok := e.AnyMove(); ok {
 		f.addMove(&move)
 	} else if correction, ok := e.Correction(); ok {
 		f.addCorrection(correction)
@@ -118,6 +117,7 @@ func (f *Feed) addGap(gap record.Gap) {
 		f.On.Break.call(Break{c, EventsLost})
 		c.Predicted.forget()
 		c.Applied.forget()
+		c.Replayed.forget()
 	}
 	f.markShotsBefore(gap)
 }

@@ -16,11 +16,29 @@ import (
 // gapReach is how long after a shot a gap may have swallowed its verdict.
 const gapReach = 5 * time.Second
 
-func shotOf(e *pairing.Entry[*Shot]) *Shot {
+// shotOf returns the shot of an entry, which it makes if the entry is new.
+func (f *Feed) shotOf(e *pairing.Entry[*Shot], t time.Duration) *Shot {
 	if e.Data == nil {
-		e.Data = &Shot{Entry: e}
+		e.Data = &Shot{Entry: e, Trigger: f.triggerOf(e, t)}
+		if e.Head != nil {
+			e.Head.Data.Legs = append(e.Head.Data.Legs, e.Data)
+		}
 	}
 	return e.Data
+}
+
+// triggerOf finds the pull of a new shot among its client's last few, whatever its pellet, or starts one.
+func (f *Feed) triggerOf(e *pairing.Entry[*Shot], t time.Duration) *Trigger {
+	const remembered = 16
+	recent := f.triggers[e.Client]
+	for _, trigger := range slices.Backward(recent) {
+		if trigger.shot == e.Shot && (t-trigger.t).Abs() < pairing.SameMoment {
+			return trigger
+		}
+	}
+	trigger := &Trigger{shot: e.Shot, t: t}
+	f.triggers[e.Client] = append(recent[max(0, len(recent)-remembered):], trigger)
+	return trigger
 }
 
 func (f *Feed) addShot(e record.Shot) {
@@ -32,26 +50,29 @@ func (f *Feed) addShot(e record.Shot) {
 	if c.Screen != nil {
 		fired.LastDrawn = record.Some(c.Screen.T)
 	}
+	if move := c.Predicted.Newest(); move != nil {
+		fired.Input = record.Some(move.Input)
+	}
 	c.shooter, c.Heard = e.Shooter, record.Some(e.T)
 	if fired.Details.Projectile {
 		c.launched = c.Heard
 	}
 	f.Walls.AddWall(fired.Details.Wall)
 
-	s := shotOf(f.ledger.Fire(&fired.Shot, &fired.Details))
-	s.Fired = fired
+	s := f.shotOf(f.ledger.Fire(&fired.Shot, &fired.Details), e.T)
+	s.Fired, s.Trigger.Fired = fired, fired.Details.Weapon
 	f.moveOn(s, &f.underWay)
 }
 
 func (f *Feed) addVerdict(e record.Verdict) {
 	f.settle(e.T, false)
 	f.ServerHeard = record.Some(e.T)
-	judged := &Judging{Verdict: e, Details: e.Details(), Now: f.line.Now()}
+	judged := &Judging{Verdict: e, Details: e.Details(), Now: f.line.Now(), NewestTick: f.history.Newest()}
 	judged.Rewound = nil // it is the reader's memory
 	judged.Claim = claimOf(e.Outcome, e.Target, judged.Details.Part, judged.Details.Hits)
 	f.Walls.AddWall(judged.Details.Wall)
 
-	s := shotOf(f.ledger.Judge(&judged.Verdict, &judged.Details))
+	s := f.shotOf(f.ledger.Judge(&judged.Verdict, &judged.Details), e.T)
 	ruling := Ruling{e.Outcome, judged.Claim.Struck}
 	if s.Verdicts > 1 {
 		s.LastOutcome = e.Outcome
@@ -65,6 +86,12 @@ func (f *Feed) addVerdict(e record.Verdict) {
 	}
 	judged.Victim = f.holdVictimsScreen(judged.Claim, e.Client, e.T)
 	judged.EarlierHits = f.notePellet(s, judged.Claim.Struck)
+	if c := f.Clients[e.Client]; c != nil && !s.HasShot && !judged.Details.Bot {
+		judged.Screen = c.holdScreen(e.T)
+	}
+	if !judged.Details.Bot {
+		s.Trigger.Judged = judged.Details.Weapon
+	}
 	s.Judged, s.first = judged, ruling
 	f.moveOn(s, nil)
 }

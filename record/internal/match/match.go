@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/record/internal/probe"
 	"github.com/hindsight/hindsight/record/internal/truth"
 	"github.com/hindsight/hindsight/record/internal/walls"
+	"github.com/hindsight/hindsight/record/internal/words"
 	"github.com/hindsight/hindsight/record/internal/world"
 	"github.com/hindsight/hindsight/record/level"
 )
@@ -37,6 +38,32 @@ type Setup struct {
 	Tolerance record.Opt[float64]
 	// Fixed is the session's scenery, ready to be tested.
 	Fixed *probe.Scenery
+	// Tickless says that the game stamps times in place of ticks. UsualTick is then many of its ticks, and otherwise 1.
+	Tickless  bool
+	UsualTick float64
+	// SameTick is how far two ticks may differ through rounding alone. For a tickless game that is a millisecond.
+	SameTick float64
+}
+
+func newSetup(s record.Session) *Setup {
+	var scenery world.World
+	scenery.Load(s.Scenery)
+	setup := &Setup{
+		Session: s, Tolerance: s.Details().Tolerance, Fixed: probe.NewScenery(&scenery),
+		Tickless: truth.IsTickless(s.TickRate), UsualTick: truth.UsualTick(s.TickRate), SameTick: truth.SameTick,
+	}
+	if setup.Tickless {
+		setup.SameTick = s.TickRate/1000 + truth.SameTick
+	}
+	return setup
+}
+
+// Say returns one of Hindsight's own texts or formats, with no talk of ticks if the game has none.
+func (s *Setup) Say(text string) string {
+	if s != nil && s.Tickless {
+		return words.WithoutTicks(text)
+	}
+	return text
 }
 
 // Clock converts between a game's tick numbers and unwrapped ticks.
@@ -56,6 +83,7 @@ type Truth interface {
 	Full() bool
 	Oldest() float64
 	Newest() float64
+	Recorded(from, to float64) iter.Seq[float64]
 	Visits(id record.ID, pos geom.Vec, near, reach float64) []float64
 	Postures(body *world.Body, near, within, reach float64) []float64
 }
@@ -68,7 +96,7 @@ type Hooks struct {
 	Frame Hook[*Client]
 	// Snapshot follows one that the client used, which is then the last of its Snapshots.
 	Snapshot Hook[*Client]
-	// Move follows a move of either side, which is then the newest of its Trail.
+	// Move follows a predicted or an applied move, which is then the newest of its Trail.
 	Move       Hook[*Move]
 	Correction Hook[record.Correction]
 	// Break comes just before a client's moves are dropped, because the next will not follow from them.

@@ -17,6 +17,9 @@ type Move struct {
 	ServerTick float64
 	// NewLife says that its life is not that of the move before.
 	NewLife bool
+	// AfterCorrection and AfterSnapshot, for a predicted move, say that one came since the move before.
+	// The client then starts from what it replayed, and not from where that move ended.
+	AfterCorrection, AfterSnapshot bool
 }
 
 // Step is how far it moved the player. It means nothing unless From is set.
@@ -24,13 +27,13 @@ func (m *Move) Step() geom.Vec { return m.Pos.Sub(m.From.Value) }
 
 // Trail is one side's moves of one player.
 type Trail struct {
-	// Moves has the recent ones, as written. Each follows from the one before.
+	// Moves has the recent ones, as written. Each follows from the one before, unless it starts a replay.
 	Moves []Move
 	// Count is how many there have ever been, and Low and High are the corners of the box around them all.
 	Count     int
 	Low, High geom.Vec
 
-	end record.Opt[geom.Vec] // where the next starts
+	next Move // what is already known of the next: From, and what it comes after
 }
 
 // Break says that a client's next moves will not follow from those before.
@@ -56,7 +59,21 @@ func (t *Trail) Newest() *Move {
 	return &t.Moves[len(t.Moves)-1]
 }
 
-func (t *Trail) forget() { t.Moves, t.end = nil, record.Opt[geom.Vec]{} }
+// Find returns the newest move of an input, or nil. It looks only a little way past moves that are out of order.
+func (t *Trail) Find(input int64) *Move {
+	const outOfOrder = 4
+	lower := 0
+	for i := len(t.Moves) - 1; i >= 0 && lower < outOfOrder; i-- {
+		if t.Moves[i].Input == input {
+			return &t.Moves[i]
+		} else if t.Moves[i].Input < input {
+			lower++
+		}
+	}
+	return nil
+}
+
+func (t *Trail) forget() { t.Moves, t.next = nil, Move{} }
 
 // restartsAt reports whether an input starts the count again. One that is only a little lower came out of order.
 func (t *Trail) restartsAt(input int64) bool {
@@ -66,7 +83,8 @@ func (t *Trail) restartsAt(input int64) bool {
 
 func (t *Trail) add(e *record.Move, serverTick float64) {
 	t.Count++
-	move := Move{Move: *e, Serial: t.Count, From: t.end, ServerTick: serverTick}
+	move := t.next
+	move.Move, move.Serial, move.ServerTick = *e, t.Count, serverTick
 	if before := t.Newest(); before != nil {
 		move.NewLife = LivesDiffer(before.Life, e.Life)
 	}
@@ -78,11 +96,15 @@ func (t *Trail) add(e *record.Move, serverTick float64) {
 	}
 	t.Low = geom.Vec{X: min(t.Low.X, e.Pos.X), Y: min(t.Low.Y, e.Pos.Y), Z: min(t.Low.Z, e.Pos.Z)}
 	t.High = geom.Vec{X: max(t.High.X, e.Pos.X), Y: max(t.High.Y, e.Pos.Y), Z: max(t.High.Z, e.Pos.Z)}
-	t.Moves, t.end = append(t.Moves, move), record.Some(e.Pos)
+	t.Moves, t.next = append(t.Moves, move), Move{From: record.Some(e.Pos)}
 }
 
 func (f *Feed) addMove(e *record.Move) {
 	c := f.client(e.Client)
+	if e.Side == "replay" {
+		c.Replayed.add(e, f.history.Newest())
+		return
+	}
 	trail := &c.Applied
 	if e.Side == "client" {
 		trail = &c.Predicted
@@ -91,6 +113,7 @@ func (f *Feed) addMove(e *record.Move) {
 	if trail.restartsAt(e.Input) {
 		f.On.Break.call(Break{c, InputsRestarted})
 		trail.forget()
+		c.Replayed.forget()
 	}
 	trail.add(e, f.history.Newest())
 	f.On.Move.call(trail.Newest())
@@ -99,8 +122,6 @@ func (f *Feed) addMove(e *record.Move) {
 func (f *Feed) addCorrection(e record.Correction) {
 	c := f.client(e.Client)
 	c.WritesCorrections = true
-	if c.Predicted.end.Set {
-		c.Predicted.end.Value = e.To
-	}
+	c.Predicted.next.From.Value, c.Predicted.next.AfterCorrection = e.To, true
 	f.On.Correction.call(e)
 }

@@ -19,7 +19,7 @@ const SettleTime = 2 * time.Second
 // that they are in: a verdict that is written before its own tick may belong to a round that is yet to begin.
 func (f *Feed) settle(now time.Duration, afterTick bool) {
 	f.waiting = slices.DeleteFunc(f.waiting, func(s *Shot) bool {
-		complete := afterTick && f.history.Newest() >= f.lastTickNeeded(s)
+		complete := afterTick && f.history.Newest() >= f.lastTickNeeded(s) && !f.awaitsMove(s, now)
 		if !complete && (now-s.Judged.T).Abs() < SettleTime {
 			return false
 		}
@@ -43,16 +43,27 @@ func (f *Feed) lastTickNeeded(s *Shot) float64 {
 		return needed
 	}
 	drawn := f.line.Place(s.Fired.Screen.RenderTick, s.Fired.Now)
-	if drawn > needed && drawn < needed+truth.SearchTicks {
+	if drawn > needed && drawn < needed+float64(truth.SearchTicks*f.UsualTick) {
 		return drawn
 	}
 	return needed
+}
+
+// awaitsMove reports whether the server may yet apply the input at which a shot was fired. That shows whether the shooter's prediction was right.
+func (f *Feed) awaitsMove(s *Shot, now time.Duration) bool {
+	const patience = 250 * time.Millisecond
+	if s.Fired == nil || !s.Fired.Input.Set || now-s.Judged.T > patience {
+		return false
+	}
+	applied := f.Clients[s.Client].Applied.Newest()
+	return applied != nil && applied.Input < s.Fired.Input.Value
 }
 
 // letGo frees the events of a shot that has been fired, judged and settled.
 func (f *Feed) letGo(s *Shot) {
 	f.spares.release(s.Fired.Screen)
 	f.spares.release(s.Judged.Victim)
+	f.spares.release(s.Judged.Screen)
 	f.spares.put(s.Judged.Poses)
 	if s.Landed != nil {
 		f.spares.release(s.Landed.Screen)
@@ -63,7 +74,8 @@ func (f *Feed) letGo(s *Shot) {
 
 // watchAirborne saves the part of the truth that a long flight would outlive: whom its first end hit, around that time.
 func (f *Feed) watchAirborne(now time.Duration) {
-	const interval, around = truth.Ticks / 8, truth.Ticks / 4
+	const interval = truth.Ticks / 8
+	around := float64(truth.Ticks / 4 * f.UsualTick)
 	if f.ticks%interval != 0 {
 		return
 	}

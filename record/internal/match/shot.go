@@ -21,6 +21,11 @@ type Shot struct {
 	Judged *Judging
 	Landed *Landing
 
+	// Legs has the later ones of a beam, in order, if this is its first. Each is a Shot too.
+	Legs []*Shot
+	// Trigger is shared with every other pellet and leg of this number.
+	Trigger *Trigger
+
 	// Revision changes whenever more is known, further verdicts aside.
 	Revision int
 	// Waiting says that it is judged but not settled, so each tick may still add to its evidence.
@@ -36,6 +41,15 @@ type Shot struct {
 	saved *truth.History // around the first end of a projectile that flew on for long on the other side
 }
 
+// Trigger is one pull of the trigger, as each side had it.
+type Trigger struct {
+	// Fired and Judged are the weapon that each side names. They are empty until it has.
+	Fired, Judged string
+
+	shot record.ID
+	t    time.Duration
+}
+
 // Firing is a shot event, with what was known when it was written.
 type Firing struct {
 	record.Shot
@@ -46,6 +60,8 @@ type Firing struct {
 	LastDrawn record.Opt[time.Duration]
 	// ServerTick is the newest that had been written, or -Inf.
 	ServerTick float64
+	// Input is the newest that the client had predicted.
+	Input record.Opt[int64]
 	// ClientKnown says that the match had seen a snapshot of this client, and knew which entity it plays.
 	ClientKnown bool
 	// ShooterDead says, of a shot with no verdict, that the server had the shooter out of play when it should have arrived.
@@ -62,6 +78,10 @@ type Judging struct {
 	Poses *world.World
 	// Victim is the screen of the client that plays the target, or nil.
 	Victim *Screen
+	// Screen is that of the shooter, if the shot's own event had not come. Otherwise it is nil.
+	Screen *Screen
+	// NewestTick is the last that had been written, or -Inf.
+	NewestTick float64
 	// EarlierHits is whom the pellets before this one hit.
 	EarlierHits []record.Struck
 }

@@ -19,6 +19,8 @@ const SameMoment = time.Second
 type Key struct {
 	Client, Shot record.ID
 	Pellet       record.Opt[int64]
+	// Leg is 0 for the first stretch of a beam, and for a shot that has only one.
+	Leg int64
 }
 
 // Entry is one shot, or one pellet. Only Data is the caller's to change.
@@ -34,7 +36,9 @@ type Entry[T any] struct {
 	HasShot, HasImpact bool
 	// Flies says that some event has shown it to be a projectile.
 	Flies bool
-	Data  T
+	// Head, for a later leg of a beam, is the entry of the first leg that the recording has. Otherwise it is nil.
+	Head *Entry[T]
+	Data T
 
 	closed  bool // it takes no impact any more
 	expired bool // it has left the ledger, and takes no event at all
@@ -84,7 +88,7 @@ func New[T any](s record.Session, line *tickline.Line) *Ledger[T] {
 // Fire returns the entry of a shot. That is a new one, unless its verdict was written first.
 func (l *Ledger[T]) Fire(shot *record.Shot, details *record.ShotDetails) *Entry[T] {
 	l.events++
-	key := Key{shot.Client, shot.Shot, details.Pellet}
+	key := Key{shot.Client, shot.Shot, details.Pellet, details.Leg.Value}
 	claimed := l.unwrap(record.Some(shot.RenderTick))
 	e := l.latest[key]
 	// A verdict may be written before its shot, but not a second before the tick that the shooter saw.
@@ -108,7 +112,7 @@ func (l *Ledger[T]) Fire(shot *record.Shot, details *record.ShotDetails) *Entry[
 // Judge returns the entry of a verdict, which is a new one if the recording has no shot for it so far.
 func (l *Ledger[T]) Judge(v *record.Verdict, details *record.VerdictDetails) *Entry[T] {
 	l.events++
-	key := Key{v.Client, v.Shot, details.Pellet}
+	key := Key{v.Client, v.Shot, details.Pellet, details.Leg.Value}
 	claimed, rewoundTo := l.unwrap(v.RenderTick), l.unwrap(v.RewindTick)
 	e := l.latest[key].unjudgedTwin(cmp.Or(claimed, rewoundTo))
 	if e == nil || details.Bot && e.Verdicts > 0 || l.numberCameRound(e, v.T, claimed, rewoundTo) {
@@ -130,7 +134,7 @@ func (l *Ledger[T]) Judge(v *record.Verdict, details *record.VerdictDetails) *En
 // Land returns the entry of an impact: the first shot with its key that still waits for one. It may be nil.
 func (l *Ledger[T]) Land(impact *record.Impact) *Entry[T] {
 	var first *Entry[T]
-	for e := l.latest[Key{impact.Client, impact.Shot, impact.Pellet}]; e != nil && !e.expired; e = e.twin {
+	for e := l.latest[Key{impact.Client, impact.Shot, impact.Pellet, 0}]; e != nil && !e.expired; e = e.twin {
 		if e.HasShot && !e.HasImpact && !e.closed {
 			first = e
 		}
@@ -158,7 +162,9 @@ func (l *Ledger[T]) open(key Key, t time.Duration) *Entry[T] {
 	e := &Entry[T]{Key: key, Order: l.events, Pull: l.events}
 	s, before := l.shooter(key.Client), l.latest[key]
 	samePull := key.Pellet.Set && s.pullID == key.Shot && (t-s.pullAt).Abs() < SameMoment
-	if samePull && (before == nil || before.Pull != s.pull) {
+	if e.Head = l.headOf(key, t, before); e.Head != nil {
+		e.Pull = e.Head.Pull
+	} else if samePull && (before == nil || before.Pull != s.pull) {
 		e.Pull = s.pull
 	} else {
 		s.pullID, s.pull, s.pullAt = key.Shot, e.Pull, t
@@ -166,6 +172,25 @@ func (l *Ledger[T]) open(key Key, t time.Duration) *Entry[T] {
 	l.latest[key] = e
 	l.entries = append(l.entries, e)
 	return e
+}
+
+// longestBounce is the most time between two legs of one beam.
+const longestBounce = 3 * time.Second
+
+// headOf returns the first leg of the beam that a new leg belongs to, or nil. before is the last entry with the same key, or nil.
+func (l *Ledger[T]) headOf(key Key, t time.Duration, before *Entry[T]) *Entry[T] {
+	const mostMissing = 4 // legs that neither side wrote
+	for last := key.Leg - 1; key.Leg > 0 && last-key.Leg < mostMissing; {
+		key.Leg--
+		earlier := l.latest[key]
+		if earlier == nil || (t-earlier.lastSeen).Abs() > longestBounce {
+			continue
+		}
+		if head := cmp.Or(earlier.Head, earlier); !head.expired && (before == nil || before.Head != head) {
+			return head
+		}
+	}
+	return nil
 }
 
 // unjudgedTwin picks among shots that were fired close together under one key: the one with the

@@ -49,12 +49,15 @@ func (p *passes) nearestFirst() []float64 {
 	return p.offsets
 }
 
+// searchReach is SearchTicks, in the numbers of this game.
+func (h *History) searchReach() float64 { return float64(SearchTicks * max(1, h.UsualTick)) }
+
 // Visits returns the ticks at which a body's root passed within reach of pos, as offsets from near, the nearest first.
 func (h *History) Visits(id record.ID, pos geom.Vec, near, reach float64) []float64 {
 	found := passes{near: near, reach: reach, least: math.Inf(1)}
 	exactly := float64(reach * world.Rounding)
 	hint := 0
-	for i, end := max(1, h.after(near-SearchTicks)), h.after(near+SearchTicks); i < end; i++ {
+	for i, end := max(1, h.after(near-h.searchReach())), h.after(near+h.searchReach()); i < end; i++ {
 		from, to := h.entries[i-1], h.entries[i]
 		a, b := from.FindFrom(id, &hint), to.FindFrom(id, &hint)
 		if a == nil || b == nil || a.Life != b.Life {
@@ -84,7 +87,7 @@ func (h *History) Visits(id record.ID, pos geom.Vec, near, reach float64) []floa
 // An animation loops, so it looks only within some ticks of near.
 func (h *History) Postures(body *world.Body, near, within, reach float64) []float64 {
 	found := passes{near: near, reach: reach, least: math.Inf(1)}
-	within = min(math.Abs(within), SearchTicks)
+	within = min(math.Abs(within), h.searchReach())
 	hint := 0
 	for _, e := range h.entries[h.after(near-within):h.after(near+within)] {
 		gap := math.Inf(1)
@@ -94,4 +97,16 @@ func (h *History) Postures(body *world.Body, near, within, reach float64) []floa
 		found.add(e.tick, gap)
 	}
 	return found.nearestFirst()
+}
+
+// IsTickless reports whether a game stamps times, such as milliseconds, and writes a tick event only when it has a new state.
+func IsTickless(tickRate float64) bool { return tickRate >= 500 }
+
+// UsualTick returns how many of a game's ticks are as long as one of a usual game's. That is 1, unless the game IsTickless.
+// Every window and threshold that is given in ticks is multiplied by it.
+func UsualTick(tickRate float64) float64 {
+	if IsTickless(tickRate) {
+		return tickRate / 60
+	}
+	return 1
 }

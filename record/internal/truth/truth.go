@@ -4,6 +4,7 @@ package truth
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -25,6 +26,9 @@ const MoveRecall = 5 * time.Second
 
 // History is the server's recent ticks, in order. The zero History is empty.
 type History struct {
+	// UsualTick is what the function of that name gives for the game. 0 stands for 1.
+	UsualTick float64
+
 	entries []*entry
 	rows    int
 	spare   *entry
@@ -77,6 +81,15 @@ func (h *History) Newest() float64 {
 	return h.entries[len(h.entries)-1].tick
 }
 
+// Recorded lists the ticks that were written from one tick to another, both included.
+func (h *History) Recorded(from, to float64) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		for i := h.after(math.Nextafter(from, math.Inf(-1))); i < len(h.entries) && h.entries[i].tick <= to && yield(h.entries[i].tick); {
+			i++
+		}
+	}
+}
+
 // after returns the index of the first entry later than tick.
 func (h *History) after(tick float64) int {
 	return sort.Search(len(h.entries), func(i int) bool { return h.entries[i].tick > tick })
@@ -104,6 +117,9 @@ func (h *History) At(tick float64) Moment {
 
 // Known reports whether the truth has this moment.
 func (m *Moment) Known() bool { return m.before != nil }
+
+// IsRecorded reports whether the moment is a tick that was written, and not a blend of two.
+func (m *Moment) IsRecorded() bool { return m.before != nil && m.after == nil }
 
 // Between returns the recorded ticks on both sides of a moment that lies between two.
 func (m *Moment) Between() (before, after float64) { return m.before.tick, m.after.tick }

@@ -2,8 +2,10 @@ package words
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/hindsight/hindsight/record"
@@ -91,4 +93,33 @@ func wrap(text string) string {
 		column += len(word)
 	}
 	return b.String()
+}
+
+// ticklessForms turn talk of ticks into talk of times. A verb of a format stands for the number.
+var ticklessForms = []struct {
+	pattern *regexp.Regexp
+	with    string
+}{
+	{regexp.MustCompile(`: one that is counted in ticks[^.]*`), ""},
+	{regexp.MustCompile(`\b(?:at|on) tick (%[\w.]+)`), "at $1 ms"},
+	{regexp.MustCompile(`\bticks? (%[\w.]+)`), "$1 ms"},
+	{regexp.MustCompile(`(%[\w.]+) ticks\b`), "$1 ms"},
+	{regexp.MustCompile(`\b(server's|its|their) ticks\b`), "$1 states"},
+	{regexp.MustCompile(`\bticks\b`), "times"},
+	{regexp.MustCompile(`\btick\b`), "time"},
+}
+
+var withoutTicks sync.Map // the same few texts come again and again
+
+// WithoutTicks rewords one of Hindsight's own texts or formats for a game that stamps milliseconds. It must hold nothing from a recording.
+func WithoutTicks(text string) string {
+	if known, ok := withoutTicks.Load(text); ok {
+		return known.(string)
+	}
+	reworded := text
+	for _, form := range ticklessForms {
+		reworded = form.pattern.ReplaceAllString(reworded, form.with)
+	}
+	withoutTicks.Store(text, reworded)
+	return reworded
 }

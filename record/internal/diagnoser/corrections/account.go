@@ -12,23 +12,15 @@ import (
 
 // Headline tells the story to the player, with no jargon.
 func (c *Correction) Headline() string {
-	cause := entryOf(c.Cause).Headline
-	switch {
-	case c.Cause == Movement && c.unavoidable:
-		cause = "You bumped into someone whom your client knew only as they were earlier."
-	case c.Field != "":
+	cause := c.Hedge(entryOf(c.Cause).Headline)
+	if c.Field != "" {
 		cause = fmt.Sprintf("%s: %s was %s for you and %s for the server.", strings.TrimSuffix(cause, "."), words.Short(c.Field), words.Short(c.ClientValue), words.Short(c.ServerValue))
 	}
 	return cause + " You were pulled " + words.Length(c.Distance(), c.setup.Units) + " from where you had predicted."
 }
 
 // Advice says what to look at in the game's code.
-func (c *Correction) Advice() string {
-	if c.unavoidable {
-		return nothingToMend
-	}
-	return entryOf(c.Cause).Advice
-}
+func (c *Correction) Advice() string { return entryOf(c.Cause).Advice }
 
 // Table lays the two sides' inputs side by side, under a heading: the input, each side's position
 // after it, how far the two steps are apart, and what differed. It is nil if there are no inputs.
@@ -53,10 +45,12 @@ func (c *Correction) Table() [][5]string {
 			note = "never applied"
 		case in.Repeat:
 			note = "applied again"
-		case in.Applied.Outside != "":
-			note = words.Short(in.Applied.Outside)
 		case in.Parted && c.Field != "":
 			note = fmt.Sprintf("%s: %s against %s", words.Short(c.Field), words.Short(c.ClientValue), words.Short(c.ServerValue))
+		case in.Applied.Outside != "":
+			note = words.Short(in.Applied.Outside)
+		case in.Applied.Tied != "" && c.Cause == Contact:
+			note = "tied"
 		case in.Parted && c.Cause == Teleport:
 			note = "another life"
 		}
@@ -74,7 +68,7 @@ func (c *Correction) Table() [][5]string {
 // Account returns everything about the correction as plain text, safe to print.
 func (c *Correction) Account() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "Correction %d of client %s, at %s (cause: %s)\n\n%s\n\n", c.Input, words.Short(c.Client.String()), words.Clock(c.T), c.Cause,
+	fmt.Fprintf(&b, "Correction %d of client %s, at %s (%s)\n\n%s\n\n", c.Input, words.Short(c.Client.String()), words.Clock(c.T), c.Label(string(c.Cause)),
 		words.Lead(c.Headline(), c.Advice(), c.Explanation))
 	fmt.Fprintf(&b, "  From  %s\n  To    %s\n", words.PlaceTo(c.From, 1000), words.PlaceTo(c.To, 1000))
 	if rows := c.Table(); rows != nil {

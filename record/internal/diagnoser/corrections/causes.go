@@ -12,6 +12,10 @@ const (
 	Movement      incident.Cause = "movement"
 	Reconcile     incident.Cause = "reconcile"
 	NoEvidence    incident.Cause = "no_evidence"
+	InputLate     incident.Cause = "input_late"
+	Contact       incident.Cause = "contact"
+	Snapshot      incident.Cause = "snapshot"
+	Unexplained   incident.Cause = "unexplained"
 )
 
 const nothingToMend = "There is nothing to mend: the client could not have known."
@@ -24,7 +28,7 @@ var Causes = []incident.Entry{{
 	Advice:   nothingToMend,
 }, {
 	Cause:    Pushed,
-	Meaning:  "The server names something outside the player's inputs. Each push explains one correction.",
+	Meaning:  "The server names something outside the player's inputs, and the steps part where that began.",
 	Headline: "Something on the server pushed you, which your client could not have known.",
 	Advice:   nothingToMend,
 }, {
@@ -41,7 +45,7 @@ var Causes = []incident.Entry{{
 	Fault:    true,
 }, {
 	Cause:    Controls,
-	Meaning:  "The server had other controls for an input, such as a quantised angle.",
+	Meaning:  "The server had controls that the client never had, such as a quantised angle.",
 	Headline: "The server read other controls than you pressed.",
 	Advice:   "Look at how inputs are sent: the client must predict with the values that the server will read, after quantising and clamping.",
 	Fault:    true,
@@ -62,6 +66,28 @@ var Causes = []incident.Entry{{
 	Meaning:  "A side's moves are missing, events were lost, or the inputs' numbers have just started again.",
 	Headline: "The recording lacks the moves that would say why.",
 	Advice:   "Record what is missing, or merge the client's and the server's files with replay merge.",
+}, {
+	Cause:    InputLate,
+	Meaning:  "The server took a step with an older input's controls, because the right ones came late or never.",
+	Headline: "One of your inputs reached the server too late, so it moved you by an older one.",
+	Advice:   "Look at how far ahead of the server the client runs: its inputs must arrive before their tick, jitter included. Send the unacknowledged ones again in every packet.",
+	Fault:    true,
+}, {
+	Cause:    Contact,
+	Meaning:  "The player touched, or was tied to, another moving body, which the client had elsewhere.",
+	Headline: "You bumped into someone, or were tied to someone, whom your client knew only as they were earlier.",
+	Advice:   nothingToMend,
+}, {
+	Cause:    Snapshot,
+	Meaning:  "What the client received for its own player is not what the server had at that tick, or the correction undoes such a snapshot.",
+	Headline: "A snapshot had you elsewhere than the server did.",
+	Advice:   "Look at how snapshots are written and read: values quantised too coarsely, a delta applied to the wrong base, or an old pose that is simulated forward by other rules.",
+	Fault:    true,
+}, {
+	Cause:    Unexplained,
+	Meaning:  "Nothing that was recorded accounts for the jump.",
+	Headline: "Nothing in the recording says why your client had you in the wrong place.",
+	Advice:   `Have the client write a "move" with "side":"replay" for each input that it replays, and "state" on both sides.`,
 }}
 
 func entryOf(cause incident.Cause) incident.Entry {

@@ -21,6 +21,7 @@ type Correction struct {
 	Where                           geom.Vec
 	Inputs                          []Input
 	Later                           int
+	incident.Certainty
 	Basis
 }
 
@@ -29,6 +30,7 @@ type Basis struct {
 	setup    *match.Setup
 	incident *incident.Incident
 	apart    float64 // the steps at Began
+	size     float64 // of the player, or 0
 	// unavoidable is set if it is a price of latency that no code could avoid.
 	unavoidable bool
 }
@@ -62,7 +64,7 @@ func (b *Basis) Avoidable(distance float64) bool {
 func (c *Correction) Incident() *incident.Incident {
 	if c.incident == nil {
 		c.incident = &incident.Incident{
-			Client: c.Client, T: c.T, Number: strconv.FormatInt(c.Input, 10), Cause: c.Cause, Fault: c.Fault(), Size: match.Finite(c.Distance()),
+			Client: c.Client, T: c.T, Number: strconv.FormatInt(c.Input, 10), Cause: c.Cause, Certainty: c.Certainty, Fault: c.Fault(), Size: match.Finite(c.Distance()),
 			Explanation: c.Explanation, From: c.T - 600*time.Millisecond, To: c.T + 300*time.Millisecond, Facts: c,
 		}
 	}

@@ -4,192 +4,134 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/match"
 	"github.com/hindsight/hindsight/record/internal/truth"
-	"github.com/hindsight/hindsight/record/internal/world"
 )
 
-// pair is one input on both sides. Either may be nil. One that the server repeated has a pair for each time.
-type pair struct {
-	predicted, applied *match.Move
-	repeat             bool
+// lineup is both sides' moves around one correction.
+type lineup struct {
+	record.Correction
+	// pairs starts at the input that the correction before acknowledged, if there was one, and ends at the client's newest.
+	pairs []pair
+	// first is the index of the first pair since that correction, and unacked that of the first after this correction's input.
+	first, unacked int
+	// staleUpTo is the last input whose predicted move the client has since replaced, in a replay that it did not record.
+	staleUpTo record.Opt[int64]
 }
 
-func (p *pair) input() int64 { return cmp.Or(p.predicted, p.applied).Input }
-
-func (p *pair) lost() bool { return p.applied == nil }
-
-// apart returns how much the two steps differ, or 0 if that is not known.
-func (p *pair) apart() float64 {
-	if p.predicted == nil || p.applied == nil || !p.predicted.From.Set || !p.applied.From.Set {
-		return 0
-	}
-	return p.predicted.Step().Dist(p.applied.Step())
-}
-
-// comparison is the diagnosis of one correction, in progress.
-type comparison struct {
-	*Correction
-	match  *match.Match
-	player *player
-
-	before pair        // the last input that the correction before acknowledged
-	pairs  []pair      // those since
-	next   *match.Move // the server's move after them
-	slack  float64     // within which two steps agree
-
-	differing int // the first pair whose steps differ, or -1
-	found     facts
-}
-
-// diagnose also updates the player's memory, so a player's corrections must come in order.
-func diagnose(m *match.Match, p *player, e *entry) *Correction {
-	q := comparison{Correction: &Correction{Correction: e.Correction, Basis: Basis{setup: m.Setup}}, match: m, player: p}
-	q.lineUp()
-	q.slack = q.stepSlack()
-	q.differing = q.firstDiffering()
-	q.decide()
-	if at := q.found.at; at >= 0 && at < len(q.pairs) {
-		q.Began = record.Some(q.pairs[at].input())
-	}
-	q.keepInputs(q.found.at)
-
-	if newest := p.Predicted.Newest(); newest != nil && e.Input <= newest.Input {
-		p.acknowledged, p.broken = record.Some(e.Input), 0
-	}
-	p.replayedUpTo = cmp.Or(e.newestInput, p.replayedUpTo)
-	p.spent = slices.DeleteFunc(p.spent, func(serial int) bool { return serial <= p.Applied.Count-len(p.Applied.Moves) })
-	return q.Correction
-}
-
-// wasReplayed reports whether a correction came between the prediction of a move and its acknowledgement.
-func (q *comparison) wasReplayed(predicted *match.Move) bool {
-	return q.player.replayedUpTo.Set && predicted.Input <= q.player.replayedUpTo.Value
-}
-
-func (q *comparison) isSpent(applied *match.Move) bool {
-	return slices.Contains(q.player.spent, applied.Serial)
-}
-
-// lineUp pairs the inputs that were acknowledged since the correction before.
-func (q *comparison) lineUp() {
-	since := q.player.acknowledged.Or(math.MinInt64)
+// lineUp pairs the inputs that the correction can be about.
+func lineUp(m *match.Match, p *player, e *entry) lineup {
+	l := lineup{Correction: e.Correction, staleUpTo: p.replayedUpTo}
+	since, newest := p.acknowledged.Or(math.MinInt64), max(e.Input, e.newestInput.Value)
 	predicted := map[int64]*match.Move{}
-	for i := range slices.Backward(q.player.Predicted.Moves) {
-		s := &q.player.Predicted.Moves[i]
-		if s.Input < since || q.T-s.T > truth.MoveRecall {
+	for i := range slices.Backward(p.Predicted.Moves) {
+		move := &p.Predicted.Moves[i]
+		if move.Input < since || e.T-move.T > truth.MoveRecall {
 			break
 		}
-		if s.Input <= q.Input {
-			predicted[s.Input] = s
+		if move.Input <= newest {
+			predicted[move.Input] = move
 		}
+	}
+	if replaceWithReplays(p, e, predicted) {
+		l.staleUpTo = record.Opt[int64]{}
 	}
 
-	applied := q.player.Applied.Moves
+	applied := p.Applied.Moves
 	start := len(applied)
-	for start > 0 && applied[start-1].Input >= since && q.T-applied[start-1].T <= truth.MoveRecall {
+	for start > 0 && applied[start-1].Input >= since && e.T-applied[start-1].T <= truth.MoveRecall {
 		start--
 	}
-	done := map[int64]bool{}
+	done, hasNext := map[int64]bool{}, false
 	for i := start; i < len(applied); i++ {
-		s := &applied[i]
-		p := pair{predicted[s.Input], s, done[s.Input]}
-		done[s.Input] = true
-		switch {
-		case s.Input > q.Input:
-			q.next = cmp.Or(q.next, s)
-		case s.Input == since && (!p.repeat || q.isSpent(s)):
-			q.before = p
-		default:
-			q.pairs = append(q.pairs, p)
+		move := &applied[i]
+		if move.Input <= newest || !hasNext { // the move after the acknowledged one is always wanted
+			l.pairs = append(l.pairs, pair{predicted[move.Input], move, done[move.Input]})
+		}
+		done[move.Input], hasNext = true, hasNext || move.Input > e.Input
+	}
+	for input, move := range predicted {
+		if !done[input] && (input > e.Input || input != since && serverWasListening(m, &p.Applied, move)) {
+			l.pairs = append(l.pairs, pair{predicted: move})
 		}
 	}
-	for input, s := range predicted {
-		if !done[input] && input != since && q.serverWasListening(s) {
-			q.pairs = append(q.pairs, pair{predicted: s})
+	slices.SortStableFunc(l.pairs, func(a, b pair) int { return cmp.Compare(a.input(), b.input()) })
+
+	for i, one := range l.pairs {
+		if one.input() == since && (!one.repeat || one.applied.Serial <= p.spentRepeat) {
+			l.first = i + 1
+		}
+		if one.input() <= e.Input {
+			l.unacked = i + 1
 		}
 	}
-	slices.SortStableFunc(q.pairs, func(a, b pair) int { return cmp.Compare(a.input(), b.input()) })
+	l.first = min(l.first, l.unacked)
+	return l
 }
 
 // serverWasListening reports whether the recording would have the server's move for an input, had there been one.
-func (q *comparison) serverWasListening(s *match.Move) bool {
-	applied := &q.player.Applied
+func serverWasListening(m *match.Match, applied *match.Trail, predicted *match.Move) bool {
 	if len(applied.Moves) == 0 {
 		return false
 	}
-	fromTheStart := applied.Count == len(applied.Moves) && !q.setup.Clip.Set && geom.Finite(s.ServerTick)
-	return applied.Moves[0].Input < s.Input || fromTheStart
+	fromTheStart := applied.Count == len(applied.Moves) && !m.Clip.Set && geom.Finite(predicted.ServerTick)
+	return applied.Moves[0].Input < predicted.Input || fromTheStart
 }
 
-// body returns the one that the client moves, or nil.
-func (q *comparison) body() *world.Body {
-	if screen, frames := q.player.Screen, q.player.Frames; screen != nil {
-		if b := screen.Find(frames[len(frames)-1].Own.ID); b != nil && b.Count() > 0 {
-			return b
+// acked returns the pairs that have been acknowledged since the correction before.
+func (l *lineup) acked() []pair { return l.pairs[l.first:l.unacked] }
+
+func (l *lineup) isStale(p *pair) bool { return l.staleUpTo.Set && p.input() <= l.staleUpTo.Value }
+
+// sameReplay is how far apart in time the moves of one replay, and the correction that it made, may be written.
+const sameReplay = 4 * time.Millisecond
+
+// replaceWithReplays puts in place of each predicted move the last replay of it before a correction's own.
+// Those are what the client really believed. It reports whether the client records its replays.
+func replaceWithReplays(p *player, e *entry, predicted map[int64]*match.Move) bool {
+	moves := p.Replayed.Moves
+	for i, move := range moves {
+		first := predicted[move.Input]
+		if first == nil || move.T >= e.T-sameReplay {
+			continue
 		}
-	}
-	last := q.player.Applied.Newest()
-	if last == nil {
-		return nil
-	}
-	var nearest *world.Body
-	now := q.match.Truth.At(q.match.Truth.Newest())
-	for i := 0; now.Known() && i < len(now.World().Bodies); i++ {
-		b := &now.World().Bodies[i]
-		if b.Count() > 0 && b.Pos.Dist(last.Pos) <= b.Reach() && (nearest == nil || b.Pos.Dist(last.Pos) < nearest.Pos.Dist(last.Pos)) {
-			nearest = b
+		if i == 0 || move.T-moves[i-1].T > sameReplay || move.Input < moves[i-1].Input { // it starts from the snapshot
+			move.From, move.AfterCorrection, move.AfterSnapshot = record.Opt[geom.Vec]{}, true, true
+			if applied := p.Applied.Find(move.Input); applied != nil {
+				move.From = applied.From
+			}
 		}
+		move.T, move.Serial = first.T, first.Serial
+		move.Controls, move.State, move.Tied = cmp.Or(move.Controls, first.Controls), cmp.Or(move.State, first.State), cmp.Or(move.Tied, first.Tied)
+		predicted[move.Input] = &move
 	}
-	return nearest
+	return len(moves) > 0
 }
 
-// stepSlack is far below the session's tolerance, since small differences add up.
-func (q *comparison) stepSlack() float64 {
-	smallest := q.Distance()
-	if b := q.body(); b != nil {
-		smallest = math.Inf(1)
-		for i := range b.Count() {
-			smallest = min(smallest, math.Abs(b.Hitbox(i).Size()))
+// misreplayed returns an input that a correction's own replay left out, or took although it should not have.
+func misreplayed(p *player, e *entry, l *lineup) (input record.Opt[int64], leftOut bool) {
+	times := map[int64]int{}
+	for _, move := range p.Replayed.Moves {
+		if (move.T - e.T).Abs() <= sameReplay {
+			times[move.Input]++
+			if move.Input == e.Input {
+				input = record.Some(move.Input)
+			}
 		}
 	}
-	return float64(world.Rounding * smallest)
-}
-
-// maxKept bounds the inputs that a Correction holds.
-const maxKept = 24
-
-// keepInputs copies the pairs from the last agreement on or, if none differs, the last ones.
-func (q *comparison) keepInputs(at int) {
-	pairs := q.pairs
-	if at == len(pairs) {
-		pairs = append(pairs, pair{applied: q.next})
-	}
-	if q.before.applied != nil {
-		pairs = slices.Insert(pairs, 0, q.before)
-		if at >= 0 {
-			at++
+	for _, one := range l.pairs[l.unacked:] {
+		if len(times) > 0 && one.predicted != nil && one.input() <= e.newestInput.Value && times[one.input()] == 0 {
+			return record.Some(one.input()), true
 		}
 	}
-	first := max(0, at-1)
-	if at < 0 {
-		first = max(0, len(pairs)-maxKept/4)
-	}
-	last := min(len(pairs), first+maxKept)
-	q.Later = len(pairs) - last
-	for i := first; i < last; i++ {
-		p := &pairs[i]
-		kept := Input{Number: p.input(), Repeat: p.repeat, Parted: i == at, Apart: p.apart()}
-		kept.Again = kept.Parted && i == 1 && q.before.applied != nil && kept.Apart > 0 && q.before.apart() > kept.Apart/2
-		if p.predicted != nil {
-			kept.Predicted = new(p.predicted.Move)
+	for _, n := range times {
+		if n > 1 { // two snapshots came at once, and their replays cannot be told apart
+			return record.Opt[int64]{}, false
 		}
-		if p.applied != nil {
-			kept.Applied = new(p.applied.Move)
-		}
-		q.Inputs = append(q.Inputs, kept)
 	}
+	return input, false
 }

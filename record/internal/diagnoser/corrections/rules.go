@@ -1,266 +1,336 @@
 package corrections
 
 import (
-	"math"
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/incident"
-	"github.com/hindsight/hindsight/record/internal/match"
-	"github.com/hindsight/hindsight/record/internal/world"
+	"github.com/hindsight/hindsight/record/internal/values"
+	"github.com/hindsight/hindsight/record/internal/words"
 )
+
+// verdict is the weighing of one correction's evidence, in progress. It fills in its Correction.
+type verdict struct {
+	*Correction
+	e     *evidence
+	whole *record.Survey
+	// events are those of the evidence that the survey leaves standing, the furthest reaching first.
+	events []event
+	// key is the control or the state that is blamed, and result what the experiment found of it.
+	key    keyAt
+	result record.Opt[float64]
+	at     int // the pair at which the sides parted, or -1
+}
 
 // rule gives a cause to the corrections that it applies to. It may take for granted that no earlier rule did.
 type rule struct {
 	cause incident.Cause
 	// applies may note typed facts, but only if it returns true.
-	applies func(*comparison) bool
+	applies func(*verdict) bool
+	// doubts adds whatever keeps the cause from being shown. It is nil for a cause that has no proof.
+	doubts func(*verdict)
 	// why words the reason, once the cause is decided.
-	why func(*comparison) string
+	why func(*verdict) string
 }
 
 // rules is the order in which the causes are tried. The last always applies.
 var rules = []rule{
-	{Teleport, (*comparison).respawned, says("The player respawned or teleported on the server.")},
-	{Pushed, (*comparison).wasPushed, (*comparison).whyPushed},
-	{NoEvidence, (*comparison).lacksMoves, (*comparison).whyLacking},
-	{InputLost, (*comparison).lostAnInput, (*comparison).whyLost},
-	{InputRepeated, (*comparison).repeatedAnInput, (*comparison).whyRepeated},
-	{Controls, (*comparison).hasOtherControls, (*comparison).whyControls},
-	{Reconcile, (*comparison).followsBadReplay, says(afterBadReplay)},
-	{Movement, (*comparison).hasOtherStep, (*comparison).whyMovement},
-	{NoEvidence, func(q *comparison) bool { return q.player.broken != 0 }, (*comparison).whyBroken},
-	{NoEvidence, (*comparison).hasInputInDoubt, (*comparison).whyInDoubt},
-	{Reconcile, (*comparison).isLeftToTheReplay, says(allAgreed)},
+	{Teleport, largestIs(Teleport), func(*verdict) {}, says("The player respawned or teleported on the server.")},
+	{Pushed, largestIs(Pushed), (*verdict).doubtEvent, (*verdict).whyPushed},
+	{NoEvidence, func(v *verdict) bool { return v.e.lack != lacksNothing }, nil, (*verdict).whyLacking},
+	{InputLost, largestIs(InputLost), (*verdict).doubtEvent, (*verdict).whyLost},
+	{InputRepeated, largestIs(InputRepeated), (*verdict).doubtEvent, (*verdict).whyRepeated},
+	{InputLate, largestIs(InputLate), (*verdict).doubtEvent, (*verdict).whyLate},
+	{Snapshot, largestIs(Snapshot), (*verdict).doubtEvent, (*verdict).whySnapshot},
+
+	// From here on, no event accounts for the jump.
+	{Reconcile, (*verdict).recordedABadReplay, func(*verdict) {}, (*verdict).whyMisreplayed},
+	{Contact, (*verdict).wasInContact, (*verdict).doubtContact, (*verdict).whyContact},
+	{Controls, (*verdict).hasOtherControls, (*verdict).doubtControls, (*verdict).whyControls},
+	{Snapshot, (*verdict).mayHaveWrongVelocity, (*verdict).doubtVelocity, says(velocityMayBeWrong)},
+	{Reconcile, (*verdict).followsBadReplay, (*verdict).doubtReplay, says(afterBadReplay)},
+	{Movement, (*verdict).hasOtherStep, (*verdict).doubtMovement, (*verdict).whyMovement},
+	{NoEvidence, func(v *verdict) bool { return v.e.broken != 0 }, nil, (*verdict).whyBroken},
+	{NoEvidence, func(v *verdict) bool { return v.e.doubtful.Set }, nil, (*verdict).whyInDoubt},
+	{Contact, func(v *verdict) bool { return v.e.closeness >= around && !v.whole.BadReplays }, (*verdict).doubtContact, (*verdict).whyContact},
+	{Unexplained, func(v *verdict) bool { return v.e.replayWasRight() }, nil, says(nothingAccounts)},
+	{Reconcile, func(*verdict) bool { return true }, (*verdict).doubtReplay, (*verdict).whyReplay},
 }
 
-// facts is what the rule that applied has found.
-type facts struct {
-	at        int // the pair at which the sides parted, or -1. One past the last stands for the server's next move.
-	doubtful  int // a pair that cannot be compared
-	lack      lack
-	neighbour *world.Body
-}
-
-func (q *comparison) decide() {
-	q.found.at = -1
+// decide weighs the evidence of one correction against what the whole recording showed.
+func decide(e *evidence, whole *record.Survey) *Correction {
+	v := &verdict{Correction: &Correction{Correction: e.Correction, Basis: Basis{setup: e.setup, size: e.size}}, e: e, whole: whole, at: -1}
+	v.weighEvents()
 	for _, r := range rules {
-		if r.applies(q) {
-			q.Cause = r.cause
-			q.Explanation = q.explanation(r.why(q))
-			return
+		if !r.applies(v) {
+			continue
 		}
-	}
-}
-
-// partAt notes the pair at which the sides parted, and reports whether there is one.
-func (q *comparison) partAt(at int) bool {
-	q.found.at = at
-	return at >= 0
-}
-
-func (q *comparison) respawned() bool {
-	q.unavoidable = q.partAt(q.find(q.changedLife))
-	return q.unavoidable
-}
-
-func (q *comparison) wasPushed() bool {
-	q.unavoidable = q.partAt(q.find(func(s *match.Move) bool { return s.Outside != "" && !q.isSpent(s) }))
-	if q.unavoidable {
-		q.player.spent = append(q.player.spent, q.applied(q.found.at).Serial)
-	}
-	return q.unavoidable
-}
-
-// lack is what keeps the two sides from being compared.
-type lack int
-
-const (
-	lacksNothing lack = iota
-	endsNotFinite
-	noMoves
-	noClientMoves
-	noServerMoves
-	inputWentBack
-	serverMoveMissing
-	clientMoveMissing
-	moveNotFinite
-)
-
-func (q *comparison) lacksMoves() bool {
-	predicted, applied := &q.player.Predicted, &q.player.Applied
-	heard := q.before.applied != nil || slices.ContainsFunc(q.pairs, func(p pair) bool { return !p.lost() })
-	isThis := func(s match.Move) bool { return s.Input == q.Input }
-	switch {
-	case !q.From.Finite() || !q.To.Finite():
-		q.found.lack = endsNotFinite
-	case predicted.Count == 0 && applied.Count == 0:
-		q.found.lack = noMoves
-	case predicted.Count == 0:
-		q.found.lack = noClientMoves
-	case applied.Count == 0:
-		q.found.lack = noServerMoves
-	case q.Input < q.player.acknowledged.Or(q.Input):
-		q.found.lack = inputWentBack
-	case !slices.ContainsFunc(applied.Moves, isThis) && q.next == nil, !heard:
-		q.found.lack = serverMoveMissing
-	case !slices.ContainsFunc(predicted.Moves, isThis):
-		q.found.lack = clientMoveMissing
-	case slices.ContainsFunc(q.pairs, func(p pair) bool { return !geom.Finite(p.apart()) }):
-		q.found.lack = moveNotFinite
-	}
-	return q.found.lack != lacksNothing
-}
-
-func (q *comparison) lostAnInput() bool {
-	return q.partAt(slices.IndexFunc(q.pairs, func(p pair) bool { return p.lost() && q.mattered(p.predicted) }))
-}
-
-func (q *comparison) repeatedAnInput() bool {
-	if !q.partAt(slices.IndexFunc(q.pairs, func(p pair) bool { return p.repeat && q.mattered(p.applied) })) {
-		return false
-	}
-	for _, p := range q.pairs { // so that the repeats of this correction's own input do not explain the next one too
-		if p.repeat {
-			q.player.spent = append(q.player.spent, p.applied.Serial)
+		v.Cause = r.cause
+		if r.doubts != nil {
+			v.Proof = incident.Shown
+			r.doubts(v)
 		}
+		v.Field, v.ClientValue, v.ServerValue = v.key.Key, v.key.Client, v.key.Server
+		v.Explanation = v.explanation(r.why(v))
+		break
 	}
-	return true
-}
-
-// followsBadReplay reports whether the steps that differ may all come from a wrong replay. That spoils the
-// velocity too, and so every later step. Only one that started alike on both sides shows another fault.
-func (q *comparison) followsBadReplay() bool {
-	return q.differing >= 0 && q.player.replaysBadly && !slices.ContainsFunc(q.pairs, func(p pair) bool {
-		return p.apart() > q.slack && (p.predicted.From.Value.Dist(p.applied.From.Value) <= q.slack && !q.wasReplayed(p.predicted) || q.bumpedInto(p.applied) != nil)
-	})
-}
-
-// inDoubt reports whether a step may have differed, although the two sides' cannot be compared.
-func (q *comparison) inDoubt(p pair) bool {
-	switch {
-	case p.applied == nil:
-		return false
-	case p.predicted == nil:
-		return q.mattered(p.applied)
+	v.Inputs, v.Later = e.inputsFrom(v.at)
+	if i := slices.IndexFunc(v.Inputs, func(in Input) bool { return in.Parted }); i >= 0 && v.at < e.acked {
+		v.Began = record.Some(v.Inputs[i].Number)
 	}
-	return (!p.predicted.From.Set || !p.applied.From.Set) && p.predicted.Pos.Dist(p.applied.Pos) > q.slack
+	return v.Correction
 }
 
-// applied returns the server's move of a pair, or its next move for the index after the last.
-func (q *comparison) applied(i int) *match.Move {
-	if i == len(q.pairs) {
-		return q.next
-	}
-	return q.pairs[i].applied
-}
-
-// find returns the first of the server's moves, its next included, that has something special, or -1.
-func (q *comparison) find(special func(*match.Move) bool) int {
-	for i := range len(q.pairs) + 1 {
-		if s := q.applied(i); s != nil && special(s) {
-			return i
-		}
-	}
-	return -1
-}
-
-func (q *comparison) changedLife(s *match.Move) bool {
-	return s.NewLife && (s != q.next || q.To.Dist(s.Pos) < q.To.Dist(s.From.Value))
-}
-
-// mattered reports whether a step that only one side took can have made a difference.
-func (q *comparison) mattered(s *match.Move) bool {
-	return q.differing >= 0 || !s.From.Set || s.Step().Len() > q.slack
-}
-
-// firstDiffering returns the first input whose steps differ, or -1. One that was predicted before
-// the last correction may have started from a wrong state, so it counts only if no later one differs.
-func (q *comparison) firstDiffering() int {
-	differs := func(p pair) bool { return !p.repeat && p.apart() > q.slack }
-	if at := slices.IndexFunc(q.pairs, func(p pair) bool { return differs(p) && !q.wasReplayed(p.predicted) }); at >= 0 {
-		return at
-	}
-	return slices.IndexFunc(q.pairs, differs)
-}
-
-func (q *comparison) hasOtherControls() bool {
-	upTo := len(q.pairs)
-	if q.differing >= 0 {
-		upTo = q.differing + 1
-	}
-	return q.partAt(slices.IndexFunc(q.pairs[:upTo], func(p pair) bool {
-		return p.predicted != nil && p.applied != nil && q.compare(p.predicted.Controls, p.applied.Controls)
-	}))
-}
-
-func (q *comparison) hasOtherStep() bool {
-	if !q.partAt(q.differing) {
-		return false
-	}
-	p := &q.pairs[q.differing]
-	q.Where, q.apart = p.applied.Pos, p.apart()
-	q.found.neighbour = q.bumpedInto(p.applied)
-	q.unavoidable = q.found.neighbour != nil
-	q.player.replaysBadly = q.player.replaysBadly && q.unavoidable
-	q.compare(p.predicted.State, p.applied.State)
-	return true
-}
-
-func (q *comparison) hasInputInDoubt() bool {
-	q.found.doubtful = slices.IndexFunc(q.pairs, q.inDoubt)
-	return q.found.doubtful >= 0
-}
-
-func (q *comparison) isLeftToTheReplay() bool {
-	q.player.replaysBadly = true
-	return true
-}
-
-// compare notes the first value, in written order, that both sides have and that differs.
-func (q *comparison) compare(client, server record.Extra) (differs bool) {
-	if client == server {
-		return false
-	}
-	for name, ours := range client.Fields {
-		if theirs := server.Get(name); theirs != "" && !sameValue(ours, theirs) {
-			q.Field, q.ClientValue, q.ServerValue = name, ours, theirs
-			return true
-		}
-	}
-	return false
-}
-
-// bumpedInto returns another moving body that the player was up against, on the server or as the client may have had it, or nil.
-func (q *comparison) bumpedInto(s *match.Move) *world.Body {
-	player := q.body()
-	if player == nil {
-		return nil
-	}
-	touching := max(2*player.Size(), player.Length()/3) + s.Step().Len()
-	for ago := 0.0; ago <= 0.4; ago += 0.1 { // seconds
-		moment := q.match.Truth.At(math.Round(s.ServerTick - float64(ago*q.setup.TickRate)))
-		others := moment.World()
-		for i := 0; others != nil && i < len(others.Bodies); i++ {
-			b := &others.Bodies[i]
-			for n := 0; n < b.Count() && b.ID != player.ID && !b.Ignored; n++ {
-				if b.Hitbox(n).Distance(s.Pos) <= touching && q.hasMoved(b, s.ServerTick) {
-					return b
-				}
+// weighEvents leaves out those that the survey shows to be harmless, and joins the late inputs.
+func (v *verdict) weighEvents() {
+	var echo *event
+	for _, e := range v.e.events {
+		switch {
+		case e.early && !v.whole.EarlyPushes:
+			continue
+		case e.echo && v.whole.EarlyPushes:
+			echo = &e
+			continue
+		case e.cause == InputLate:
+			e.keys = slices.DeleteFunc(slices.Clone(e.keys), func(d values.Difference) bool {
+				return d.IsRounding() || resultFor(v.whole.Late, d.Key) == record.Some(bystander)
+			})
+			if len(e.keys) == 0 {
+				continue
 			}
 		}
-	}
-	return nil
-}
-
-// hasMoved reports whether a body was elsewhere half a second before a tick. One that stands still can be predicted.
-func (q *comparison) hasMoved(b *world.Body, tick float64) bool {
-	for _, at := range []float64{tick, math.Round(tick - float64(q.setup.TickRate/2))} {
-		moment := q.match.Truth.At(at)
-		if pos, _, known := moment.Pos(b.ID); !known || pos.Dist(b.Pos) > q.slack {
-			return true
+		if i := slices.IndexFunc(v.events, func(old event) bool { return old.cause == e.cause }); i >= 0 {
+			v.events[i].reach += e.reach
+			v.events[i].more += 1 + e.more
+		} else {
+			v.events = append(v.events, e)
 		}
 	}
-	return false
+	if echo != nil && len(v.events) == 0 && v.e.closeness < near && !v.isUsual() { // a push that the client got in two parts
+		v.events = append(v.events, *echo)
+	}
+	slices.SortStableFunc(v.events, func(a, b event) int { return cmp.Compare(b.reach, a.reach) })
+}
+
+// accounts is how many times larger than an event's reach a jump may be, with that event still accounting for it.
+const accounts = 2
+
+// isUsual reports whether jumps of this size keep coming in this recording with no event, and with nobody near.
+func (v *verdict) isUsual() bool { return v.Distance() <= 2*v.whole.LoneJump }
+
+// largestIs applies if the event that reaches furthest has a cause, and accounts for the jump.
+// One that is too small for it still stands if there is nothing else to blame, since a wall or a ledge can make much of little.
+func largestIs(cause incident.Cause) func(*verdict) bool {
+	return func(v *verdict) bool {
+		if len(v.events) == 0 || v.events[0].cause != cause {
+			return false
+		}
+		e := &v.events[0]
+		nothingElse := v.e.closeness < near && !v.isUsual() && (cause != Snapshot || v.whole.WrongSnapshots) && e.reach >= v.Distance()/20
+		if e.reach < v.Distance()/accounts && !nothingElse {
+			return false
+		}
+		v.at, v.unavoidable = e.at, cause == Teleport || cause == Pushed
+		if cause == InputLate {
+			v.key.Difference = e.keys[0]
+		}
+		return true
+	}
+}
+
+// doubt makes the cause only likely. The first doubt says what to record.
+func (v *verdict) doubt(rival incident.Cause, next string) {
+	v.Proof, v.Next = incident.Likely, cmp.Or(v.Next, next)
+	if rival != v.Cause {
+		v.Rivals = v.Rivals.With(rival)
+	}
+}
+
+// doubtOthers adds the rivals that any cause can have.
+func (v *verdict) doubtOthers() {
+	if v.e.closeness >= v.closeEnough() {
+		v.doubt(Contact, recordReplays)
+	}
+	for _, e := range v.events {
+		if e.cause != v.Cause && e.reach >= v.Distance()/10 {
+			v.doubt(e.cause, recordReplays)
+		}
+	}
+	if v.whole.WrongSnapshots && v.Cause != Snapshot && v.isUsual() {
+		v.doubt(Snapshot, mendSnapshots)
+	}
+}
+
+func (v *verdict) doubtEvent() {
+	e := v.events[0]
+	if v.e.lack != lacksNothing {
+		v.doubt(Movement, recordMoves)
+		return
+	}
+	// Another event that is much smaller is no rival, but the jump would not have been the same without it.
+	v.events = slices.DeleteFunc(v.events, func(other event) bool {
+		minor := other.reach < e.reach/3 && other.at != e.at
+		if minor && other.reach >= v.Distance()/10 {
+			v.Also = v.Also.With(other.cause)
+		}
+		return minor
+	})
+	v.doubtOthers()
+	tooSmall := e.reach < v.Distance()/accounts
+	if tooSmall || v.Distance() <= v.whole.LoneJump && !v.whole.WrongSnapshots || e.cause == Snapshot && (e.reach > 2*accounts*v.Distance() || v.e.parting.Value.pure) {
+		v.doubt(Movement, recordReplays)
+	}
+}
+
+func (v *verdict) recordedABadReplay() bool {
+	return v.e.misreplayed.Set && !v.e.replayWasRight() && !v.e.parting.Value.clean
+}
+
+// closeEnough is how close someone must be to count. Where someone is nearly always near, that tells nothing.
+func (v *verdict) closeEnough() closeness {
+	if v.whole.Crowded {
+		return touching
+	}
+	return near
+}
+
+// wasInContact leaves a jump to whatever makes such jumps far from everyone too, and to a key that is known to matter.
+func (v *verdict) wasInContact() bool {
+	if v.e.closeness < v.closeEnough() || v.e.closeness < tied && (v.isUsual() || v.hasKeyThatMatters()) {
+		return false
+	}
+	v.at = v.partingAt()
+	return true
+}
+
+func (v *verdict) hasKeyThatMatters() bool {
+	matters := func(results record.Extra, key string) bool { return resultFor(results, key).Value >= leastContrast }
+	return v.e.closeness < touching && (slices.ContainsFunc(v.e.controls, func(k keyAt) bool { return matters(v.whole.Controls, k.Key) }) ||
+		slices.ContainsFunc(v.e.parting.Value.state, func(d values.Difference) bool { return matters(v.whole.State, d.Key) }))
+}
+
+func (v *verdict) partingAt() int {
+	if !v.e.parting.Set {
+		return -1
+	}
+	return v.e.parting.Value.at
+}
+
+// doubtContact always finds one: where the client had the other body is not recorded.
+func (v *verdict) doubtContact() {
+	v.unavoidable = true
+	if v.e.parting.Set {
+		v.doubt(Movement, recordContact)
+	} else {
+		v.doubt(Reconcile, recordContact)
+	}
+	v.doubtOthers()
+}
+
+// blameKey picks, of some keys, the one that matters most. One that gives no contrast comes after any that does, and
+// one that differs only by rounding counts only if the experiment shows that it matters. It reports whether there is one.
+func (v *verdict) blameKey(keys []keyAt, results record.Extra) bool {
+	best := 0.0
+	for _, k := range keys {
+		result, weight := resultFor(results, k.Key), 1.0
+		switch {
+		case result.Value >= leastContrast:
+			weight = result.Value
+		case result == record.Some(bystander) || k.IsRounding():
+			continue
+		}
+		if weight > best {
+			v.key, v.result, best = k, result, weight
+		}
+	}
+	return best > 0
+}
+
+func (v *verdict) hasOtherControls() bool {
+	if !v.e.parting.Set || !v.blameKey(v.e.controls, v.whole.Controls) {
+		return false
+	}
+	// A key that has not been shown to matter must at least have differed by the time that the steps did.
+	if !v.keyMatters() && (v.key.at > v.partingAt() || v.whole.LonePartings) {
+		v.key, v.result = keyAt{}, record.Opt[float64]{}
+		return false
+	}
+	v.at = v.key.at
+	return true
+}
+
+func (v *verdict) keyMatters() bool { return v.result.Value >= leastContrast }
+
+func (v *verdict) doubtControls() {
+	v.doubtOthers()
+	if !v.keyMatters() || v.whole.LonePartings && !v.key.IsRounding() || v.whole.LoneJump > 0 && !v.isUsual() {
+		v.doubt(Movement, fmt.Sprintf("To decide, make both sides use the same %s, and record again.", words.Short(v.key.Key)))
+	}
+}
+
+// mayHaveWrongVelocity is for a game whose snapshots are often wrong. This one may be wrong in what the recording does not have.
+func (v *verdict) mayHaveWrongVelocity() bool {
+	return v.whole.WrongSnapshots && !(v.e.parting.Value.pure && v.whole.LonePartings)
+}
+
+func (v *verdict) doubtVelocity() {
+	v.doubt(Movement, mendSnapshots)
+	v.doubtOthers()
+}
+
+// followsBadReplay reports whether what is wrong may all come from an earlier replay. That spoils the
+// velocity too, and so every later step. Only a step that started alike on both sides shows another fault.
+func (v *verdict) followsBadReplay() bool {
+	spoilt := v.e.parting.Set && !v.e.parting.Value.clean || !v.e.parting.Set && v.e.replayWasRight()
+	return spoilt && (v.e.afterBadReplay || v.whole.BadReplays && !v.whole.LonePartings)
+}
+
+func (v *verdict) doubtReplay() {
+	e := v.e
+	v.doubtOthers()
+	switch {
+	case e.parting.Set:
+		v.doubt(Movement, recordReplays)
+	case e.closeness > alone || e.size == 0:
+		v.doubt(Contact, recordReplays)
+	case !e.snapshotOff.Set:
+		v.doubt(Snapshot, recordSnapshots)
+	case !v.whole.BadReplays || !e.replayOff.Set || e.replayWasRight():
+		v.doubt(Snapshot, recordReplays)
+	}
+}
+
+func (v *verdict) hasOtherStep() bool {
+	p := &v.e.parting.Value
+	if !v.e.parting.Set {
+		return false
+	}
+	v.at, v.Where, v.apart = p.at, p.where, p.apart
+	var keys []keyAt
+	for _, d := range p.state {
+		keys = append(keys, keyAt{d, p.at, p.input})
+	}
+	v.blameKey(keys, v.whole.State)
+	return true
+}
+
+// doubtMovement lets it be shown only where steps that start alike keep ending apart, far from everyone and with the same controls.
+func (v *verdict) doubtMovement() {
+	e := v.e
+	v.doubtOthers()
+	switch {
+	case !e.hasControls:
+		v.doubt(InputLate, recordControls)
+	case e.carriedBy != "" && !v.keyMatters() || e.parting.Value.sudden && !v.keyMatters():
+		v.doubt(Pushed, recordOutside)
+	case e.size == 0:
+		v.doubt(Contact, recordSnapshots)
+	case !v.whole.LonePartings && !v.keyMatters() || !v.isUsual():
+		v.doubt(Pushed, recordOutside)
+		v.doubt(Contact, recordReplays)
+	case v.whole.BadReplays && !e.parting.Value.clean:
+		v.doubt(Reconcile, recordReplays)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
 	"github.com/hindsight/hindsight/record/internal/histogram"
 	"github.com/hindsight/hindsight/record/internal/match"
@@ -47,7 +48,8 @@ func (m *Meter) watchDrift() {
 	if !now.Own.ID.IsZero() && (!d.last.Set || (now.T-d.last.Value).Abs() >= driftInterval) && len(d.waiting) < maxHeldFrames {
 		d.waiting, d.last = append(d.waiting, driftSample{now.T, m.match.Truth.Newest(), now.Own}), record.Some(now.T)
 	}
-	around := min(m.match.TickRate, truth.SearchTicks)
+	// The player is drawn ahead of the server by the way up or, if not predicted after all, behind it by the way down and the interpolation.
+	around := min(m.match.TickRate+m.match.InterpTicks.Value, float64(truth.SearchTicks*m.match.UsualTick))
 	for len(d.waiting) > 0 && m.match.Truth.Newest() >= d.waiting[0].tick+around {
 		m.lookAt(d.waiting[0], around)
 		d.waiting = d.waiting[1:]
@@ -92,5 +94,8 @@ func (m *Meter) driftFindings() []diagnoser.Finding {
 	}
 	text := fmt.Sprintf("the player is drawn far from anywhere that the server had it around that time, typically %s off, in %.0f%% of the frames",
 		words.Distance(typical.P50, m.match.Units), 100*float64(d.far)/float64(d.looked))
-	return []diagnoser.Finding{{Client: m.client.ID, Kind: "drift", Text: text, From: d.from, To: d.to, Sequel: []string{driftAdvice}}}
+	return []diagnoser.Finding{{
+		Client: m.client.ID, Kind: "drift", Text: text, From: d.from, To: d.to, Sequel: []string{driftAdvice},
+		Harm: float64(d.far) * driftInterval.Seconds(), Certainty: incident.Certainty{Proof: incident.Shown},
+	}}
 }

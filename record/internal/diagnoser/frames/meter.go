@@ -133,7 +133,7 @@ func drawsWithoutBuffer(frame record.Extra) bool {
 // ranOut reports whether a frame had no snapshot ahead to draw toward. A client
 // that adapts its delay sits under one tick, but it keeps moving.
 func (m *Meter) ranOut(f *heldFrame) bool {
-	stalled := f.Buffer.Value < 1 && f.drawn == m.lastDrawn
+	stalled := f.Buffer.Value < m.match.UsualTick && f.drawn == m.lastDrawn
 	return f.Buffered && (f.Buffer.Value <= truth.SameTick || stalled)
 }
 
@@ -158,7 +158,7 @@ func (m *Meter) release(all bool) {
 		}
 		if f.Buffer.Set {
 			m.Depths.Add(f.Buffer.Value)
-			m.starved.add(f.T, m.ranOut(f) && m.match.InterpTicks.Or(2) >= 2)
+			m.starved.add(f.T, m.ranOut(f) && m.match.InterpTicks.Or(math.Inf(1)) >= 2*m.match.UsualTick)
 		}
 		m.each(f.Stats)
 		m.spare, m.lastDrawn = f.poses, f.drawn

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
 )
 
@@ -69,7 +70,10 @@ func (s starvation) findings(client record.ID) (found []diagnoser.Finding) {
 		}
 		from, to := st.from.Round(time.Second).Seconds(), st.to.Round(time.Second).Seconds()
 		text := fmt.Sprintf("the buffer of snapshots ran out from %.0f s to %.0f s", from, to)
-		found = append(found, diagnoser.Finding{Client: client, Kind: "buffer", Text: text, From: st.from, To: st.to, Sequel: []string{bufferAdvice}})
+		found = append(found, diagnoser.Finding{
+			Client: client, Kind: "buffer", Text: text, From: st.from, To: st.to, Sequel: []string{bufferAdvice},
+			Certainty: incident.Certainty{Proof: incident.Shown},
+		})
 	}
 	return found
 }

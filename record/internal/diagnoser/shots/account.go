@@ -1,12 +1,14 @@
 package shots
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
 
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/words"
 )
 
@@ -24,7 +26,7 @@ func (s *Shot) Facts() []Fact {
 	add(s.Fired.Set, "Fired", func() string {
 		text := "at " + words.Clock(s.Fired.Value)
 		if s.DrawnTick.Set {
-			text += ", drawing tick " + words.Ticks(s.DrawnTick.Value)
+			text += s.sayf(", drawing tick %s", words.Ticks(s.DrawnTick.Value))
 		}
 		if s.ClaimedTick.Set {
 			text += ", claiming " + words.Ticks(s.ClaimedTick.Value)
@@ -32,7 +34,7 @@ func (s *Shot) Facts() []Fact {
 		return text
 	})
 	add(s.Judged.Set, "Judged", func() string {
-		text := fmt.Sprintf("at %s, on tick %.0f", words.Clock(s.Judged.Value), s.JudgedTick.Value)
+		text := s.sayf("at %s, on tick %.0f", words.Clock(s.Judged.Value), s.JudgedTick.Value)
 		if s.UsedTick.Set {
 			text += ", rewinding to " + words.Ticks(s.UsedTick.Value)
 		}
@@ -46,6 +48,10 @@ func (s *Shot) Facts() []Fact {
 	add(s.AgeParts != nil, "Made of", s.agePartsText)
 	add(s.WithoutRewind != "", "No rewind", func() string { return "it would have " + s.withoutRewind() })
 	add(s.cover != "", "Cover", func() string { return "on their own screen the victim was already behind " + s.cover + " (derived)" })
+	add(s.Legs != nil, "Legs", s.legsText)
+	add(s.Also != "", "Also", func() string {
+		return "it would not have been disputed without " + words.List(strings.Fields(string(s.Also)))
+	})
 	return facts
 }
 
@@ -77,7 +83,22 @@ func (s *Step) Note() string {
 	case s.isPresent:
 		return "the present"
 	}
-	return words.AheadOrBehind(s.ahead.Value)
+	return aheadOrBehind(s.ahead.Value, s.tickless)
+}
+
+func aheadOrBehind(offset float64, tickless bool) string {
+	if tickless {
+		return strings.Replace(words.AheadOrBehind(offset), "ticks", "ms", 1)
+	}
+	return words.AheadOrBehind(offset)
+}
+
+func (s *Shot) legsText() string {
+	var legs []string
+	for _, leg := range s.Legs {
+		legs = append(legs, fmt.Sprintf("%d: %s on screen, %s on the server", leg.Number, cmp.Or(leg.OnScreen, None), words.Short(string(leg.Verdict))))
+	}
+	return strings.Join(legs, "; ")
 }
 
 // Walk returns the steps as a table with a heading and a row for the start:
@@ -128,6 +149,9 @@ func (s *Shot) Title(withPellet bool) string {
 	if s.Pellet.Set && withPellet {
 		notes = append(notes, fmt.Sprint("pellet ", s.Pellet.Value))
 	}
+	if s.Legs != nil && withPellet {
+		notes = append(notes, fmt.Sprint("leg ", s.Leg.Value))
+	}
 	title := fmt.Sprintf("Shot %s of client %s", words.Short(s.ID.String()), words.Short(s.Client.String()))
 	if notes != nil {
 		title += " (" + strings.Join(notes, ", ") + ")"
@@ -137,7 +161,7 @@ func (s *Shot) Title(withPellet bool) string {
 
 // Standing is the cause with its detail, marked if the shot is disputed.
 func (s *Shot) Standing() string {
-	text := string(s.Cause)
+	text := only(s.Proof == incident.Likely, "may be ") + string(s.Cause)
 	if s.Detail != "" {
 		text += ", " + string(s.Detail)
 	}
@@ -150,14 +174,15 @@ func (s *Shot) Standing() string {
 // Account returns everything about the shot as plain text, safe to print.
 func (s *Shot) Account() string {
 	var b strings.Builder
-	standing := "cause: " + string(s.Cause)
+	standing := string(s.Cause)
 	if s.Detail != "" {
 		standing += ", " + string(s.Detail)
 	}
+	standing = s.Label(standing)
 	if s.Disputed.Value {
 		standing = "disputed, " + standing
 	}
-	fmt.Fprintf(&b, "%s: %s (%s)\n\n%s\n\n", s.Title(true), words.Short(string(s.Verdict)), standing, words.Lead(s.Headline(), s.Advice(), s.Explanation))
+	fmt.Fprintf(&b, "%s: %s (%s)\n\n%s\n\n", s.Title(true), words.Short(string(s.Verdict)), standing, words.Lead(s.Headline(), s.Advice(), s.Qualify(s.Explanation)))
 
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, f := range s.Facts() {

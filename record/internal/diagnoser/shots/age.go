@@ -8,23 +8,38 @@ import (
 	"github.com/hindsight/hindsight/record/internal/world"
 )
 
-// atTheLimit is how near to the rewind limit, in ticks, a rewind must be for the limit to be its reason.
-const atTheLimit = 0.5
+// limitsStart returns the tick from which the server counts its rewind limit: that of the verdict or, as in
+// some engines, the newest that it had recorded. It reports false if the tick used is at the limit by neither.
+func (d *diagnosis) limitsStart() (start float64, atTheLimit bool) {
+	within := max(0.5, d.setup.SameTick)
+	for _, start := range []float64{d.judgedAt, d.judged.NewestTick} {
+		if math.Abs(start-d.usedAt-d.setup.MaxRewindTicks.Value) <= within {
+			return start, true
+		}
+	}
+	return d.judgedAt, false
+}
+
+// neverRewinds reports whether the game says that it does not rewind, and the verdict bears that out.
+func (d *diagnosis) neverRewinds() bool {
+	return d.setup.MaxRewindTicks == record.Some(0.0) && !(d.judgedAt-d.usedAt > 2*d.setup.UsualTick)
+}
 
 // clamped reports whether the claim was past the limit and the server rewound only that far.
-func (s *Shot) clamped() bool {
-	limit := s.setup.MaxRewindTicks
-	if !limit.Set || !s.Age.Set || !s.UsedAge.Set {
+func (d *diagnosis) clamped() bool {
+	limit := d.setup.MaxRewindTicks
+	if !limit.Set || !d.Age.Set || !d.UsedAge.Set {
 		return false
 	}
-	return s.Age.Value > limit.Value && s.UsedAge.Value < s.Age.Value && math.Abs(s.UsedAge.Value-limit.Value) <= atTheLimit
+	start, atTheLimit := d.limitsStart()
+	return atTheLimit && start-d.claimedAt > limit.Value && d.usedAt > d.claimedAt
 }
 
 // findClamp corrects the tick used for a server that records the tick that it
 // was asked for, although its history ends at the limit and it tested the pose there.
 func (d *ray) findClamp() {
 	limit, tested := d.setup.MaxRewindTicks, d.server.target.Body
-	if !limit.Set || tested == nil || !(d.judgedAt-d.usedAt > limit.Value) {
+	if !limit.Set || tested == nil || d.clamped() || d.neverRewinds() || !(d.judgedAt-d.usedAt > limit.Value) {
 		return
 	}
 	asked, oldest := d.truthAt(d.usedAt), d.truthAt(d.judgedAt-limit.Value)
@@ -80,9 +95,9 @@ func (d *diagnosis) splitAge() (wayUp record.Opt[float64]) {
 	}
 	// A time of arrival outside the shot's flight is on some other clock.
 	wait := float64((d.judged.T - d.judged.Received.Value).Seconds() * rate)
-	if d.judged.Received.Set && wait >= 0 && wait <= judged-fired+1 {
+	if d.judged.Received.Set && wait >= 0 && wait <= judged-fired+d.setup.UsualTick {
 		part("delay up", judged-fired-wait)
-		part("waiting for a tick", wait)
+		part(d.setup.Say("waiting for a tick"), wait)
 		return record.Some(judged - fired - wait)
 	}
 	part("delay up", judged-fired)

@@ -64,7 +64,7 @@ func (d *ray) cancelTicks() {
 	d.swaps[larger], d.swaps[smaller] = both, swap{}
 	d.Steps[smaller].Undone = true
 	rest := &d.Steps[larger]
-	rest.offsets = offsetsOf(claimed + rewound)
+	rest.offsets = d.offsetsOf(claimed + rewound)
 	rest.moved = both.from.Distance(both.to)
 	rest.Undone = rest.offsets == nil
 }
@@ -81,7 +81,7 @@ func (d *ray) cancelShifts(set uint, shifts []geom.Vec) {
 		sum = sum.Add(shifts[i])
 		longest = max(longest, shifts[i].Len())
 	}
-	if sum.Len() > leftover*longest {
+	if sum.Len() > max(leftover*longest, d.rounding) {
 		return
 	}
 	for rest := set; rest != 0; rest &= rest - 1 {
@@ -89,17 +89,18 @@ func (d *ray) cancelShifts(set uint, shifts []geom.Vec) {
 	}
 }
 
-// replay takes the steps again and calls visit with the contact before and after each. It leaves out those that are undone.
-func (d *ray) replay(visit func(s *Step, before, after *probe.Contact, pose world.Pose)) {
+// replay takes the steps again and calls visit with the contact before and after each. It leaves out those that are undone,
+// and one more unless that is nil.
+func (d *ray) replay(left *Step, visit func(s *Step, before, after *probe.Contact, pose world.Pose)) {
 	pose, before := d.screen.target.Body.Pose(), d.screen.target
 	for i := range d.Steps {
 		s, sweep := &d.Steps[i], &d.screen.sweep
 		switch {
-		case s.Undone:
+		case s.Undone || s == left:
 			continue
 		case s.Cause == Ray:
 			sweep = &d.server.sweep
-		case s.Cause == Hitbox:
+		case s.Cause == Hitbox && left == nil:
 			pose = d.swaps[i].to.PlacedAs(world.Pose{Root: pose.Root})
 		default:
 			pose = pose.Carried(d.swaps[i].from, d.swaps[i].to)
@@ -127,7 +128,7 @@ func (d *ray) decisiveStep() (best *Step, furthest float64) {
 	if d.screen.result.Hit(d.Target) != nil {
 		toward = 1
 	}
-	d.replay(func(s *Step, before, after *probe.Contact, _ world.Pose) {
+	d.replay(nil, func(s *Step, before, after *probe.Contact, _ world.Pose) {
 		if change := toward * (after.Least - before.Least); change > furthest {
 			best, furthest = s, change
 		}
@@ -150,7 +151,7 @@ func (d *ray) onlyPartDiffers() bool {
 // lastStepToPart returns the last step that turns the outcome into a hit on the verdict's part, or nil.
 func (d *ray) lastStepToPart() (last *Step) {
 	was := false
-	d.replay(func(s *Step, _, after *probe.Contact, pose world.Pose) {
+	d.replay(nil, func(s *Step, _, after *probe.Contact, pose world.Pose) {
 		is := d.givesVerdict(s, after, pose)
 		if is && !was {
 			last = s
@@ -175,7 +176,7 @@ func (d *ray) givesVerdict(s *Step, c *probe.Contact, pose world.Pose) bool {
 
 // stepsReachVerdict is for a verdict without its poses: it reports whether the truth alone accounts for it.
 func (d *ray) stepsReachVerdict() (reached bool) {
-	d.replay(func(s *Step, _, after *probe.Contact, pose world.Pose) {
+	d.replay(nil, func(s *Step, _, after *probe.Contact, pose world.Pose) {
 		reached = d.givesVerdict(s, after, pose)
 	})
 	return reached

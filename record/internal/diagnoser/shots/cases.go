@@ -14,6 +14,8 @@ type cases struct {
 	// measured counts the shots that could show it, and the other two how many pellets and trigger pulls that is.
 	measured, pellets, pulls int
 	disputes                 int // that it caused
+	// unlikePresent counts those whose verdict the present poses would not give, and presentHits the hits that they would.
+	unlikePresent, presentHits int
 
 	count       int   // of the shots that show it
 	faultyPulls []int // the first few trigger pulls of those
@@ -50,7 +52,7 @@ func (c *cases) addFaulty(p *pattern, s *Shot, b *budget) {
 	if step := s.step(p.cause); step != nil {
 		c.present += oneIf(step.isPresent)
 		c.timed += oneIf(step.offsets != nil)
-		c.offsets.add(step.offsets)
+		c.offsets.add(step.offsets, s.setup.UsualTick)
 	}
 }
 
@@ -75,6 +77,8 @@ func (c *cases) merge(other *cases) {
 	c.pellets += other.pellets
 	c.pulls += other.pulls
 	c.disputes += other.disputes
+	c.unlikePresent += other.unlikePresent
+	c.presentHits += other.presentHits
 	if other.count == 0 {
 		return
 	}
@@ -110,12 +114,13 @@ type offsetCounts map[float64]int
 
 func hundredths(ticks float64) float64 { return math.Round(100 * ticks) }
 
-func (o offsetCounts) add(offsets []float64) {
+func (o offsetCounts) add(offsets []float64, usualTick float64) {
 	if len(offsets) > 1 {
 		offsets = slices.Sorted(slices.Values(offsets))
 	}
 	counted := math.Inf(-1) // so that a shot counts once where two of its offsets are close
 	for _, offset := range offsets {
+		offset /= usualTick
 		from, to := max(counted, hundredths(offset-sameOffset)), hundredths(offset+sameOffset)+1
 		if from < to {
 			o[from]++
@@ -127,13 +132,14 @@ func (o offsetCounts) add(offsets []float64) {
 
 // near counts the faulty shots that have an offset. Once those are only a sample, it goes by the nearest hundredth of a tick.
 func (c *cases) near(cause incident.Cause, offset float64) (count int) {
+	usualTick := c.first.setup.UsualTick
 	if c.withFault.thinned == 0 {
 		return len(filter(c.withFault.shots, func(s *Shot) bool {
-			return slices.ContainsFunc(s.step(cause).offsets, func(o float64) bool { return math.Abs(o-offset) <= sameOffset })
+			return slices.ContainsFunc(s.step(cause).offsets, func(o float64) bool { return math.Abs(o-offset) <= sameOffset*usualTick })
 		}))
 	}
 	for from, change := range c.offsets {
-		count += change * oneIf(from <= hundredths(offset))
+		count += change * oneIf(from <= hundredths(offset/usualTick))
 	}
 	return count
 }

@@ -29,6 +29,8 @@ const (
 	Flight      incident.Cause = "flight"
 	Blast       incident.Cause = "blast"
 	Unpredicted incident.Cause = "unpredicted"
+	NoRewind    incident.Cause = "no_rewind"
+	Effect      incident.Cause = "effect"
 )
 
 // Their details.
@@ -42,6 +44,13 @@ const (
 	Tunnelled    incident.Detail = "tunnelled"
 	SameShot     incident.Detail = "same_shot"
 	ShooterDead  incident.Detail = "shooter_dead"
+	ShooterTime  incident.Detail = "shooter_time"
+	Offset       incident.Detail = "offset"
+	OtherWeapon  incident.Detail = "weapon"
+	AsSent       incident.Detail = "sent"
+	OneAxis      incident.Detail = "axis"
+	InThePresent incident.Detail = "present"
+	NotSent      incident.Detail = "not_sent"
 )
 
 // cause is all that is known of one, but for the rules that give it.
@@ -80,7 +89,12 @@ var causes = []cause{{
 	headline: "The server refused the shot, and gave no reason.",
 	story:    (*Shot).ruleStory,
 	advice:   "The client fired when the server's rules said that it could not. Look at how the client predicts that rule.",
-	finding:  &pattern{rank: 19, share: rareShare, text: "the server refused by a rule of the game"},
+	details: []incident.DetailEntry{{
+		Detail:  InThePresent,
+		Meaning: "The target was within reach as drawn, and out of reach in the present.",
+		Advice:  "Look at the server's check of reach: it must use the rewound poses, as the hit test does.",
+	}},
+	finding: &pattern{rank: 19, share: rareShare, text: "the server refused by a rule of the game"},
 }, {
 	name:     Unanswered,
 	meaning:  "The server never judged it, although its ticks go on for a second after the shot, or after a projectile's impact.",
@@ -113,6 +127,10 @@ var causes = []cause{{
 		Detail:  InAnimation,
 		Meaning: "The root is drawn where it should be, and the parts are not.",
 		Advice:  "Look at how the client animates others: the bones must be posed for the tick drawn, from the same state as on the server.",
+	}, {
+		Detail:  Offset,
+		Meaning: "The two sides keep the entity a constant distance apart, in the world or in another entity's frame.",
+		Advice:  "Look at what each side attaches the entity to, and at its origin: feet or centre, a seat or its vehicle.",
 	}},
 	checks:  "the client's drawing",
 	finding: &pattern{rank: 1, share: usualShare, measure: byDistance, text: "the drawn pose"},
@@ -122,8 +140,13 @@ var causes = []cause{{
 	headline: anotherMoment,
 	story:    testedWhere("The shot carried the wrong time, so the server"),
 	advice:   "Look at where the shot gets its tick: it should be the fractional render tick of the frame on screen.",
-	checks:   "the shot's time",
-	finding:  &pattern{rank: 2, share: usualShare, measure: byTicks, text: "the tick claimed"},
+	details: []incident.DetailEntry{{
+		Detail:  AsSent,
+		Meaning: "The claim that the server received is not the shot's own, and the server obeyed it.",
+		Advice:  "Look at the settings that change the claim on its way: a delay that the client or the server adds, or leaves out.",
+	}},
+	checks:  "the shot's time",
+	finding: &pattern{rank: 2, share: usualShare, measure: byTicks, text: "the tick claimed"},
 }, {
 	name:     RewindTime,
 	meaning:  "The server used another tick than the one claimed.",
@@ -150,6 +173,10 @@ var causes = []cause{{
 		Detail:  InAnimation,
 		Meaning: "The root was rewound, and the parts were not.",
 		Advice:  "Look at what the history stores: the root is rewound, but the bones or the animation's state are not.",
+	}, {
+		Detail:  OneAxis,
+		Meaning: "Only some axes were rewound.",
+		Advice:  "Look at which fields the history stores: one coordinate of the position is read from the present.",
 	}},
 	checks:  "the stored history",
 	finding: &pattern{rank: 5, share: usualShare, measure: byDistance, text: "the rewound pose"},
@@ -168,6 +195,10 @@ var causes = []cause{{
 		Detail:  SameShot,
 		Meaning: "An earlier pellet of this shot, or this projectile itself, had killed it.",
 		Advice:  "There is nothing to mend: this shot had already killed the target.",
+	}, {
+		Detail:  NotSent,
+		Meaning: "It was in play on the server, and missing from this client's snapshots.",
+		Advice:  "Look at what the server leaves out of a snapshot: culling by distance or sight, or a limit on its size.",
 	}},
 	finding: &pattern{rank: 14, share: usualShare, text: "the target was absent or ignored on one side"},
 }, {
@@ -190,6 +221,18 @@ var causes = []cause{{
 		Detail:  AimTime,
 		Meaning: "The server's direction is that of the camera at another moment, within 250 ms.",
 		Advice:  "Look at when the server reads the aim: it should use the angles sent with the shot, not those at the start or the end of the tick.",
+	}, {
+		Detail:  ShooterTime,
+		Meaning: "The server fired from where the shooter was at another moment, and the prediction was right.",
+		Advice:  "Look at when the server fires: at the input's own step, from the position that the client had then, and not when the input arrives.",
+	}, {
+		Detail:  Offset,
+		Meaning: "The origins are apart although both sides have the shooter in one place, as an eye and a muzzle are.",
+		Advice:  "Look at where each side starts the ray: both must use the eye, or both the muzzle.",
+	}, {
+		Detail:  OtherWeapon,
+		Meaning: "The two sides fired different weapons under one number. This overrules any other cause but duplicate.",
+		Advice:  "Look at how the client predicts a change of weapon, and at which weapon the server has when the shot arrives.",
 	}},
 	checks:  "the aim",
 	finding: &pattern{rank: 7, share: usualShare, measure: byDistance, flights: &otherLaunch},
@@ -221,6 +264,11 @@ var causes = []cause{{
 		Meaning:  "A projectile crossed the target between two points of its path that both miss.",
 		Headline: "The projectile jumped over the target between two of the server's steps.",
 		Advice:   "Look at how the server tests a projectile: sweep each step from one point to the next, in place of testing the points alone.",
+	}, {
+		Detail:   InThePresent,
+		Meaning:  "The verdict is a hit that the rewound poses do not give, and the present ones do.",
+		Headline: "The server tested the present, although it had rewound the target.",
+		Advice:   "Look at what the server's ray test reads: a physics engine may keep the present poses until it is told to sync after the rewind.",
 	}},
 	finding: &pattern{rank: 11, onceIsEnough: true, measure: byConsistency, text: "the verdict contradicts the server's own ray and poses"},
 }, {
@@ -270,9 +318,23 @@ var causes = []cause{{
 	finding:  &pattern{rank: 10, share: usualShare, measure: byDistance, flights: &otherBlast},
 }, {
 	name:     Unpredicted,
-	meaning:  "It is a projectile of a client that writes no impacts. It is not disputed.",
+	meaning:  "Only the server has the shot or its deciding leg, or it is a projectile of a client that writes no impacts. It is not disputed.",
+	story:    (*Shot).unpredictedStory,
 	headline: "This client does not predict its projectiles, so there is no screen to compare with.",
 	advice:   "There is nothing to mend, unless players should not have to lead by their latency: then predict projectiles, and write their impacts.",
+}, {
+	name:    NoRewind,
+	meaning: "The session's max_rewind_ticks is 0, and the target had moved on.",
+	story:   (*Shot).noRewindStory,
+	advice:  "There is nothing to mend, unless players should not have to lead their targets: replay whatif --as-claimed shows what a rewind would change.",
+	checks:  "the lack of a rewind",
+	finding: &pattern{rank: 21, share: usualShare, measure: byTicks, byDesign: true},
+}, {
+	name:    Effect,
+	meaning: "Both sides have the same hit, and differ in a key of its effect.",
+	story:   (*Shot).effectStory,
+	advice:  "Look at what the effect is worked out from, such as the target's facing or its distance: that must be rewound with the pose, and be the same on both sides.",
+	finding: &pattern{rank: 20, text: "the same hit had another effect"},
 }}
 
 // Causes is the table as every kind of incident has it.

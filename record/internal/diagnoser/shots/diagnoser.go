@@ -24,20 +24,21 @@ func Start(p *diagnoser.Pass) { Options{}.Start(p) }
 
 // Start begins a pass.
 func (o Options) Start(p *diagnoser.Pass) {
-	r := &run{Options: o, match: p.Match, results: map[*match.Shot]*result{}, weapons: map[string]*weapon{}}
+	r := &run{Options: o, match: p.Match, results: map[*match.Shot]*result{}, weapons: map[string]*weapon{}, namings: map[naming]int{}}
 	if o.Policy != nil {
 		r.scaledScenery = probe.NewScenery(p.Fixed.Scaled(o.Policy.HitboxScale.Or(1)))
 	}
 	p.On.Settled.Add(func(s *match.Shot) {
 		if r.wants(s) {
 			r.update(s)
+			r.noteNaming(s)
 		}
 	})
 	p.On.Retired.Add(func(s *match.Shot) {
-		if r.wants(s) {
-			p.Report(r.current(s).Incident())
-			delete(r.results, s)
+		if r.wants(s) && s.Head == nil {
+			p.Report(r.row(s).Incident())
 		}
+		delete(r.results, s)
 	})
 	p.Held = r.held
 	p.NewFinder = newFinder
@@ -50,6 +51,8 @@ type run struct {
 	results       map[*match.Shot]*result // of the shots that have not been retired
 	weapons       map[string]*weapon
 	scaledScenery *probe.Scenery // under the Policy
+	habit         limitHabit
+	namings       map[naming]int // the trigger pulls with each pair of names
 	scratch       ray            // the one in progress, whose memory the next reuses
 }
 
@@ -61,6 +64,9 @@ type result struct {
 	withoutLevel *Shot
 	// revision and verdicts are those of the evidence that it was made from.
 	revision, verdicts int
+	// beam is the row of a shot with several legs, and beamOf the diagnoses that it was made from.
+	beam   *Shot
+	beamOf []*Shot
 }
 
 func (r *run) wants(s *match.Shot) bool { return r.Only == nil || r.Only(s.Shot) }
@@ -68,8 +74,8 @@ func (r *run) wants(s *match.Shot) bool { return r.Only == nil || r.Only(s.Shot)
 func (r *run) held() []*incident.Incident {
 	var shots []*Shot
 	for s := range r.match.Shots() {
-		if r.wants(s) {
-			shots = append(shots, r.current(s))
+		if r.wants(s) && s.Head == nil {
+			shots = append(shots, r.row(s))
 		}
 	}
 	slices.SortStableFunc(shots, byOrder)
@@ -109,7 +115,11 @@ func (r *run) current(s *match.Shot) *Shot {
 			last.withoutLevel.markDuplicate(s)
 		}
 	}
-	if last.shot.Cause == Unpredicted && r.match.Clients[s.Client].WritesImpacts {
+	if last.shot.Detail != OtherWeapon && r.firedAnotherWeapon(s, last.shot) {
+		last.shot = last.shot.revised()
+		last.shot.markOtherWeapon(s.Trigger, r.namesEverAgree())
+	}
+	if last.shot.Cause == Unpredicted && s.HasShot && r.match.Clients[s.Client].WritesImpacts {
 		last.shot = last.shot.revised()
 		last.shot.markImpactMissing()
 	}
@@ -131,6 +141,8 @@ func (r *run) diagnose(s *match.Shot, useLevel bool) *Shot {
 		d.markDuplicate(s)
 	}
 	if r.Policy != nil && s.Judged != nil && !s.Flies {
+		r.habit.learn(&r.scratch)
+		r.scratch.limitHabit = r.habit
 		d.WhatIf = r.scratch.rejudge(r.Policy, r.scaledScenery)
 	}
 	return d.Shot
@@ -138,7 +150,7 @@ func (r *run) diagnose(s *match.Shot, useLevel bool) *Shot {
 
 // markDuplicate overrules any other cause, for a shot with several verdicts.
 func (s *Shot) markDuplicate(evidence *match.Shot) {
-	s.Cause, s.Detail, s.unavoidable = Duplicate, "", false
+	s.Cause, s.Detail, s.unavoidable, s.Certainty = Duplicate, "", false, incident.Certainty{Proof: incident.Shown}
 	if evidence.Conflict && s.Disputed.Set { // the screen cannot agree with both
 		s.Disputed.Value = true
 	}
@@ -147,6 +159,6 @@ func (s *Shot) markDuplicate(evidence *match.Shot) {
 
 // markImpactMissing is for a projectile that seemed unpredicted, once its client is known to write impacts.
 func (s *Shot) markImpactMissing() {
-	s.Cause, s.Disputed = NoEvidence, record.Opt[bool]{}
+	s.Cause, s.Disputed, s.Certainty = NoEvidence, record.Opt[bool]{}, incident.Certainty{}
 	s.Explanation = "On the server it was a " + s.Ruling().String() + ". " + noImpact
 }

@@ -50,7 +50,7 @@ func (r *run) begin(s *match.Shot) diagnosis {
 func (d *diagnosis) readShot() {
 	f := d.fired
 	d.Shooter, d.Weapon, d.Fired = f.Shooter, f.Details.Weapon, record.Some(f.T)
-	d.clientKnown = f.ClientKnown
+	d.clientKnown, d.Leg = f.ClientKnown, f.Details.Leg
 	d.ClaimedTick, d.claimedAt = d.readTick(f.RenderTick, f.Now)
 	if f.Screen != nil && d.Shooter.IsZero() {
 		d.Shooter = ownBody(&f.Screen.World, f.Origin)
@@ -63,8 +63,11 @@ func (d *diagnosis) readVerdict() {
 	d.Verdict, d.Reason, d.Hits = v.Outcome, v.Reason, v.Claim.Struck
 	d.Weapon, d.Judged = cmp.Or(d.Weapon, v.Details.Weapon), record.Some(v.T)
 	d.JudgedTick, d.judgedAt = d.readTick(float64(v.Tick), v.Now)
+	d.Leg = cmp.Or(d.Leg, v.Details.Leg)
 	if v.RewindTick.Set {
 		d.UsedTick, d.usedAt = d.readTick(v.RewindTick.Value, v.Now)
+	} else if d.neverRewinds() && !d.isRefused() {
+		d.UsedTick, d.usedAt = d.JudgedTick, d.judgedAt
 	}
 	if d.fired == nil && v.RenderTick.Set {
 		d.ClaimedTick, d.claimedAt = d.readTick(v.RenderTick.Value, v.Now)
@@ -165,19 +168,34 @@ func stateOf(b *world.Body) state {
 
 // changedMeanwhile reports whether the truth has the target die, spawn or change its state while the shot was on its way.
 func (d *diagnosis) changedMeanwhile() bool {
-	from, to := math.Floor(d.drawnAt), d.judgedAt+1
+	tick := d.setup.UsualTick
+	from, to := math.Floor(d.drawnAt), d.judgedAt+tick
 	if d.landed != nil {
 		to = max(to, d.landed.Now)
-		from = max(from, d.match.Truth.Oldest()+1)
+		from = max(from, d.match.Truth.Oldest()+tick)
 	}
-	first := d.truthAt(from - 1)
+	first := d.truthAt(from - tick)
 	was, _ := first.Around(d.Target)
-	for tick := from; first.Known() && tick <= min(to, from+truth.Ticks); tick++ {
-		m := d.truthAt(tick)
+	for recorded := range d.match.Truth.Recorded(from, to) {
+		m := d.truthAt(recorded)
 		is, _ := m.Around(d.Target)
-		if m.Known() && (stateOf(is) != stateOf(was) || is != nil && match.LivesDiffer(is.Life, was.Life)) {
+		if first.Known() && (stateOf(is) != stateOf(was) || is != nil && match.LivesDiffer(is.Life, was.Life)) {
 			return true
 		}
 	}
 	return false
+}
+
+// findRounding works out how far the target moves, around some ticks, in the least time that a tickless game can tell apart.
+func (d *diagnosis) findRounding(ticks ...float64) {
+	for _, tick := range ticks {
+		if !d.setup.Tickless {
+			return
+		}
+		before, after := d.truthAt(tick-d.setup.SameTick), d.truthAt(tick+d.setup.SameTick)
+		from, life, known := before.Pos(d.Target)
+		if to, laterLife, stillKnown := after.Pos(d.Target); known && stillKnown && life == laterLife {
+			d.rounding = max(d.rounding, float64(0.6*from.Dist(to))) // a little over half of two such times
+		}
+	}
 }

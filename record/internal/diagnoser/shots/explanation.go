@@ -23,6 +23,8 @@ func (d *diagnosis) explanation(a attack, why string) string {
 		return "Refused " + why + ". " + a.despiteRefusal()
 	}
 	switch onScreen, onServer := a.endings(); {
+	case d.Cause == Effect:
+		return fmt.Sprintf("On screen it %s, and the server agreed. %s", onScreen, why)
 	case onScreen != "" && onServer != "":
 		return fmt.Sprintf("On screen it %s, but on the server it %s. %s", onScreen, onServer, why)
 	case onScreen != "":
@@ -129,12 +131,17 @@ func (s *Shot) withoutRewind() string {
 // ageText is like "22.2 ticks (370 ms) old, against a limit of 18".
 func (s *Shot) ageText() string {
 	age, limit := words.Ticks(s.Age.Value), s.setup.MaxRewindTicks
+	if s.setup.Tickless && limit.Set {
+		return s.span(s.Age.Value) + " old, against a limit of " + s.span(limit.Value)
+	} else if s.setup.Tickless {
+		return s.span(s.Age.Value) + " old"
+	}
 	for digits := 2; limit.Set && s.Age.Value > limit.Value && digits < 15; digits++ { // enough to show that it is over
 		if shown, _ := strconv.ParseFloat(age, 64); shown <= limit.Value {
 			age = strconv.FormatFloat(s.Age.Value, 'f', digits, 64)
 		}
 	}
-	text := fmt.Sprintf("%s ticks (%.0f ms) old", age, 1000*s.Age.Value/s.setup.TickRate)
+	text := s.sayf("%s ticks (%.0f ms) old", age, 1000*s.Age.Value/s.setup.TickRate)
 	if limit.Set {
 		return fmt.Sprintf("%s, against a limit of %g", text, limit.Value)
 	}
@@ -144,7 +151,7 @@ func (s *Shot) ageText() string {
 func (s *Shot) agePartsText() string {
 	var parts []string
 	for _, p := range s.AgeParts {
-		parts = append(parts, words.Ticks(p.Ticks)+" "+p.Name)
+		parts = append(parts, words.Ticks(p.Ticks)+only(s.setup.Tickless, " ms")+" "+p.Name)
 	}
 	return words.List(parts)
 }
@@ -154,9 +161,9 @@ func (d *diagnosis) whyNoVerdict() string {
 	case d.inGap:
 		return "Its verdict may be among the events that the recording lost just after."
 	case d.match.Truth.Empty():
-		return "The recording has no ticks or verdicts: merge it with the server's to see how it was judged."
+		return d.setup.Say("The recording has no ticks or verdicts: merge it with the server's to see how it was judged.")
 	}
-	return "The server's ticks end less than a second later, so its verdict may just not have been recorded."
+	return d.setup.Say("The server's ticks end less than a second later, so its verdict may just not have been recorded.")
 }
 
 // whyTooOld completes "Refused ...", as do whyFuture and whyRefused.
@@ -178,26 +185,47 @@ func (d *diagnosis) whyFuture() string {
 	if !d.Age.Set {
 		return d.whyRefused()
 	}
-	return fmt.Sprintf("as from the future: it claimed tick %s when the server was at %.0f", words.Ticks(d.ClaimedTick.Value), d.JudgedTick.Value)
+	return d.sayf("as from the future: it claimed tick %s when the server was at %.0f", words.Ticks(d.ClaimedTick.Value), d.JudgedTick.Value)
 }
 
 func (d *diagnosis) whyRefused() string {
 	if d.Reason == "" {
 		return "with no reason recorded"
 	}
-	return `for the reason "` + words.Short(d.Reason) + `"`
+	why := `for the reason "` + words.Short(d.Reason) + `"`
+	if d.Detail == InThePresent {
+		why += ", when the target was within reach as drawn, and out of reach in the present"
+	}
+	return why
 }
 
 func (s *Shot) whyDuplicate(evidence *match.Shot) string {
-	return fmt.Sprintf("The server judged it %d times: first %s, at tick %.0f, and last %s.",
+	return s.sayf("The server judged it %d times: first %s, at tick %.0f, and last %s.",
 		evidence.Verdicts, words.Short(string(s.Verdict)), s.JudgedTick.Value, words.Short(string(evidence.LastOutcome)))
 }
 
-// span is like "2.0 ticks (33 ms)".
+// span is like "2.0 ticks (33 ms)" or, for a game without ticks, "33 ms".
 func (s *Shot) span(n float64) string {
+	if s.setup.Tickless {
+		return s.millis(math.Abs(n))
+	}
 	return words.Ticks(math.Abs(n)) + " ticks (" + s.millis(math.Abs(n)) + ")"
 }
 
+// sayf is Sprintf for a format that speaks of ticks.
+func (s *Shot) sayf(format string, args ...any) string {
+	return fmt.Sprintf(s.setup.Say(format), args...)
+}
+
+func (d *diagnosis) whyEffect() string { return fmt.Sprintf("But its %v.", d.effect) }
+
+func (d *diagnosis) whyOnlyJudged() string {
+	if d.Leg.Value > 0 {
+		return fmt.Sprintf("Only the server has leg %d of it, so the client did not predict that.", d.Leg.Value)
+	}
+	return "The client's frames are there, but it fired no such shot, so only the server has it."
+}
+
 func (s *Shot) millis(ticks float64) string {
-	return fmt.Sprintf("%.0f ms", 1000*ticks/s.setup.TickRate)
+	return s.sayf("%.0f ms", 1000*ticks/s.setup.TickRate)
 }

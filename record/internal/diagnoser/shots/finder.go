@@ -49,11 +49,36 @@ func (f *finder) Findings() (all []diagnoser.Finding) {
 
 func (p *pattern) finding(c *cases, weapon string, example *Shot) diagnoser.Finding {
 	f := diagnoser.Finding{
-		Client: example.Client, Kind: string(p.cause), Weapon: weapon, Detail: c.detail(), Cost: record.Some(c.disputes),
+		Client: example.Client, Kind: string(p.cause), Weapon: weapon, Detail: c.detail(), Cost: record.Some(c.disputes), Harm: float64(c.disputes),
 		From: c.first.Time(), To: c.last.Time(), Example: example.Incident(),
 	}
+	// A miss fits the present by chance, so only all of the verdicts together can show that the server tests it.
+	if p.measure == byConsistency && f.Detail == "" && min(c.count, c.presentHits) >= minShots && 10*c.unlikePresent <= c.count {
+		f.Detail = InThePresent
+	}
+	f.Field, _ = commonest(c.withFault.shots, func(s *Shot) string { return only(p.cause == Effect, s.Field) })
+	f.Certainty, f.ByDesign = p.certainty(c, f.Detail), p.byDesign
 	f.Text = p.describe(&f, c)
 	return f
+}
+
+// certainty is that of the surest shot that the fault decided. If it decided none, the fault
+// has still been measured, unless the measure cannot tell which side is wrong.
+func (p *pattern) certainty(c *cases, detail incident.Detail) incident.Certainty {
+	decided := c.causedByFault.shots
+	isShown := func(s *Shot) bool { return s.Proof == incident.Shown && (s.Detail == detail || detail == InThePresent) }
+	// A rival that shares one dispute with it is none for a fault that is measured in every shot.
+	hasOnlyRivals := func(s *Shot) bool { return p.isStep() && s.Next == mendOneAtATime }
+	i := slices.IndexFunc(decided, func(s *Shot) bool { return s.Proof == incident.Likely && s.Detail == detail })
+	switch {
+	case i >= 0 && !slices.ContainsFunc(decided, isShown) && !slices.ContainsFunc(decided, hasOnlyRivals):
+		return incident.Certainty{Proof: incident.Likely, Rivals: decided[i].Rivals, Next: decided[i].Next}
+	case detail == AsSent:
+		return incident.Certainty{Proof: incident.Likely, Next: eitherSetting}
+	case detail == Offset && p.cause == ClientView:
+		return incident.Certainty{Proof: incident.Likely, Next: eitherPlace}
+	}
+	return incident.Certainty{Proof: incident.Shown}
 }
 
 // faultyShots returns a sample of all clients' shots that show pattern i.
@@ -146,6 +171,8 @@ func (cc *clientCases) file(s *Shot, misfire bool) {
 			continue
 		}
 		c.measured++
+		c.unlikePresent += oneIf(s.fitsPresent == record.Some(false))
+		c.presentHits += oneIf(s.fitsPresent.Value && s.Verdict == record.Hit)
 		c.pellets += oneIf(s.Pellet.Set)
 		c.pulls += oneIf(counted>>i&1 == 0)
 		counted |= 1 << i

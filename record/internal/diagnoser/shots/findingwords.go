@@ -1,6 +1,7 @@
 package shots
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -22,6 +23,10 @@ func (p *pattern) describe(f *diagnoser.Finding, c *cases) string {
 	case p.cause == Rule:
 		reason, _ := commonest(c.withFault.shots, func(s *Shot) string { return s.Reason })
 		after = `, most often for the reason "` + words.Short(reason) + `"`
+	case p.cause == Effect:
+		after = ", most often in " + words.Short(f.Field)
+	case f.Detail == InThePresent:
+		after = ", and the verdicts fit the present poses"
 	case f.Detail == Tunnelled:
 		text = "a projectile passes through its target between two points of the server's path"
 	case f.Detail == FromInside:
@@ -43,7 +48,11 @@ func (p *pattern) describe(f *diagnoser.Finding, c *cases) string {
 }
 
 func (p *pattern) describeStep(detail incident.Detail, c *cases) (text string, count int) {
-	typical := middle(c.withFault.shots, p.amount)
+	measured := filter(c.withFault.shots, func(s *Shot) bool { return s.Detail != OtherWeapon })
+	if detail == OtherWeapon || measured == nil {
+		return "the server fired another weapon than the client", c.count
+	}
+	typical := middle(measured, p.amount)
 	if fault := p.faultOf(typical); fault != nil {
 		return fault.describe(typical), c.count
 	}
@@ -58,15 +67,26 @@ func (p *pattern) describeStep(detail incident.Detail, c *cases) (text string, c
 	case Ray:
 		return "the server tested another ray (typically " + typical.rayDifference() + rayReasons[detail] + ")", c.count
 	case Clamped:
-		limit := typical.setup.MaxRewindTicks.Value
-		return fmt.Sprintf("the rewind stopped at its limit of %g ticks (%s), typically %s short of the tick claimed,",
-			limit, typical.millis(limit), typical.span(step.offsets[0])), c.count
+		ticks := typical.setup.MaxRewindTicks.Value
+		limit := only(!typical.setup.Tickless, fmt.Sprintf("%g ticks (%s)", ticks, typical.millis(ticks)))
+		return typical.sayf("the rewind stopped at its limit of %s, typically %s short of the tick claimed,",
+			cmp.Or(limit, typical.millis(ticks)), typical.span(step.offsets[0])), c.count
+	case NoRewind:
+		lead := middle(measured, func(s *Shot) float64 { return s.step(NoRewind).moved })
+		return fmt.Sprintf("the server does not rewind, so a player must lead the target by typically %s, or %s,",
+			typical.span(step.offsets[0]), lead.dist(lead.step(NoRewind).moved)), c.count
 	}
 
-	subject := p.text
+	subject := typical.setup.Say(p.text)
 	switch detail {
 	case InAnimation:
 		subject = strings.Replace(subject, "pose", "animation", 1)
+	case AsSent:
+		subject = "the claim that the server receives"
+	case OneAxis:
+		return "the history is rewound on some axes only, which is typically " + typical.dist(step.moved) + " off,", c.count
+	case Offset:
+		return "the client and the server keep the target a constant " + typical.dist(step.moved) + " apart", c.count
 	case InSnapshot:
 		return "the snapshots that it draws from are off the truth, typically by " + typical.dist(step.moved) + ",", c.count
 	}
@@ -78,7 +98,7 @@ func (p *pattern) describeOffset(subject string, c *cases) (text string, count i
 	if present := filter(faulty, func(s *Shot) bool { return s.step(p.cause).isPresent }); most(c.present, c.count) && present != nil {
 		late := func(s *Shot) float64 { return s.DrawnAge.Value }
 		typical := middle(present, late)
-		return subject + " is the present, typically " + typical.span(late(typical)) + " after the tick drawn,", c.present
+		return subject + " is the present, typically " + typical.span(late(typical)) + typical.setup.Say(" after the tick drawn,"), c.present
 	}
 	timed := filter(faulty, func(s *Shot) bool { return s.step(p.cause).offsets != nil })
 	if !most(c.timed, c.count) || timed == nil {
@@ -124,5 +144,5 @@ func sequel(f *diagnoser.Finding, example *Shot, alike []diagnoser.Finding) (sen
 	if example.Pellet.Set {
 		what = fmt.Sprintf("pellet %d of %s", example.Pellet.Value, what)
 	}
-	return append(sentences, diagnoser.Open(what, example.Time()), entryOf(incident.Cause(f.Kind), f.Detail).Advice)
+	return append(sentences, diagnoser.Open(what, example.Time()), example.setup.Say(entryOf(incident.Cause(f.Kind), f.Detail).Advice))
 }

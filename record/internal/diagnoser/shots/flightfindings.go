@@ -28,7 +28,7 @@ var (
 		},
 	}
 	otherTiming = flightFault{
-		shows:  func(f *Flights) bool { return math.Abs(f.Lag.Value) >= leastLag && !f.otherSpeed },
+		shows:  func(f *Flights) bool { return f.late && !f.otherSpeed },
 		amount: func(f *Flights) float64 { return math.Abs(f.Lag.Value) },
 		describe: func(s *Shot) string {
 			lag := s.Flights.Lag.Value

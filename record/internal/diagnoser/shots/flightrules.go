@@ -19,8 +19,10 @@ var flightRules = []rule[*projectile]{
 	{TooOld, (*projectile).isTooOld, (*projectile).whyTooOld},
 	{Future, (*projectile).isFromTheFuture, (*projectile).whyFuture},
 	{Rule, (*projectile).isRefused, (*projectile).whyRefused},
+	{Unpredicted, (*projectile).isOnlyJudged, (*projectile).whyOnlyJudged},
 	{NoEvidence, func(p *projectile) bool { return p.fired == nil }, says[*projectile](noShotRecorded)},
 	{Unpredicted, func(p *projectile) bool { return p.landed == nil }, (*projectile).whyUnpredicted},
+	{Effect, (*projectile).hasOtherEffect, (*projectile).whyEffect},
 	{Agreed, (*projectile).isAgreed, (*projectile).agreement},
 
 	// From here on the shot is disputed.
@@ -30,9 +32,9 @@ var flightRules = []rule[*projectile]{
 	{Blocked, (*projectile).stoppedEarly, (*projectile).whyStopped},
 	{Blast, (*projectile).radiusDecides, (*projectile).whyBlast},
 	{Ray, (*projectile).hasOtherLaunch, (*projectile).whyLaunch},
-	{Flight, func(p *projectile) bool { return p.Flights.otherPath() }, (*projectile).whyPath},
+	{Flight, func(p *projectile) bool { return p.Flights.otherPath() && p.pathLeads() }, (*projectile).whyPath},
 
-	// From here on both flights follow one line.
+	// From here on both flights follow one line, or differ by less than their timing does.
 	{CatchUp, (*projectile).meetsOtherTicks, (*projectile).whyCatchUp},
 	{Hitbox, largestIs(Hitbox), (*projectile).whyHitbox},
 	{ClientView, largestIs(ClientView), (*projectile).whyPose},
@@ -141,18 +143,31 @@ func (p *projectile) radiusDecides() bool {
 
 // hasOtherLaunch also makes the launches the rays of the two tests, since they are what there is to see.
 func (p *projectile) hasOtherLaunch() bool {
-	if p.Flights.otherLaunch {
-		p.Seen.Ray, p.Tested.Ray = p.launches()
+	if !p.Flights.otherLaunch || !p.pathLeads() {
+		return false
 	}
-	return p.Flights.otherLaunch
+	p.Seen.Ray, p.Tested.Ray = p.launches()
+	return true
+}
+
+// pathLeads reports whether the two paths are further apart than any step moves the target. Another speed shows as another timing.
+func (p *projectile) pathLeads() bool {
+	return p.Flights.otherSpeed || p.endedShort() || !slices.ContainsFunc(p.Steps, func(s Step) bool { return s.moved > p.Flights.apart })
+}
+
+// endedShort reports whether one flight ended, on something else, well before the place where the other hit the target.
+// The two ends then say nothing of the timing.
+func (p *projectile) endedShort() bool {
+	first, second := p.inOrder()
+	return first.claim.Names(p.Target) == nil && second.End().Along-first.End().Along > p.same()+second.Stride()+p.size
 }
 
 func (p *projectile) meetsOtherTicks() bool {
 	timing := p.step(CatchUp)
-	if !significant(p.lag()) || timing != nil && !(timing.moved > p.same()) {
+	if largest := p.largestStep(); !p.significant(p.lag()) || timing != nil && (!(timing.moved > p.same()) || largest != nil && largest.moved > timing.moved) {
 		return false
 	}
-	p.unavoidable = math.Abs(p.Flights.Lag.Value) < leastLag
+	p.unavoidable = !p.Flights.late
 	return true
 }
 
@@ -187,7 +202,7 @@ func (p *projectile) closeness() float64 {
 }
 
 func (p *projectile) isWithinTolerance() bool {
-	return p.setup.Tolerance.Set && p.closeness() <= p.setup.Tolerance.Value
+	return (p.setup.Tolerance.Set || p.setup.Tickless) && p.closeness() <= p.slack(0)
 }
 
 func (p *projectile) isTooCloseToCall() bool {

@@ -70,12 +70,12 @@ func (p *projectile) poseOf(c *course) (b *world.Body, recorded bool) {
 // impactFrameShows reports whether a body in the frame of the impact can stand for a tick as it is.
 func (p *projectile) impactFrameShows(b *world.Body, tick float64) bool {
 	frame := p.landed.Screen
-	return frame == nil || b.Tick.Set || !significant(p.match.Clock.Place(frame.RenderTick, p.landed.Now)-tick)
+	return frame == nil || b.Tick.Set || !p.significant(p.match.Clock.Place(frame.RenderTick, p.landed.Now)-tick)
 }
 
 // viewErrorAt returns how far from the truth the target was drawn, in the frame nearest to a tick. A step seldom falls on a frame.
 func (p *projectile) viewErrorAt(tick float64) (off geom.Vec, known bool) {
-	nearest := 2.0 // ticks
+	nearest := 2 * p.setup.UsualTick
 	for _, g := range p.client().Frames {
 		drawnAt := p.match.Clock.Place(g.RenderTick, tick)
 		if g.T < p.fired.T || g.T > p.landed.T || !(math.Abs(drawnAt-tick) < nearest) {
@@ -127,7 +127,7 @@ func (p *projectile) walk() {
 		w.regauge(Ray, "launch and path tested", path)
 	case f.otherPath():
 		w.regauge(Flight, "path tested", path)
-	case p.seen.End().Pos.Dist(p.tested.End().Pos) > p.same():
+	case p.seen.End().Pos.Dist(p.tested.End().Pos) > p.same() && !p.endFollowsTiming():
 		w.regauge(Flight, "path tested", path).Remark = "the same line to another end"
 	default:
 		w.regauge(Flight, "path tested", path).Remark = "the same line"
@@ -149,6 +149,9 @@ func (p *projectile) walkPoses(w *walker) bool {
 	}
 
 	tested, recorded := p.poseOf(&p.tested)
+	if p.endFollowsTiming() {
+		w.gauge = p.gauge(&p.tested, p.blastOf(&p.seen))
+	}
 	var timing *Step
 	switch {
 	case then != nil && later != nil:
@@ -156,10 +159,10 @@ func (p *projectile) walkPoses(w *walker) bool {
 	case recorded:
 		timing = w.move(CatchUp, "pose at the server's tick", w.pose.PlacedAs(tested.Pose()))
 	default:
-		return !significant(p.lag())
+		return !p.significant(p.lag())
 	}
 	timing.Tick = number(&p.tested)
-	timing.setOffsets(offsetsOf(p.lag()))
+	timing.setOffsets(p.offsetsOf(p.lag()))
 
 	if recorded {
 		w.moveToTested(tested.Pose())
@@ -168,6 +171,14 @@ func (p *projectile) walkPoses(w *walker) bool {
 		}
 	}
 	return true
+}
+
+// endFollowsTiming reports whether two flights along one line ended in different places only because the target stood at another tick.
+// The step to the server's tick must then move the end too, or it would be measured against a burst that would never have been.
+func (p *projectile) endFollowsTiming() bool {
+	first, _ := p.inOrder()
+	f := p.Flights
+	return !f.otherLaunch && !f.otherPath() && p.significant(p.lag()) && first.claim.Names(p.Target) != nil
 }
 
 // lag is how many ticks later the server's targets stood than the client's, where the flights passed the target.

@@ -92,11 +92,11 @@ func (p *projectile) whyPose() string {
 	if p.Cause == ClientView {
 		who = "The client drew it"
 	}
-	return fmt.Sprintf("%s %s from where it really was at that tick.", who, p.dist(p.largestStep().moved))
+	return p.sayf("%s %s from where it really was at that tick.", who, p.dist(p.largestStep().moved))
 }
 
 func (p *projectile) whyRounding() string {
-	return fmt.Sprintf("The flights and the poses are the same, to within the %s that this engine loses to rounding.", p.dist(p.setup.Tolerance.Value))
+	return fmt.Sprintf("The flights and the poses are the same, to within the %s that this engine loses to rounding.", p.dist(p.slack(0)))
 }
 
 func (p *projectile) whyNoPose() string {
@@ -113,6 +113,8 @@ func (p *projectile) ending(c *course, t *Test) string {
 		return "hit " + namesOf(c.scene, c.claim.Struck)
 	case c.claim.Hit:
 		return "hit"
+	case p.claimsDiffer && p.isShielded(c, t):
+		return "did not hurt " + words.Name(t.Entity) + ", although its blast reached " + p.dist(t.Margin) + " in, so cover may have stopped that"
 	case t.Known() && !t.Hit() && p.claimsDiffer:
 		return "missed " + words.Name(t.Entity) + " by " + p.dist(t.Margin)
 	}
@@ -122,7 +124,7 @@ func (p *projectile) ending(c *course, t *Test) string {
 func (p *projectile) whyUnpredicted() string {
 	why := "This client does not predict its projectiles, so there is no screen to compare with."
 	if lag := p.Flights.Lag; lag.Set {
-		why += fmt.Sprintf(" It flew %s %s the tick drawn, which is how far the player must lead.", p.span(lag.Value), laterOrEarlier(lag.Value))
+		why += p.sayf(" It flew %s %s the tick drawn, which is how far the player must lead.", p.span(lag.Value), laterOrEarlier(lag.Value))
 	}
 	return why
 }
@@ -140,14 +142,18 @@ func (p *projectile) whyCrossed() string {
 	case c.margin >= 0:
 		return fmt.Sprintf("That contradicts the server's own path and poses, which do not reach %s%s.", c.name, where(c.part))
 	case c.tunnelled:
-		return fmt.Sprintf("The server's own path goes through %s%s at tick %s, between two points that both miss.", c.name, where(c.part), words.Ticks(c.tick))
+		return p.sayf("The server's own path goes through %s%s at tick %s, between two points that both miss.", c.name, where(c.part), words.Ticks(c.tick))
 	}
-	return fmt.Sprintf("That contradicts the server's own path, which goes %s into %s%s at tick %s.", p.dist(c.margin), c.name, where(c.part), words.Ticks(c.tick))
+	return p.sayf("That contradicts the server's own path, which goes %s into %s%s at tick %s.", p.dist(c.margin), c.name, where(c.part), words.Ticks(c.tick))
 }
 
 func (p *projectile) whyCatchUp() string {
 	line, seenAt, testedAt := p.match.Clock, p.seen.tick(), p.tested.tick()
-	why := fmt.Sprintf("The flight is the same, but at %s the server's targets stood at tick %s, %s %s the client's %s",
+	same := "the same"
+	if p.Flights.Parted.Set {
+		same = "nearly the same"
+	}
+	why := p.sayf("The flight is "+same+", but at %s the server's targets stood at tick %s, %s %s the client's %s",
 		words.Place(cmp.Or(p.hitFirst(), &p.seen).End().Pos), words.Ticks(line.Number(testedAt)), p.span(testedAt-seenAt), laterOrEarlier(testedAt-seenAt), words.Ticks(line.Number(seenAt)))
 	if timing := p.step(CatchUp); timing != nil {
 		why += ", which puts it " + p.dist(timing.moved) + " away"
@@ -196,7 +202,7 @@ func (s *Shot) flightFacts() (facts []Fact) {
 			continue
 		}
 		end := path[len(path)-1]
-		text := fmt.Sprintf("from tick %s to %s, ending at %s", words.Ticks(path[0].Tick), words.Ticks(end.Tick), words.Place(end.Pos))
+		text := s.sayf("from tick %s to %s, ending at %s", words.Ticks(path[0].Tick), words.Ticks(end.Tick), words.Place(end.Pos))
 		if blast := []float64{f.SeenBlast, f.TestedBlast}[i]; blast > 0 {
 			text += " with a blast of " + s.dist(blast)
 		}
@@ -206,10 +212,10 @@ func (s *Shot) flightFacts() (facts []Fact) {
 	case !f.compared:
 	case f.Parted.Set || f.otherSpeed:
 		facts = append(facts, Fact{"Flights", s.pathDifference()})
-	case significant(f.Lag.Value):
+	case s.significant(f.Lag.Value):
 		facts = append(facts, Fact{"Flights", fmt.Sprintf("one line, with the server's targets %s %s the client's", s.span(f.Lag.Value), laterOrEarlier(f.Lag.Value))})
 	default:
-		facts = append(facts, Fact{"Flights", "one line, at the same ticks"})
+		facts = append(facts, Fact{"Flights", s.setup.Say("one line, at the same ticks")})
 	}
 	return facts
 }

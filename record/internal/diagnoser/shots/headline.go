@@ -18,11 +18,11 @@ func (s *Shot) Headline() string {
 	if story := causeOf(s.Cause).story; story != nil {
 		headline = cmp.Or(story(s), headline)
 	}
-	return strings.TrimSpace(headline + " " + s.plainOutcome())
+	return strings.TrimSpace(s.Hedge(headline) + " " + s.plainOutcome())
 }
 
 // Advice says what to look at in the game's code, as exactly as the Detail allows.
-func (s *Shot) Advice() string { return entryOf(s.Cause, s.Detail).Advice }
+func (s *Shot) Advice() string { return s.setup.Say(entryOf(s.Cause, s.Detail).Advice) }
 
 func (s *Shot) length(x float64) string { return words.Length(math.Abs(x), s.setup.Units) }
 
@@ -58,15 +58,33 @@ func (s *Shot) roundingStory() string {
 	return only(s.Seen.Walled() != s.Tested.Walled(), "The shot grazed the edge of a wall, so closely that this engine's rounding decided it.")
 }
 
+func (s *Shot) noRewindStory() string {
+	step := s.ownStep()
+	return "This game does not rewind, so you had to aim " + s.length(step.moved) + " ahead of the target, where it would be " + s.plainOffset(step.ahead.Value) + "."
+}
+
+func (s *Shot) effectStory() string {
+	e := &s.effect
+	return fmt.Sprintf("The shot did something else on the server: %s was %s for you and %s for the server.", words.Short(e.Key), words.Short(e.Client), words.Short(e.Server))
+}
+
+func (s *Shot) unpredictedStory() string {
+	if s.Leg.Value > 0 {
+		return "On the server the beam went on, which your client does not predict."
+	}
+	return only(!s.Fired.Set, "The server fired this shot by itself, and your client did not predict it.")
+}
+
 func (s *Shot) catchUpStory() string {
 	return only(s.Flights.Lag.Set, "The server's projectile met the target where it was "+s.plainOffset(s.Flights.Lag.Value)+".")
 }
 
-func only(applies bool, text string) string {
+// only returns a value if it applies, and otherwise the zero one.
+func only[T any](applies bool, value T) (none T) {
 	if !applies {
-		return ""
+		return none
 	}
-	return text
+	return value
 }
 
 // ownStep returns the step of the shot's cause, or an empty one.
@@ -77,6 +95,8 @@ func (s *Shot) viewStory() string {
 	switch s.Detail {
 	case InAnimation:
 		return "Your screen had the target in the right place, but in another pose: its limbs were up to " + apart + " off."
+	case Offset:
+		return "Your screen and the server keep the target " + apart + " apart."
 	case InSnapshot:
 		return "Your screen showed the target " + apart + " from where it really was, because the snapshots were already that far off."
 	}
@@ -88,6 +108,8 @@ func (s *Shot) historyStory() string {
 	switch {
 	case s.Detail == InAnimation:
 		return "The server rewound the target's position but not its animation, so its limbs were up to " + s.length(step.moved) + " off."
+	case s.Detail == OneAxis:
+		return "The server rewound the target along some axes only, so it was " + s.length(step.moved) + " off."
 	case len(step.offsets) > 0:
 		return "The server's history gave it the target as it was " + s.plainOffset(step.offsets[0]) + " than it asked for."
 	}
@@ -125,6 +147,8 @@ func (s *Shot) plainOffset(ticks float64) string {
 func (s *Shot) stateStory() string {
 	seen := s.Seen.Entity
 	switch {
+	case s.Detail == NotSent:
+		return "The target was in play on the server, but had not been sent to you."
 	case s.Detail == SameShot:
 		return "The target was already dead: this same shot had just killed it."
 	case seen == nil || seen.Ignored || seen.Blocks:
@@ -137,10 +161,14 @@ func (s *Shot) stateStory() string {
 
 func (s *Shot) rayStory() string {
 	switch {
+	case s.Detail == OtherWeapon:
+		return "You fired one weapon, and the server fired another."
 	case s.Flights != nil:
 		return "The server launched the projectile from another place, or in another direction."
 	case s.Detail == ShooterMoved:
 		return "The server had you standing " + s.length(s.Seen.Ray.Origin.Dist(s.Tested.Ray.Origin)) + " from where you saw yourself, and fired from there."
+	case s.Detail == ShooterTime:
+		return "The server fired from where you were at another moment, " + s.length(s.Seen.Ray.Origin.Dist(s.Tested.Ray.Origin)) + " away."
 	case s.Detail == AimTime:
 		return "The server fired where you were aiming at another moment."
 	case !s.Seen.Ray.Valid() || !s.Tested.Ray.Valid():
@@ -171,7 +199,7 @@ func (s *Shot) plainOutcome() string {
 		return "On the server it " + judged + "."
 	case judged == "":
 		return "On your screen it " + seen + "."
-	case s.Cause == Agreed:
+	case s.Cause == Agreed || s.Cause == Effect:
 		return "You " + seen + ", and the server agreed."
 	}
 	return "You " + seen + ", and on the server it " + judged + "."
@@ -187,6 +215,8 @@ func (s *Shot) plainResult(outcome record.Outcome, hits []record.Struck, t *Test
 		return "hit a wall"
 	case outcome == record.Miss && t.Known() && !t.Hit():
 		return "missed by " + s.length(t.Margin)
+	case outcome == record.Miss && s.Flights != nil && t.isInsideTheBlast():
+		return "did no harm, although the blast reached the target"
 	case outcome == record.Miss && s.Cause == Blocked:
 		return "did not get through"
 	case outcome == record.Miss && s.Disputed.Value && t == &s.Tested:

@@ -26,6 +26,7 @@ type pattern struct {
 	measure      measure
 	share        float64
 	onceIsEnough bool // one shot makes a finding
+	byDesign     bool // it is always the game's choice
 	pastLimit    bool // only a shot that is older than the rewind limit can have the fault
 	// text is the finding's clause. For a fault that a step measures it is only the subject, such as "the drawn pose".
 	text string
@@ -75,6 +76,9 @@ func (p *pattern) couldShow(s *Shot) bool {
 	if !p.isStep() {
 		return s.Cause != Bot || p.measure == byConsistency && s.Consistent.Set
 	}
+	if s.Detail == OtherWeapon {
+		return p.cause == Ray
+	}
 	if p.faultOf(s) != nil {
 		return s.Flights.compared && (p.cause != Blast || max(s.Flights.SeenBlast, s.Flights.TestedBlast) > 0)
 	}
@@ -96,6 +100,9 @@ func (p *pattern) shows(s *Shot) bool {
 	}
 	if !p.isStep() {
 		return s.Cause == p.cause && !s.unavoidable
+	}
+	if s.Detail == OtherWeapon {
+		return p.cause == Ray
 	}
 	if fault := p.faultOf(s); fault != nil {
 		return fault.shows(s.Flights) || s.Cause == p.cause && !s.unavoidable
@@ -157,7 +164,7 @@ func (c *cases) areFreeOf(faulty *cases) bool {
 }
 
 func (p *pattern) detailOf(s *Shot) incident.Detail {
-	if p.isStep() && p.faultOf(s) == nil {
+	if p.isStep() && p.faultOf(s) == nil && s.Detail != OtherWeapon {
 		return s.step(p.cause).Detail
 	}
 	return s.Detail
@@ -204,10 +211,10 @@ func (p *pattern) amount(s *Shot) float64 {
 
 // growsWithLatency reports whether older shots, of any client, have more of the fault.
 func (p *pattern) growsWithLatency(faulty []*Shot) bool {
-	if p.pastLimit {
+	if p.pastLimit || p.cause == NoRewind {
 		return true
 	}
-	faulty = filter(faulty, func(s *Shot) bool { return s.DrawnAge.Set && s.Flights == nil })
+	faulty = filter(faulty, func(s *Shot) bool { return s.DrawnAge.Set && s.Flights == nil && s.step(p.cause) != nil })
 	if !p.isStep() || len(faulty) < minShots {
 		return false
 	}
@@ -223,5 +230,5 @@ func (p *pattern) growsWithLatency(faulty []*Shot) bool {
 	young, old := faulty[:third], faulty[len(faulty)-third:]
 	youngAge, oldAge := age(middle(young, age)), age(middle(old, age))
 	// Most of the old shots must have more of it than most of the young, which chance does not bring about.
-	return oldAge >= float64(1.25*youngAge)+1 && p.amount(quantile(old, p.amount, 0.2)) > 1.1*p.amount(quantile(young, p.amount, 0.8))
+	return oldAge >= float64(1.25*youngAge)+young[0].setup.UsualTick && p.amount(quantile(old, p.amount, 0.2)) > 1.1*p.amount(quantile(young, p.amount, 0.8))
 }

@@ -29,6 +29,7 @@ type Comparison struct {
 	otherLaunch, otherSpeed bool    // by more than rounding
 	apart                   float64 // the most that the two lines are
 	speed                   float64 // the server's, as a share of the client's
+	late                    bool    // the lag is more than steps of different lengths would give
 	partedAfter             float64 // ticks of flight
 }
 
@@ -71,6 +72,7 @@ func (p *projectile) examine() {
 	p.Flights = new(Flights)
 	p.readCourses()
 	p.chooseTarget()
+	p.findRounding(p.drawnAt, p.usedAt)
 	p.compareCourses()
 	p.checkFlight()
 	p.walk()
@@ -195,7 +197,7 @@ func (p *projectile) compareCourses() {
 	difference := flight.Compare(seen.Path, tested.Path, p.same())
 	f.compared, f.apart, f.speed = true, difference.Apart, difference.Speed.Or(1)
 	f.otherSpeed = math.Abs(f.speed-1) > speedSlack
-	f.Lag = record.Some(difference.Lag)
+	f.Lag, f.late = record.Some(difference.Lag), math.Abs(difference.Lag) >= leastLag*p.setup.UsualTick
 	if at := difference.Parted.Value; difference.Parted.Set {
 		f.Parted = record.Some(record.Waypoint{Tick: p.match.Clock.Number(at.Tick), Pos: at.Pos})
 		f.partedAfter = at.Tick - tested.Path[0].Tick
@@ -203,7 +205,13 @@ func (p *projectile) compareCourses() {
 
 	first, second := p.inOrder()
 	seenLaunch, testedLaunch := p.launches()
-	f.otherLaunch = apart(seenLaunch, testedLaunch, first.End().Along) > p.same()
+	// The launch counts only if it accounts for much of how far the flights came apart.
+	byLaunch := apart(seenLaunch, testedLaunch, first.End().Along)
+	tooShortToPart := min(len(seen.Path), len(tested.Path)) <= 3
+	f.otherLaunch = byLaunch > p.same() && byLaunch >= f.apart/2 && (f.Parted.Set || tooShortToPart)
+	if f.otherLaunch && tooShortToPart {
+		f.apart = max(f.apart, byLaunch)
+	}
 	eachItsOwn := second.claim.Names(p.Target) != nil && (f.otherLaunch || f.otherPath())
 	if first.claim.Names(p.Target) != nil && !eachItsOwn && second.End().Along > first.End().Along+p.same() {
 		last := first.Sweep(first.step, 0) // its middle, since an end belongs to two steps
@@ -211,15 +219,22 @@ func (p *projectile) compareCourses() {
 	}
 }
 
-// launches returns each side's. One that the verdict does not give is the shot's, moved to where the server's path starts.
+// launches returns each side's: the start of its path, and the direction of its first step. Where a path is too coarse
+// to give that, the direction is the aim that the side recorded.
 func (p *projectile) launches() (seen, tested geom.Ray) {
 	f, v := p.fired, p.judged
-	seen = geom.Aim(f.Origin, f.Aim, math.Inf(1))
-	if v.Origin.Set || v.Aim.Set {
-		return seen, geom.Aim(v.Origin.Or(f.Origin), v.Aim.Or(f.Aim), math.Inf(1))
+	seen = geom.Ray{Origin: p.seen.Path[0].Pos, Dir: f.Aim.Sub(f.Origin).Unit(), Range: math.Inf(1)}
+	tested = geom.Ray{Origin: p.tested.Path[0].Pos, Dir: v.Aim.Or(f.Aim).Sub(v.Origin.Or(f.Origin)).Unit(), Range: math.Inf(1)}
+	if p.isFine(p.Flights.Seen) && p.isFine(p.Flights.Tested) {
+		seen.Dir, tested.Dir = p.seen.Sweep(1, 0).Dir, p.tested.Sweep(1, 0).Dir
 	}
-	shift := p.tested.Path[0].Pos.Sub(p.seen.Path[0].Pos)
-	tested = seen
-	tested.Origin = seen.Origin.Add(shift.Sub(seen.Dir.Scale(shift.Dot(seen.Dir))))
+	// A side that starts further along the same line has the same launch.
+	shift := tested.Origin.Sub(seen.Origin)
+	tested.Origin = tested.Origin.Sub(seen.Dir.Scale(shift.Dot(seen.Dir)))
 	return seen, tested
+}
+
+// isFine reports whether a path's first step is short and whole, so that it has the direction of the launch.
+func (p *projectile) isFine(path []record.Waypoint) bool {
+	return len(path) > 2 && path[1].Pos != path[0].Pos && math.Abs(path[1].Tick-path[0].Tick) <= 2*p.setup.UsualTick
 }

@@ -20,8 +20,10 @@ type ray struct {
 	useLevel bool // the level's mesh stops it
 	// The same test in three worlds: as drawn, as rewound, and at the verdict's tick.
 	screen, server, present side
-	swaps                   []swap // one for each of Steps
+	swaps                   []swap  // one for each of Steps
+	askedAt                 float64 // the tick that the server was asked to rewind to, as far as the walk goes
 	found                   rayFacts
+	limitHabit              // known only under a Policy
 }
 
 // side is one party's test of a ray.
@@ -83,6 +85,7 @@ func (d *ray) examine() {
 	}
 	d.chooseTarget()
 	d.measureTarget()
+	d.findRounding(d.drawnAt, d.usedAt)
 	d.findClamp()
 	if wayUp := d.setAges(); wayUp.Set && !d.isBots() {
 		d.WayUp = wayUp
@@ -101,8 +104,8 @@ func (d *ray) differs() record.Opt[bool] {
 }
 
 // aim gives a side its sweep, which ends at the wall.
-func (d *ray) aim(s *side, origin, aim geom.Vec, wall record.Opt[float64]) {
-	s.sweep = probe.Sweep{Ray: geom.Aim(origin, aim, d.weapon.reach), Radius: d.weapon.radius, Pierce: d.weapon.pierce}
+func (d *ray) aim(s *side, origin, aim geom.Vec, reach float64, wall record.Opt[float64]) {
+	s.sweep = probe.Sweep{Ray: geom.Aim(origin, aim, reach), Radius: d.weapon.radius, Pierce: d.weapon.pierce}
 	if s.sweep.IsOverlap() {
 		s.sweep = probe.Overlap(origin, d.weapon.radius)
 		return
@@ -118,7 +121,7 @@ func (d *ray) aim(s *side, origin, aim geom.Vec, wall record.Opt[float64]) {
 
 func (d *ray) testScreen() {
 	f := d.fired
-	d.aim(&d.screen, f.Origin, f.Aim, f.Details.Wall)
+	d.aim(&d.screen, f.Origin, f.Aim, d.weapon.reach, f.Details.Wall)
 	if f.Screen == nil || !f.Screen.HasHitboxes() {
 		return
 	}
@@ -147,6 +150,9 @@ func (d *ray) testServer() {
 	}
 	if w := d.present.scene.World; w != nil && w.HasHitboxes() && knowsShooter {
 		d.WithoutRewind = d.present.test()
+		if _, differs := d.present.result.Differs(d.claim); d.server.tested {
+			d.fitsPresent = record.Some(!differs || !d.Consistent.Or(true) && d.present.sweep.Allows(d.present.scene, d.claim, d.setup.Tolerance.Value))
+		}
 	}
 }
 
@@ -163,7 +169,7 @@ func (d *ray) aimServer() bool {
 	if !origin.Set || !aim.Set {
 		return false
 	}
-	d.aim(&d.server, origin.Value, aim.Value, wall)
+	d.aim(&d.server, origin.Value, aim.Value, v.Details.Range.Or(d.weapon.reach), wall)
 	d.server.sweep.Pierce = d.server.sweep.Pierce || len(d.claim.Struck) > 1 || d.fired == nil && d.claim.Whole
 	d.present.sweep, d.present.atWall, d.present.wallDerived = d.server.sweep, d.server.atWall, d.server.wallDerived
 	return true
@@ -177,7 +183,7 @@ func (d *ray) spareShooter() (sure bool) {
 	for _, w := range []*world.World{rewound, present} {
 		for i := 0; w != nil && i < len(w.Bodies); i++ {
 			b := &w.Bodies[i]
-			if !b.Blocks && d.claim.Names(b.ID) == nil && isInside(d.server.sweep.Origin, b, d.setup.Tolerance.Value) {
+			if !b.Blocks && d.claim.Names(b.ID) == nil && d.Leg.Value == 0 && isInside(d.server.sweep.Origin, b, d.setup.Tolerance.Value) {
 				spared = append(spared, b.ID)
 			}
 			if w == present && !b.Ignored && rewound.Find(b.ID) == nil {

@@ -3,6 +3,7 @@ package shots
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -67,9 +68,78 @@ func (d *ray) examineHistory(s *Step, change swap) {
 	}
 	if d.onlyPartsOff(s, change) {
 		s.Detail = InAnimation
-	} else {
-		s.excused = 0
+		return
 	}
+	s.excused = 0
+	if s.moved > d.slack(noticeable) && d.leavesAnAxis(change) {
+		s.Detail = OneAxis
+	}
+}
+
+// leavesAnAxis reports whether the pose tested is the rewound one on an axis along which the target has moved since,
+// and the present one on every axis on which it is wrong.
+func (d *ray) leavesAnAxis(change swap) bool {
+	now := d.trueBody(min(d.judgedAt, d.match.Truth.Newest()))
+	if now == nil {
+		return false
+	}
+	off, since := change.to.Root.Sub(change.from.Root), now.Pos.Sub(change.from.Root)
+	rewound, least := false, d.slack(10*world.Rounding)
+	for _, axis := range [][2]float64{{off.X, since.X}, {off.Y, since.Y}, {off.Z, since.Z}} {
+		switch wrongBy, movedBy := axis[0], axis[1]; {
+		case math.Abs(wrongBy) <= least:
+			rewound = rewound || math.Abs(movedBy) > 2*least
+		case math.Abs(wrongBy-movedBy) > max(least, math.Abs(movedBy)/2):
+			return false
+		}
+	}
+	return rewound
+}
+
+// isDrawnAtAnOffset reports whether the target has been drawn about as far from the truth for the last second,
+// at a place that it never came near. A target that is drawn late or smoothed is on or beside its own path.
+func (d *ray) isDrawnAtAnOffset(s *Step) bool {
+	drawn := d.screen.target.Body
+	off := drawn.Pos.Dist(d.trueBody(d.drawnAt).Pos)
+	if off <= s.excused+d.slack(2*noticeable) || len(d.match.Truth.Visits(d.Target, drawn.Pos, d.drawnAt, off/2)) > 0 {
+		return false
+	}
+	const half = 600 * time.Millisecond
+	alike := 0
+	for _, frame := range d.client().FramesNear(d.fired.T-half, half) {
+		i := slices.IndexFunc(frame.Others, func(r match.Root) bool { return r.ID == d.Target })
+		then := d.truthAt(d.match.Clock.Place(frame.RenderTick, d.fired.Now))
+		if pos, _, known := then.Pos(d.Target); known && i >= 0 {
+			if math.Abs(pos.Dist(frame.Others[i].Pos)-off) > off/20 {
+				return false
+			}
+			alike++
+		}
+	}
+	return alike >= minShots
+}
+
+// wasNotSent reports whether the target was in play for a while before the shot, and in none of the snapshots of that time.
+func (d *ray) wasNotSent() bool {
+	const while = 500 * time.Millisecond
+	received := 0
+	for _, snapshot := range d.client().Snapshots {
+		if snapshot.T > d.fired.T || snapshot.T < d.fired.T-while {
+			continue
+		}
+		then := d.truthAt(snapshot.Tick)
+		if _, sent := snapshot.Pos(d.Target); sent || stateOf(then.Body(d.Target)) != aTarget {
+			return false
+		}
+		received++
+	}
+	return received >= minShots
+}
+
+// wentOutOfReach reports whether a target that was hit on screen is beyond the weapon's reach in the present.
+func (d *ray) wentOutOfReach() bool {
+	now, sweep := d.present.target.Body, &d.present.sweep
+	return d.OnScreen == record.Hit && now != nil && d.present.tested && !isInside(sweep.Origin, now, d.weapon.reach+sweep.Radius)
 }
 
 func (d *ray) onlyPartsOff(s *Step, change swap) bool {
@@ -83,32 +153,68 @@ func (d *ray) rayDetail(s *Step) incident.Detail {
 	}
 	shift := d.server.sweep.Origin.Sub(d.screen.sweep.Origin)
 	turn := d.raysApart(d.Seen.Along) - shift.Len()
-	switch {
-	case shift.Len() > d.slack(world.Rounding) && d.shooterShifted(shift):
-		return ShooterMoved
-	case turn > 0 && !d.Pellet.Set && d.aimedAtAnotherTime():
+	if shift.Len() > d.slack(world.Rounding) {
+		if detail := d.originDetail(shift); detail != "" {
+			return detail
+		}
+	}
+	if turn > 0 && !d.Pellet.Set && d.aimedAtAnotherTime() {
 		return AimTime
 	}
 	return ""
 }
 
-// shooterShifted reports whether the origins differ as the client's and the server's copies of the shooter do.
-// The shot is fired between two frames, so the client's copy may be anywhere from the one to the other.
-func (d *ray) shooterShifted(shift geom.Vec) bool {
+// originDetail says why the two origins are some way apart, by where each side had the shooter.
+func (d *ray) originDetail(shift geom.Vec) incident.Detail {
 	own := d.screen.scene.Find(d.Shooter)
-	onServer := cmp.Or(d.server.scene.Find(d.Shooter), d.present.scene.Find(d.Shooter))
-	if own == nil || !own.Predicted || onServer == nil {
-		return false
+	if own == nil || !own.Predicted {
+		return ""
 	}
+	// The shot is fired between two frames, so the client's copy may be anywhere from the one to the other.
 	next := own.Pos
-	for _, g := range d.client().FramesNear(d.fired.T, datedFrame) {
-		if g.T > d.fired.Screen.T && g.Own.ID == d.Shooter {
-			next = g.Own.Pos
+	for _, frame := range d.client().FramesNear(d.fired.T, datedFrame) {
+		if frame.T > d.fired.Screen.T && frame.Own.ID == d.Shooter {
+			next = frame.Own.Pos
 			break
 		}
 	}
-	off := distanceToSegment(onServer.Pos.Sub(shift), own.Pos, next)
-	return off <= max(d.slack(world.Rounding), shift.Len()/4)
+	within := max(d.slack(world.Rounding), shift.Len()/4)
+	onServer := cmp.Or(d.server.scene.Find(d.Shooter), d.present.scene.Find(d.Shooter))
+	switch {
+	case onServer == nil:
+		return ""
+	case distanceToSegment(onServer.Pos.Sub(shift), own.Pos, next) <= within:
+	case onServer.Pos.Dist(own.Pos) <= within && next.Dist(own.Pos) <= within:
+		return Offset
+	case len(d.match.Truth.Visits(d.Shooter, own.Pos.Add(shift), d.judgedAt, within)) == 0 || !d.predictionError().Set:
+		return ""
+	}
+	switch off := d.predictionError(); {
+	case !off.Set:
+		d.found.predictionUnknown = true
+		return ShooterMoved
+	case off.Value <= within:
+		return ShooterTime
+	case off.Value >= shift.Len()/2:
+		return ShooterMoved
+	}
+	return ""
+}
+
+// predictionError returns how far the client had its player from where the server put them for the same input, or at the same tick.
+func (d *ray) predictionError() record.Opt[float64] {
+	if input := d.fired.Input; input.Set {
+		predicted, applied := d.client().Predicted.Find(input.Value), d.client().Applied.Find(input.Value)
+		if predicted != nil && applied != nil {
+			return match.Finite(predicted.Pos.Dist(applied.Pos))
+		}
+	}
+	own := d.screen.scene.Find(d.Shooter)
+	then := d.truthAt(d.match.Clock.Place(own.Tick.Value, d.fired.Now))
+	if pos, _, known := then.Pos(d.Shooter); known && own.Tick.Set {
+		return match.Finite(pos.Dist(own.Pos))
+	}
+	return record.Opt[float64]{}
 }
 
 func distanceToSegment(p, from, to geom.Vec) float64 {
@@ -152,6 +258,9 @@ func (d *ray) hitTestDetail() incident.Detail {
 		case bounded && len(hit.Body.Parts) > 0 && !sweep.Ray.Sweep(bounds, sweep.Radius).Hit():
 			return OutOfBounds
 		}
+	}
+	if d.claim.Hit && d.fitsPresent.Value { // a miss would fit the present by chance
+		return InThePresent
 	}
 	return ""
 }

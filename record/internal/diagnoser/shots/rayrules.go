@@ -19,8 +19,10 @@ var rayRules = []rule[*ray]{
 	{Bot, (*ray).isBots, says[*ray](firedForABot)},
 	{TooOld, (*ray).isTooOld, (*ray).whyTooOld},
 	{Future, (*ray).isFromTheFuture, (*ray).whyFuture},
-	{Rule, (*ray).isRefused, (*ray).whyRefused},
+	{Rule, (*ray).breaksARule, (*ray).whyRefused},
+	{Unpredicted, (*ray).isOnlyJudged, (*ray).whyUnpredicted},
 	{NoEvidence, func(d *ray) bool { return !d.screen.tested }, (*ray).whyNoScreen},
+	{Effect, (*ray).hasOtherEffect, (*ray).whyEffect},
 	{Agreed, (*ray).isAgreed, (*ray).agreement},
 
 	// From here on the shot is disputed.
@@ -38,6 +40,7 @@ var rayRules = []rule[*ray]{
 	{ShotStamp, decidedBy(ShotStamp), (*ray).whyShotStamp},
 	{RewindTime, decidedBy(RewindTime), (*ray).whyRewindTime},
 	{Clamped, decidedBy(Clamped), (*ray).whyClamped},
+	{NoRewind, decidedBy(NoRewind), (*ray).whyNoRewind},
 	{History, decidedBy(History), (*ray).whyHistory},
 	{Hitbox, decidedBy(Hitbox), (*ray).whyHitbox},
 	{Ray, decidedBy(Ray), (*ray).whyRay},
@@ -62,6 +65,8 @@ type rayFacts struct {
 	// decisive is the step that decided the dispute, or nil. It moved the margin by effect.
 	decisive *Step
 	effect   float64
+	// predictionUnknown says that the shooter is elsewhere on the server, and nothing shows whether the prediction was wrong.
+	predictionUnknown bool
 }
 
 func decidedBy(cause incident.Cause) func(*ray) bool {
@@ -79,6 +84,13 @@ func broken(here func(*ray) bool) func(*ray) bool {
 	return func(d *ray) bool {
 		return d.Seen.Entity != nil && d.Tested.Entity != nil && (!d.Seen.Known() || !d.Tested.Known()) && here(d)
 	}
+}
+
+func (d *ray) breaksARule() bool {
+	if d.isRefused() && d.fired != nil && d.wentOutOfReach() {
+		d.Detail = InThePresent
+	}
+	return d.isRefused()
 }
 
 func (d *ray) contradictsItself() bool {
@@ -125,6 +137,8 @@ func (d *ray) hasOtherState() bool {
 	hitBefore := slices.ContainsFunc(d.judged.EarlierHits, func(s record.Struck) bool { return s.Target == d.Target })
 	if hitBefore && stateOf(d.screen.target.Body) == aTarget {
 		d.Detail = SameShot
+	} else if d.screen.target.Body == nil && d.wasNotSent() {
+		d.Detail = NotSent
 	}
 	d.unavoidable = d.Detail == SameShot || d.changedMeanwhile()
 	return true
@@ -132,7 +146,7 @@ func (d *ray) hasOtherState() bool {
 
 // isWithinTolerance reports whether rounding alone separates the two tests.
 func (d *ray) isWithinTolerance() bool {
-	if !d.setup.Tolerance.Set || !d.server.tested || !d.Seen.Known() || !d.Tested.Known() || d.wallsDiffer() {
+	if !d.setup.Tolerance.Set && !d.setup.Tickless || !d.server.tested || !d.Seen.Known() || !d.Tested.Known() || d.wallsDiffer() {
 		return false
 	}
 	furthest := 0.0
@@ -147,7 +161,7 @@ func (d *ray) isWithinTolerance() bool {
 		furthest = max(furthest, d.apartAt(drawn, tested))
 	}
 	d.found.distance = furthest
-	return furthest <= d.setup.Tolerance.Value
+	return furthest <= d.slack(0)
 }
 
 // apartAt returns how differently the ray passes a body on the two sides.

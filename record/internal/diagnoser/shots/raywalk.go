@@ -28,13 +28,21 @@ func (d *ray) walk() {
 	}
 	d.Steps = make([]Step, 0, 6)
 	w := rayWalker{walker: walker{d.Shot, &d.screen.sweep, d.screen.target.Body.Pose(), d.Seen.Margin, d.swaps}, ray: d}
-	rewind := RewindTime
-	if d.clamped() {
-		rewind = Clamped
-	}
 	w.toTruth(ClientView, "truth at the tick drawn", d.DrawnTick, d.drawnAt, 0)
-	w.toTruth(ShotStamp, "truth at the tick claimed", d.ClaimedTick, d.claimedAt, d.claimedAt-d.drawnAt)
-	w.toTruth(rewind, "truth at the tick used", d.UsedTick, d.usedAt, d.usedAt-d.claimedAt)
+	rewind, claim, claimed := RewindTime, "truth at the tick claimed", d.ClaimedTick
+	d.askedAt = d.claimedAt
+	switch received := d.judged.RenderTick; {
+	case d.neverRewinds(): // then the claim plays no part
+		rewind, d.askedAt = NoRewind, d.drawnAt
+	case d.clamped():
+		rewind = Clamped
+	case d.obeyedAnotherClaim():
+		claim, claimed, d.askedAt = "truth at the tick received", received, d.usedAt
+	}
+	if rewind != NoRewind {
+		w.toTruth(ShotStamp, claim, claimed, d.askedAt, d.askedAt-d.drawnAt)
+	}
+	w.toTruth(rewind, "truth at the tick used", d.UsedTick, d.usedAt, d.usedAt-d.askedAt)
 	if body := d.server.target.Body; body != nil {
 		w.moveToTested(body.Pose())
 	}
@@ -56,6 +64,13 @@ func (d *ray) walk() {
 	if d.differs().Value {
 		d.found.decisive, d.found.effect = d.decisiveStep()
 	}
+}
+
+// obeyedAnotherClaim reports whether the server rewound to the claim that it received, and that is not the shot's own.
+func (d *ray) obeyedAnotherClaim() bool {
+	received := d.judged.RenderTick
+	_, receivedAt := d.readTick(received.Value, d.judged.Now)
+	return received.Set && d.significant(receivedAt-d.claimedAt) && geom.Finite(d.usedAt) && !d.significant(d.usedAt-receivedAt)
 }
 
 // toTruth steps to the truth at a tick, which is offset ticks after that of the step before.
@@ -80,7 +95,7 @@ func (w *rayWalker) toTruth(cause incident.Cause, value string, number record.Op
 	}
 	// Where the ticks have only roots, a wrong tick is taken to account for the parts.
 	tested := d.server.target.Body
-	if next.Jointed && !truePose.Jointed && tested != nil && significant(offset) && significant(d.usedAt-d.drawnAt) {
+	if next.Jointed && !truePose.Jointed && tested != nil && d.significant(offset) && d.significant(d.usedAt-d.drawnAt) {
 		next = next.PlacedAs(tested.Pose().PlacedAs(world.Pose{Root: next.Root}))
 	}
 	w.lastTruth = &truePose
@@ -89,17 +104,23 @@ func (w *rayWalker) toTruth(cause incident.Cause, value string, number record.Op
 
 // annotate finds the difference in time that a step amounts to, and its detail.
 func (d *ray) annotate(s *Step, change swap) {
-	base := d.claimedAt // the tick that the offsets count from
+	base := d.askedAt // the tick that the offsets count from
 	switch s.Cause {
 	case ClientView:
 		d.examineView(s, change)
 		s.setOffsets(d.matchingTicks(s, d.screen.target.Body, d.drawnAt))
+		if s.Detail == "" && s.offsets == nil && d.isDrawnAtAnOffset(s) {
+			s.Detail = Offset
+		}
 		return
 	case ShotStamp:
-		s.setOffsets(offsetsOf(d.claimedAt - d.drawnAt))
+		s.setOffsets(d.offsetsOf(d.askedAt - d.drawnAt))
+		if d.significant(d.askedAt - d.claimedAt) {
+			s.Detail = AsSent
+		}
 		return
-	case RewindTime, Clamped:
-		s.setOffsets(offsetsOf(d.usedAt - base))
+	case RewindTime, Clamped, NoRewind:
+		s.setOffsets(d.offsetsOf(d.usedAt - base))
 	case History:
 		base = d.usedAt
 		d.examineHistory(s, change)
@@ -114,9 +135,9 @@ func (d *ray) annotate(s *Step, change swap) {
 	case NoEvidence:
 		s.setOffsets(d.matchingTicks(s, d.server.target.Body, base))
 	}
-	within := 5 * truth.SameTick
-	if s.Cause == RewindTime && s.ahead.Value >= 1 { // a server may run commands between its ticks
-		within = 1 - truth.SameTick
+	within := 5 * d.setup.SameTick
+	if s.Cause == RewindTime && s.ahead.Value >= d.setup.UsualTick { // a server may run commands between its ticks
+		within = d.setup.UsualTick - truth.SameTick
 	}
 	s.isPresent = slices.ContainsFunc(s.offsets, func(offset float64) bool { return math.Abs(base+offset-d.judgedAt) <= within })
 }
@@ -140,7 +161,7 @@ func (d *ray) reshapedByTime(cause incident.Cause, tick float64) float64 {
 
 // matchingTicks looks in the truth for the ticks at which a wrong pose would have been right.
 func (d *ray) matchingTicks(s *Step, body *world.Body, near float64) []float64 {
-	if body == nil || !geom.Finite(near) || s.moved <= max(d.slack(world.Rounding), s.excused) {
+	if body == nil || !geom.Finite(near) || s.moved <= max(d.slack(world.Rounding), s.excused) || s.Detail == OneAxis {
 		return nil
 	}
 	if s.Detail == InAnimation {

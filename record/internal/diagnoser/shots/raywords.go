@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/match"
+	"github.com/hindsight/hindsight/record/internal/probe"
 	"github.com/hindsight/hindsight/record/internal/truth"
 	"github.com/hindsight/hindsight/record/internal/words"
 	"github.com/hindsight/hindsight/record/internal/world"
@@ -79,8 +81,11 @@ func (d *ray) agreement() string {
 	if alike && d.Seen.Hit() == d.Tested.Hit() && math.Abs(d.Seen.Margin-d.Tested.Margin) > d.slack(noticeable) {
 		text += ", though by " + d.dist(d.Tested.Margin)
 	}
+	if d.neverRewinds() {
+		return text + "."
+	}
 	if d.UsedAge.Set {
-		text += ", rewinding " + words.Ticks(d.UsedAge.Value) + " ticks"
+		text += d.sayf(", rewinding %s ticks", words.Ticks(d.UsedAge.Value))
 	}
 	if d.WithoutRewind == "" {
 		return text + "."
@@ -102,7 +107,7 @@ func (d *ray) whyUnanswered() string {
 	if d.Detail == ShooterDead {
 		return "The server never judged it: when it would have arrived, the shooter was already dead there."
 	}
-	return "The server never judged it, although its ticks go on."
+	return d.setup.Say("The server never judged it, although its ticks go on.")
 }
 
 func (d *ray) whyNoScreen() string {
@@ -139,6 +144,8 @@ func (d *ray) whyContradiction() string {
 	switch d.Detail {
 	case FromInside:
 		why += ": the ray starts inside it"
+	case InThePresent:
+		why += ", but it fits the present poses"
 	case OutOfBounds:
 		why += ": that part sticks out of the coarse bounds, which the ray misses"
 	}
@@ -159,6 +166,9 @@ func (d *ray) whyOtherState() string {
 }
 
 func (d *ray) whyRounding() string {
+	if d.found.distance > d.setup.Tolerance.Value {
+		return fmt.Sprintf("The two tests are %s apart, which is as far as the target moves in the millisecond that times are rounded to.", d.dist(d.found.distance))
+	}
 	return fmt.Sprintf("The two tests are %s apart, which is within the %s that this engine loses to rounding.", d.dist(d.found.distance), d.dist(d.setup.Tolerance.Value))
 }
 
@@ -195,7 +205,7 @@ func (d *ray) whyBlended() string {
 	if d.found.onServer {
 		who = "server"
 	}
-	return fmt.Sprintf("It respawned or teleported between ticks %.0f and %.0f, and the %s did not hold the earlier pose but put it %s away.",
+	return d.sayf("It respawned or teleported between ticks %.0f and %.0f, and the %s did not hold the earlier pose but put it %s away.",
 		clock.Number(d.found.between[0]), clock.Number(d.found.between[1]), who, d.dist(d.found.distance))
 }
 
@@ -225,9 +235,12 @@ func (d *ray) matching() string {
 func (d *ray) whyClientView() string {
 	drawn := words.Ticks(d.DrawnTick.Value)
 	if d.Detail == InAnimation {
-		return fmt.Sprintf("The client drew it in the right place, but with its parts up to %s from their pose at tick %s%s.", d.stepDistance(), drawn, d.matching())
+		return d.sayf("The client drew it in the right place, but with its parts up to %s from their pose at tick %s%s.", d.stepDistance(), drawn, d.matching())
 	}
-	why := fmt.Sprintf("The client drew it %s from where it really was at tick %s%s", d.stepDistance(), drawn, d.matching())
+	if d.Detail == Offset {
+		return fmt.Sprintf("The client and the server have kept it a constant %s apart for the last second, and the server never had it where it was drawn.", d.stepDistance())
+	}
+	why := d.sayf("The client drew it %s from where it really was at tick %s%s", d.stepDistance(), drawn, d.matching())
 	if d.Detail == InSnapshot {
 		why += ", and the snapshots that it received were already that far off"
 	}
@@ -237,34 +250,60 @@ func (d *ray) whyClientView() string {
 func (d *ray) whyShotStamp() string {
 	relative := "a rounding"
 	if ahead := d.found.decisive.ahead; ahead.Value < 0 {
-		relative = words.Ticks(-ahead.Value) + " ticks short"
+		relative = d.sayf("%s ticks short", words.Ticks(-ahead.Value))
 	} else if ahead.Set {
-		relative = words.AheadOrBehind(ahead.Value)
+		relative = aheadOrBehind(ahead.Value, d.setup.Tickless)
 	}
-	return fmt.Sprintf("The shot claimed tick %s, %s of the tick drawn, %s, which puts it %s away.",
+	if d.Detail == AsSent {
+		return d.sayf("The client recorded a claim of tick %s, but the server received %s and obeyed it. That is %s of the tick drawn, which puts it %s away.",
+			words.Ticks(d.ClaimedTick.Value), words.Ticks(d.judged.RenderTick.Value), relative, d.stepDistance())
+	}
+	return d.sayf("The shot claimed tick %s, %s of the tick drawn, %s, which puts it %s away.",
 		words.Ticks(d.ClaimedTick.Value), relative, words.Ticks(d.DrawnTick.Value), d.stepDistance())
 }
 
 func (d *ray) whyRewindTime() string {
 	claimed := words.Ticks(d.ClaimedTick.Value)
-	if received := d.judged.RenderTick; received.Set && significant(received.Value-d.ClaimedTick.Value) {
+	if received := d.judged.RenderTick; received.Set && d.significant(received.Value-d.ClaimedTick.Value) {
 		claimed += " (received as " + words.Ticks(received.Value) + ")"
 	}
-	return fmt.Sprintf("The server tested tick %s (%s), not the claimed %s, which puts it %s away.",
+	return d.sayf("The server tested tick %s (%s), not the claimed %s, which puts it %s away.",
 		words.Ticks(d.UsedTick.Value), cmp.Or(d.found.decisive.Note(), "rounded"), claimed, d.stepDistance())
 }
 
+func (d *ray) whyNoRewind() string {
+	return fmt.Sprintf("This game does not rewind, and the server tested it %s after the moment drawn, so a player must lead it by %s.",
+		d.span(d.usedAt-d.drawnAt), d.stepDistance())
+}
+
+// whyUnpredicted also says what the server's ray meets on the shooter's screen.
+func (d *ray) whyUnpredicted() string {
+	scene := probe.Scene{World: &d.judged.Screen.World, Scenery: d.setup.Fixed, Spared: slices.Clone(d.server.scene.Spared)}
+	if !d.server.sweep.Valid() || !scene.World.HasHitboxes() {
+		return d.whyOnlyJudged()
+	}
+	scene.Spared = append(scene.Spared, ownBody(scene.World, d.server.sweep.Origin))
+	met := "met nobody"
+	if result := d.server.sweep.Against(scene); len(result.Hits) > 0 {
+		met = "hit " + namesOf(scene, result.Struck())
+	}
+	return d.whyOnlyJudged() + " On that screen it would have " + met + " (derived)."
+}
+
 func (d *ray) whyClamped() string {
-	return fmt.Sprintf("The shot was %s, so the server rewound only to tick %s, not %s, which puts it %s away.",
+	return d.sayf("The shot was %s, so the server rewound only to tick %s, not %s, which puts it %s away.",
 		d.ageText(), words.Ticks(d.UsedTick.Value), words.Ticks(d.ClaimedTick.Value), d.stepDistance())
 }
 
 func (d *ray) whyHistory() string {
 	used := words.Ticks(d.UsedTick.Value)
 	if d.Detail == InAnimation {
-		return fmt.Sprintf("The root was rewound to tick %s, but its parts are up to %s from the server's own record of that tick%s.", used, d.stepDistance(), d.matching())
+		return d.sayf("The root was rewound to tick %s, but its parts are up to %s from the server's own record of that tick%s.", used, d.stepDistance(), d.matching())
 	}
-	return fmt.Sprintf("The rewound pose is %s from the server's own record of tick %s%s.", d.stepDistance(), used, d.matching())
+	if d.Detail == OneAxis {
+		return d.sayf("The rewound pose is %s from the server's own record of tick %s: it was rewound on some axes, and is the present on others.", d.stepDistance(), used)
+	}
+	return d.sayf("The rewound pose is %s from the server's own record of tick %s%s.", d.stepDistance(), used, d.matching())
 }
 
 func (d *ray) whyRay() string {
@@ -273,6 +312,7 @@ func (d *ray) whyRay() string {
 
 var rayReasons = map[incident.Detail]string{
 	ShooterMoved: ", because the server had the shooter elsewhere than the client had predicted",
+	ShooterTime:  ", because the server fired from where the shooter was at another moment, although the prediction was right",
 	AimTime:      ", which is where the camera pointed at another moment",
 }
 
@@ -284,6 +324,6 @@ func (d *ray) whyNoTruth() string {
 	case d.match.Truth.Oldest() > d.judgedAt:
 		return why + "the shot was written long after its verdict: join separate files with replay merge."
 	}
-	return why + fmt.Sprintf("the server's own record of it at ticks %s (drawn) to %s (used) is missing from the %d ticks written before the verdict.",
+	return why + d.sayf("the server's own record of it at ticks %s (drawn) to %s (used) is missing from the %d ticks written before the verdict.",
 		words.Ticks(d.DrawnTick.Value), words.Ticks(d.UsedTick.Value), truth.Ticks)
 }

@@ -1,11 +1,14 @@
 package shots
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/match"
+	"github.com/hindsight/hindsight/record/internal/values"
 )
 
 // attack is a ray or a projectile that has been examined.
@@ -13,6 +16,8 @@ type attack interface {
 	common() *diagnosis
 	// differs reports whether the two sides disagree. It is absent if the recording cannot tell.
 	differs() record.Opt[bool]
+	// prove puts the cause that has been decided to the test, and adds whatever keeps it from being shown.
+	prove()
 	// endings words what became of it on each side, or gives "" for a side that is not recorded.
 	endings() (onScreen, onServer string)
 	// despiteRefusal is the sentence on what the shooter saw of a shot that was refused.
@@ -33,18 +38,49 @@ func decide[A attack](a A, rules []rule[A]) {
 	d := a.common()
 	d.Disputed = d.disputed(a)
 	for _, r := range rules {
-		if r.applies(a) {
-			d.Cause = r.cause
-			d.Explanation = d.explanation(a, r.why(a))
-			return
+		if !r.applies(a) {
+			continue
 		}
+		d.Cause = r.cause
+		if d.Cause != NoEvidence && d.Cause != Unexplained {
+			d.Proof = incident.Shown
+			a.prove()
+		}
+		d.Explanation = d.explanation(a, r.why(a))
+		if !d.hasReleasedWording() {
+			d.Explanation = d.Qualify(d.Explanation)
+		}
+		return
+	}
+}
+
+// hasReleasedWording reports whether people's golden files may hold the explanation of a shot with this cause and
+// detail. It then stays as it is, and the caveat is only in the account and in the fields of the Certainty.
+func (s *Shot) hasReleasedWording() bool {
+	return s.Cause != NoRewind && !slices.Contains([]incident.Detail{AsSent, ShooterTime, OneAxis, InThePresent}, s.Detail) && (s.Detail != Offset || s.Cause == Ray)
+}
+
+// doubt makes the cause only likely. The rival may be empty, and the first doubt says what to record.
+func (s *Shot) doubt(rival incident.Cause, next string) {
+	s.Proof, s.Next = incident.Likely, cmp.Or(s.Next, s.setup.Say(next))
+	if rival != s.Cause {
+		s.Rivals = s.Rivals.With(rival)
+	}
+}
+
+// proveRefusal doubts a reason that is only worked out from the shot's age.
+func (d *diagnosis) proveRefusal() {
+	if d.Cause != Rule && d.Reason == "" {
+		d.doubt(Rule, `To decide, write "reason" on each refusal.`)
 	}
 }
 
 func always[A attack](A) bool { return true }
 
 // says makes the why of a rule whose reason is always the same.
-func says[A attack](why string) func(A) string { return func(A) string { return why } }
+func says[A attack](why string) func(A) string {
+	return func(a A) string { return a.common().setup.Say(why) }
+}
 
 func (d *diagnosis) common() *diagnosis { return d }
 
@@ -57,6 +93,9 @@ func (d *diagnosis) disputed(a attack) record.Opt[bool] {
 		return record.Some(false)
 	case d.judged == nil || d.isRefused():
 		return record.Opt[bool]{Value: d.OnScreen == record.Hit, Set: d.OnScreen != ""}
+	}
+	if d.isOnlyJudged() {
+		return record.Some(false)
 	}
 	return a.differs()
 }
@@ -88,6 +127,24 @@ func (d *diagnosis) wasNeverJudged() bool {
 	return d.judged == nil
 }
 
+// isOnlyJudged reports whether the client fired no such shot, although its frames are in the recording.
+func (d *diagnosis) isOnlyJudged() bool { return d.fired == nil && d.judged.Screen != nil }
+
+// hasOtherEffect is for two sides that agree on whom the shot hit. It makes the shot disputed if they differ on what that did.
+func (d *diagnosis) hasOtherEffect() bool {
+	expected := d.fired.Details.Effect
+	if d.landed != nil {
+		expected = cmp.Or(d.landed.Effect, expected)
+	}
+	all := values.Compare(expected, d.judged.Details.Effect)
+	i := slices.IndexFunc(all, func(e values.Difference) bool { return !e.IsRounding() })
+	if d.Disputed.Value || i < 0 {
+		return false
+	}
+	d.effect, d.Field, d.Disputed = all[i], all[i].Key, record.Some(true)
+	return true
+}
+
 func (d *diagnosis) isBots() bool    { return d.judged.Details.Bot }
 func (d *diagnosis) isRefused() bool { return d.Verdict == record.Refused }
 func (d *diagnosis) isAgreed() bool  { return !d.Disputed.Value }
@@ -95,7 +152,7 @@ func (d *diagnosis) isAgreed() bool  { return !d.Disputed.Value }
 // isTooOld goes by the age where the verdict gives no reason, as does isFromTheFuture.
 func (d *diagnosis) isTooOld() bool {
 	limit := d.setup.MaxRewindTicks
-	return d.isRefused() && (d.Reason == string(TooOld) || d.Reason == "" && d.Age.Set && limit.Set && d.Age.Value > limit.Value)
+	return d.isRefused() && (d.Reason == string(TooOld) || d.Reason == "" && d.Age.Set && limit.Set && d.Age.Value > limit.Value && limit.Value > 0)
 }
 
 func (d *diagnosis) isFromTheFuture() bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/match"
+	"github.com/hindsight/hindsight/record/internal/values"
 )
 
 // None is the Verdict of a shot that has none.
@@ -41,6 +42,11 @@ type Shot struct {
 	Seen, Tested, Present     Test
 	Flights                   *Flights
 
+	incident.Certainty
+	Field string
+	Leg   record.Opt[int64]
+	Legs  []Leg
+
 	Basis
 }
 
@@ -64,6 +70,12 @@ type Basis struct {
 	cover     string // what the victim was behind
 	reshaping string // how the hitbox differs, if it does
 
+	effect values.Difference // the first in the two sides' effects
+	// fitsPresent says whether the verdict follows from the server's ray and the present poses.
+	fitsPresent record.Opt[bool]
+	// rounding is how far the target moves in the least time that the game can tell apart. It is 0 unless the game is tickless.
+	rounding float64
+
 	inGap       bool // events were lost soon after it
 	clientKnown bool // as match.Firing has it
 	// stepsMislead is set if the steps say nothing of the game's code: the target
@@ -75,6 +87,14 @@ type Basis struct {
 
 // Origin returns the incident that was made of the shot with this basis.
 func (b *Basis) Origin() *incident.Incident { return b.incident }
+
+// Leg is one stretch of a beam.
+type Leg struct {
+	Number            int64
+	Seen, Tested      record.Opt[geom.Ray]
+	OnScreen, Verdict record.Outcome
+	Time              time.Duration
+}
 
 // Test is one ray against one pose of the target.
 type Test struct {
@@ -114,11 +134,13 @@ type Step struct {
 	Undone bool
 	// Remark, unless empty, is the step's Note.
 	Remark string
-	Effect
+	Shift
+
+	tickless bool // its game is, so it is worded in ms
 }
 
-// Effect is what a step does to the target. It is zero for a step that changes nothing, as most do.
-type Effect struct {
+// Shift is what a step does to the target. It is zero for a step that changes nothing, as most do.
+type Shift struct {
 	moved   float64 // how far the swap moves the target, its surface or the ray
 	excused float64 // as much of that as a sound game would show, from blending between samples
 	// ahead is how many ticks later the value swapped in is from, or looks as if it were.
@@ -129,8 +151,8 @@ type Effect struct {
 	isPresent bool
 }
 
-// IsZero reports whether there is no effect.
-func (e *Effect) IsZero() bool { return e.moved == 0 && e.excused == 0 && !e.ahead.Set }
+// IsZero reports whether nothing is shifted.
+func (e *Shift) IsZero() bool { return e.moved == 0 && e.excused == 0 && !e.ahead.Set }
 
 // AgePart is one stretch of a shot's age.
 type AgePart struct {
@@ -177,7 +199,7 @@ func (s *Shot) Incident() *incident.Incident {
 		end = max(s.Judged.Or(t), s.Flights.Landed.Or(t))
 	}
 	s.incident = &incident.Incident{
-		Client: s.Client, T: t, Number: Number(s.ID, s.Pellet), Cause: s.Cause, Detail: s.Detail, Fault: s.Disputed.Value,
+		Client: s.Client, T: t, Number: Number(s.ID, s.Pellet), Cause: s.Cause, Detail: s.Detail, Certainty: s.Certainty, Fault: s.Disputed.Value,
 		Explanation: s.Explanation, From: t - 400*time.Millisecond, To: end + 200*time.Millisecond, Facts: s,
 	}
 	return s.incident
@@ -193,7 +215,7 @@ func (s *Shot) revised() *Shot {
 // MayRestOnMore reports whether the diagnosis could depend on events far from the shot. That of one with missing, late
 // or repeated evidence does, and so does a projectile's, or one whose client's state the match had yet to learn.
 func (s *Shot) MayRestOnMore() bool {
-	return !s.clientKnown || s.Cause == Duplicate || !s.Compared() || s.Flights != nil || (s.Judged.Value-s.Fired.Value).Abs() > match.SettleTime
+	return !s.clientKnown || s.Cause == Duplicate || !s.Compared() || s.Flights != nil || s.Leg.Set || (s.Judged.Value-s.Fired.Value).Abs() > match.SettleTime
 }
 
 // noticeable is the share of a hitbox's size that a player could see.
@@ -201,7 +223,7 @@ const noticeable = 0.05
 
 // slack is the distance below which a difference says nothing: the engine's tolerance, or a share of the target.
 func (s *Shot) slack(share float64) float64 {
-	return max(s.setup.Tolerance.Value, float64(share*s.size))
+	return max(s.setup.Tolerance.Value, s.rounding, float64(share*s.size))
 }
 
 // step returns the first that has one of some causes, or nil.

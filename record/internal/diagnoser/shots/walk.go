@@ -6,7 +6,6 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/probe"
-	"github.com/hindsight/hindsight/record/internal/truth"
 	"github.com/hindsight/hindsight/record/internal/world"
 )
 
@@ -58,6 +57,7 @@ func (w *walker) stay(cause incident.Cause, value string) *Step {
 }
 
 func (w *walker) add(s Step, next world.Pose) *Step {
+	s.Value, s.tickless = w.shot.setup.Say(s.Value), w.shot.setup.Tickless
 	w.shot.Steps = append(w.shot.Steps, s)
 	w.swaps = append(w.swaps, swap{w.pose, next})
 	w.pose, w.margin = next, s.Margin
@@ -65,17 +65,17 @@ func (w *walker) add(s Step, next world.Pose) *Step {
 }
 
 // significant reports whether a difference in ticks is more than rounding. NaN is not.
-func significant(offset float64) bool { return math.Abs(offset) > truth.SameTick }
+func (s *Shot) significant(offset float64) bool { return math.Abs(offset) > s.setup.SameTick }
 
 // offsetsOf returns the offsets of a step that is exactly so many ticks ahead.
-func offsetsOf(offset float64) []float64 {
-	if !significant(offset) {
+func (s *Shot) offsetsOf(offset float64) []float64 {
+	if !s.significant(offset) {
 		return nil
 	}
 	return []float64{offset}
 }
 
-func (e *Effect) setOffsets(offsets []float64) {
+func (e *Shift) setOffsets(offsets []float64) {
 	e.offsets = offsets
 	if len(offsets) > 0 {
 		e.ahead = record.Some(offsets[0])

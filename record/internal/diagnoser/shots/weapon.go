@@ -31,6 +31,9 @@ func (r *run) weaponOf(name string, fired *match.Firing) *weapon {
 			r.weapons[name] = known
 		}
 	}
+	if fired != nil && fired.Details.Leg.Value > 0 { // it has only what is left of the reach
+		known = new(*known)
+	}
 	if fired != nil {
 		known.reach = fired.Range.Or(usualReach)
 		known.radius, known.pierce, known.fromShot = fired.Details.Radius, fired.Details.Pierce, true

@@ -26,6 +26,19 @@ type Rejudgement struct {
 	Flipped, Disputed bool
 }
 
+// limitHabit is how the server has been seen to treat a claim that is past its limit.
+type limitHabit struct {
+	clamps         bool // it rewinds as far as it can, rather than refuse
+	countsFromTick bool // it counts the limit from its newest tick event, rather than from the verdict's tick
+}
+
+func (h *limitHabit) learn(d *ray) {
+	if d.clamped() {
+		start, _ := d.limitsStart()
+		h.clamps, h.countsFromTick = true, start != d.judgedAt
+	}
+}
+
 // rejudge returns nil if the evidence is missing.
 func (d *ray) rejudge(p *Policy, scaledScenery *probe.Scenery) *Rejudgement {
 	stands := &Rejudgement{Ruling: d.Ruling()}
@@ -111,17 +124,22 @@ func (d *ray) tickUnder(p *Policy) (place float64, refused bool) {
 	if !limit.Set && p.Clamp.Set {
 		limit = d.setup.MaxRewindTicks
 	}
+	start, _ := d.limitsStart()
+	if d.countsFromTick {
+		start = d.judged.NewestTick
+	}
+	wasCut := d.clamped() || d.neverRewinds()
 	switch {
 	case !limit.Set || !d.Age.Set:
 		if refused {
 			return 0, true
 		}
-	case d.Age.Value <= limit.Value:
-		if refused || d.clamped() {
+	case start-d.claimedAt <= limit.Value:
+		if refused || wasCut {
 			place = d.claimedAt
 		}
-	case p.Clamp.Or(d.clamped()):
-		place = d.judgedAt - limit.Value
+	case p.Clamp.Or(wasCut || d.clamps):
+		place = start - limit.Value
 	default:
 		return 0, true
 	}
