@@ -1,6 +1,6 @@
 // Package check tells whether a game was recorded rightly, which is another question than whether it plays rightly.
 // It finds the mistakes that are made in adding the calls to a game, such as times in milliseconds or full sizes
-// for half extents, each of which would otherwise be diagnosed as a fault of the game. docs/check.md has the method.
+// for half extents, each of which would otherwise be diagnosed as a fault of the game. docs/guides/check.md has the method.
 //
 // A [Checker] streams. Such mistakes run through a whole recording, so it keeps only the first of each kind
 // of evidence: its memory is bounded, and an event costs about one pass over its entities.

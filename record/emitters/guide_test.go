@@ -23,7 +23,7 @@ func TestTheGuidesPlantedBugIsFound(t *testing.T) {
 	if err != nil || len(stats.Findings) != 1 || stats.Total.Disputes[explain.History] == 0 {
 		t.Fatalf("%v: findings %v, disputes %v", err, stats.Findings, stats.Total.Disputes)
 	}
-	guide, err := os.ReadFile("../../docs/your-game.md")
+	guide, err := os.ReadFile("../../docs/guides/your-game.md")
 	if text := stats.Findings[0].Text; !strings.Contains(text, "1.0 ticks (17 ms) behind") || !bytes.Contains(guide, []byte(text)) {
 		t.Errorf("the finding is %q, which the guide must quote (%v)", text, err)
 	}

@@ -1,5 +1,5 @@
 // Package compare tells whether one build's matches are worse than another's, beyond chance
-// and beyond what the players' latency accounts for. docs/fleet.md describes the method.
+// and beyond what the players' latency accounts for. docs/guides/fleet.md describes the method.
 package compare
 
 import (

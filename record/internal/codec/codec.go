@@ -5,7 +5,7 @@
 // stream that this one was made from (a snapshot from its tick, a drawn frame
 // from the snapshots around it). The numbers inside a game's own JSON are
 // predicted too. An adaptive arithmetic coder then stores what is left. A bad
-// prediction costs bits and never correctness. docs/file-format.md specifies the result.
+// prediction costs bits and never correctness. docs/internals/file-format.md specifies the result.
 //
 // Predictions reach back to the start of a chunk and no further. A chunk is
 // written as several blocks, so that it can be flushed while it grows.

@@ -1,7 +1,7 @@
 // Package container frames blocks of bytes as a file that can be cut, damaged
 // or still growing and yet be read. Everything but the blocks' contents is in
 // zstd skippable frames, so a finished file is also a valid zstd stream.
-// docs/file-format.md specifies the layout.
+// docs/internals/file-format.md specifies the layout.
 package container
 
 import (

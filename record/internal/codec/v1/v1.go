@@ -1,4 +1,4 @@
-// Package v1 decodes the chunks of format 1, which docs/file-format-1.md specifies.
+// Package v1 decodes the chunks of format 1, which docs/internals/file-format-1.md specifies.
 // Nothing writes them any more. It shares no arithmetic with package codec, so
 // that no change there can alter what an old recording holds.
 package v1
