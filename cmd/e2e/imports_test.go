@@ -16,11 +16,13 @@ func TestImportsRunOneWay(t *testing.T) {
 	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
 		imports := strings.Fields(line)
 		for _, rule := range [][2]string{ // these packages must not import those
-			{`^\./`, `^\./docs`},
+			{`^\./`, `^\./(docs|record/internal/manual)`},
 			{`^\./record`, `^\./(sim|view|cmd)`},
 			{`^\./record/geom`, `^\./`},
 			{`^\./record/internal/(codec|container|loosejson|registry)$`, `^\./`},
 			{`^\./record/internal/codec/v1`, `^\./record$`},
+			{`^\./record/internal/diagnoser`, `^\./record/(explain$|internal/diagnoser/)`},
+			{`^\./record/internal/match`, `^\./record/internal/diagnoser`},
 			{`^\./view`, `^\./(sim|cmd)`},
 			{`^\./view(/ui|/raster|/internal/.*)?$`, `^(os|net)\b`},
 			{`^\./view/internal/(model|widget)`, `^\./view/internal`},
