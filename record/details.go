@@ -116,10 +116,10 @@ func (s Session) With(d SessionDetails) Session {
 
 // Details returns the shot's.
 func (e Shot) Details() ShotDetails {
-	var d ShotDetails
 	if e.Extra == "" {
-		return d
+		return ShotDetails{} // before d is declared, since that is on the heap
 	}
+	var d ShotDetails
 	e.Extra.read(d.schema())
 	d.Wall = distance(d.Wall)
 	d.Radius = distance(Some(d.Radius)).Value
@@ -134,10 +134,10 @@ func (e Shot) With(d ShotDetails) Shot {
 
 // Details returns the verdict's.
 func (e Verdict) Details() VerdictDetails {
-	var d VerdictDetails
 	if e.Extra == "" {
-		return d
+		return VerdictDetails{} // before d is declared, since that is on the heap
 	}
+	var d VerdictDetails
 	e.Extra.read(d.schema())
 	d.Wall = distance(d.Wall)
 	d.Blast = distance(Some(d.Blast)).Value
