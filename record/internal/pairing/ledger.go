@@ -90,7 +90,7 @@ func (l *Ledger[T]) Fire(shot *record.Shot, details *record.ShotDetails) *Entry[
 	// A verdict may be written before its shot, but not a second before the tick that the shooter saw.
 	if e == nil || e.HasShot || e.bot || claimed.Value > e.judgedOn+l.tickRate {
 		before := e
-		e = l.open(key, shot.T)
+		e = l.open(key, before, shot.T)
 		if before != nil && before.Verdicts == 0 && (shot.T-before.lastSeen).Abs() < SameMoment {
 			e.twin = before
 		}
@@ -110,9 +110,10 @@ func (l *Ledger[T]) Judge(v *record.Verdict, details *record.VerdictDetails) *En
 	l.events++
 	key := Key{v.Client, v.Shot, details.Pellet}
 	claimed, rewoundTo := l.unwrap(v.RenderTick), l.unwrap(v.RewindTick)
-	e := l.latest[key].unjudgedTwin(cmp.Or(claimed, rewoundTo))
+	before := l.latest[key]
+	e := before.unjudgedTwin(cmp.Or(claimed, rewoundTo))
 	if e == nil || details.Bot && e.Verdicts > 0 || l.numberCameRound(e, v.T, claimed, rewoundTo) {
-		e = l.open(key, v.T)
+		e = l.open(key, before, v.T)
 	}
 	e.Verdicts++
 	if e.Verdicts > 1 {
@@ -147,16 +148,19 @@ func (l *Ledger[T]) unwrap(tick record.Opt[float64]) record.Opt[float64] {
 }
 
 func (l *Ledger[T]) shooter(id record.ID) *shooter {
-	if l.shooters[id] == nil {
-		l.shooters[id] = new(shooter)
+	s := l.shooters[id]
+	if s == nil {
+		s = new(shooter)
+		l.shooters[id] = s
 	}
-	return l.shooters[id]
+	return s
 }
 
-// open adds an entry. A pellet joins the client's last trigger pull, unless that has this pellet already.
-func (l *Ledger[T]) open(key Key, t time.Duration) *Entry[T] {
+// open adds an entry in place of before, the latest with its key, which may be nil.
+// A pellet joins the client's last trigger pull, unless that has this pellet already.
+func (l *Ledger[T]) open(key Key, before *Entry[T], t time.Duration) *Entry[T] {
 	e := &Entry[T]{Key: key, Order: l.events, Pull: l.events}
-	s, before := l.shooter(key.Client), l.latest[key]
+	s := l.shooter(key.Client)
 	samePull := key.Pellet.Set && s.pullID == key.Shot && (t-s.pullAt).Abs() < SameMoment
 	if samePull && (before == nil || before.Pull != s.pull) {
 		e.Pull = s.pull
