@@ -48,11 +48,17 @@ func (t *CorrectionTally) plus(other *CorrectionTally) *CorrectionTally {
 			sum.Causes[cause] += n
 		}
 	}
-	if sum.played > 0 {
-		sum.PerMinute = float64(sum.Count) / sum.played.Minutes()
-	}
+	sum.spreadOver(sum.played)
 	sum.Distance = percentiles(&sum.distances)
 	return sum
+}
+
+// spreadOver sets the time in which the incidents happened.
+func (t *CorrectionTally) spreadOver(played time.Duration) {
+	t.played, t.PerMinute = played, 0
+	if played > 0 {
+		t.PerMinute = float64(t.Count) / played.Minutes()
+	}
 }
 
 // plusEach is plus for the tallies of several kinds. It changes neither map.
@@ -74,4 +80,20 @@ func (t *CorrectionTally) mark() uint64 {
 		return 0
 	}
 	return maphash.Comparable(markSeed, [2]float64{float64(t.Count), t.distances.Max()})
+}
+
+// markOfEach is mark for the tallies of several kinds. It goes by their causes too, since an incident need not have a size.
+func markOfEach(kinds map[string]*CorrectionTally) (sum uint64) {
+	type line struct {
+		kind          string
+		mark          uint64
+		cause         Cause
+		count, faults int
+	}
+	for kind, t := range kinds {
+		for cause, count := range t.Causes {
+			sum += maphash.Comparable(markSeed, line{kind, t.mark(), cause, count, t.Faults}) // in any order
+		}
+	}
+	return sum
 }

@@ -44,6 +44,7 @@ type Tally struct {
 	// Corrections is nil for a client that writes neither those nor moves.
 	Corrections *CorrectionTally `json:"corrections,omitempty"`
 	// Incidents has those of every other kind that there were, by the kind's name in the plural.
+	// Their PerMinute is over the time of all clients, whether or not they had any.
 	Incidents map[string]*CorrectionTally `json:"incidents,omitempty"`
 
 	// Latency is the client's usual round trip, in milliseconds. It is derived, and nil in a sum.
@@ -53,6 +54,8 @@ type Tally struct {
 	Until  time.Duration `json:"-"`
 
 	ages, viewErrors, depths histogram.Histogram
+	// listed is the time in which incidents are counted: Played, but no longer than a clip, and added up in a sum.
+	listed time.Duration
 }
 
 // Breakdown is the counts of one weapon, or of one part. Each pellet counts.
@@ -137,10 +140,20 @@ func Sum(tallies ...*Tally) *Tally {
 		}
 		sum.Corrections = sum.Corrections.plus(t.Corrections)
 		sum.Incidents = plusEach(sum.Incidents, t.Incidents)
+		sum.listed += t.listed
 		sum.ages.Merge(&t.ages)
 		sum.viewErrors.Merge(&t.viewErrors)
 		sum.depths.Merge(&t.depths)
 	}
 	sum.Age, sum.ViewError, sum.Buffer = percentiles(&sum.ages), percentiles(&sum.viewErrors), percentiles(&sum.depths)
+	sum.setListed(sum.listed)
 	return sum
+}
+
+// setListed works out the rates of Incidents, whose tallies must be this one's own.
+func (t *Tally) setListed(listed time.Duration) {
+	t.listed = listed
+	for _, counts := range t.Incidents {
+		counts.spreadOver(listed)
+	}
 }

@@ -134,12 +134,12 @@ func (a *Analyzer) tally(client *match.Client, sum *clientSummary) *Tally {
 		sum.tallyOf(CorrectionKind) // so that it shows that there were none
 	}
 	t := sum.tally()
-	t.Incidents = map[string]*CorrectionTally{}
+	t.Incidents, t.listed = map[string]*CorrectionTally{}, client.Played
+	if clip := a.feed.Clip; clip.Set {
+		t.listed = min(t.listed, clip.Value.To-clip.Value.From)
+	}
 	for kind, counts := range sum.incidents {
-		counts.played = client.Played
-		if clip := a.feed.Clip; clip.Set {
-			counts.played = min(counts.played, clip.Value.To-clip.Value.From)
-		}
+		counts.played = t.listed
 		if kind == CorrectionKind {
 			t.Corrections = counts
 		} else {

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -25,6 +26,8 @@ type Total struct {
 	seen         map[uint64]bool // the marks of the files and the shots that have been settled
 	verdictsOnly map[uint64]int  // counted shots whose firing has yet to be seen, by name
 	corrected    Extent          // of the first file whose corrections were counted
+
+	listed map[Extent]time.Duration // the time of all files but copies, with incidents or without
 }
 
 // Share is the part of one recording that a Total counts.
@@ -52,6 +55,7 @@ type summed struct {
 	frames      *Tally // only the percentiles of what was drawn
 	corrections *CorrectionTally
 	incidents   map[string]*CorrectionTally // of other kinds, which count if its corrections would
+	listed      time.Duration               // as in a Tally
 	content     uint64                      // the same for two copies
 	counted     func(Share)
 }
@@ -102,8 +106,9 @@ func (t *Total) Add(s *Stats, counted func(Share)) {
 		f.frames.depths.Merge(&c.depths)
 		f.corrections = f.corrections.plus(c.Corrections)
 		f.incidents = plusEach(f.incidents, c.Incidents)
+		f.listed += c.listed
 	}
-	f.content += f.corrections.mark()
+	f.content += f.corrections.mark() + markOfEach(f.incidents)
 	if f.holds == BothSides {
 		t.settle(f)
 	} else {
@@ -119,13 +124,16 @@ func (t *Total) Tally() (sum *Tally, repeats int) {
 		t.settle(f)
 	}
 	t.waiting = nil
-	return cmp.Or(t.sum, Sum()), t.repeats
+	sum = cmp.Or(t.sum, Sum())
+	sum.setListed(t.listed[cmp.Or(t.corrected, BothSides)])
+	return sum, t.repeats
 }
 
 // settle counts what is new in a file. Every file that knows more must have been settled before.
 func (t *Total) settle(f *summed) {
 	if t.sum == nil {
 		t.sum, t.seen, t.verdictsOnly = Sum(), map[uint64]bool{}, map[uint64]int{}
+		t.listed = map[Extent]time.Duration{}
 	}
 	var fresh []*sheet
 	var share Share
@@ -148,6 +156,9 @@ func (t *Total) settle(f *summed) {
 		t.sum.Corrections, t.corrected = t.sum.Corrections.plus(f.corrections), f.holds
 		t.sum.Incidents = plusEach(t.sum.Incidents, f.incidents)
 		share.Corrections = true
+	}
+	if !t.seen[f.content] {
+		t.listed[f.holds] += f.listed
 	}
 	t.seen[f.content] = true
 	share.Copy = len(fresh) == 0 && !share.Corrections && (!isNew || f.holds != BothSides)
