@@ -82,7 +82,11 @@ func Number(x float64) string {
 
 // toDigits rounds to so many digits, and writes no exponent.
 func toDigits(x float64, digits int) string {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // what FormatFloat writes is a number
+	text := strconv.FormatFloat(x, 'g', digits, 64)
+	if !strings.Contains(text, "e") {
+		return text
+	}
+	rounded, _ := strconv.ParseFloat(text, 64) // what FormatFloat writes is a number
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }
 
