@@ -63,8 +63,11 @@ func publishFinding(f diagnoser.Finding) Finding {
 
 // Covers reports whether an incident is one of those that the finding is about.
 func (f *Finding) Covers(in *incident.Incident) bool {
-	if s, ok := in.Facts.(*Shot); ok {
-		return f.Includes(s)
+	switch facts := in.Facts.(type) {
+	case *Shot:
+		return f.Includes(facts)
+	case *Correction:
+		return f.IncludesCorrection(facts)
 	}
 	return f.Incident != nil && in.Kind == f.Incident.Kind && in.Client == f.Client && string(in.Cause) == f.Kind && in.Fault
 }
@@ -72,7 +75,8 @@ func (f *Finding) Covers(in *incident.Incident) bool {
 // Includes is Covers for a shot, which counts if it shows the fault, whatever came of it.
 // For a finding that is about no incident, such as "buffer", those are the client's shots of that time.
 func (f *Finding) Includes(s *Shot) bool {
-	if s.Client != f.Client || f.Incident != nil && f.Example == nil || f.Weapon != "" && s.Weapon != f.Weapon {
+	otherKind := f.Correction != nil || f.Incident != nil && f.Example == nil
+	if s.Client != f.Client || otherKind || f.Weapon != "" && s.Weapon != f.Weapon {
 		return false
 	}
 	if shows, known := s.internal().Shows(incident.Cause(f.Kind)); known {
@@ -83,4 +87,6 @@ func (f *Finding) Includes(s *Shot) bool {
 }
 
 // IncludesCorrection is Covers for a correction.
-func (f *Finding) IncludesCorrection(c *Correction) bool { return f.Covers(c.Incident()) }
+func (f *Finding) IncludesCorrection(c *Correction) bool {
+	return f.Correction != nil && c.Client == f.Client && string(c.Cause) == f.Kind && c.Fault()
+}
