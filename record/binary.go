@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -116,13 +117,20 @@ func toRecord(event Event, b *body) (entities []Entity, ok bool) {
 // errNotUnderstood stops a reader, since to pass over data would leave it out of every copy.
 var errNotUnderstood = errors.New("which this Hindsight does not understand: upgrade it")
 
+// drafts has an event of each kind for fromRecord to fill in and copy, so that reading one allocates only the copy.
+type drafts [codec.Kinds]description
+
 // fromRecord is the reverse of toRecord.
-func fromRecord(b *body) (Event, error) {
+func fromRecord(b *body, reused *drafts) (Event, error) {
 	zero := zeroOfKind[b.record.Kind]
 	if zero == nil {
 		return nil, fmt.Errorf("an event is of kind %d, %w", b.record.Kind, errNotUnderstood)
 	}
-	event := zero.describe()
+	if reused[b.record.Kind] == nil {
+		reused[b.record.Kind] = zero.describe()
+	}
+	event := reused[b.record.Kind]
+	reflect.ValueOf(event).Elem().SetZero()
 	event.layout(b)
 	if b.err == nil && len(b.data)+len(b.numbers) > 0 {
 		return nil, fmt.Errorf("an event has more fields, %w", errNotUnderstood)

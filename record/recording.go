@@ -20,6 +20,7 @@ type recording struct {
 	old      v1.Decoder
 	entities []Entity
 	body     body
+	drafts   drafts
 	start    int64 // the time of the first event
 
 	offset  int64  // of the next block
@@ -139,7 +140,7 @@ func (r *recording) decode() (Event, error) {
 			return nil, err
 		}
 		r.body = body{record: rec, entities: entities, data: rec.Body, numbers: rec.Numbers, reading: true, format1: r.decoder == &r.old}
-		return fromRecord(&r.body)
+		return fromRecord(&r.body, &r.drafts)
 	}
 }
 
