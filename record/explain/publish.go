@@ -72,7 +72,7 @@ func (s *Shot) internal() *shots.Shot {
 		Fired: s.Fired, Judged: s.Judged, DrawnTick: s.DrawnTick, ClaimedTick: s.ClaimedTick, UsedTick: s.UsedTick, JudgedTick: s.JudgedTick,
 		Age: s.Age, DrawnAge: s.DrawnAge, UsedAge: s.UsedAge, AgeParts: convert(s.AgeParts, func(p AgePart) shots.AgePart { return shots.AgePart(p) }),
 		Target: s.Target, Shooter: s.Shooter, Obstacle: s.Obstacle, Seen: shots.Test(s.Seen), Tested: shots.Test(s.Tested), Present: shots.Test(s.Present),
-		Basis: s.basis,
+		Basis: s.basis.OrBlank(),
 	}
 	if f := s.Flights; f != nil {
 		in.Flights = &shots.Flights{
@@ -111,6 +111,6 @@ func (c *Correction) internal() *corrections.Correction {
 	return &corrections.Correction{
 		Correction: c.Correction, Cause: incident.Cause(c.Cause), Explanation: c.Explanation, Began: c.Began,
 		Field: c.Field, ClientValue: c.ClientValue, ServerValue: c.ServerValue, Where: c.Where,
-		Inputs: convert(c.Inputs, func(in Input) corrections.Input { return corrections.Input(in) }), Later: c.Later, Basis: c.basis,
+		Inputs: convert(c.Inputs, func(in Input) corrections.Input { return corrections.Input(in) }), Later: c.Later, Basis: c.basis.OrBlank(),
 	}
 }

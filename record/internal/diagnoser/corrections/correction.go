@@ -36,6 +36,14 @@ type Basis struct {
 // Origin returns the incident that was made of the correction with this basis.
 func (b *Basis) Origin() *incident.Incident { return b.incident }
 
+// OrBlank returns the basis or, for a correction that comes from no recording, that of a session with no settings.
+func (b *Basis) OrBlank() Basis {
+	if b.setup == nil {
+		return Basis{setup: new(match.Setup)}
+	}
+	return *b
+}
+
 // Input is one input as each side had it.
 type Input struct {
 	Number             int64

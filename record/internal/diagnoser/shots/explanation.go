@@ -134,7 +134,7 @@ func (s *Shot) ageText() string {
 			age = strconv.FormatFloat(s.Age.Value, 'f', digits, 64)
 		}
 	}
-	text := fmt.Sprintf("%s ticks (%.0f ms) old", age, 1000*s.Age.Value/s.setup.TickRate)
+	text := age + " ticks" + only(s.setup.TickRate > 0, " ("+s.millis(s.Age.Value)+")") + " old"
 	if limit.Set {
 		return fmt.Sprintf("%s, against a limit of %g", text, limit.Value)
 	}
@@ -198,6 +198,10 @@ func (s *Shot) span(n float64) string {
 	return words.Ticks(math.Abs(n)) + " ticks (" + s.millis(math.Abs(n)) + ")"
 }
 
+// millis keeps to ticks for a shot that comes from no recording, and so has no tick rate.
 func (s *Shot) millis(ticks float64) string {
+	if s.setup.TickRate == 0 {
+		return words.Ticks(ticks) + " ticks"
+	}
 	return fmt.Sprintf("%.0f ms", 1000*ticks/s.setup.TickRate)
 }

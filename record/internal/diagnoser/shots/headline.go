@@ -46,7 +46,7 @@ func (s *Shot) blockedStory() string {
 }
 
 func (s *Shot) blastStory() string {
-	f := s.Flights
+	f := cmp.Or(s.Flights, new(Flights))
 	return only(f.otherBlast(), fmt.Sprintf("The blast reached %s on your screen, but %s on the server.", s.length(f.SeenBlast), s.length(f.TestedBlast)))
 }
 
@@ -59,7 +59,8 @@ func (s *Shot) roundingStory() string {
 }
 
 func (s *Shot) catchUpStory() string {
-	return only(s.Flights.Lag.Set, "The server's projectile met the target where it was "+s.plainOffset(s.Flights.Lag.Value)+".")
+	lag := cmp.Or(s.Flights, new(Flights)).Lag
+	return only(lag.Set, "The server's projectile met the target where it was "+s.plainOffset(lag.Value)+".")
 }
 
 func only(applies bool, text string) string {

@@ -76,6 +76,14 @@ type Basis struct {
 // Origin returns the incident that was made of the shot with this basis.
 func (b *Basis) Origin() *incident.Incident { return b.incident }
 
+// OrBlank returns the basis or, for a shot that comes from no recording, that of a session with no settings.
+func (b *Basis) OrBlank() Basis {
+	if b.setup == nil {
+		return Basis{setup: new(match.Setup)}
+	}
+	return *b
+}
+
 // Test is one ray against one pose of the target.
 type Test struct {
 	Ray    geom.Ray
