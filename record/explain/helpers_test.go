@@ -3,7 +3,6 @@ package explain_test
 import (
 	"bytes"
 	"os"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
@@ -23,8 +22,6 @@ func analyze(s record.Session, events []record.Event) *explain.Analyzer {
 	}
 	return a
 }
-
-func tickTime(tick float64) time.Duration { return time.Duration(tick * 1e9 / 60) }
 
 func openTrace(name string) *record.Reader {
 	return must(record.NewReader(bytes.NewReader(must(os.ReadFile("testdata/"+name+".jsonl.gz"))), name))

@@ -34,9 +34,9 @@ func (g *game) judge(t float64, n int64) *entry {
 	return g.Judge(&record.Verdict{T: at(t), Shot: record.Int(n), Tick: int64(60 * t)}, &g.verdict)
 }
 
-// judgeClaim is for a verdict that repeats the claim of a shot fired at a time.
-func (g *game) judgeClaim(t float64, n int64, fired float64) *entry {
-	return g.Judge(&record.Verdict{T: at(t), Shot: record.Int(n), Tick: int64(60 * t), RenderTick: record.Some(60 * fired)}, &g.verdict)
+// judgeClaim is for a verdict of shot 1 that repeats the claim of a shot fired at a time.
+func (g *game) judgeClaim(t, fired float64) *entry {
+	return g.Judge(&record.Verdict{T: at(t), Shot: record.Int(1), Tick: int64(60 * t), RenderTick: record.Some(60 * fired)}, &g.verdict)
 }
 
 func (g *game) judgeRewind(t float64, n int64, fired float64) *entry {
@@ -56,8 +56,8 @@ func TestWhichEventsAreOfOneShot(t *testing.T) {
 		"a verdict long before":         {func(g *game) (a, b *entry) { return g.judge(1, 1), g.fire(2.5, 1) }, false},
 		"two shots with one number":     {func(g *game) (a, b *entry) { return g.fire(1, 1), g.fire(1.1, 1) }, false},
 		"a late verdict":                {func(g *game) (a, b *entry) { return g.fire(1, 1), g.judge(7, 1) }, true},
-		"a late one of another claim":   {func(g *game) (a, b *entry) { return g.fire(1, 1), g.judgeClaim(7, 1, 6.9) }, false},
-		"a prompt one of another claim": {func(g *game) (a, b *entry) { return g.fire(1, 1), g.judgeClaim(1.5, 1, 6.9) }, true},
+		"a late one of another claim":   {func(g *game) (a, b *entry) { return g.fire(1, 1), g.judgeClaim(7, 6.9) }, false},
+		"a prompt one of another claim": {func(g *game) (a, b *entry) { return g.fire(1, 1), g.judgeClaim(1.5, 6.9) }, true},
 		"a late one of another rewind":  {func(g *game) (a, b *entry) { return g.judgeRewind(1, 1, 0.9), g.judgeRewind(7, 1, 6.9) }, false},
 		"a late one after later shots": {func(g *game) (a, b *entry) {
 			a = g.fire(1, 1)
@@ -67,7 +67,7 @@ func TestWhichEventsAreOfOneShot(t *testing.T) {
 		"the same, but with the shot's claim": {func(g *game) (a, b *entry) {
 			a = g.fire(1, 1)
 			g.judge(2, 2)
-			return a, g.judgeClaim(7, 1, 1)
+			return a, g.judgeClaim(7, 1)
 		}, true},
 		"the same, but rewound to that claim": {func(g *game) (a, b *entry) {
 			a = g.fire(1, 1)
@@ -87,7 +87,7 @@ func TestWhichEventsAreOfOneShot(t *testing.T) {
 		}, true},
 		"unless the claim tells": {func(g *game) (a, b *entry) {
 			g.fire(1, 1)
-			return g.fire(1.2, 1), g.judgeClaim(1.3, 1, 1.2)
+			return g.fire(1.2, 1), g.judgeClaim(1.3, 1.2)
 		}, true},
 		"a lost shot is no twin for ever": {func(g *game) (a, b *entry) {
 			g.fire(1, 1)
