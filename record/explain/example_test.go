@@ -40,7 +40,7 @@ func ExampleSummarize() {
 // An Analyzer takes the events of a game as it runs, and can be asked at any time.
 func ExampleAnalyzer() {
 	a := explain.NewAnalyzer(record.Session{TickRate: 60, MaxRewindTicks: record.Some(18.0)}, nil)
-	a.Add(record.Verdict{Client: record.Int(1), Shot: record.Int(7), Tick: 130, RenderTick: record.Some(100.0), Outcome: record.Refused})
+	a.Add(record.Verdict{Client: record.Int(1), Shot: record.Int(7), Tick: 130, RenderTick: record.Some(100.0), Outcome: record.Refused, Reason: "too_old"})
 	for _, kind := range explain.Kinds() {
 		for _, in := range a.Incidents(kind) {
 			fmt.Printf("%s %s, %s: %s\n", kind.Name, in.Number, in.Cause, in.Facts.Headline())

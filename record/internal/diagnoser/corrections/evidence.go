@@ -492,7 +492,7 @@ func (g *gatherer) checkReplay(e *entry) {
 			return false
 		}
 		return !p.matched() || p.applied.Outside != "" && p.applied.Outside != g.carriedBy || p.applied.NewLife ||
-			slices.ContainsFunc(values.Compare(p.predicted.Controls, p.applied.Controls), func(d values.Difference) bool { return !d.IsRounding() })
+			!sameControls(p.predicted.Controls, p.applied.Controls)
 	})
 	if disturbed && !g.replayWasRight() {
 		g.replayOff = record.Opt[float64]{}

@@ -3,8 +3,8 @@ package corrections
 import (
 	"cmp"
 	"slices"
-	"time"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/match"
 	"github.com/hindsight/hindsight/record/internal/values"
@@ -59,46 +59,40 @@ func inputTime(m *match.Match, c *match.Client) float64 {
 	return 1 / m.TickRate
 }
 
-// longestLateness is the oldest that an input can be and still be taken for the one that the server used in place of a late one.
-const longestLateness = time.Second
-
 // usedOlderInput returns the input whose controls the server took for a pair, in which some of them differ.
-// It reports false if the client never had those controls.
+// It reports false if the client never had those controls, or had them only before an input that the server has used since.
 func usedOlderInput(c *match.Client, p *pair, differences []values.Difference) (input int64, ok bool) {
-	server := p.applied.Controls
-	// Where the controls are rounded on the way, the server's can equal no input. Only those that are not rounded can then tell.
-	exact := slices.DeleteFunc(slices.Clone(differences), func(d values.Difference) bool { return d.IsRounding() })
-	if len(exact) == 0 {
+	if !slices.ContainsFunc(differences, isBeyondRounding) {
 		return 0, false
 	}
-	for i := range slices.Backward(c.Predicted.Moves) {
-		older := &c.Predicted.Moves[i]
-		if p.predicted.T-older.T > longestLateness {
-			break
-		}
-		if older.Input >= p.input() || !values.Same(older.Controls.Get(exact[0].Key), exact[0].Server) && !isHeld(c, p, older) {
-			continue
-		}
-		if isHeld(c, p, older) || !slices.ContainsFunc(values.Compare(older.Controls, server), func(d values.Difference) bool { return !d.IsRounding() }) {
+	const shortQueue = 6 // inputs, by which a server may run behind without holding one
+	held := true
+	moves := c.Predicted.Moves
+	for i := len(moves) - 1 - (c.Predicted.Count - p.predicted.Serial) - 1; i >= 0; i-- {
+		older := &moves[i]
+		then := c.Applied.Find(older.Input)
+		held = held && then != nil && then.Controls == p.applied.Controls
+		if sameControls(older.Controls, p.applied.Controls) || held && changedAButton(p.predicted, older, then) {
 			return older.Input, true
+		}
+		if then != nil && sameControls(older.Controls, then.Controls) || !held && p.predicted.Serial-older.Serial >= shortQueue {
+			break
 		}
 	}
 	return 0, false
 }
 
-// isHeld reports whether the server still had the very controls that it had for an older input, although a button or a
-// direction has changed on the client since. That shows a late input in a game whose other controls are coarsely rounded.
-func isHeld(c *match.Client, p *pair, older *match.Move) bool {
-	const recent = 8 // inputs
-	if p.predicted.Serial-older.Serial > recent {
-		return false
-	}
-	then := c.Applied.Find(older.Input)
-	if then == nil || then.Controls != p.applied.Controls {
-		return false
-	}
-	return slices.ContainsFunc(values.Compare(p.predicted.Controls, older.Controls), func(d values.Difference) bool {
+func isBeyondRounding(d values.Difference) bool { return !d.IsRounding() }
+
+func sameControls(client, server record.Extra) bool {
+	return !slices.ContainsFunc(values.Compare(client, server), isBeyondRounding)
+}
+
+// changedAButton reports whether a button or a direction has changed on the client since an older input, for which the server had it right.
+// If the server still has the same controls as then, that shows a late input even in a game whose other controls are coarsely rounded.
+func changedAButton(now, older, applied *match.Move) bool {
+	return slices.ContainsFunc(values.Compare(now.Controls, older.Controls), func(d values.Difference) bool {
 		discrete := d.Scale == 0 || d.Scale <= 1 && d.Size >= 1
-		return discrete && values.Same(d.Server, then.Controls.Get(d.Key))
+		return discrete && values.Same(d.Server, applied.Controls.Get(d.Key))
 	})
 }

@@ -83,7 +83,7 @@ func (s *survey) addPair(m *match.Match, c *match.Client, p *pair) {
 	if follows && moving && !pushed && geom.Finite(apart) {
 		s.experiment.add(sample{apart, keys})
 	}
-	otherControls := slices.ContainsFunc(controls, func(d values.Difference) bool { return !d.IsRounding() })
+	otherControls := slices.ContainsFunc(controls, isBeyondRounding)
 	if alike && apart > slack && !pushed && !otherControls && !s.standing.otherControls && s.closenessAt(m, p) < around {
 		s.partings++
 		if !p.predicted.AfterSnapshot {

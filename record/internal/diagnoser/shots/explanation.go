@@ -141,7 +141,7 @@ func (s *Shot) ageText() string {
 			age = strconv.FormatFloat(s.Age.Value, 'f', digits, 64)
 		}
 	}
-	text := s.sayf("%s ticks (%.0f ms) old", age, 1000*s.Age.Value/s.setup.TickRate)
+	text := age + " ticks" + only(s.setup.TickRate > 0, " ("+s.millis(s.Age.Value)+")") + " old"
 	if limit.Set {
 		return fmt.Sprintf("%s, against a limit of %g", text, limit.Value)
 	}
@@ -226,6 +226,10 @@ func (d *diagnosis) whyOnlyJudged() string {
 	return "The client's frames are there, but it fired no such shot, so only the server has it."
 }
 
+// millis keeps to ticks for a shot that comes from no recording, and so has no tick rate.
 func (s *Shot) millis(ticks float64) string {
-	return s.sayf("%.0f ms", 1000*ticks/s.setup.TickRate)
+	if s.setup.TickRate == 0 {
+		return words.Ticks(ticks) + " ticks"
+	}
+	return fmt.Sprintf("%.0f ms", 1000*ticks/s.setup.TickRate)
 }

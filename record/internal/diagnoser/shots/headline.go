@@ -33,7 +33,7 @@ func (s *Shot) tooOldStory() string {
 	if !s.Age.Set || !limit.Set || s.Age.Value <= limit.Value {
 		return ""
 	}
-	return fmt.Sprintf("The server refused the shot: it was %s old, and the server rewinds at most %s.", s.millis(s.Age.Value), s.millis(limit.Value))
+	return fmt.Sprintf("The server refused the shot%s: it was %s old, and the server rewinds at most %s.", only(s.Reason == "", " for its age"), s.millis(s.Age.Value), s.millis(limit.Value))
 }
 
 func (s *Shot) ruleStory() string {
@@ -46,7 +46,7 @@ func (s *Shot) blockedStory() string {
 }
 
 func (s *Shot) blastStory() string {
-	f := s.Flights
+	f := cmp.Or(s.Flights, new(Flights))
 	return only(f.otherBlast(), fmt.Sprintf("The blast reached %s on your screen, but %s on the server.", s.length(f.SeenBlast), s.length(f.TestedBlast)))
 }
 
@@ -76,7 +76,8 @@ func (s *Shot) unpredictedStory() string {
 }
 
 func (s *Shot) catchUpStory() string {
-	return only(s.Flights.Lag.Set, "The server's projectile met the target where it was "+s.plainOffset(s.Flights.Lag.Value)+".")
+	lag := cmp.Or(s.Flights, new(Flights)).Lag
+	return only(lag.Set, "The server's projectile met the target where it was "+s.plainOffset(lag.Value)+".")
 }
 
 // only returns a value if it applies, and otherwise the zero one.

@@ -96,6 +96,14 @@ type Leg struct {
 	Time              time.Duration
 }
 
+// OrBlank returns the basis or, for a shot that comes from no recording, that of a session with no settings.
+func (b *Basis) OrBlank() Basis {
+	if b.setup == nil {
+		return Basis{setup: new(match.Setup)}
+	}
+	return *b
+}
+
 // Test is one ray against one pose of the target.
 type Test struct {
 	Ray    geom.Ray
