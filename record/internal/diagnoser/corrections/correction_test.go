@@ -40,7 +40,7 @@ func TestEachCauseOfACorrectionIsNamed(t *testing.T) {
 		testmatch.BadReplay: {explain.Reconcile, "", true},
 		testmatch.Knockback: {explain.Pushed, "", false},
 		testmatch.Respawn:   {explain.Teleport, "", false},
-		testmatch.Bump:      {explain.Movement, "", false},
+		testmatch.Bump:      {explain.Contact, "", false},
 	} {
 		for i, scale := range []float64{1, 0.01, 100} {
 			t.Run(fmt.Sprint(mishap, " at scale ", scale), func(t *testing.T) {
@@ -207,23 +207,18 @@ func TestEventsThatAGapSwallowedAreNotLostInputs(t *testing.T) {
 }
 
 func TestAPushOnTheNextMoveExplainsOneCorrection(t *testing.T) {
-	one := record.Int(1)
-	var events []record.Event
-	for input := range int64(6) {
-		for _, side := range []string{"client", "server"} {
-			move := record.Move{Client: one, Side: side, Input: input, Pos: geom.Vec{X: float64(input)}}
-			if side == "server" && input == 3 {
-				move.Outside = "rocket"
-			}
-			events = append(events, move.Event())
+	pushed := steps{client: []float64{0, 1, 2, 3, 9, 10}, server: []float64{0, 1, 2, 8, 9, 10}, change: func(m *record.Move) {
+		if m.Side == "server" && m.Input == 4 {
+			m.Outside = "rocket"
 		}
+	}}
+	pushed.corrections = map[int]record.Correction{4: {Input: 3, From: geom.Vec{X: 3}, To: geom.Vec{X: 8}}}
+	if first := pushed.last(); first.Cause != explain.Pushed {
+		t.Error(first.Account())
 	}
-	for _, input := range []int64{2, 4} {
-		events = append(events, record.Correction{Client: one, Input: input, To: geom.Vec{Y: 1}}.Event())
-	}
-	all := analyze(record.Session{TickRate: 60}, events).Corrections()
-	if all[0].Cause != explain.Pushed || all[1].Cause != explain.Reconcile {
-		t.Error(all[0].Account(), all[1].Account())
+	pushed.corrections[6] = record.Correction{Input: 5, From: geom.Vec{X: 10}, To: geom.Vec{X: 11}}
+	if second := pushed.last(); second.Cause != explain.Reconcile {
+		t.Error(second.Account())
 	}
 }
 
@@ -316,7 +311,7 @@ func TestTheFinerRulesOfACorrection(t *testing.T) {
 		"within the tolerance":        {with(func(s *steps) { s.tolerance = 0.1 }), explain.Movement, 3, false},
 		"beside a pillar":             {with(func(s *steps) { s.others = []record.Entity{{ID: record.Int(2), Pos: geom.Vec{X: 4}, Radius: 1}} }), explain.Movement, 3, true},
 		"a float32 on one side":       {controls(`{"yaw":0.1,"at":[1.0, 2]}`, `{"yaw":0.10000000149,"at":[1,2]}`), explain.Movement, 3, true},
-		"one button of many":          {controls(`{"keys":16777216}`, `{"keys":16777217}`), explain.Controls, 1, true},
+		"one button of many":          {controls(`{"keys":16777216}`, `{"keys":16777217}`), explain.Controls, 2, true},
 		"a respawn that has come":     {respawn(50), explain.Teleport, 0, false},
 		"a respawn that is yet to be": {respawn(2.5), explain.Movement, 3, true},
 		"a lost input that stood still": {

@@ -21,6 +21,7 @@ type evidence struct {
 	lack   lack
 	broken match.BreakReason
 	size   float64 // of the player, or 0
+	noise  float64 // a difference that is smaller is not looked at
 
 	// events are the differences that happened at one input, since the sides last agreed.
 	events []event
@@ -91,11 +92,9 @@ func (e *evidence) jump() float64 { return e.From.Dist(e.To) }
 type gatherer struct {
 	*evidence
 	lineup
-	match  *match.Match
-	player *player
-	figure figure
-	// noise is the distance below which a difference cannot matter to this jump.
-	noise     float64
+	match     *match.Match
+	player    *player
+	figure    figure
 	inputTime float64
 	start     int // the first pair since the sides last agreed
 }
@@ -256,18 +255,37 @@ func (g *gatherer) note(e event) {
 	g.events = append(g.events, e)
 }
 
-// findRespawn leaves out one that is some inputs old and far larger than the jump, since the client must have heard of it before.
+// findRespawn takes care with one that is far larger than the jump, since the client must have heard of it before.
+// While it is recent the client may still be mending what it left. After that it is no cause.
 func (g *gatherer) findRespawn() {
 	const recent = 4 // inputs
 	to := g.evidence.To
 	for i := g.start; i < len(g.pairs) && (i < g.unacked || i <= g.next()); i++ {
 		move := g.pairs[i].applied
-		if move == nil || !move.NewLife || g.pairs[i].learntOfRespawn() && g.pairs[i].gap() < g.jump()/accounts || i < g.unacked-recent && move.Step().Len() > 20*g.jump() {
+		if move == nil || !move.NewLife || g.pairs[i].learntOfRespawn() && g.pairs[i].gap() < g.jump()/accounts {
 			continue
 		}
-		if i < g.unacked || to.Dist(move.Pos) < to.Dist(move.From.Value) {
+		learnt := slices.IndexFunc(g.pairs[i:], func(p pair) bool { return p.learntOfRespawn() })
+		isFarLarger := move.Step().Len() > 20*g.jump()
+		switch {
+		case isFarLarger && i < g.unacked-recent:
+			forgetSteps(g.pairs[i : i+max(learnt, 0)])
+		case isFarLarger && learnt >= 0 && i < g.unacked:
+			g.note(event{cause: Teleport, at: i, reach: g.jump() / accounts})
+			return
+		case i < g.unacked || to.Dist(move.Pos) < to.Dist(move.From.Value):
 			g.note(event{cause: Teleport, at: i, reach: math.Inf(1)})
 			return
+		}
+	}
+}
+
+// forgetSteps makes the client's steps unknown. It is for those that were predicted in another life than the server's.
+func forgetSteps(pairs []pair) {
+	for i, p := range pairs {
+		if p.predicted != nil {
+			pairs[i].predicted = new(*p.predicted)
+			pairs[i].predicted.From.Set, pairs[i].predicted.Vel.Set = false, false
 		}
 	}
 }
@@ -310,8 +328,12 @@ func (g *gatherer) runOfOutside(move *match.Move) (run int) {
 func (g *gatherer) beganWithOutside(move *match.Move) bool {
 	trail, run := &g.player.Applied, g.runOfOutside(move)
 	last := len(trail.Moves) - 1 - (trail.Count - move.Serial)
-	if run <= shortPush || run > last {
-		return run <= last || trail.Count == len(trail.Moves) && run <= shortPush
+	if run > last { // it is on every move that is known so far, so it is new only if it soon ends
+		lasts := len(trail.Moves) > shortPush && g.runOfOutside(&trail.Moves[shortPush]) > shortPush
+		return trail.Count == len(trail.Moves) && !lasts
+	}
+	if run <= shortPush {
+		return true
 	}
 	differing := 0
 	for i := last - run + 1; i <= last; i++ {
@@ -507,7 +529,8 @@ func (e *evidence) isLone() bool {
 	return e.lack == lacksNothing && e.closeness < near && !slices.ContainsFunc(e.events, func(v event) bool { return v.cause != Snapshot && !v.early && v.reach >= e.jump()/accounts })
 }
 
-// looksLikeBadReplay reports whether the sides agreed, and the replay still ended in the wrong place.
-func (e *evidence) looksLikeBadReplay() bool {
-	return e.lack == lacksNothing && e.broken == 0 && len(e.events) == 0 && e.closeness < touching && !e.parting.Set && !e.doubtful.Set && !e.replayWasRight()
+// hadBadReplay reports whether the replay ended in the wrong place, and was either recorded going wrong, or had nothing else to mislead it.
+func (e *evidence) hadBadReplay() bool {
+	undisturbed := len(e.events) == 0 && e.closeness == alone && !e.parting.Set && !e.doubtful.Set
+	return e.lack == lacksNothing && e.broken == 0 && !e.replayWasRight() && (undisturbed || e.misreplayed.Set)
 }

@@ -25,6 +25,8 @@ type sample struct {
 type sized struct {
 	key
 	size float64
+	// spell is the same for inputs in a row at which one value is rounded alike. Together they are one trial, not many.
+	spell int
 }
 
 type key struct {
@@ -80,6 +82,7 @@ func (x *experiment) add(s sample) {
 const (
 	bystander = 0.0  // the steps are no further apart where it differs
 	constant  = -1.0 // it always differs by as much, so there is nothing to compare
+	byChance  = -2.0 // they are further apart, but there are too few inputs to rely on that
 	// fromNothing stands for any contrast between steps that agree and steps that do not.
 	fromNothing = 1000.0
 )
@@ -90,7 +93,10 @@ const (
 )
 
 // dose is how much a key differs at one input, with how far apart the steps are there.
-type dose struct{ size, apart float64 }
+type dose struct {
+	size, apart float64
+	spell       int // or 0 where it does not differ
+}
 
 // result returns how many times further apart the steps are in the third of the inputs where a key differs most than where
 // it differs least, or bystander, or constant. It is absent if there is too little to go by. Steps within slack agree.
@@ -98,9 +104,9 @@ func (x *experiment) result(k key, slack float64) record.Opt[float64] {
 	var same, doses []dose
 	for _, s := range slices.Concat(x.plain.kept, x.differing.kept) {
 		if i := slices.IndexFunc(s.keys, func(d sized) bool { return d.key == k }); i >= 0 {
-			doses = append(doses, dose{s.keys[i].size, s.apart})
+			doses = append(doses, dose{s.keys[i].size, s.apart, s.keys[i].spell})
 		} else {
-			same = append(same, dose{0, s.apart})
+			same = append(same, dose{apart: s.apart})
 		}
 	}
 	if len(doses) < diagnoser.LeastRecurring {
@@ -122,10 +128,13 @@ func (x *experiment) result(k key, slack float64) record.Opt[float64] {
 	case len(doses) >= enoughSamples:
 		return record.Some(constant)
 	}
-	return record.Opt[float64]{Value: times, Set: times > 0 || len(doses) >= enoughSamples}
+	if times == byChance && k.group == inLateControls { // each late input is also tested by its own effect
+		return record.Opt[float64]{}
+	}
+	return record.Opt[float64]{Value: max(times, bystander), Set: times > 0 || len(doses) >= enoughSamples}
 }
 
-// contrast returns the ratio of two groups' median gaps, if that is large and beyond chance, and otherwise bystander.
+// contrast returns the ratio of two groups' median gaps, or else bystander or byChance.
 func contrast(low, high []dose, slack float64) float64 {
 	lowGap, highGap := median(low), median(high)
 	if highGap <= slack || highGap < float64(leastContrast*lowGap) {
@@ -133,24 +142,39 @@ func contrast(low, high []dose, slack float64) float64 {
 	}
 	// If the key did not matter, both groups would have the same share of gaps above any one value.
 	between := max(slack, (lowGap+highGap)/2)
-	above := func(group []dose) (count float64) {
-		for _, d := range group {
-			if d.apart > between {
-				count++
-			}
-		}
-		return count
-	}
-	nLow, nHigh := float64(len(low)), float64(len(high))
-	share := (above(low) + above(high)) / (nLow + nHigh)
+	lowShare, highShare := shareAbove(low, between), shareAbove(high, between)
+	nLow, nHigh := trials(low), trials(high)
+	share := (float64(lowShare*nLow) + float64(highShare*nHigh)) / (nLow + nHigh)
 	spread := math.Sqrt(float64(share*(1-share)) * (1/nLow + 1/nHigh))
 	switch {
-	case above(high)/nHigh-above(low)/nLow < float64(3.5*spread):
-		return bystander
+	case highShare-lowShare < float64(3.5*spread):
+		return byChance
 	case lowGap <= slack:
 		return fromNothing
 	}
 	return min(math.Round(highGap/lowGap), fromNothing)
+}
+
+func shareAbove(group []dose, gap float64) float64 {
+	count := 0.0
+	for _, d := range group {
+		if d.apart > gap {
+			count++
+		}
+	}
+	return count / float64(len(group))
+}
+
+// trials counts the doses of a group, taking those of one spell as one.
+func trials(group []dose) (count float64) {
+	seen := map[int]bool{}
+	for _, d := range group {
+		if d.spell == 0 || !seen[d.spell] {
+			count++
+		}
+		seen[d.spell] = true
+	}
+	return count
 }
 
 func median(group []dose) float64 {

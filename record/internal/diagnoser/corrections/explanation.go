@@ -22,6 +22,7 @@ func says(why string) func(*verdict) string { return func(*verdict) string { ret
 const (
 	afterBadReplay     = "No input differs, and what the client had wrong may all come from an earlier replay that ended in the wrong place."
 	velocityMayBeWrong = "No input differs. This client's snapshots often have the player in the wrong place, so a recent one may have had the wrong velocity."
+	tooSmallToTrace    = "No step differs by more than rounding does, and a few such steps are enough for a jump this small."
 	nothingAccounts    = "Both sides agreed on every input, and the correction put the player where the server later did. Nothing that was recorded says why the client had them elsewhere."
 )
 

@@ -101,8 +101,8 @@ func replaceWithReplays(p *player, e *entry, predicted map[int64]*match.Move) bo
 		}
 		if i == 0 || move.T-moves[i-1].T > sameReplay || move.Input < moves[i-1].Input { // it starts from the snapshot
 			move.From, move.AfterCorrection, move.AfterSnapshot = record.Opt[geom.Vec]{}, true, true
-			if applied := p.Applied.Find(move.Input); applied != nil {
-				move.From = applied.From
+			if at := slices.IndexFunc(p.Applied.Moves, func(m match.Move) bool { return m.Input == move.Input }); at >= 0 {
+				move.From = p.Applied.Moves[at].From
 			}
 		}
 		move.T, move.Serial = first.T, first.Serial

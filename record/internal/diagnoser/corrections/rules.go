@@ -37,7 +37,7 @@ type rule struct {
 
 // rules is the order in which the causes are tried. The last always applies.
 var rules = []rule{
-	{Teleport, largestIs(Teleport), func(*verdict) {}, says("The player respawned or teleported on the server.")},
+	{Teleport, largestIs(Teleport), (*verdict).doubtTeleport, says("The player respawned or teleported on the server.")},
 	{Pushed, largestIs(Pushed), (*verdict).doubtEvent, (*verdict).whyPushed},
 	{NoEvidence, func(v *verdict) bool { return v.e.lack != lacksNothing }, nil, (*verdict).whyLacking},
 	{InputLost, largestIs(InputLost), (*verdict).doubtEvent, (*verdict).whyLost},
@@ -56,6 +56,7 @@ var rules = []rule{
 	{NoEvidence, func(v *verdict) bool { return v.e.doubtful.Set }, nil, (*verdict).whyInDoubt},
 	{Contact, func(v *verdict) bool { return v.e.closeness >= around && !v.whole.BadReplays }, (*verdict).doubtContact, (*verdict).whyContact},
 	{Unexplained, func(v *verdict) bool { return v.e.replayWasRight() }, nil, says(nothingAccounts)},
+	{Unexplained, func(v *verdict) bool { return v.Distance() < 8*v.e.noise && !v.whole.BadReplays }, nil, says(tooSmallToTrace)},
 	{Reconcile, func(*verdict) bool { return true }, (*verdict).doubtReplay, (*verdict).whyReplay},
 }
 
@@ -134,7 +135,9 @@ func largestIs(cause incident.Cause) func(*verdict) bool {
 		}
 		v.at, v.unavoidable = e.at, cause == Teleport || cause == Pushed
 		if cause == InputLate {
-			v.key.Difference = e.keys[0]
+			v.key.Difference = slices.MaxFunc(e.keys, func(a, b values.Difference) int {
+				return cmp.Compare(resultFor(v.whole.Late, a.Key).Value, resultFor(v.whole.Late, b.Key).Value)
+			})
 		}
 		return true
 	}
@@ -158,8 +161,15 @@ func (v *verdict) doubtOthers() {
 			v.doubt(e.cause, recordReplays)
 		}
 	}
-	if v.whole.WrongSnapshots && v.Cause != Snapshot && v.isUsual() {
+	accounted := len(v.events) > 0 && v.events[0].cause == v.Cause && v.events[0].reach >= v.Distance()/accounts
+	if v.whole.WrongSnapshots && v.Cause != Snapshot && v.isUsual() && !accounted {
 		v.doubt(Snapshot, mendSnapshots)
+	}
+}
+
+func (v *verdict) doubtTeleport() {
+	if v.events[0].reach < v.Distance() { // the client knew of it already
+		v.doubt(Movement, recordReplays)
 	}
 }
 
@@ -179,7 +189,9 @@ func (v *verdict) doubtEvent() {
 	})
 	v.doubtOthers()
 	tooSmall := e.reach < v.Distance()/accounts
-	if tooSmall || v.Distance() <= v.whole.LoneJump && !v.whole.WrongSnapshots || e.cause == Snapshot && (e.reach > 2*accounts*v.Distance() || v.e.parting.Value.pure) {
+	// Where jumps as large come with no event, this one may be a coincidence, unless the cause of those is known not to be here.
+	ruledOut := v.whole.WrongSnapshots || v.whole.BadReplays && v.e.replayWasRight()
+	if tooSmall || v.Distance() <= v.whole.LoneJump && !ruledOut || e.cause == Snapshot && (e.reach > 2*accounts*v.Distance() || v.e.parting.Value.pure) {
 		v.doubt(Movement, recordReplays)
 	}
 }

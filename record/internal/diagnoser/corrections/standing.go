@@ -37,21 +37,23 @@ type standing struct {
 type stateRecord struct {
 	example          values.Difference
 	inputs, episodes int
-	lastInput        int  // the count of pairs when it last differed
-	excused          bool // this episode began with something else that differed
+	lastInput        int           // the count of pairs when it last differed
+	excused          bool          // this episode began with something else that differed
+	began            time.Duration // this episode
 	from, to         time.Duration
 }
 
-// settleTime is how long the state may stay different after a late input, a push or a correction: long enough for a snapshot to mend it.
+// settleTime is how long the state may stay different after a push or a correction: long enough for a snapshot to mend it.
 const settleTime = time.Second
 
 func (st *standing) add(s *survey, m *match.Match, c *match.Client, p *pair, state []values.Difference, otherControls, disturbed bool) {
 	t, agree := p.applied.T, p.gap() <= s.slack(p)
 	if s.pairs == 1 {
 		st.first, st.calmSince = t, t-settleTime
-	} else if otherControls || disturbed || !agree {
+	} else if disturbed || !agree {
 		st.calmSince = t
 	}
+	calm := t-st.calmSince >= settleTime && !otherControls && !st.otherControls
 	st.otherControls, st.last = otherControls, t
 	if agree {
 		st.agreeing++
@@ -59,13 +61,13 @@ func (st *standing) add(s *survey, m *match.Match, c *match.Client, p *pair, sta
 	}
 	for _, d := range state {
 		if !d.IsRounding() {
-			st.addState(d, s.pairs, t, agree)
+			st.addState(d, s.pairs, t, agree, calm)
 		}
 	}
 	st.watchGap(max(m.Tolerance.Value, s.figure.size/4, 100*s.slack(p)), c, p)
 }
 
-func (st *standing) addState(d values.Difference, count int, t time.Duration, agree bool) {
+func (st *standing) addState(d values.Difference, count int, t time.Duration, agree, calm bool) {
 	i := slices.IndexFunc(st.keys, func(r *stateRecord) bool { return r.example.Key == d.Key })
 	if i < 0 && len(st.keys) == maxKeys {
 		return
@@ -75,8 +77,10 @@ func (st *standing) addState(d values.Difference, count int, t time.Duration, ag
 	}
 	r := st.keys[i]
 	begins := r.lastInput != count-1
-	calm := t-st.calmSince >= settleTime
-	r.lastInput, r.excused = count, !calm && (begins || r.excused)
+	if begins {
+		r.excused, r.began = !calm, t
+	}
+	r.lastInput, r.excused = count, r.excused && t-max(r.began, st.calmSince) < settleTime
 	if r.excused || !agree {
 		return
 	}

@@ -73,7 +73,7 @@ func (s *survey) addPair(m *match.Match, c *match.Client, p *pair) {
 	controls, state := values.Compare(p.predicted.Controls, p.applied.Controls), values.Compare(p.predicted.State, p.applied.State)
 	controlsGroup := inControls
 	if _, late := usedOlderInput(c, p, controls); late {
-		controlsGroup = inLateControls
+		controlsGroup, controls = inLateControls, slices.DeleteFunc(controls, func(d values.Difference) bool { return d.IsRounding() })
 	}
 	keys := s.noteKeys(nil, controlsGroup, controls, alike)
 	keys = s.noteKeys(keys, inState, state, alike && controlsGroup == inControls)
@@ -118,13 +118,17 @@ func (s *survey) noteKeys(keys []sized, g group, differences []values.Difference
 			i, s.keys = len(s.keys), append(s.keys, &keyRecord{key: key{g, d.Key}})
 		}
 		r := s.keys[i]
-		keys = append(keys, sized{r.key, d.Size})
-		if !slices.ContainsFunc(s.lastKeys, func(k sized) bool { return k.key == r.key }) {
+		now := sized{r.key, d.Size, s.pairs}
+		last := slices.IndexFunc(s.lastKeys, func(k sized) bool { return k.key == r.key })
+		if last < 0 {
 			r.began++
 			if first {
 				r.beganFirst++
 			}
+		} else if d.IsRounding() && s.lastKeys[last].size == d.Size {
+			now.spell = s.lastKeys[last].spell
 		}
+		keys = append(keys, now)
 	}
 	return keys
 }
@@ -136,7 +140,7 @@ func (s *survey) addCorrection(e *evidence) {
 		s.lone++
 		s.loneJumps.Add(e.jump())
 	}
-	if e.looksLikeBadReplay() && e.replayOff.Set && e.closeness == alone {
+	if e.hadBadReplay() && (e.replayOff.Set || e.misreplayed.Set) {
 		s.badReplays++
 	}
 	for _, v := range e.events {

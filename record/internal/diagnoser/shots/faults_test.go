@@ -3,6 +3,7 @@ package shots_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,10 +35,10 @@ func (s *stage) judgeHit(target int) {
 	s.verdict.Outcome, s.verdict.Target = record.Hit, record.Int(target)
 }
 
-func (s *stage) without(kind string) {
+func (s *stage) without(kinds ...string) {
 	s.edit = func(events []record.Event) (kept []record.Event) {
 		for _, e := range events {
-			if e.Type() != kind {
+			if !slices.Contains(kinds, e.Type()) {
 				kept = append(kept, e)
 			}
 		}
@@ -220,7 +221,7 @@ var faults = map[string]struct {
 			return append(append(events[:28:28], record.Gap{T: tickTime(98), End: tickTime(104)}), events[35:]...)
 		}
 	}, explain.NoEvidence, "is missing"},
-	"server only": {func(s *stage) { s.without("shot") }, explain.NoEvidence, "merge it with that client's"},
+	"server only": {func(s *stage) { s.without("shot", "frame") }, explain.NoEvidence, "merge it with that client's"},
 	"no frames":   {func(s *stage) { s.without("frame") }, explain.NoEvidence, "frame on screen"},
 	"no ticks, but the shape tells": {func(s *stage) {
 		s.verdict.Rewound[0].Radius = 10 * s.unit
@@ -287,7 +288,7 @@ func TestAnyCauseCanBeSystematic(t *testing.T) {
 
 func TestWhatTheEvidenceCannotGiveIsLeftOut(t *testing.T) {
 	s := newStage(1)
-	s.without("shot")
+	s.without("shot", "frame")
 	if row := s.diagnose().Row(); row.OnScreen != "" || row.WithoutRewind != "" || row.AgeTicks != nil || row.Margin != nil || row.Disputed != nil {
 		t.Errorf("with no shot: %+v", row)
 	}

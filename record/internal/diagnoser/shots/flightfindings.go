@@ -14,14 +14,14 @@ type flightFault struct {
 
 var (
 	otherLaunch = flightFault{
-		shows:  func(f *Flights) bool { return f.otherLaunch },
+		shows:  func(f *Flights) bool { return f.otherLaunch && f.visiblyApart },
 		amount: func(f *Flights) float64 { return f.apart },
 		describe: func(*Shot) string {
 			return "the server launched the projectile from another place or in another direction"
 		},
 	}
 	otherPath = flightFault{
-		shows:  (*Flights).otherPath,
+		shows:  func(f *Flights) bool { return f.otherPath() && (f.visiblyApart || f.otherSpeed) },
 		amount: func(f *Flights) float64 { return f.apart },
 		describe: func(s *Shot) string {
 			return "the projectile takes another path (typically " + s.pathDifference() + ")"

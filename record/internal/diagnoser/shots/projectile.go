@@ -30,6 +30,7 @@ type Comparison struct {
 	apart                   float64 // the most that the two lines are
 	speed                   float64 // the server's, as a share of the client's
 	late                    bool    // the lag is more than steps of different lengths would give
+	visiblyApart            bool    // the lines are, by enough to matter
 	partedAfter             float64 // ticks of flight
 }
 
@@ -212,6 +213,7 @@ func (p *projectile) compareCourses() {
 	if f.otherLaunch && tooShortToPart {
 		f.apart = max(f.apart, byLaunch)
 	}
+	f.visiblyApart = f.apart > max(p.slack(noticeable), p.same())
 	eachItsOwn := second.claim.Names(p.Target) != nil && (f.otherLaunch || f.otherPath())
 	if first.claim.Names(p.Target) != nil && !eachItsOwn && second.End().Along > first.End().Along+p.same() {
 		last := first.Sweep(first.step, 0) // its middle, since an end belongs to two steps

@@ -82,8 +82,10 @@ func TestAPlantedFaultComesFirst(t *testing.T) {
 			if f := found[0]; f.Kind != string(want.kind) || f.Detail != want.detail || f.Weapon != want.weapon {
 				t.Errorf("%+v\n\tgot %s, %q, %q: %s", m, f.Kind, f.Detail, f.Weapon, f.Text)
 			}
-			if len(found) > 1 {
-				t.Errorf("%+v\n\talso got %s", m, found[1].Text)
+			for _, f := range found[1:] {
+				if fault != testmatch.CoarseSnapshots || f.Kind != "snapshot" {
+					t.Errorf("%+v\n\talso got %s", m, f.Text)
+				}
 			}
 		}
 	}

@@ -378,7 +378,7 @@ var rayFaults = map[string]struct {
 		next.T, s.frame.Entities[3].Pos = tickTime(110), s.at(-8, 0)
 		s.insert("verdict", next)
 	}, "ray/shooter", ""},
-	"shooter: another muzzle": {func(s *stage) { s.withShooter(); s.testFrom(-9) }, "ray", ""},
+	"shooter: another muzzle": {func(s *stage) { s.withShooter(); s.testFrom(-9) }, "ray/offset", ""},
 	"aim: that of the next frame": {func(s *stage) {
 		s.frame = s.cameraAt(109, 0)
 		s.insert("verdict", s.cameraAt(110, -12))
