@@ -184,6 +184,17 @@ func (r *Reader) Name() string { return r.name }
 // Session returns the description that the input starts with.
 func (r *Reader) Session() Session { return r.session }
 
+// AddByDesign makes the session read as if its "by_design" had some more names. Call it before reading.
+func (r *Reader) AddByDesign(names ...string) {
+	items := r.session.Details().ByDesign.Items()
+	for _, name := range names {
+		if !slices.Contains(items, Text(name)) {
+			items = append(items, Text(name))
+			r.session = r.session.With(SessionDetails{ByDesign: ListOf(items...)})
+		}
+	}
+}
+
 // Next returns the next event after the session, or io.EOF. The event's slices
 // are valid until the next call: use [Clone] to keep one. Where a recording is
 // damaged, Next returns a [Gap] and goes on. On a recording that is still being

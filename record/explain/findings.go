@@ -51,6 +51,23 @@ type Finding struct {
 	Summary string `json:"summary"`
 }
 
+// Brief is the finding in short, to follow "For client 3, ". It is the Text, hedged if that is only likely, and
+// then either that it is by design or what to record. A note, such as its cost, goes in brackets after the Text.
+func (f *Finding) Brief(note string) string {
+	certainty := incident.Certainty{Proof: f.Proof, Rivals: f.Rivals, Next: f.Next}
+	text := f.Text
+	if note != "" {
+		text += " (" + note + ")"
+	}
+	if f.Proof == incident.Likely {
+		text = "it may be that " + text
+	}
+	if f.ByDesign {
+		return text + ". That is by design."
+	}
+	return certainty.Qualify(text + ".")
+}
+
 // FindingNames lists what a finding can be called, as "kind" and as "kind/detail", in a session's "by_design".
 func FindingNames() []string {
 	names := []string{"buffer", "drift", "state", "unreconciled"}

@@ -45,7 +45,7 @@ func (h *sheet) add(s *shots.Shot, keepMarks bool) {
 	checked := s.Disputed.Set && s.Cause != shots.Unpredicted && s.Cause != shots.Bot
 	score := Score{
 		s.Client, s.Verdict, Cause(s.Cause), s.Weapon, shots.FirstPart(s.Hits), shots.FirstPart(s.SeenHits),
-		record.Opt[bool]{Value: s.Disputed.Value, Set: checked},
+		record.Opt[bool]{Value: s.Disputed.Value, Set: checked}, Detail(s.Detail),
 	}
 	age := s.Age.Or(math.NaN())
 	class := h.count(result{score, s.OnScreen, s.WithoutRewind, s.Compared(), s.Disputed.Value}, age)

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/truth"
 	"github.com/hindsight/hindsight/record/internal/words"
 )
 
@@ -25,6 +26,9 @@ func Distance(x float64, units string) string { return words.Distance(x, units) 
 
 // Length is Distance as a person would say it, with less than a metre in cm or mm.
 func Length(x float64, units string) string { return words.Length(x, units) }
+
+// IsTickless reports whether a game stamps times, such as milliseconds, in place of ticks. Such a game is told of ms.
+func IsTickless(tickRate float64) bool { return truth.IsTickless(tickRate) }
 
 // Number formats a setting or a game's own value as a person would say it: 60, 59.94, 0.0167.
 func Number(x float64) string { return words.Number(x) }

@@ -43,6 +43,7 @@ type Score struct {
 	Weapon, Part, SeenPart string
 	// Disputed is absent unless the recording shows whether screen and server agree.
 	Disputed record.Opt[bool]
+	Detail   Detail
 }
 
 // summed is one recording on its way into a Total.
