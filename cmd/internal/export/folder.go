@@ -44,7 +44,7 @@ type source struct {
 	earlier []receipt // for when it was shorter
 }
 
-// Open makes the tables that are missing.
+// Open makes the tables that are missing, and adds the columns that those of an earlier release lack.
 func Open(dir string) (*Folder, error) {
 	f := &Folder{dir, map[string][]receipt{}, map[string]source{}}
 	for _, t := range tables {
@@ -87,7 +87,7 @@ func (f *Folder) prepare(t table) error {
 		}
 	}
 	if exists(f.path(t.name, schemaFile)) {
-		return nil
+		return f.widenTable(t, entries)
 	}
 	empty, _, err := t.encode(nil)
 	if err != nil {
@@ -165,9 +165,9 @@ type Encoded struct {
 	Rows map[string]int
 }
 
-// Encode reads a recording to its end.
-func Encode(r *record.Reader) (*Encoded, error) {
-	m, err := read(r)
+// Encode reads a recording to its end. byDesign adds to the session's "by_design".
+func Encode(r *record.Reader, byDesign ...string) (*Encoded, error) {
+	m, err := read(r, byDesign)
 	if err != nil {
 		return nil, err
 	}

@@ -24,9 +24,10 @@ type match struct {
 
 // read diagnoses a recording, and names it by a sum of its events. So a trace and
 // its import get one name, and so does a recording in every version of Hindsight.
-func read(r *record.Reader) (*match, error) {
+func read(r *record.Reader, byDesign []string) (*match, error) {
 	m := &match{session: r.Session(), incidents: map[*incident.Kind][]*incident.Incident{}, latency: map[record.ID]*float64{}}
-	a := explain.NewAnalyzer(m.session, func(explain.FrameStats) {})
+	r.AddByDesign(byDesign...) // only for the diagnosis: it makes no other recording
+	a := explain.NewAnalyzer(r.Session(), func(explain.FrameStats) {})
 	sum := sha256.New()
 	text := record.AppendJSON(nil, m.session)
 	sum.Write(text)

@@ -20,6 +20,18 @@ type origin struct {
 	Build   *string `parquet:"build,dict"`
 }
 
+// certainty is the columns of an incident.Certainty. A column that a release lacks must allow null or be a list, for its rows' sake.
+type certainty struct {
+	Proof  *string  `parquet:"proof,dict"`
+	Also   []string `parquet:"also,list"`
+	Rivals []string `parquet:"rivals,list"`
+	Next   *string  `parquet:"next,dict"`
+}
+
+func certaintyOf(in *incident.Incident) certainty {
+	return certainty{orNull(in.Proof), strings.Fields(string(in.Also)), strings.Fields(string(in.Rivals)), orNull(in.Next)}
+}
+
 type sessionRow struct {
 	origin
 	Game           *string  `parquet:"game"`
@@ -62,6 +74,9 @@ type shotRow struct {
 	Cause         string   `parquet:"cause,dict"`
 	Detail        *string  `parquet:"detail,dict"`
 	Explanation   string   `parquet:"explanation"`
+	certainty
+	Field *string `parquet:"field,dict"`
+	Leg   *int64  `parquet:"leg"`
 }
 
 type correctionRow struct {
@@ -76,6 +91,7 @@ type correctionRow struct {
 	Field       *string  `parquet:"field,dict"`
 	Fault       bool     `parquet:"fault"`
 	Explanation string   `parquet:"explanation"`
+	certainty
 }
 
 // incidentRow is that of any kind other than shots and corrections.
@@ -90,6 +106,7 @@ type incidentRow struct {
 	Detail      *string  `parquet:"detail,dict"`
 	Fault       bool     `parquet:"fault"`
 	Explanation string   `parquet:"explanation"`
+	certainty
 }
 
 type findingRow struct {
@@ -111,6 +128,13 @@ type findingRow struct {
 
 	Text    string `parquet:"text"`
 	Summary string `parquet:"summary"`
+
+	Proof    *string  `parquet:"proof"`
+	Rivals   []string `parquet:"rivals,list"`
+	Next     *string  `parquet:"next"`
+	Field    *string  `parquet:"field"`
+	Harm     *float64 `parquet:"harm"`
+	ByDesign *bool    `parquet:"by_design"`
 }
 
 // valid mends text that is not UTF-8, for which a reader would refuse the whole table.
@@ -159,7 +183,7 @@ func (m *match) shotRow(in *incident.Incident) shotRow {
 		Weapon: orNull(r.Weapon), Verdict: valid(string(r.Verdict)), Reason: orNull(r.Reason), OnScreen: orNull(r.OnScreen),
 		WithoutRewind: orNull(r.WithoutRewind), AgeTicks: r.AgeTicks, Target: orNull(r.Target.String()), Part: orNull(r.Part),
 		SeenPart: orNull(r.SeenPart), Margin: r.Margin, BehindCover: r.BehindCover, Disputed: r.Disputed, Cause: string(r.Cause),
-		Detail: orNull(r.Detail), Explanation: valid(r.Explanation),
+		Detail: orNull(r.Detail), Explanation: valid(r.Explanation), certainty: certaintyOf(in), Field: orNull(r.Field), Leg: r.Leg,
 	}
 }
 
@@ -167,7 +191,7 @@ func (m *match) correctionRow(in *incident.Incident) correctionRow {
 	r := in.Facts.(*explain.Correction).Row()
 	return correctionRow{
 		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], T: r.T, Input: r.Input, Distance: r.Distance,
-		Cause: string(r.Cause), Began: r.Began, Field: orNull(r.Field), Fault: r.Fault, Explanation: valid(r.Explanation),
+		Cause: string(r.Cause), Began: r.Began, Field: orNull(r.Field), Fault: r.Fault, Explanation: valid(r.Explanation), certainty: certaintyOf(in),
 	}
 }
 
@@ -175,7 +199,7 @@ func (m *match) incidentRow(in *incident.Incident) incidentRow {
 	r := in.Row("")
 	return incidentRow{
 		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], T: r.T, Number: valid(r.Number),
-		Distance: r.Distance, Cause: string(r.Cause), Detail: orNull(r.Detail), Fault: r.Fault, Explanation: valid(r.Explanation),
+		Distance: r.Distance, Cause: string(r.Cause), Detail: orNull(r.Detail), Fault: r.Fault, Explanation: valid(r.Explanation), certainty: certaintyOf(in),
 	}
 }
 
@@ -183,6 +207,7 @@ func (m *match) findingRow(f explain.Finding) findingRow {
 	row := findingRow{
 		origin: m.origin, Client: valid(f.Client.String()), Latency: m.latency[f.Client], Kind: f.Kind, Detail: orNull(f.Detail), Weapon: orNull(f.Weapon),
 		GrowsWithLatency: f.GrowsWithLatency, From: f.From, To: f.To, Text: valid(f.Text), Summary: valid(f.Summary),
+		Proof: orNull(f.Proof), Rivals: strings.Fields(string(f.Rivals)), Next: orNull(f.Next), Field: orNull(f.Field), Harm: &f.Harm, ByDesign: &f.ByDesign,
 	}
 	if f.Disputes != nil {
 		row.Disputes = new(int64(*f.Disputes))

@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"io"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
@@ -15,6 +16,8 @@ type table struct {
 	name string
 	// encode returns a match's rows as a Parquet file, and how many they are. For nil there are none.
 	encode func(*match) ([]byte, int, error)
+	// widen returns a file of an earlier release with the columns that it lacks, or nil if it needs none.
+	widen func(file []byte) ([]byte, error)
 }
 
 // tables are in the order of writing. The session comes last, so whoever sees it sees all of its rows.
@@ -44,6 +47,10 @@ const (
 	rowsPerGroup = 64 * rowsPerBatch
 )
 
+func newWriter[Row any](file io.Writer) *parquet.GenericWriter[Row] {
+	return parquet.NewGenericWriter[Row](file, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowsPerGroup))
+}
+
 func newTable[Item, Row any](name string, items func(*match) []Item, row func(*match, Item) Row) table {
 	return table{name, func(m *match) ([]byte, int, error) {
 		var all []Item
@@ -51,7 +58,7 @@ func newTable[Item, Row any](name string, items func(*match) []Item, row func(*m
 			all = items(m)
 		}
 		var file bytes.Buffer
-		w := parquet.NewGenericWriter[Row](&file, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowsPerGroup))
+		w := newWriter[Row](&file)
 		var rows []Row
 		for batch := range slices.Chunk(all, rowsPerBatch) {
 			rows = rows[:0]
@@ -64,5 +71,5 @@ func newTable[Item, Row any](name string, items func(*match) []Item, row func(*m
 		}
 		err := w.Close()
 		return file.Bytes(), len(all), err
-	}}
+	}, widen[Row]}
 }
