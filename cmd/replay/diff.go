@@ -46,6 +46,9 @@ func printComparison(p *printer, c *edit.Comparison) {
 		if v.Pellet != nil {
 			shot += fmt.Sprint(".", *v.Pellet)
 		}
+		if v.Leg != nil {
+			shot += fmt.Sprint(", leg ", *v.Leg)
+		}
 		rows = append(rows, []string{v.Client.String(), shot, v.A, v.B})
 	}
 	if len(c.Verdicts) > 0 {

@@ -133,6 +133,7 @@ type VerdictChange struct {
 	A      string    `json:"a"` // such as "hit 3", "refused too_old" or "none"
 	B      string    `json:"b"`
 	Pellet *int64    `json:"pellet,omitempty"`
+	Leg    *int64    `json:"leg,omitempty"` // of a beam, if its verdict names one
 }
 
 // Diff reads two recordings to their ends and compares them.
@@ -199,7 +200,11 @@ func (t *verdictTable) follow(r *record.Reader, enter func(row *VerdictChange, v
 		case record.Verdict:
 			details := e.Details()
 			if shot := ledger.Judge(&e, &details); shot.Verdicts == 1 {
-				enter(t.row(shot.Key, judged[shot.Key]), verdictText(e, details))
+				row := t.row(shot.Key, judged[shot.Key])
+				if details.Leg.Set {
+					row.Leg = new(details.Leg.Value)
+				}
+				enter(row, verdictText(e, details))
 				judged[shot.Key]++
 			}
 		}

@@ -159,3 +159,21 @@ func TestDiffNamesTheMemberOfAnExtraThatChanged(t *testing.T) {
 		}
 	}
 }
+
+func TestDiffNamesTheLegThatChanged(t *testing.T) {
+	beam := func(second record.Outcome) *record.Reader {
+		var events []record.Event
+		for leg, outcome := range []record.Outcome{record.Miss, second} {
+			v := record.Verdict{Client: record.Int(1), Shot: record.Int(1), Outcome: outcome}
+			events = append(events, v.With(record.VerdictDetails{Leg: record.Some(int64(leg))}))
+		}
+		return testmatch.Read(record.Session{TickRate: 60}, events)
+	}
+	if got := must(edit.Diff(beam(record.Hit), beam(record.Hit))).Verdicts; len(got) > 0 {
+		t.Errorf("equal beams differ in %v", got)
+	}
+	want := []edit.VerdictChange{{Client: record.Int(1), Shot: record.Int(1), A: "hit", B: "miss", Leg: new(int64(1))}}
+	if diff := cmp.Diff(want, must(edit.Diff(beam(record.Hit), beam(record.Miss))).Verdicts); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -10,23 +10,24 @@ import (
 // Corrections returns the diagnosed corrections, for assertions of your own.
 func (r *Recording) Corrections() []*explain.Correction { return r.corrections }
 
-// faults returns the corrections that the game could have avoided. A recording that would not show any is a failure.
+// faults returns the corrections that the game could have avoided, less those that the session's "by_design" names.
+// A recording that would not show any is a failure.
 func (r *Recording) faults() []*explain.Correction {
 	r.t.Helper()
 	if why := r.coverage.WhyNoCorrections(); why != "" {
 		r.t.Errorf("%s: the corrections cannot be checked: %s", r.path, why)
 	}
-	return slices.DeleteFunc(slices.Clone(r.corrections), func(c *explain.Correction) bool { return !c.Fault() })
+	return slices.DeleteFunc(slices.Clone(r.corrections), func(c *explain.Correction) bool { return !c.Fault() || r.design.Covers(c.Incident()) })
 }
 
-// CorrectionCause asserts the cause of a client's correction at an input.
+// CorrectionCause asserts the cause of a client's correction at an input or, if it has several there, of one of them.
 func (r *Recording) CorrectionCause(client any, input int64, want explain.Cause) *Recording {
 	r.t.Helper()
-	i := slices.IndexFunc(r.corrections, func(c *explain.Correction) bool { return c.Client.String() == fmt.Sprint(client) && c.Input == input })
-	if i < 0 {
+	found := slices.DeleteFunc(slices.Clone(r.corrections), func(c *explain.Correction) bool { return c.Client.String() != fmt.Sprint(client) || c.Input != input })
+	if len(found) == 0 {
 		r.t.Errorf("%s: client %v has no correction at input %d", r.path, client, input)
-	} else if c := r.corrections[i]; c.Cause != want {
-		r.blame(c, "the cause is %s, want %s", c.Cause, want)
+	} else if !slices.ContainsFunc(found, func(c *explain.Correction) bool { return c.Cause == want }) {
+		r.blame(found[0], "the cause is %s, want %s", found[0].Cause, want)
 	}
 	return r
 }
@@ -51,12 +52,14 @@ func (r *Recording) MaxCorrection(distance float64) *Recording {
 	return r
 }
 
-// NoCorrection asserts that no correction has one of some causes. One without evidence is a failure, since it may have.
+// NoCorrection asserts that no correction has one of some causes, in the sense of [explain.Design.Breaks].
+// One that is unexplained or without evidence is a failure, since it may have.
 func (r *Recording) NoCorrection(causes ...explain.Cause) *Recording {
 	r.t.Helper()
 	r.faults()
 	for _, c := range r.corrections {
-		if slices.Contains(causes, c.Cause) || c.Cause == explain.NoEvidence {
+		breaks := func(banned explain.Cause) bool { return r.design.Breaks(c.Incident(), banned) }
+		if slices.ContainsFunc(causes, breaks) || c.Cause == explain.NoEvidence || c.Cause == explain.Unexplained {
 			r.blame(c, "the cause is %s", c.Cause)
 		}
 	}

@@ -34,6 +34,7 @@ type Recording struct {
 	coverage    explain.Coverage
 	incidents   map[*incident.Kind][]*incident.Incident
 	corrections []*explain.Correction
+	design      explain.Design
 	flightsKept bool // the verdicts of projectiles were not judged again, so they prove nothing
 }
 
@@ -85,7 +86,7 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 	for _, kind := range explain.Kinds() {
 		incidents[kind] = analyzer.Incidents(kind)
 	}
-	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), incidents, analyzer.Corrections(), false}
+	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), incidents, analyzer.Corrections(), explain.DesignOf(file.Session()), false}
 }
 
 // Incidents returns the diagnosed incidents of one kind, for assertions of your own.
@@ -113,12 +114,12 @@ func (r *Recording) Pellets(client, shot any) explain.Pull {
 	return nil
 }
 
-// blame fails the test on account of a shot or a correction, and quotes its explanation.
+// blame fails the test on account of a shot or a correction, and quotes its evidence.
 func (r *Recording) blame(what interface{ Incident() *incident.Incident }, format string, args ...any) {
 	r.t.Helper()
 	in := what.Incident()
 	problem := fmt.Sprintf("client %v, %s %s: ", in.Client, in.Kind.Name, in.Number) + fmt.Sprintf(format, args...)
-	r.t.Errorf("%s: %s\n\t%s", r.path, explain.Printable(problem), in.Explanation)
+	r.t.Errorf("%s: %s\n\t%s", r.path, explain.Printable(problem), in.Evidence())
 }
 
 // Verdict asserts a shot's verdict. A shot with pellets is a hit if any of them is.
@@ -151,12 +152,12 @@ func (r *Recording) Cause(client, shot any, want explain.Cause) *Recording {
 	return r
 }
 
-// NoDisputes asserts that screen and server agree on every shot. It fails if
-// no shot could be compared, or if one side's recording stops while the other's shots go on.
+// NoDisputes asserts that screen and server agree on every shot, but for causes that the session's "by_design" names.
+// It fails if no shot could be compared, or if one side's recording stops while the other's shots go on.
 func (r *Recording) NoDisputes() *Recording {
 	r.t.Helper()
 	for _, s := range r.shots {
-		if s.Disputed.Value {
+		if s.Disputed.Value && !r.design.Covers(s.Incident()) {
 			r.blame(s, "disputed, by %s", s.Cause)
 		}
 	}

@@ -104,28 +104,59 @@ const slipped = session + `{"type":"move","t":0,"client":1,"side":"client","inpu
 
 var pushed = strings.Replace(slipped, `"pos":[4,0]`, `"pos":[4,0],"outside":"blast"`, 1)
 
+// bounced is a beam whose second leg hits, and whose third only the server has.
+const bounced = session + `{"type":"tick","t":0,"tick":1,"entities":[{"id":7,"pos":[5,5],"radius":1}]}
+{"type":"frame","t":0,"client":1,"render_tick":1,"entities":[{"id":7,"pos":[5,5],"radius":1}]}
+{"type":"shot","t":0,"client":1,"shot":1,"leg":0,"origin":[0,0],"aim":[1,0],"range":5,"render_tick":1}
+{"type":"shot","t":0,"client":1,"shot":1,"leg":1,"origin":[5,0],"aim":[5,1],"render_tick":1}
+{"type":"verdict","t":0,"client":1,"shot":1,"leg":0,"tick":1,"verdict":"miss"}
+{"type":"verdict","t":0,"client":1,"shot":1,"leg":1,"tick":1,"verdict":"hit","target":7}
+{"type":"verdict","t":0,"client":1,"shot":1,"leg":2,"tick":1,"verdict":"miss","origin":[5,9],"aim":[6,9],"render_tick":1}
+`
+
+// byLeg is a judge that hits with each leg that is true. It panics if it is asked about a further one.
+type byLeg []bool
+
+func (byLeg) Tick(record.Tick) {}
+
+func (hits byLeg) Judge(s record.Shot) record.Verdict {
+	if hits[s.Details().Leg.Value] {
+		return record.Verdict{Outcome: record.Hit, Target: record.Int(7)}
+	}
+	return record.Verdict{Outcome: record.Miss}
+}
+
+func byDesign(text, name string) string {
+	return strings.Replace(text, `"version":1`, `"version":1,"by_design":["`+name+`"]`, 1)
+}
+
 func TestAssertionsFailWhenTheyShould(t *testing.T) {
 	for name, c := range map[string]struct {
 		text   string
 		assert func(*Recording)
 		want   string
 	}{
-		"as recorded":      {trace, func(r *Recording) { r.Verdict("al", 1, record.Miss).Cause("al", 1, explain.TargetState) }, ""},
-		"the same judge":   {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Miss}).SameVerdicts() }, ""},
-		"a fixed judge":    {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, ""},
-		"a changed judge":  {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).SameVerdicts() }, "was miss, and is now hit"},
-		"another part":     {pellets, func(r *Recording) { r.Verdict(1, 1, record.Hit).Part(1, 1, "head").Part(1, 1, "leg") }, "want a hit in the leg"},
-		"the same pellets": {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "head"}).SameVerdicts() }, ""},
-		"a changed pellet": {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "leg"}).SameVerdicts() }, "shot 1.1: was hit on 7 (head), and is now hit on 7 (leg)"},
-		"twins":            {twins, func(r *Recording) { r.Rejudged(byAim{}).SameVerdicts() }, ""},
-		"only bots":        {session + bot, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
-		"a dispute":        {trace, func(r *Recording) { r.NoDisputes() }, "disputed, by target_state"},
-		"another verdict":  {trace, func(r *Recording) { r.Verdict("al", 1, record.Hit) }, "the verdict is miss, want hit"},
-		"another cause":    {trace, func(r *Recording) { r.Cause("al", 1, explain.Agreed) }, "want agreed"},
-		"no such shot":     {trace, func(r *Recording) { r.Shot("al", 2) }, "has no shot 2"},
-		"no shots":         {session, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
-		"no verdicts":      {session, func(r *Recording) { r.SameVerdicts() }, "no verdict to compare"},
-		"nothing golden":   {session, func(r *Recording) { r.Golden() }, "no shots to compare"},
+		"as recorded":         {trace, func(r *Recording) { r.Verdict("al", 1, record.Miss).Cause("al", 1, explain.TargetState) }, ""},
+		"the same judge":      {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Miss}).SameVerdicts() }, ""},
+		"a fixed judge":       {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, ""},
+		"a changed judge":     {trace, func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).SameVerdicts() }, "was miss, and is now hit"},
+		"another part":        {pellets, func(r *Recording) { r.Verdict(1, 1, record.Hit).Part(1, 1, "head").Part(1, 1, "leg") }, "want a hit in the leg"},
+		"the same pellets":    {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "head"}).SameVerdicts() }, ""},
+		"a changed pellet":    {pellets, func(r *Recording) { r.Rejudged(byPellet{"", "leg"}).SameVerdicts() }, "shot 1.1: was hit on 7 (head), and is now hit on 7 (leg)"},
+		"twins":               {twins, func(r *Recording) { r.Rejudged(byAim{}).SameVerdicts() }, ""},
+		"the same legs":       {bounced, func(r *Recording) { r.Rejudged(byLeg{false, true}).SameVerdicts().NoDisputes() }, ""},
+		"a changed leg":       {bounced, func(r *Recording) { r.Rejudged(byLeg{false, false}).SameVerdicts() }, "was hit on 7, and is now miss"},
+		"a chosen dispute":    {byDesign(trace, "target_state"), func(r *Recording) { r.NoDisputes() }, ""},
+		"another choice":      {byDesign(trace, "ray"), func(r *Recording) { r.NoDisputes() }, "disputed, by target_state"},
+		"a chosen correction": {byDesign(slipped, "movement"), func(r *Recording) { r.MaxCorrections(0).MaxCorrection(0) }, ""},
+		"only bots":           {session + bot, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
+		"a dispute":           {trace, func(r *Recording) { r.NoDisputes() }, "disputed, by target_state"},
+		"another verdict":     {trace, func(r *Recording) { r.Verdict("al", 1, record.Hit) }, "the verdict is miss, want hit"},
+		"another cause":       {trace, func(r *Recording) { r.Cause("al", 1, explain.Agreed) }, "want agreed"},
+		"no such shot":        {trace, func(r *Recording) { r.Shot("al", 2) }, "has no shot 2"},
+		"no shots":            {session, func(r *Recording) { r.NoDisputes() }, "none could be disputed"},
+		"no verdicts":         {session, func(r *Recording) { r.SameVerdicts() }, "no verdict to compare"},
+		"nothing golden":      {session, func(r *Recording) { r.Golden() }, "no shots to compare"},
 		"the server stops": {trace + strings.ReplaceAll(trace[strings.Index(trace, `{"type":"frame"`):strings.Index(trace, `{"type":"verdict"`)], `"t":0`, `"t":9`),
 			func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, "for 1 of 2 shots, the server's recording had stopped"},
 		"a push is no fault": {pushed, func(r *Recording) {

@@ -1,6 +1,8 @@
 package recordtest
 
 import (
+	"cmp"
+
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/pairing"
 	"github.com/hindsight/hindsight/record/internal/tickline"
@@ -11,12 +13,13 @@ type Judge interface {
 	// Tick takes the truth of one tick, to store in the game's history.
 	Tick(record.Tick)
 	// Judge decides a shot at the last tick given. It sets Outcome and Target,
-	// and for a full diagnosis Reason, RewindTick and Rewound. It is called once for each pellet.
+	// and for a full diagnosis Reason, RewindTick and Rewound. It is called once for each pellet,
+	// and for each leg of a beam that the client has a shot event for.
 	Judge(record.Shot) record.Verdict
 }
 
 // Rejudged returns the recording with each verdict replaced by the game's own, given
-// at the same tick as the recorded one. Those of bots and of projectiles stay as they are.
+// at the same tick as the recorded one. Those of bots, of projectiles and of later legs that only the server has stay as they are.
 func (r *Recording) Rejudged(judge Judge) *Recording {
 	r.t.Helper()
 	rejudged := r.Through(func(s record.Session, emit func(record.Event)) func(record.Event) {
@@ -68,7 +71,7 @@ func (f *rejudging) add(event record.Event) {
 func (f *rejudging) rejudge(was record.Verdict, entry *pairing.Entry[record.Shot]) {
 	details := was.Details()
 	shot := entry.Data
-	if details.Bot || entry.Flies || details.Path != nil {
+	if details.Bot || entry.Flies || details.Path != nil || details.Leg.Value > 0 && !entry.HasShot {
 		f.emit(was)
 		return
 	}
@@ -77,9 +80,10 @@ func (f *rejudging) rejudge(was record.Verdict, entry *pairing.Entry[record.Shot
 			return
 		}
 		shot = record.Shot{T: was.T, Client: was.Client, Shot: was.Shot, Origin: was.Origin.Value, Aim: was.Aim.Value, RenderTick: was.RenderTick.Value}
-		shot = shot.With(record.ShotDetails{Weapon: details.Weapon, Pellet: details.Pellet, Wall: details.Wall})
+		shot = shot.With(record.ShotDetails{Weapon: details.Weapon, Pellet: details.Pellet, Wall: details.Wall, Leg: details.Leg})
 	}
 	v := f.judge.Judge(shot)
 	v.T, v.Client, v.Shot, v.Tick, v.Received = was.T, was.Client, was.Shot, was.Tick, was.Received
-	f.emit(v.With(record.VerdictDetails{Weapon: details.Weapon, Pellet: details.Pellet}))
+	reach := cmp.Or(v.Details().Range, details.Range) // a judge need not know where the leg ended
+	f.emit(v.With(record.VerdictDetails{Weapon: details.Weapon, Pellet: details.Pellet, Leg: details.Leg, Range: reach}))
 }
