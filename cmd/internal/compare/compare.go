@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // The chance that equal builds are called worse is shared out among the measures. The shares add up to 5%.
@@ -60,7 +61,7 @@ type Change struct {
 	Low        *float64 `json:"low,omitempty"`
 	High       *float64 `json:"high,omitempty"`
 	Confidence float64  `json:"confidence"`
-	// Gates is false for what no game could avoid, which never makes the result Worse.
+	// Gates is false for what no game could avoid or is by design, which never makes the result Worse.
 	Gates   bool    `json:"gates"`
 	Verdict Verdict `json:"verdict"`
 	// Lack says what is missing, for TooLittle.
@@ -75,6 +76,8 @@ type Result struct {
 	Before  Overview `json:"before"`
 	After   Overview `json:"after"`
 	Changes []Change `json:"changes"`
+	// ByDesign is what either side declares to be so. It is left out of the disputes and corrections of both.
+	ByDesign explain.Design `json:"by_design,omitempty"`
 }
 
 // measure is a rate that may be compared.
@@ -90,7 +93,8 @@ type measure struct {
 // Compare judges every measure that either side has.
 func Compare(before, after *Sample) Result {
 	result := Result{Before: before.Overview(), After: after.Overview(), Changes: []Change{}}
-	for _, m := range measures(slices.Concat(before.players, after.players)) {
+	result.ByDesign = slices.Compact(slices.Sorted(slices.Values(slices.Concat(before.design, after.design))))
+	for _, m := range measures(slices.Concat(before.players, after.players), result.ByDesign) {
 		cells := [2][]cell{m.cells(before), m.cells(after)}
 		// Shots that cannot be checked must not pass for shots that are sound.
 		if len(cells[0])+len(cells[1]) > 0 || m.name == "disputes" && result.Before.Judged+result.After.Judged > 0 {
@@ -119,22 +123,29 @@ func overall(changes []Change) Verdict {
 
 // measures lists those of some players. Which causes occur does not depend on the side
 // that they occur on, so choosing them by that does not favour a false alarm.
-func measures(players []*player) []measure {
+func measures(players []*player, design explain.Design) []measure {
 	all := []measure{
-		{"disputes", "", PerShot, disputesRisk, true, func(p *player) (int, float64) { return p.disputed, float64(p.checked) }},
+		{"disputes", "", PerShot, disputesRisk, true, func(p *player) (int, float64) {
+			return p.disputed - p.disputesBy(design, ""), float64(p.checked)
+		}},
 		{"refusals", "", PerShot, refusalsRisk, true, func(p *player) (int, float64) { return p.refused, float64(p.judged) }},
 	}
 	for _, cause := range explain.Causes() {
 		if cause != explain.Agreed && slices.ContainsFunc(players, func(p *player) bool { return p.causes[cause] > 0 }) {
-			all = append(all, measure{"shots", cause, PerShot, disputesRisk, cause != explain.NoEvidence, func(p *player) (int, float64) {
+			gates := cause != explain.NoEvidence && !design.Has(cause, "")
+			all = append(all, measure{"shots", cause, PerShot, disputesRisk, gates, func(p *player) (int, float64) {
+				if gates { // though one of its details may be by design
+					return p.causes[cause] - p.disputesBy(design, cause), float64(p.checked)
+				}
 				return p.causes[cause], float64(p.checked)
 			}})
 		}
 	}
-	all = append(all, measure{"corrections", "", PerMinute, correctionsRisk, true, func(p *player) (int, float64) { return p.corrected, p.minutes }})
+	all = append(all, measure{"corrections", "", PerMinute, correctionsRisk, true, func(p *player) (int, float64) { return p.heldCorrections(design), p.minutes }})
 	for _, cause := range explain.CorrectionCauses() {
 		if cause != explain.NoEvidence && slices.ContainsFunc(players, func(p *player) bool { return p.corrections[cause] > 0 }) {
-			all = append(all, measure{"corrections", cause, PerMinute, disputesRisk, cause != explain.Pushed && cause != explain.Teleport, func(p *player) (int, float64) {
+			gates := explain.CorrectionKind.Entry(incident.Cause(cause), "").Fault && !design.Has(cause, "")
+			all = append(all, measure{"corrections", cause, PerMinute, disputesRisk, gates, func(p *player) (int, float64) {
 				if 2*p.corrections[explain.NoEvidence] > p.corrected {
 					return 0, 0 // a recording that lacks the causes does not show that there were none
 				}

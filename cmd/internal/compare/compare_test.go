@@ -212,12 +212,49 @@ func TestShotsThatCannotBeCheckedAreTooLittle(t *testing.T) {
 
 func TestTheRisksOfAllGatesAddUpToFivePercent(t *testing.T) {
 	sum := 0.0
-	for _, m := range measures(short.draw(rand.New(rand.NewPCG(7, 8))).players) {
+	for _, m := range measures(short.draw(rand.New(rand.NewPCG(7, 8))).players, nil) {
 		if m.gates {
 			sum += m.risk
 		}
 	}
 	if math.Abs(sum-0.05) > 1e-9 {
 		t.Errorf("got %g", sum)
+	}
+}
+
+func TestOnlyAFaultMakesABuildWorse(t *testing.T) {
+	timed := standing{explain.Ray, explain.ShooterTime}
+	dispute := func(p *player) {
+		p.disputed, p.causes[timed.cause], p.disputes = 30, 30, map[standing]int{timed: 30}
+	}
+	correct := func(cause explain.Cause) func(*player) {
+		return func(p *player) { p.corrected, p.corrections[cause] = 100, 100 }
+	}
+	sample := func(change func(*player), design explain.Design) *Sample {
+		s := &Sample{design: design}
+		for match := range 6 {
+			p := &player{match: match, latency: new(80.0), judged: 100, checked: 100, minutes: 2, causes: map[explain.Cause]int{}, corrections: map[explain.Cause]int{}}
+			change(p)
+			s.players = append(s.players, p)
+		}
+		return s
+	}
+	for name, c := range map[string]struct {
+		change func(*player)
+		design explain.Design
+		want   Verdict
+	}{
+		"disputes":                 {dispute, nil, Worse},
+		"their cause by design":    {dispute, explain.Design{"ray"}, NoChange},
+		"their detail by design":   {dispute, explain.Design{"ray/shooter_time"}, NoChange},
+		"another detail by design": {dispute, explain.Design{"ray/offset"}, Worse},
+		"late inputs":              {correct(explain.InputLate), nil, Worse},
+		"late inputs by design":    {correct(explain.InputLate), explain.Design{"input_late"}, NoChange},
+		"contact":                  {correct(explain.Contact), nil, NoChange},
+		"unexplained corrections":  {correct(explain.Unexplained), nil, Worse},
+	} {
+		if got := Compare(sample(func(*player) {}, nil), sample(c.change, c.design)).Verdict; got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
 	}
 }

@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
@@ -11,6 +13,8 @@ type Sample struct {
 	players []*player
 	// clips counts those that were left out. A clip was cut because of what happens in it, so it is no fair sample.
 	clips int
+	// design is what any of the matches declares to be by design.
+	design explain.Design
 }
 
 // player is one client's part of one recording.
@@ -21,10 +25,38 @@ type player struct {
 	judged, refused   int
 	checked, disputed int
 	causes            map[explain.Cause]int // of the checked shots, disputed or not
+	disputes          map[standing]int
 
 	minutes     float64 // 0 for a client that writes neither moves nor corrections
 	corrected   int
 	corrections map[explain.Cause]int
+}
+
+// standing is a cause with its detail.
+type standing struct {
+	cause  explain.Cause
+	detail explain.Detail
+}
+
+// disputesBy counts the disputes that are by design: those of one cause or, for "", of any.
+func (p *player) disputesBy(design explain.Design, cause explain.Cause) (n int) {
+	for s, count := range p.disputes {
+		if (cause == "" || s.cause == cause) && design.Has(s.cause, s.detail) {
+			n += count
+		}
+	}
+	return n
+}
+
+// heldCorrections counts all but those that come of touching another body, or are by design.
+func (p *player) heldCorrections(design explain.Design) int {
+	n := p.corrected
+	for cause, count := range p.corrections {
+		if cause == explain.Contact || design.Has(cause, "") {
+			n -= count
+		}
+	}
+	return n
 }
 
 // Add takes a file's share.
@@ -36,9 +68,14 @@ func (s *Sample) Add(f *fleet.File) {
 	if f.Copy {
 		return
 	}
+	for _, name := range explain.DesignOf(f.Session) {
+		if !slices.Contains(s.design, name) {
+			s.design = append(s.design, name)
+		}
+	}
 	players := map[record.ID]*player{}
 	for _, t := range f.Clients {
-		p := &player{match: f.Match, latency: t.Latency, causes: map[explain.Cause]int{}}
+		p := &player{match: f.Match, latency: t.Latency, causes: map[explain.Cause]int{}, disputes: map[standing]int{}}
 		if f.Corrections && t.Corrections != nil {
 			p.minutes, p.corrected, p.corrections = t.Played.Minutes(), t.Corrections.Count, t.Corrections.Causes
 		}
@@ -66,6 +103,7 @@ func (p *player) add(shot *explain.Score) {
 	}
 	if shot.Disputed.Value {
 		p.disputed++
+		p.disputes[standing{shot.Cause, shot.Detail}]++
 	}
 }
 

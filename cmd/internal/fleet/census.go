@@ -52,6 +52,7 @@ type Census struct {
 	sum     *explain.Tally
 	repeats int
 	units   map[string]bool
+	rates   map[float64]bool
 }
 
 // batch is the files that may share shots.
@@ -71,7 +72,7 @@ type match struct {
 // NewCensus starts on some files, of which it reads the sessions. It calls visit once for each that is added,
 // as soon as its share is known. For one side's file, or a clip, that is after the other files of its match.
 func NewCensus(paths []string, visit func(*File)) *Census {
-	c := &Census{visit: visit, batchOf: matchIDs(paths), batches: map[string]*batch{}, sum: explain.Sum(), units: map[string]bool{}}
+	c := &Census{visit: visit, batchOf: matchIDs(paths), batches: map[string]*batch{}, sum: explain.Sum(), units: map[string]bool{}, rates: map[float64]bool{}}
 	for _, path := range paths {
 		id := c.batchOf[path]
 		if c.batches[id] == nil {
@@ -131,6 +132,7 @@ func (c *Census) Add(path string, rec Recording) {
 	id := c.batchOf[path]
 	b := c.batches[id]
 	c.units[rec.Units] = true
+	c.rates[rec.Session.TickRate] = true
 	b.hasWhole = b.hasWhole || rec.Holds == explain.BothSides
 
 	// The copy of the summary leaves the shots behind, and that of the session the scenery.
@@ -215,6 +217,8 @@ type Totals struct {
 	// Repeats is how many times a shot was passed over, because another file had it.
 	Repeats int            `json:"repeats"`
 	Total   *explain.Tally `json:"total"`
+	// TickRates lists those of the files, each once.
+	TickRates []float64 `json:"-"`
 }
 
 // Close visits the files that were still waiting, and returns the sum.
@@ -230,5 +234,5 @@ func (c *Census) Close() Totals {
 			}
 		}
 	}
-	return Totals{c.added, c.copies, c.matches, c.repeats, c.sum}
+	return Totals{c.added, c.copies, c.matches, c.repeats, c.sum, slices.Sorted(maps.Keys(c.rates))}
 }

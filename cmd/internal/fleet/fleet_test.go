@@ -164,3 +164,21 @@ func TestValuesAreInTheOrderOfTheirNumbers(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestFindingsRankByHarmWithDesignLast(t *testing.T) {
+	r := NewRanking(nil)
+	r.Add(&File{Match: 1, Recording: Recording{Stats: &explain.Stats{}}, Fresh: []explain.Finding{
+		{Kind: "no_rewind", Harm: 90, Disputes: new(90), ByDesign: true},
+		{Kind: "movement", Harm: 2, Disputes: new(200)},
+		{Kind: "history", Harm: 20, Disputes: new(20)},
+		{Kind: "ray", Harm: 3, Disputes: new(3), ByDesign: true},
+		{Kind: "ray", Harm: 1, Disputes: new(1)}, // in a game that has not chosen it
+	}})
+	got := ""
+	for _, f := range r.All() {
+		got += f.Kind + " "
+	}
+	if want := "history ray movement no_rewind "; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -6,5 +6,7 @@
 // A limit never passes for lack of evidence. It fails if the recording has nothing to hold against it,
 // or if the part that is missing could have broken it.
 //
+// What the session names in "by_design" breaks no limit on findings, disputes or corrections.
+//
 // [Limits.Verify] reads a recording once and keeps no incident, so its memory does not grow with the recording.
 package gate

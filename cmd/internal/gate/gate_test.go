@@ -64,7 +64,12 @@ func correction(cause explain.Cause, fault bool, size record.Opt[float64]) *inci
 }
 
 func judge(l *Limits, c explain.Coverage, incidents ...*incident.Incident) *Result {
-	r := newRules(l, &Result{}, "m")
+	return judgeWith("", l, c, incidents...)
+}
+
+// judgeWith is judge for a session whose "by_design" has one name.
+func judgeWith(byDesign string, l *Limits, c explain.Coverage, incidents ...*incident.Incident) *Result {
+	r := newRules(l, &Result{}, record.Session{Units: "m"}.With(record.SessionDetails{ByDesign: record.ListOf(record.Text(byDesign))}))
 	for _, in := range incidents {
 		r.add(in)
 	}
@@ -143,9 +148,54 @@ func TestLimitsOnCorrections(t *testing.T) {
 		"correction=2":    {who + "it is larger than 2", "--max-correction cannot"},
 		"correction=1.5":  {who + "it is larger than 1.5 m. Why.", who + "it is larger", "--max-correction cannot"},
 		"forbid=teleport": nil, // shots have that cause too
-		"forbid=movement": {who + "the cause is movement. Why.", "--forbid cannot", "--forbid cannot be checked: 1 of 3 corrections have no evidence"},
+		"forbid=movement": {who + "the cause is movement. Why.", "--forbid cannot", "--forbid cannot be checked: the cause of 1 of 3 corrections is"},
 	} {
 		wantFailures(t, limits, judge(limitsOf(t, limits), explain.Coverage{Compared: 1}, corrections...).Failures, want...)
+	}
+}
+
+func dispute(cause explain.Cause, detail explain.Detail, sure incident.Certainty) *incident.Incident {
+	in := shot(cause, func(s *explain.Shot) { s.Disputed = record.Some(true) })
+	in.Detail, in.Certainty = incident.Detail(detail), sure
+	return in
+}
+
+func TestWhatIsByDesignAndWhatABanTakesIn(t *testing.T) {
+	shown := incident.Certainty{Proof: incident.Shown}
+	timed, noRewind := dispute(explain.Ray, explain.ShooterTime, shown), dispute(explain.NoRewind, "", shown)
+	late := correction(explain.InputLate, true, record.Some(2.0))
+	for i, c := range []struct {
+		in                     *incident.Incident
+		byDesign, limits, want string
+	}{
+		{timed, "", "disputed=0", "1 of 1 shots are disputed"},
+		{timed, "ray", "disputed=0", ""},
+		{timed, "ray/shooter_time", "disputed=0", ""},
+		{timed, "ray/offset", "disputed=0", "1 of 1 shots are disputed"},
+		{timed, "ray", "forbid=ray", "the cause is ray"},
+		{noRewind, "", "disputed=0", "1 of 1 shots are disputed"},
+		{noRewind, "no_rewind", "disputed=0 forbid=clamped", ""},
+		{noRewind, "", "forbid=clamped", "no_rewind, which --forbid clamped takes in"},
+		{dispute(explain.Unexplained, "", incident.Certainty{}), "unexplained", "disputed=0", "1 of 1 shots are disputed"},
+		{dispute(explain.ShotStamp, explain.AsSent, shown), "", "forbid=rewind_time", "shot_stamp/sent, which"},
+		{dispute(explain.ShotStamp, "", shown), "", "forbid=rewind_time", ""},
+		{dispute(explain.Ray, "", incident.Certainty{Also: "history"}), "", "forbid=history", "ray, together with history"},
+		{dispute(explain.Ray, "", incident.Certainty{Proof: incident.Likely, Rivals: "history"}), "", "forbid=history", ""},
+		{dispute(explain.Ray, "", incident.Certainty{Proof: incident.Likely, Next: "Record it."}), "", "forbid=ray", "may be ray. Why. Record it."},
+		{shot(explain.HitTest, func(s *explain.Shot) { s.Consistent = record.Some(false) }), "hit_test", "", "does not follow"},
+		{shot(explain.Unpredicted, func(s *explain.Shot) { s.OnScreen, s.Judged.Set = record.Hit, true }), "", "min-shots=1", "fewer than 1"},
+		{late, "", "corrections=0", "1 correction that"},
+		{late, "", "correction=1", "larger than 1"},
+		{late, "", "forbid=controls", "input_late, which"},
+		{late, "input_late", "corrections=0 correction=1 forbid=controls", ""},
+		{correction(explain.Unexplained, true, record.Some(2.0)), "", "forbid=movement", "1 of 1 correction is unexplained"},
+		{correction(explain.Contact, false, record.Some(2.0)), "", "corrections=0 forbid=movement", ""},
+	} {
+		got := judgeWith(c.byDesign, limitsOf(t, c.limits), explain.Coverage{Compared: 1}, c.in).Failures
+		got = slices.DeleteFunc(got, func(text string) bool { return strings.Contains(text, `no client's "move"`) })
+		if text := strings.Join(got, "\n"); !strings.Contains(text, c.want) || c.want == "" && text != "" {
+			t.Errorf("case %d, %q with %q by design: got %q, want %q", i, c.limits, c.byDesign, text, c.want)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ type rules struct {
 	limits *Limits
 	*Result
 	units    string
+	design   explain.Design
 	kinds    map[*incident.Kind]*tally
 	complete int // the shots with both a frame and a verdict
 }
@@ -30,8 +31,8 @@ type tally struct {
 
 const maxListed = 10_000
 
-func newRules(limits *Limits, result *Result, units string) *rules {
-	r := &rules{limits: limits, Result: result, units: units, kinds: map[*incident.Kind]*tally{}}
+func newRules(limits *Limits, result *Result, s record.Session) *rules {
+	r := &rules{limits: limits, Result: result, units: s.Units, design: explain.DesignOf(s), kinds: map[*incident.Kind]*tally{}}
 	for _, kind := range explain.Kinds() {
 		r.kinds[kind] = &tally{forbidden: limits.forbidden()[kind]}
 	}
@@ -42,17 +43,21 @@ func newRules(limits *Limits, result *Result, units string) *rules {
 func (r *rules) add(in *incident.Incident) {
 	t := r.kinds[in.Kind]
 	t.count++
-	t.unexplained += oneIf(explain.Cause(in.Cause) == explain.NoEvidence)
+	t.unexplained += oneIf(explain.Cause(in.Cause) == explain.NoEvidence || explain.Cause(in.Cause) == explain.Unexplained)
+	byDesign := r.design.Covers(in)
 	shot, isShot := in.Facts.(*explain.Shot)
 	if isShot {
 		r.Shots++
 		r.Rejudged += oneIf(shot.Consistent.Set)
 		r.Disputed += oneIf(in.Fault)
+		r.DisputedByDesign += oneIf(in.Fault && byDesign)
 		r.Refused += oneIf(shot.Verdict == record.Refused && shot.Cause != explain.Bot)
-		r.complete += oneIf(shot.Compared())
+		r.complete += oneIf(shot.Compared() && shot.Cause != explain.Unpredicted)
 	}
 	avoidable := in.Kind == explain.CorrectionKind && in.Fault
 	r.Corrections += oneIf(avoidable)
+	r.CorrectionsByDesign += oneIf(avoidable && byDesign)
+	banned := slices.IndexFunc(t.forbidden, func(cause incident.Cause) bool { return r.design.Breaks(in, explain.Cause(cause)) })
 
 	switch {
 	case isShot && !shot.Consistent.Or(true):
@@ -61,11 +66,26 @@ func (r *rules) add(in *incident.Incident) {
 			course = "path"
 		}
 		t.fail(in, "the verdict, %v, does not follow from the server's own %s and poses", shot.Ruling(), course)
-	case slices.Contains(t.forbidden, in.Cause):
-		t.fail(in, "the cause is %s. %s", in.Cause, in.Explanation)
-	case avoidable && r.limits.Correction.exceeded(in.Size.Or(math.Inf(1))):
-		t.fail(in, "it is larger than %s. %s", explain.Distance(r.limits.Correction.most.Value, r.units), in.Explanation)
+	case banned >= 0:
+		t.fail(in, "%s. %s", whyForbidden(in, t.forbidden[banned]), in.Evidence())
+	case avoidable && !byDesign && r.limits.Correction.exceeded(in.Size.Or(math.Inf(1))):
+		t.fail(in, "it is larger than %s. %s", explain.Distance(r.limits.Correction.most.Value, r.units), in.Evidence())
 	}
+}
+
+// whyForbidden says in a clause what an incident has to do with a cause that is forbidden.
+func whyForbidden(in *incident.Incident, banned incident.Cause) string {
+	lead := "the cause is "
+	if in.Proof == incident.Likely {
+		lead = "the cause may be "
+	}
+	switch {
+	case in.Cause == banned:
+		return lead + string(banned)
+	case slices.Contains(in.Also.All(), banned):
+		return fmt.Sprintf("%s%s, together with %s", lead, in.Standing(), banned)
+	}
+	return fmt.Sprintf("%s%s, which --forbid %s takes in unless it is by design", lead, in.Standing(), banned)
 }
 
 func (t *tally) fail(in *incident.Incident, format string, args ...any) {
@@ -94,15 +114,26 @@ func (r *rules) finish(c explain.Coverage) {
 			r.checkCorrections(c.WhyNoCorrections(), t.forbidden)
 		}
 		if t.forbidden != nil && t.unexplained > 0 {
-			r.fail("--forbid cannot be checked: %d of %d %s have no evidence of their cause", t.unexplained, t.count, kind.Noun(t.count))
+			r.fail("--forbid cannot be checked: the cause of %d of %d %s is unexplained or has no evidence", t.unexplained, t.count, kind.Noun(t.count))
 		}
 	}
 }
 
+// heldDisputes counts those that a limit holds against the game.
+func (r *rules) heldDisputes() int { return r.Disputed - r.DisputedByDesign }
+
+// besides ends a failure whose count leaves out some that are by design.
+func besides(byDesign int) string {
+	if byDesign == 0 {
+		return ""
+	}
+	return fmt.Sprintf(", besides %d by design", byDesign)
+}
+
 func (r *rules) checkShots(c explain.Coverage) {
 	r.Compared = c.Compared
-	if limit := &r.limits.Disputed; limit.exceeded(r.Disputed, c.Compared) {
-		r.fail("%d of %d shots are disputed, more than %v", r.Disputed, c.Compared, limit)
+	if limit := &r.limits.Disputed; limit.exceeded(r.heldDisputes(), c.Compared) {
+		r.fail("%d of %d shots are disputed, more than %v%s", r.heldDisputes(), c.Compared, limit, besides(r.DisputedByDesign))
 	}
 	if limit := &r.limits.Refused; limit.exceeded(r.Refused, c.Judged) {
 		r.fail("%d of %d shots are refused, more than %v", r.Refused, c.Judged, limit)
@@ -129,7 +160,7 @@ func (r *rules) checkShotCoverage(c explain.Coverage, forbidden []incident.Cause
 		}
 	}
 	uncompared := c.Unjudged + c.Unseen
-	check("--max-disputed", r.limits.Disputed, r.Disputed, c.Compared, uncompared)
+	check("--max-disputed", r.limits.Disputed, r.heldDisputes(), c.Compared, uncompared)
 	check("--max-refused", r.limits.Refused, r.Refused, c.Judged, c.Unjudged)
 	if none := (Ceiling{text: "0"}); slices.ContainsFunc(forbidden, needsScreen) {
 		check("--forbid", none, 0, c.Compared, uncompared)
@@ -144,8 +175,9 @@ func (r *rules) checkShotCoverage(c explain.Coverage, forbidden []incident.Cause
 
 // checkCorrections takes the reason why the recording may lack corrections, which is empty if it has them all.
 func (r *rules) checkCorrections(whyMissing string, forbidden []incident.Cause) {
-	if limit := &r.limits.Corrections; limit.exceeded(float64(r.Corrections)) {
-		r.fail("%d %s that the game could have avoided, more than %g", r.Corrections, explain.CorrectionKind.Noun(r.Corrections), limit.most.Value)
+	held := r.Corrections - r.CorrectionsByDesign
+	if limit := &r.limits.Corrections; limit.exceeded(float64(held)) {
+		r.fail("%d %s that the game could have avoided, more than %g%s", held, explain.CorrectionKind.Noun(held), limit.most.Value, besides(r.CorrectionsByDesign))
 	}
 	check := func(flag string, given bool) {
 		if given && whyMissing != "" {

@@ -22,6 +22,9 @@ type Result struct {
 	Compared     int        `json:"compared"`    // the shots of which it is known whether they are disputed
 	Corrections  int        `json:"corrections"` // those that the game could have avoided
 	Resimulation sim.Replay `json:"resimulation"`
+	// These count those of Disputed and of Corrections whose cause is declared to be by design. No limit holds them.
+	DisputedByDesign    int `json:"disputed_by_design"`
+	CorrectionsByDesign int `json:"corrections_by_design"`
 }
 
 func (r *Result) fail(format string, args ...any) {
@@ -37,7 +40,7 @@ func (l *Limits) Verify(r *record.Reader) (*Result, error) {
 	}
 	analyzer, replayer := explain.NewAnalyzer(r.Session(), measureFrames), sim.NewReplayer(r.Session(), nil)
 	result := &Result{File: r.Name(), Failures: []string{}}
-	rules := newRules(l, result, r.Session().Units)
+	rules := newRules(l, result, r.Session())
 	analyzer.StreamIncidents(rules.add, explain.Kinds()...)
 	for e := range r.Events() {
 		analyzer.Add(e)
@@ -54,7 +57,9 @@ func (l *Limits) Verify(r *record.Reader) (*Result, error) {
 	rules.finish(analyzer.Coverage())
 	if l.NoFindings {
 		for _, f := range analyzer.Stats().Findings {
-			result.fail("client %v: %s", f.Client, f.Text)
+			if !f.ByDesign {
+				result.fail("client %v: %s", f.Client, f.Brief(""))
+			}
 		}
 	}
 	if result.Resimulation = replayer.Result(); result.Resimulation.Divergence != nil {
