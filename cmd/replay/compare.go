@@ -29,6 +29,7 @@ type comparison struct {
 
 func compareCommand() *cobra.Command {
 	var by []string
+	var design designFlag
 	var needData bool
 	cmd := &cobra.Command{
 		Use: "compare BEFORE AFTER", Short: "Tell whether one build's matches are worse than another's, beyond chance", Args: cli.Args(2, 2),
@@ -39,7 +40,7 @@ The exit code is 1 only if AFTER is worse beyond chance, which equal builds are 
 It is 2 if a file cannot be read, and otherwise 0.`,
 		Example: "  replay compare monday/ tuesday/\n  replay compare monday/ tuesday/ --by map --require-data",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, err := readComparison(cmd, args[0], args[1], by)
+			c, err := readComparison(cmd, args[0], args[1], by, design)
 			if err != nil {
 				return err
 			}
@@ -54,6 +55,7 @@ It is 2 if a file cannot be read, and otherwise 0.`,
 			return failedUnless(c.Verdict != compare.Worse)
 		},
 	}
+	design.add(cmd)
 	addBy(cmd, &by, []string{"latency"}, "show both sides in groups")
 	cmd.Flags().Bool("json", false, "print one JSON object")
 	cmd.Flags().BoolVar(&needData, "require-data", false, "exit with 2, not 0, if there is too little data to tell")
@@ -68,7 +70,7 @@ type side struct {
 	unreadable int
 }
 
-func readSide(cmd *cobra.Command, paths, by []string) (*side, error) {
+func readSide(cmd *cobra.Command, paths, by []string, design designFlag) (*side, error) {
 	s := &side{groups: fleet.NewGroups(by), ranking: fleet.NewRanking(by)}
 	census := fleet.NewCensus(paths, func(f *fleet.File) {
 		s.sample.Add(f)
@@ -77,7 +79,10 @@ func readSide(cmd *cobra.Command, paths, by []string) (*side, error) {
 			s.ranking.Add(f)
 		}
 	})
-	read := func(r *record.Reader) (fleet.Recording, error) { return fleet.Read(r, len(paths) == 1) }
+	read := func(r *record.Reader) (fleet.Recording, error) {
+		r.AddByDesign(design...)
+		return fleet.Read(r, len(paths) == 1)
+	}
 	err := inParallel(cmd, paths, read, func(path string, rec fleet.Recording) error {
 		census.Add(path, rec)
 		return nil
@@ -90,7 +95,7 @@ func readSide(cmd *cobra.Command, paths, by []string) (*side, error) {
 	return s, err
 }
 
-func readComparison(cmd *cobra.Command, beforePath, afterPath string, by []string) (*comparison, error) {
+func readComparison(cmd *cobra.Command, beforePath, afterPath string, by []string, design designFlag) (*comparison, error) {
 	beforePaths, err := expand(cmd, []string{beforePath})
 	if err != nil {
 		return nil, err
@@ -102,11 +107,11 @@ func readComparison(cmd *cobra.Command, beforePath, afterPath string, by []strin
 	if err := fleet.CheckFields(by, slices.Concat(beforePaths, afterPaths)); err != nil {
 		return nil, err
 	}
-	before, err := readSide(cmd, beforePaths, by)
+	before, err := readSide(cmd, beforePaths, by, design)
 	if err != nil {
 		return nil, err
 	}
-	after, err := readSide(cmd, afterPaths, by)
+	after, err := readSide(cmd, afterPaths, by, design)
 	if err != nil {
 		return nil, err
 	}
@@ -132,6 +137,9 @@ func printBuilds(p *printer, paths []string, c *comparison) {
 	if len(c.NewFindings) > 0 {
 		p.line("Findings that only AFTER has, at any latency")
 		printRanking(p, nil, c.NewFindings)
+	}
+	if len(c.ByDesign) > 0 {
+		p.line("By design, and left out of both sides' disputes and corrections: %s.", strings.Join(c.ByDesign, ", "))
 	}
 	if n := c.Before.Clips + c.After.Clips; n > 0 {
 		p.line("Left out: %s, since a clip or report is no fair sample.", plural(n, "file"))

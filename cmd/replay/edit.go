@@ -116,6 +116,7 @@ func reportCommand() *cobra.Command {
 	var pick selection
 	var out output
 	var level levelFlag
+	var design designFlag
 	var opts report.Options
 	cmd := &cobra.Command{
 		Use: "report FILE (--shot N | --correction INPUT) -o X.zip|X.html", Short: "Write one shot or correction as a zip or a web page for a bug report", Args: cli.Args(1, 1),
@@ -139,6 +140,7 @@ Every replay command opens the zip or the page as it is.`,
 				if err := level.addTo(r); err != nil {
 					return err
 				}
+				r.AddByDesign(design...)
 				found, err := pick.findIn(r)
 				if err != nil {
 					return err
@@ -152,6 +154,7 @@ Every replay command opens the zip or the page as it is.`,
 	pick.addIncident(cmd)
 	pick.addNear(cmd)
 	level.add(cmd, "draw; the report gets only the triangles near the shot")
+	design.add(cmd)
 	out.add(cmd, "zip or page")
 	cmd.Flags().BoolVar(&opts.Anonymize, "anonymize", false, "keep only what diagnosis and the viewer need, with stand-ins for names and IDs")
 	cmd.Flags().StringSliceVar(&opts.Keep, "keep", nil, "with --anonymize, also keep these fields or types of event, such as map or note")

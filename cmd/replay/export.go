@@ -12,11 +12,13 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/export"
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
 func exportCommand() *cobra.Command {
 	var dir string
+	var design designFlag
 	cmd := &cobra.Command{
 		Use: "export FILE... -o FOLDER", Short: "Write sessions, shots, corrections and findings as Parquet tables", Args: cli.Args(1, -1),
 		Long: `Export writes four Parquet tables, each a folder inside FOLDER: sessions, shots, corrections and findings.
@@ -34,14 +36,15 @@ Running it again adds only what is new. It is safe to kill, and several may writ
 			if err != nil {
 				return err
 			}
-			return exportFiles(cmd, paths, dir)
+			return exportFiles(cmd, paths, dir, design)
 		},
 	}
 	cmd.Flags().StringVarP(&dir, "out", "o", "", "the `folder` of the tables, which is made if need be")
+	design.add(cmd)
 	return cmd
 }
 
-func exportFiles(cmd *cobra.Command, paths []string, dir string) error {
+func exportFiles(cmd *cobra.Command, paths []string, dir string, design designFlag) error {
 	folder, err := export.Open(dir)
 	if err != nil {
 		return err
@@ -57,7 +60,8 @@ func exportFiles(cmd *cobra.Command, paths []string, dir string) error {
 		}
 	}
 	old, rows := len(paths)-len(pending), map[string]int{}
-	err = inParallel(cmd, pending, export.Encode, func(path string, e *export.Encoded) error {
+	encode := func(r *record.Reader) (*export.Encoded, error) { return export.Encode(r, design...) }
+	err = inParallel(cmd, pending, encode, func(path string, e *export.Encoded) error {
 		isNew, err := folder.Add(path, e)
 		if isNew {
 			for table, n := range e.Rows {

@@ -119,10 +119,13 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 			rows = append(rows, []string{name, value})
 		}
 	}
-	number := func(name string, o record.Opt[float64], unit string) {
-		if o.Value == 1 && unit == "ticks" {
-			unit = "tick"
+	unit := unitOf(s.TickRate)
+	span := func(name string, ticks record.Opt[float64]) {
+		if ticks.Set {
+			row(name, unit.say(ticks.Value))
 		}
+	}
+	number := func(name string, o record.Opt[float64], unit string) {
 		if o.Set {
 			row(name, strings.TrimSpace(explain.Number(o.Value)+" "+unit))
 		}
@@ -139,9 +142,13 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 	} else if s.Clip.Set {
 		row("clip", explain.Clock(clip.From)+" to "+explain.Clock(clip.To))
 	}
-	number("tick rate", record.Some(c.TickRate), "Hz")
-	number("rewind limit", s.MaxRewindTicks, "ticks")
-	number("interpolation", s.InterpTicks, "ticks")
+	if explain.IsTickless(s.TickRate) {
+		row("time stamps", "in steps of "+unit.say(1))
+	} else {
+		number("tick rate", record.Some(c.TickRate), "Hz")
+	}
+	span("rewind limit", s.MaxRewindTicks)
+	span("interpolation", s.InterpTicks)
 	number("range", s.Range, s.Units)
 	var clients, events []string
 	for _, id := range c.Clients {

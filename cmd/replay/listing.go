@@ -69,7 +69,7 @@ type page struct {
 	text []byte
 	rows [][]string
 	// These count the whole file so far.
-	ofClient, listed, starred int
+	ofClient, listed, starred, likely int
 }
 
 const pageRows = 2000
@@ -108,6 +108,9 @@ func (l *listing) print(cmd *cobra.Command, args []string) error {
 		}
 		if last && !l.asJSON && !l.asCSV {
 			table.line("%s: %d %s, %d %s (*)", path, pg.listed, l.kind.Noun(pg.listed), pg.starred, l.table.Faults)
+			if pg.likely > 0 {
+				table.line("A ? marks a cause that is likely but not shown, as in %d of these. WHY says what to record in order to decide.", pg.likely)
+			}
 		}
 		_, _ = p.Write(text.Bytes()) // p keeps the error
 		return p.err
@@ -120,6 +123,7 @@ func (l *listing) read(r *record.Reader, file string, send func(page)) (page, er
 	var text bytes.Buffer
 	p := &printer{out: &text, screen: new(screen.Screen)}
 	sheet := csv.NewWriter(p)
+	ticks := unitOf(r.Session().TickRate)
 	turn := func() page {
 		sheet.Flush()
 		full := pg
@@ -142,16 +146,28 @@ func (l *listing) read(r *record.Reader, file string, send func(page)) (page, er
 		if in.Fault {
 			pg.starred++
 		}
+		if in.Proof == incident.Likely {
+			pg.likely++
+		}
 		switch {
 		case l.asJSON:
 			p.json(l.table.Row(in, file))
 		case l.asCSV:
 			_ = sheet.Write(csvRow(l.table.Row(in, file))) // into memory
 		default:
-			pg.rows = append(pg.rows, l.table.Cells(in))
+			pg.rows = append(pg.rows, l.cells(in, ticks))
 		}
 	}, l.kind)
 	return turn(), cmp.Or(err, p.err)
+}
+
+// cells returns a row of the table. A game without ticks gets the age of a shot in ms.
+func (l *listing) cells(in *incident.Incident, ticks tickUnit) []string {
+	cells := l.table.Cells(in)
+	if s, isShot := in.Facts.(*explain.Shot); isShot && s.Age.Set && ticks.name == "ms" {
+		cells[slices.Index(l.table.Headings, "AGE")] = fmt.Sprintf("%.0f ms", s.Age.Value*ticks.perTick)
+	}
+	return cells
 }
 
 // checkCauses fails if a flag names a cause that none of some kinds has.

@@ -46,6 +46,7 @@ func rootCommand() *cobra.Command {
 	var pick selection
 	var level levelFlag
 	var look lookFlags
+	var design designFlag
 	var follow bool
 	root := &cobra.Command{
 		Use:   "replay [FILE]",
@@ -75,13 +76,14 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 				return err
 			}
 			aim := func(v *view.Viewer) error { return cmp.Or(pick.aim(v), look.apply(v)) }
-			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, LevelPath: level.path, Aim: aim})
+			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, LevelPath: level.path, ByDesign: design, Aim: aim})
 		},
 	}
 	pick.addIncident(root)
 	pick.addAt(root)
 	level.add(root, "draw")
 	look.add(root, "")
+	design.add(root)
 	root.Flags().BoolVar(&follow, "follow", false, "keep up with a file that is still being written")
 	root.AddCommand(
 		infoCommand(), catCommand(), explainCommand(), statsCommand(), whatIfCommand(), verifyCommand(), diffCommand(),

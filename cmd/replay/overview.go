@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // This file prints what is true of many files together.
@@ -21,7 +22,7 @@ func printOverview(p *printer, all *overview) {
 	if len(all.By) > 0 {
 		printGroups(p, all.By, all.Groups)
 	} else {
-		printTallies(p, []*explain.Tally{all.Total}, "")
+		printTallies(p, []*explain.Tally{all.Total}, "", unitOf(all.TickRates...))
 		printBreakdowns(p, all.Total)
 		printIncidentTallies(p, []*explain.Tally{all.Total}, "")
 	}
@@ -112,8 +113,14 @@ func printRanking(p *printer, by []string, findings []*fleet.Finding) {
 		if f.Weapon != "" {
 			name += " of the " + f.Weapon
 		}
+		if f.ByDesign {
+			name += ", by design"
+		}
+		if f.Proof == incident.Likely {
+			name = "may be " + name
+		}
 		p.line("  %d. %s: %s.%s", i+1, name, costOf(f, &f.Cost), places(by, f))
-		p.paragraph("     ", fmt.Sprintf("For client %v of %s, %s.", f.Worst.Client, f.File, f.Worst.Text))
+		p.paragraph("     ", fmt.Sprintf("For client %v of %s, %s", f.Worst.Client, f.File, f.Worst.Brief("")))
 		if !printCommand(p, f.File, &f.Worst) {
 			p.line("     Open %s.", exampleOf(&f.Worst))
 		}

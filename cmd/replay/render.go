@@ -28,6 +28,7 @@ type renderer struct {
 	output
 	level    levelFlag
 	look     lookFlags
+	design   designFlag
 	sizeText string
 	speed    float64
 	fitShot  bool
@@ -56,6 +57,7 @@ func renderCommand() *cobra.Command {
 	r.addRange(cmd)
 	r.add(cmd, "PNG or GIF")
 	r.level.add(cmd, "draw")
+	r.design.add(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&r.sizeText, "size", "1280x720", "in pixels")
 	flags.Float64Var(&r.speed, "speed", 0.25, "of a GIF, where 1 is real time")
@@ -84,6 +86,7 @@ func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *re
 	if err := r.level.addTo(file); err != nil {
 		return err
 	}
+	file.AddByDesign(r.design...)
 	v, err := view.Load(filepath.Base(path), file)
 	if err != nil {
 		return err

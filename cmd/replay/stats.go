@@ -22,6 +22,7 @@ import (
 // statsOptions is the flags of stats.
 type statsOptions struct {
 	pick              selection
+	design            designFlag
 	by                []string
 	asJSON, onlyTotal bool
 }
@@ -34,6 +35,7 @@ func statsCommand() *cobra.Command {
 		RunE:    o.run,
 	}
 	o.pick.addClient(cmd)
+	o.design.add(cmd)
 	addBy(cmd, &o.by, nil, "print only the total, in groups")
 	cmd.Flags().BoolVar(&o.onlyTotal, "total", false, "print only the total of all files, and their findings")
 	cmd.Flags().BoolVar(&o.asJSON, "json", false, "print one JSON object a file or, with --by or --total, one for all")
@@ -83,13 +85,14 @@ func (o *statsOptions) run(cmd *cobra.Command, args []string) error {
 	read := func(r *record.Reader) (checked, error) {
 		checker := check.New(r.Session())
 		r.Watch(checker.Add)
+		r.AddByDesign(o.design...)
 		rec, err := fleet.Read(r, len(paths) == 1)
 		return checked{rec, checker.Problems()}, err
 	}
 	err = inParallel(cmd, paths, read, func(path string, rec checked) error {
 		o.keepClient(cmd, path, rec.Stats)
 		if eachFile && !o.asJSON {
-			printStats(p, path, rec.Stats)
+			printStats(p, path, rec.Stats, unitOf(rec.Session.TickRate))
 			pointToCheck(p, path, rec.problems)
 		} else if len(rec.problems) > 0 {
 			cli.Say(cmd, "warning: %s: %s See replay check.", path, check.Summary(rec.problems))
@@ -138,7 +141,7 @@ func (l *fileLines) add(f *fleet.File) {
 	}
 }
 
-func printStats(p *printer, path string, s *explain.Stats) {
+func printStats(p *printer, path string, s *explain.Stats, ticks tickUnit) {
 	p.line("%s", path)
 	tallies := slices.DeleteFunc(slices.Clone(s.Clients), func(t *explain.Tally) bool { return t.Bots > 0 && t.Bots == t.Shots })
 	bots := len(s.Clients) - len(tallies)
@@ -146,7 +149,7 @@ func printStats(p *printer, path string, s *explain.Stats) {
 	if len(tallies) != 1 {
 		tallies = append(tallies, explain.Sum(tallies...))
 	}
-	printTallies(p, tallies, s.Units)
+	printTallies(p, tallies, s.Units, ticks)
 	if bots > 0 {
 		p.line("  Left out: %s that the server fired for %s.", plural(botShots, "shot"), plural(bots, "bot"))
 		p.line("")
@@ -168,7 +171,7 @@ func printStats(p *printer, path string, s *explain.Stats) {
 			p.paragraph("  ", "Finding: "+f.Summary)
 			endsBlank = printCommand(p, path, &f)
 		} else {
-			p.line("  Finding: For client %v, %s%s.", f.Client, f.Text, cost(f))
+			p.line("  Finding: For client %v, %s", f.Client, f.Brief(cost(f)))
 			endsBlank = false
 		}
 	}
@@ -181,7 +184,7 @@ func printStats(p *printer, path string, s *explain.Stats) {
 func explained(total *explain.Tally) bool {
 	return slices.ContainsFunc(explain.Kinds(), func(kind *incident.Kind) bool {
 		t := fleet.TallyOf(total, kind)
-		return t != nil && 2*t.Causes[explain.NoEvidence] < t.Count
+		return t != nil && 2*(t.Causes[explain.NoEvidence]+t.Causes[explain.Unexplained]) < t.Count
 	})
 }
 
@@ -189,7 +192,7 @@ func cost(f explain.Finding) string {
 	if f.Disputes == nil || fleet.KindOf(&f) != explain.ShotKind {
 		return ""
 	}
-	return " (" + plural(*f.Disputes, "dispute") + ")"
+	return plural(*f.Disputes, "dispute")
 }
 
 // plainWord is what means the same to every shell.
@@ -249,9 +252,10 @@ func printBreakdowns(p *printer, t *explain.Tally) {
 	}
 }
 
-func printTallies(p *printer, tallies []*explain.Tally, units string) {
+func printTallies(p *printer, tallies []*explain.Tally, units string, ticks tickUnit) {
+	heading := func(name, unit, shares string) string { return strings.TrimSuffix(name+", "+unit, ", ") + " " + shares }
 	counts := [][]string{{"CLIENT", "SHOTS", "HIT", "MISS", "REFUSED", "NO VERDICT", "HIT WITHOUT REWIND", "DISPUTES"}}
-	spreads := [][]string{{"CLIENT", "AGE, ticks p50/p90/p99", strings.TrimSuffix("VIEW ERROR, "+units, ", ") + " p50/p90/p99", "BUFFER, ticks p1/p50/p99"}}
+	spreads := [][]string{{"CLIENT", heading("AGE", ticks.name, "p50/p90/p99"), heading("VIEW ERROR", units, "p50/p90/p99"), heading("BUFFER", ticks.name, "p1/p50/p99")}}
 	for _, t := range tallies {
 		row := []string{cmp.Or(t.Client.String(), "all")}
 		for _, n := range []int{t.Shots, t.Verdicts[record.Hit], t.Verdicts[record.Miss], t.Verdicts[record.Refused], t.Verdicts[explain.None], t.HitsWithoutRewind} {
@@ -262,7 +266,7 @@ func printTallies(p *printer, tallies []*explain.Tally, units string) {
 			disputes = "-"
 		}
 		counts = append(counts, append(row, disputes))
-		spreads = append(spreads, []string{row[0], spread(t.Age, false), spread(t.ViewError, false), spread(t.Buffer, true)})
+		spreads = append(spreads, []string{row[0], spread(ticks.scale(t.Age), false), spread(t.ViewError, false), spread(ticks.scale(t.Buffer), true)})
 	}
 	p.section(counts)
 	p.section(spreads)

@@ -8,11 +8,13 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/cmd/internal/gate"
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
 func verifyCommand() *cobra.Command {
 	limits := gate.Limits{Corrections: gate.Bound{Name: "N"}, Correction: gate.Bound{Name: "distance"}}
+	var design designFlag
 	cmd := &cobra.Command{
 		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
 		Example: "  replay verify recordings\n  replay verify nightly.jsonl --max-disputed 0 --min-shots 50 --json",
@@ -25,13 +27,18 @@ func verifyCommand() *cobra.Command {
 				return err
 			}
 			passed := true
-			err = inParallel(cmd, paths, limits.Verify, func(_ string, v *gate.Result) error {
+			verify := func(r *record.Reader) (*gate.Result, error) {
+				r.AddByDesign(design...)
+				return limits.Verify(r)
+			}
+			err = inParallel(cmd, paths, verify, func(_ string, v *gate.Result) error {
 				passed = passed && v.OK
 				return answer(cmd, v, func(p *printer) { printVerified(p, v) })
 			})
 			return cmp.Or(err, failedUnless(passed))
 		},
 	}
+	design.add(cmd)
 	flags := cmd.Flags()
 	flags.Var(&limits.Disputed, "max-disputed", "fail with more disputed shots than this")
 	flags.Var(&limits.Refused, "max-refused", "fail with more refused shots than this")
@@ -39,7 +46,7 @@ func verifyCommand() *cobra.Command {
 	flags.Var(&limits.Correction, "max-correction", "fail if such a correction moves a player further than this")
 	flags.StringSliceVar(&limits.Forbid, "forbid", nil, "fail if a shot or a correction has one of these causes")
 	flags.IntVar(&limits.MinShots, "min-shots", 0, "fail with fewer shots than this that have both a frame and a verdict")
-	flags.BoolVar(&limits.NoFindings, "no-findings", false, "fail if replay stats would report a systematic fault")
+	flags.BoolVar(&limits.NoFindings, "no-findings", false, "fail if replay stats would report a systematic fault that is not by design")
 	flags.Bool("json", false, "print one JSON object a file")
 	return cmd
 }
@@ -56,7 +63,11 @@ func printVerified(p *printer, v *gate.Result) {
 	if v.Gaps > 0 {
 		events += " with " + plural(v.Gaps, "gap")
 	}
-	p.judged(status, "%s: %s: %s, %d of %s re-judged, %d disputed; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), v.Disputed, resimulated)
+	disputed := fmt.Sprint(v.Disputed, " disputed")
+	if v.DisputedByDesign > 0 {
+		disputed += fmt.Sprintf(" (%d by design)", v.DisputedByDesign)
+	}
+	p.judged(status, "%s: %s: %s, %d of %s re-judged, %s; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), disputed, resimulated)
 	for _, failure := range v.Failures {
 		p.block("  ", failure)
 	}

@@ -52,7 +52,8 @@ With -o it serves nothing, and writes the viewer as one page that opens the file
 	flags.StringVarP(&out.path, "out", "o", "", "write the viewer to this page, or - for stdout, in place of serving it")
 	flags.BoolVar(&out.force, "force", false, "replace that page if it exists")
 	level.add(cmd, "draw")
-	for _, serving := range []string{"listen", "follow", "no-open", "level"} {
+	(*designFlag)(&opts.ByDesign).add(cmd)
+	for _, serving := range []string{"listen", "follow", "no-open", "level", "by-design"} {
 		cmd.MarkFlagsMutuallyExclusive("out", serving)
 	}
 	return cmd

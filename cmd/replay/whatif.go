@@ -39,7 +39,7 @@ func whatIfCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.Float64Var(&policy.MaxRewindTicks.Value, "max-rewind", 0, "the rewind limit, in ticks")
+	flags.Float64Var(&policy.MaxRewindTicks.Value, "max-rewind", 0, "the rewind limit, in ticks, which at a tick_rate of 1000 are ms")
 	flags.BoolVar(&policy.Clamp.Value, "clamp", false, "rewind a shot past the limit to the limit")
 	flags.BoolVar(&refuse, "refuse", false, "refuse a shot past the limit")
 	flags.BoolVar(&policy.NoRewind, "no-rewind", false, "test every shot against the present")
@@ -110,9 +110,17 @@ func printWhatIf(p *printer, r *explain.Rejudged, accept cli.Share, s record.Ses
 		p.line("Left out: %s. Under other rules a flight would end elsewhere, and only the game knows where.", plural(r.Projectiles, "projectile"))
 	}
 	if r.Unknown > 0 {
-		p.line("%s could not be judged again: the verdict, the ray or the poses are missing, or contradict each other.", plural(r.Unknown, "shot"))
+		p.line("%s could not be judged again: the verdict, the ray or the poses are missing or contradict each other, or a later leg decided.", plural(r.Unknown, "shot"))
 	}
 	if limit := r.Limit(float64(accept)); limit.Set {
-		p.line("A limit of %s ticks (%.0f ms) would accept %v of these shots.", explain.Number(limit.Value), 1000*limit.Value/s.TickRate, &accept)
+		p.line("A limit of %s would accept %v of these shots.", limitInWords(limit.Value, s.TickRate), &accept)
 	}
+}
+
+// limitInWords gives a rewind limit as a time, and as the number that --max-rewind takes.
+func limitInWords(ticks, rate float64) string {
+	if explain.IsTickless(rate) {
+		return fmt.Sprintf("%.0f ms (--max-rewind %.0f)", 1000*ticks/rate, ticks)
+	}
+	return fmt.Sprintf("%s ticks (%.0f ms)", explain.Number(ticks), 1000*ticks/rate)
 }

@@ -48,6 +48,7 @@ func (r *recording) start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	source.AddByDesign(r.opts.ByDesign...)
 	start, end, err := source.Span()
 	if err != nil {
 		return err
@@ -61,7 +62,7 @@ func (r *recording) start(ctx context.Context) error {
 	if err := r.viewer.Project("best"); err != nil {
 		return err
 	}
-	events, err := r.openWithLevel()
+	events, err := r.openWithOptions()
 	if err == nil {
 		opts := r.opts
 		r.working.Go(func() { r.load(ctx, events, &opts) })
@@ -75,12 +76,16 @@ func (r *recording) close() error {
 	return r.host.Close()
 }
 
-func (r *recording) openWithLevel() (*record.Reader, error) {
+func (r *recording) openWithOptions() (*record.Reader, error) {
 	events, err := r.host.Open()
-	if err == nil && r.opts.Level != nil {
+	if err != nil {
+		return nil, err
+	}
+	events.AddByDesign(r.opts.ByDesign...)
+	if r.opts.Level != nil {
 		events.AddLevel(r.opts.Level)
 	}
-	return events, err
+	return events, nil
 }
 
 func (r *recording) load(ctx context.Context, events *record.Reader, opts *Options) {

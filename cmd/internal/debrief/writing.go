@@ -65,7 +65,7 @@ func (r *recording) report(ask view.WriteReport) (where string, err error) {
 	subject := fmt.Sprintf("%s-%.20s", ask.Incident.Kind.Name, ask.Incident.Number)
 	name := unsafeInName.ReplaceAllString(strings.TrimLeft(stem, "-")+"-"+subject, "_")
 	return r.host.SaveReport(strings.TrimLeft(name, "-"), func(out io.Writer, name string) error {
-		events, err := r.openWithLevel()
+		events, err := r.openWithOptions()
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hindsight/hindsight/cmd/internal/web/protocol"
@@ -21,6 +22,8 @@ type Options struct {
 	Listen string // a host and a port
 	Follow bool
 	Level  []byte // an OBJ file to draw with every recording, or nil
+	// ByDesign adds to the "by_design" of every recording.
+	ByDesign []string
 }
 
 // Server serves the viewer, and recordings for it to read.
@@ -142,7 +145,7 @@ func (s *Server) routes() http.Handler {
 }
 
 func (s *Server) about(*http.Request) (any, error) {
-	return map[string]any{"file": s.library.only, "follow": s.opts.Follow, "level": s.opts.Level != nil}, nil
+	return map[string]any{"file": s.library.only, "follow": s.opts.Follow, "level": s.opts.Level != nil, "byDesign": strings.Join(s.opts.ByDesign, " ")}, nil
 }
 
 // notes reads a tab's or, for a POST, saves them.

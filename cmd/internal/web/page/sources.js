@@ -41,7 +41,7 @@ async function ask(path, options) {
 
 /**
  * @param {string} name
- * @param {{follow: boolean, level: boolean}} about
+ * @param {{follow: boolean, level: boolean, byDesign: string}} about
  * @returns {Promise<Source>}
  */
 async function servedSource(name, about) {
@@ -51,6 +51,7 @@ async function servedSource(name, about) {
   return {
     name,
     follow: about.follow,
+    byDesign: about.byDesign,
     level: about.level ? { name: "the level", bytes: await bytes("level") } : undefined,
     size: async () => (await ask(tab + "/size")).json(),
     read: (offset, length) => bytes(`${tab}/bytes?offset=${offset}&length=${length}`),

@@ -15,7 +15,7 @@ class App {
       this.screen = new ViewerScreen(viewer);
       return viewer;
     });
-    /** @type {{file: string, follow: boolean, level: boolean} | undefined} what the server, if there is one, was given */
+    /** @type {{file: string, follow: boolean, level: boolean, byDesign: string} | undefined} what the server, if there is one, was given */
     this.about = undefined;
     this.listing = new AbortController();
     this.addressTimer = 0;

@@ -5,6 +5,8 @@ interface Source {
   name: string;
   /** More of it may yet be written. */
   follow: boolean;
+  /** Names to add to the session's "by_design", with spaces between them. */
+  byDesign?: string;
   size(): Promise<number>;
   read(offset: number, length: number): Promise<Uint8Array>;
   /** Reads the server's notes, or saves them. Both ways they are JSON. Without it, notes stay in the browser. */

@@ -6,6 +6,7 @@ package main
 
 import (
 	"maps"
+	"strings"
 	"syscall/js"
 	"time"
 
@@ -69,6 +70,9 @@ func (a *app) offer(f func(args []js.Value)) js.Func {
 func (a *app) open(source js.Value, fragment string) {
 	h := &host{source: source}
 	opts := debrief.Options{Follow: source.Get("follow").Truthy(), Place: protocol.PlaceOf(fragment), Build: "Hindsight " + build + ", in a browser", Breathe: breathe}
+	if names := source.Get("byDesign"); names.Truthy() {
+		opts.ByDesign = strings.Fields(names.String())
+	}
 	var d *debrief.Debrief
 	var err error
 	opts.Level, err = h.level()
