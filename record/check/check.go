@@ -157,7 +157,8 @@ func New(s record.Session) *Checker {
 // Add takes the next event, and keeps none of its memory.
 func (c *Checker) Add(next record.Event) {
 	e := &c.current
-	*e = event{Event: next, at: Place{Line: c.line, Type: next.Type(), T: next.Time().Seconds()}}
+	*e = event{} // a literal with fields would be built on the stack and then copied
+	e.Event, e.at.Line, e.at.Type, e.at.T = next, c.line, next.Type(), next.Time().Seconds()
 	switch v := next.(type) {
 	case record.Snapshot:
 		e.at.Client = v.Client

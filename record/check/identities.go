@@ -49,7 +49,9 @@ func (p *identities) add(e *event) {
 			p.drawing[v.Client] = true
 		}
 	case record.Shot:
-		p.addShot(pull{e.at, record.Some(v.RenderTick), record.Some(v.Aim), e.shot.Pellet.Set, e.shot.Projectile})
+		if len(p.shots) < maxPulls {
+			p.addShot(pull{e.at, record.Some(v.RenderTick), record.Some(v.Aim), e.shot.Pellet.Set, e.shot.Projectile})
+		}
 	case record.Verdict:
 		n := len(p.verdicts)
 		samePull := n > 0 && p.verdicts[n-1].Client == v.Client && p.verdicts[n-1].Shot == v.Shot
@@ -61,7 +63,7 @@ func (p *identities) add(e *event) {
 
 func (p *identities) addShot(shot pull) {
 	last := p.lastShot[shot.Client]
-	if len(p.shots) >= maxPulls || shot.pellet && last.Shot == shot.Shot && last.T == shot.T {
+	if shot.pellet && last.Shot == shot.Shot && last.T == shot.T {
 		return
 	}
 	p.reused.count(last.Shot == shot.Shot && (!shot.pellet || last.claim != shot.claim), shot.Place)

@@ -21,7 +21,7 @@ type trials struct {
 	scratch world.World
 
 	line   *tickline.Line
-	ledger *pairing.Ledger[*trial] // a shot that is not on trial has nil
+	ledger *pairing.Ledger[*trial] // a shot that is not on trial has nil; it is let go once every trial is over
 	newest *pairing.Entry[*trial]  // that of the last trial
 
 	meshes    []record.Custom // left unparsed, since most recordings never need them
@@ -84,6 +84,7 @@ func (t *trials) add(e *event) {
 		t.meshBytes += len(mesh.Extra)
 	}
 	if t.full() && t.newest.Expired() { // entries expire in order, so no trial can get its verdict any more
+		t.ledger, t.screens = nil, nil
 		return
 	}
 	t.line.Add(e.Event)
