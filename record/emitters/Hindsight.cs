@@ -149,7 +149,7 @@ namespace Hindsight
 
         /// <summary>
         /// Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
-        /// Set "shooter", and where they apply "weapon", "wall", "pellet" and "projectile".
+        /// Set "shooter", and where they apply "weapon", "wall", "pellet", "leg", "effect" and "projectile".
         /// </summary>
         public void Shot(object client, object shot, Vec origin, Vec aim, double renderTick, Fields more = null)
         {
@@ -168,7 +168,7 @@ namespace Hindsight
             Record("impact", For(client).Set("shot", shot).Set("verdict", verdict).Set("path", path), more);
         }
 
-        /// <summary>Call when the "client" first predicts an input, and when the "server" applies it.</summary>
+        /// <summary>Call when the "client" first predicts an input, at each "replay" of it, and when the "server" applies it.</summary>
         public void Move(object client, string side, long input, Vec pos, Fields more = null)
         {
             Record("move", For(client).Set("side", side).Set("input", input).Set("pos", pos), more);
@@ -466,7 +466,7 @@ namespace Hindsight
         }
     }
 
-    enum Form { Any, Taken, Id, Number, Whole, Seconds, Rate, Flag, Text, Outcome, Vector, Rotation, Corners, Entities, Hits }
+    enum Form { Any, Taken, Id, Number, Whole, Seconds, Rate, Flag, Text, Outcome, Vector, Rotation, Corners, Entities, Hits, Ids }
 
     // Shape is what replay knows of one kind of object: the form of each field, and which are required (*).
     sealed class Shape
@@ -488,7 +488,7 @@ namespace Hindsight
                 + "rewound:Entities received:Seconds origin:Vector aim:Vector render_tick:Number") },
             { "impact", new Shape(ForClient + "shot*:Id verdict*:Outcome path*:Any target:Id hits:Hits") },
             { "hit", new Shape("target:Id") },
-            { "move", new Shape(ForClient + "side*:Text input*:Whole pos*:Vector") },
+            { "move", new Shape(ForClient + "side*:Text input*:Whole pos*:Vector tied:Ids") },
             { "correction", new Shape(ForClient + "input*:Whole from*:Vector to*:Vector") },
             { "mesh", new Shape(Event + "vertices*:Any triangles*:Any") },
             { "mark", new Shape(Event + "text*:Text") },
@@ -662,6 +662,9 @@ namespace Hindsight
                     if (!(value is List<object>) || !((List<object>)value).TrueForAll(hit => hit is Fields)) break;
                     Objects(Shape.All["hit"], value, depth);
                     return;
+                case Form.Ids:
+                    if (value is List<object>) value = ((List<object>)value).ConvertAll(item => item is Fields ? Values.Id(item, 0) : item);
+                    break;
             }
             Any(value, depth);
         }

@@ -57,6 +57,7 @@ func TestEveryEmitterRecordsTheSameMatch(t *testing.T) {
 			"3 rifle: miss , seen hit head: rewind_time",
 			"4 rifle: miss , seen miss : agreed", // the wall
 			"5 rocket: hit , seen hit : agreed",
+			"6 laser: hit torso, seen hit torso: effect",
 			"correction 70: pushed",
 		}, rows(t, trace)); diff != "" {
 			t.Error(diff)

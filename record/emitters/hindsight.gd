@@ -127,7 +127,7 @@ func frame(client, render_tick, entities, more = {}) -> void:
 
 
 # Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
-# Give "shooter", and where they apply "weapon", "wall", "pellet" and "projectile".
+# Give "shooter", and where they apply "weapon", "wall", "pellet", "leg", "effect" and "projectile".
 func shot(client, id, origin, aim, render_tick, more = {}) -> void:
 	_record("shot", {"client": client, "shot": id, "origin": origin, "aim": aim, "render_tick": render_tick}, more)
 
@@ -142,7 +142,7 @@ func impact(client, id, outcome, points, more = {}) -> void:
 	_record("impact", {"client": client, "shot": id, "verdict": outcome, "path": points}, more)
 
 
-# Call when the "client" first predicts an input, and when the "server" applies it.
+# Call when the "client" first predicts an input, at each "replay" of it, and when the "server" applies it.
 func move(client, side, input, pos, more = {}) -> void:
 	_record("move", {"client": client, "side": side, "input": input, "pos": pos}, more)
 

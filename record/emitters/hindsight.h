@@ -84,6 +84,8 @@ typedef struct hs_session {
     int64_t tick_wrap;
     const hs_entity *scenery;
     size_t scenery_count;
+    const char *const *by_design; /* findings that are the game's choice, such as "ray/shooter_time" */
+    size_t by_design_count;
 } hs_session;
 
 /* fov is vertical, in degrees, and aim is a point straight ahead. */
@@ -99,6 +101,9 @@ typedef struct hs_shot {
     hs_opt wall;   /* how far along the ray the level is */
     double radius; /* of a thick ray or a projectile */
     bool pierce, projectile;
+    hs_opt leg;             /* 0, 1 and so on, for the stretches of a beam that bounces */
+    const hs_field *effect; /* what the client expects it to do, such as its damage */
+    size_t effect_count;
 } hs_shot;
 
 typedef enum hs_outcome { HS_HIT = 1, HS_MISS, HS_REFUSED } hs_outcome;
@@ -119,7 +124,7 @@ typedef struct hs_verdict {
     size_t path_count;
     double blast;
 
-    /* The rest is the server's alone. */
+    /* These are the server's alone. */
     int64_t tick;
     const char *reason, *weapon;
     hs_opt rewind_tick;
@@ -128,6 +133,11 @@ typedef struct hs_verdict {
     hs_vec origin, aim;
     hs_opt render_tick, wall, received;
     bool bot;
+    hs_opt leg, range; /* range is how far this leg reaches */
+
+    /* This is for both sides: what the hit did, such as its damage. */
+    const hs_field *effect;
+    size_t effect_count;
 } hs_verdict;
 
 typedef struct hs_move {
@@ -140,6 +150,10 @@ typedef struct hs_move {
     const char *outside; /* what else acted on the player, such as "knockback" */
     const hs_field *controls, *state;
     size_t control_count, state_count;
+    bool replay;       /* the client applied the input again, after a snapshot */
+    const hs_id *tied; /* the bodies that are joined to the player, as by a rope */
+    size_t tied_count;
+    hs_opt received; /* on the server, when the input arrived */
 } hs_move;
 
 /* One trace. Only path is for you to read. */
@@ -173,13 +187,13 @@ static inline void hs_record_snapshot(hs_recorder *r, hs_id client, int64_t tick
 /* Call on the client after drawing, with the poses exactly as drawn. camera may be NULL. */
 static inline void hs_record_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
                                    const hs_camera *camera);
-/* Call on the client when it fires, once for each pellet. */
+/* Call on the client when it fires, once for each pellet and each leg. */
 static inline void hs_record_shot(hs_recorder *r, const hs_shot *shot);
 /* Call on the server after judging. */
 static inline void hs_record_verdict(hs_recorder *r, const hs_verdict *verdict);
 /* Call on the client when a projectile that it predicted ends. It needs a path. */
 static inline void hs_record_impact(hs_recorder *r, const hs_verdict *impact);
-/* Call when the client first predicts an input, and when the server applies it. */
+/* Call when the client first predicts an input, when it replays one, and when the server applies it. */
 static inline void hs_record_move(hs_recorder *r, const hs_move *move);
 /* Call on the client when reconciling has moved the player. input is the newest that the server applied. */
 static inline void hs_record_correction(hs_recorder *r, hs_id client, int64_t input, hs_vec from, hs_vec to);
@@ -357,14 +371,43 @@ static inline void hs_i_text(hs_recorder *r, const char *name, const char *text)
     hs_i_string(r, text);
 }
 
-static inline void hs_i_id(hs_recorder *r, const char *name, hs_id id) {
-    if (!id.set || id.text) {
-        hs_i_text(r, name, id.text);
+static inline void hs_i_id_value(hs_recorder *r, hs_id id) {
+    if (id.text) {
+        hs_i_string(r, id.text);
         return;
     }
-    hs_i_key(r, name);
     if (id.negative) hs_i_put(r, "-");
     hs_i_digits(r, id.magnitude);
+}
+
+static inline void hs_i_id(hs_recorder *r, const char *name, hs_id id) {
+    if (!id.set && !id.text) return;
+    hs_i_key(r, name);
+    hs_i_id_value(r, id);
+}
+
+static inline void hs_i_ids(hs_recorder *r, const char *name, const hs_id *ids, size_t count) {
+    if (!ids) return;
+    hs_i_key(r, name);
+    hs_i_put(r, "[");
+    for (size_t i = 0; i < count; i++) {
+        if (!ids[i].set) continue;
+        hs_i_next(r, "");
+        hs_i_id_value(r, ids[i]);
+    }
+    hs_i_put(r, "]");
+}
+
+static inline void hs_i_texts(hs_recorder *r, const char *name, const char *const *texts, size_t count) {
+    if (!texts) return;
+    hs_i_key(r, name);
+    hs_i_put(r, "[");
+    for (size_t i = 0; i < count; i++) {
+        if (!texts[i]) continue;
+        hs_i_next(r, "");
+        hs_i_string(r, texts[i]);
+    }
+    hs_i_put(r, "]");
 }
 
 static inline void hs_i_opt(hs_recorder *r, const char *name, hs_opt number) {
@@ -502,6 +545,7 @@ static inline void hs_i_ending(hs_recorder *r, const hs_verdict *v) {
         hs_i_put(r, "]");
     }
     hs_i_nonzero(r, "blast", v->blast);
+    hs_i_object(r, "effect", v->effect, v->effect_count);
 }
 
 /* ---- Lines and files ---- */
@@ -593,6 +637,7 @@ static inline void hs_i_session(hs_recorder *r, const hs_session *s, bool with_s
     hs_i_nonzero(r, "range", s->range);
     hs_i_nonzero(r, "tolerance", s->tolerance);
     if (s->tick_wrap != 0) hs_i_id(r, "tick_wrap", hs_int(s->tick_wrap));
+    hs_i_texts(r, "by_design", s->by_design, s->by_design_count);
     if (with_scenery) hs_i_entities(r, "scenery", s->scenery, s->scenery_count);
     hs_i_put(r, "}\n");
 }
@@ -704,6 +749,8 @@ static inline void hs_record_shot(hs_recorder *r, const hs_shot *shot) {
     hs_i_nonzero(r, "radius", shot->radius);
     hs_i_flag(r, "pierce", shot->pierce);
     hs_i_flag(r, "projectile", shot->projectile);
+    hs_i_opt(r, "leg", shot->leg);
+    hs_i_object(r, "effect", shot->effect, shot->effect_count);
     hs_i_end(r);
 }
 
@@ -721,6 +768,8 @@ static inline void hs_record_verdict(hs_recorder *r, const hs_verdict *verdict) 
     hs_i_opt(r, "wall", verdict->wall);
     if (verdict->received.set && hs_i_is_time(r, "received", verdict->received.value)) hs_i_opt(r, "received", verdict->received);
     hs_i_flag(r, "bot", verdict->bot);
+    hs_i_opt(r, "leg", verdict->leg);
+    hs_i_opt(r, "range", verdict->range);
     hs_i_end(r);
 }
 
@@ -734,7 +783,7 @@ static inline void hs_record_impact(hs_recorder *r, const hs_verdict *impact) {
 static inline void hs_record_move(hs_recorder *r, const hs_move *move) {
     if (!hs_i_begin(r, "move", move)) return;
     hs_i_required_id(r, "client", move->client);
-    hs_i_text(r, "side", move->server ? "server" : "client");
+    hs_i_text(r, "side", move->server ? "server" : move->replay ? "replay" : "client");
     hs_i_id(r, "input", hs_int(move->input));
     hs_i_required_vec(r, "pos", move->pos);
     hs_i_vec(r, "vel", move->vel);
@@ -743,6 +792,8 @@ static inline void hs_record_move(hs_recorder *r, const hs_move *move) {
     hs_i_object(r, "controls", move->controls, move->control_count);
     hs_i_object(r, "state", move->state, move->state_count);
     hs_i_text(r, "outside", move->outside);
+    hs_i_ids(r, "tied", move->tied, move->tied_count);
+    if (move->received.set && hs_i_is_time(r, "received", move->received.value)) hs_i_opt(r, "received", move->received);
     hs_i_end(r);
 }
 

@@ -22,11 +22,11 @@
  */
 /**
  * @typedef {{ shooter?: Id, weapon?: string, wall?: number, pellet?: number, range?: number, radius?: number,
- *   pierce?: boolean, projectile?: boolean } & Fields} ShotFields
+ *   pierce?: boolean, projectile?: boolean, leg?: number, effect?: Fields } & Fields} ShotFields
  * @typedef {{ target?: Id, part?: string, hits?: { target: Id, part?: string }[], pellet?: number,
- *   blast?: number } & Fields} ImpactFields
+ *   blast?: number, effect?: Fields } & Fields} ImpactFields
  * @typedef {{ rewind_tick?: number, rewound?: Iterable<Entity>, reason?: string, wall?: number,
- *   path?: number[][] } & ImpactFields} VerdictFields
+ *   path?: number[][], leg?: number, range?: number } & ImpactFields} VerdictFields
  */
 /**
  * @typedef {object} Options
@@ -129,9 +129,9 @@ export class Recorder {
   }
 
   /**
-   * Call when the client first predicts an input, and when the server applies it.
-   * @param {Id} client @param {"client" | "server"} side @param {number} input @param {Vector} pos
-   * @param {Fields} [more]
+   * Call when the client first predicts an input, when it replays one, and when the server applies it.
+   * @param {Id} client @param {"client" | "replay" | "server"} side @param {number} input @param {Vector} pos
+   * @param {Fields} [more] Such as `controls`, `state`, `outside`, `tied` (a list of IDs) and `received` (a time).
    */
   move(client, side, input, pos, more) {
     this.#event("move", { client, side, input, pos }, more);

@@ -101,7 +101,7 @@ class Recorder:
     def shot(self, client: Id, shot: Id, origin: Vector, aim: Vector, render_tick: float, **fields: object) -> None:
         """Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
 
-        Give shooter=, and where they apply weapon=, wall=, pellet= and projectile=True.
+        Give shooter=, and where they apply weapon=, wall=, pellet=, leg=, effect= and projectile=True.
         """
         self._record("shot", fields, client=client, shot=shot, origin=origin, aim=aim, render_tick=render_tick)
 
@@ -114,7 +114,7 @@ class Recorder:
         self._record("impact", fields, client=client, shot=shot, verdict=verdict, path=path)
 
     def move(self, client: Id, side: str, input: int, pos: Vector, **fields: object) -> None:
-        """Call when the "client" first predicts an input, and when the "server" applies it."""
+        """Call when the "client" first predicts an input, at each "replay" of it, and when the "server" applies it."""
         self._record("move", fields, client=client, side=side, input=input, pos=pos)
 
     def correction(self, client: Id, input: int, before: Vector, after: Vector, **fields: object) -> None:
@@ -221,7 +221,7 @@ def _object(shape: str, fields: Mapping[Any, object]) -> dict[str, object]:
             continue
         # replay takes renderTick and Render-Tick for render_tick, so they must have its form.
         name, form = known.get(key) or known.get(_fold(key)) or (str(key), _plain)
-        if value is False and form not in (_flag, _plain):  # as in target=hit and 7
+        if value is False and form not in (_flag, _plain, _ids):  # as in target=hit and 7
             continue
         try:
             result[name] = form(value)
@@ -391,6 +391,13 @@ def _hits(value: Any) -> object:
     return _plain(value)
 
 
+def _ids(value: Any) -> object:
+    if isinstance(value, (list, tuple, set, frozenset)):
+        with suppress(ValueError):  # a list of other things is the game's own
+            return [_id(item) for item in value]
+    return _plain(value)
+
+
 def _taken(_: object) -> None:
     raise ValueError("is the format's own field, so give yours another name")
 
@@ -426,7 +433,7 @@ _SHAPES = {
     "impact": _shape("client shot verdict path", **_EVENT, client=_id, shot=_id, verdict=_outcome, target=_id,
                      hits=_hits),
     "hit": _shape("", target=_id),
-    "move": _shape("client side input pos", **_EVENT, client=_id, side=_text, input=_whole, pos=_vector),
+    "move": _shape("client side input pos", **_EVENT, client=_id, side=_text, input=_whole, pos=_vector, tied=_ids),
     "correction": _shape("client input from to", **_EVENT, client=_id, input=_whole, to=_vector, **{"from": _vector}),
     "mesh": _shape("vertices triangles", **_EVENT, vertices=_points),
     "mark": _shape("text", **_EVENT, text=_text),

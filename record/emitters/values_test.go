@@ -54,6 +54,7 @@ func TestValuesOfEachLanguage(t *testing.T) {
 			`{"type":"tick","t":0,"tick":3,"entities":[{"id":1,"pos":[0,0,0],"rot":[0,0,0,1]}]}`,
 			// tuples, bytes and enums
 			`{"type":"verdict","t":0,"client":"10.0.0.1:5000","shot":"01ff","tick":4,"verdict":"hit","target":3,"hits":[{"target":"1:2"}]}`,
+			`{"type":"move","t":0,"client":1,"side":"server","input":1,"pos":[0,0],"tied":["10.0.0.1:5000"]}`,
 			`{"type":"own","t":0,"client":"00000000-0000-0000-0000-000000000001","map":"maps/a","outcome":"HIT","grid":{"1:2":false}}`,
 		}, []string{"holds itself", "by zero", "pos: is missing", "id: must be a whole number", "life: must be a number"}},
 	}

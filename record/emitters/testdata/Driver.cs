@@ -45,6 +45,15 @@ static class Driver
             .Set("part", part).Set("rewind_tick", tested).Set("rewound", World(tested)));
     }
 
+    static Fields Damage(int amount) { return new Fields().Set("effect", new Fields().Set("damage", amount)); }
+
+    static void Laser(int tick)
+    {
+        Fields leg = Damage(tick == 64 ? 30 : 20).Set("leg", 1).Set("range", 6);
+        if (tick == 64) rec.Shot(Me, 6, new Vec(4, 1, 8), new Vec(0, 1, 8), 58, leg.Set("shooter", 1).Set("weapon", "laser"));
+        if (tick == 66) rec.Verdict(Me, 6, tick, "hit", leg.Set("target", 7).Set("part", "torso").Set("rewind_tick", 58).Set("rewound", World(58)));
+    }
+
     static void Step(int tick)
     {
         rec.Now = () => tick / 64.0;
@@ -57,6 +66,12 @@ static class Driver
         rec.Move(Me, "client", tick, Player(tick >= 74), move);
         if (tick >= 8) rec.Move(Me, "server", tick - 2, Player(tick >= 72), move.Set("outside", tick == 72 ? "knockback" : null));
 
+        if (tick == 78)
+        {
+            rec.Move(Me, "replay", 77, Player(true), new Fields().Set("tied", new object[] { new NetId { Value = 7 }, "crate" }));
+            rec.Move("bob", "server", 1, Eye, new Fields().Set("received", 1.125));
+        }
+        Laser(tick);
         Ray(tick, 16, 1, null, "rifle", 1.75, 12, "head", true);
         Ray(tick, 24, 2, 0, "shotgun", 1, 12, "torso", true);
         Ray(tick, 24, 2, 1, "shotgun", 3, 12, null, true);
@@ -65,7 +80,7 @@ static class Driver
 
         Vec[] path = { new Vec(42, 0, 1, 0), new Vec(50, EnemyX(50), 1, 7.875) };
         Fields rocket = new Fields().Set("shooter", 1).Set("weapon", "rocket").Set("radius", 0.125).Set("projectile", true);
-        Fields end = new Fields().Set("target", 7).Set("blast", 1);
+        Fields end = Damage(30).Set("target", 7).Set("blast", 1);
         if (tick == 48) rec.Shot(Me, 5, Eye, new Vec(EnemyX(50), 1, 7.875), 42, rocket);
         if (tick == 56) rec.Impact(Me, 5, "hit", path, end);
         end.Set("hits", new[] { new Fields().Set("target", 7) }).Set("path", path).Set("rewind_tick", 50).Set("rewound", World(50));
@@ -188,7 +203,7 @@ static class Driver
         locale.NumberFormat.NegativeSign = "\u2212";
         System.Threading.Thread.CurrentThread.CurrentCulture = locale;
 
-        Fields session = new Fields().Set("units", "m").Set("up", "y").Set("handed", "right");
+        Fields session = new Fields().Set("units", "m").Set("up", "y").Set("handed", "right").Set("by_design", new[] { "ray/offset", "clamped" });
         // Console.Out hides a closed pipe, so this opens stdout as a file.
         rec = new Recorder(args[1] == "-" ? "/dev/stdout" : args[1], 64, session);
         rec.Now = () => 0;

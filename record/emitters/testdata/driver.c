@@ -84,6 +84,40 @@ static void play_moves(int tick) {
     if (tick >= 8) hs_record_move(&rec, &move);
 }
 
+static void play_rare_moves(void) {
+    const hs_id tied[] = {hs_int(7), hs_text("crate")};
+    ZEROED(hs_move, replayed);
+    ZEROED(hs_move, applied);
+    replayed.client = ME;
+    replayed.replay = true;
+    replayed.input = 77;
+    replayed.pos = player(true);
+    replayed.tied = tied;
+    replayed.tied_count = 2;
+    hs_record_move(&rec, &replayed);
+    applied.client = hs_text("bob");
+    applied.server = true;
+    applied.input = 1;
+    applied.pos = EYE;
+    applied.received = hs_some(1.125);
+    hs_record_move(&rec, &applied);
+}
+
+static void play_laser(int tick) {
+    const hs_field expected = {"damage", 30, NULL}, dealt = {"damage", 20, NULL};
+    hs_shot shot = shot_at(6, "laser", hs_v3(0, 1, 8), tick);
+    hs_verdict verdict = verdict_of(6, true, tick, 58);
+    shot.origin = hs_v3(4, 1, 8);
+    shot.leg = verdict.leg = hs_some(1);
+    shot.range = verdict.range = hs_some(6);
+    shot.effect = &expected;
+    verdict.effect = &dealt;
+    shot.effect_count = verdict.effect_count = 1;
+    verdict.part = "torso";
+    if (tick == 64) hs_record_shot(&rec, &shot);
+    if (tick == 66) hs_record_verdict(&rec, &verdict);
+}
+
 static void play_ray(const struct ray *ray, int tick) {
     hs_shot shot = shot_at(ray->shot, ray->weapon, hs_v3(enemy_x(tick - 6), ray->height, 8), tick);
     hs_verdict verdict = verdict_of(ray->shot, ray->part != NULL, tick, ray->rewinds ? ray->fired - 6 : tick);
@@ -96,6 +130,7 @@ static void play_ray(const struct ray *ray, int tick) {
 
 static void play_rocket(int tick) {
     const hs_point path[] = {{42, EYE}, {50, hs_v3(enemy_x(50), 1, 7.875)}};
+    const hs_field damage = {"damage", 30, NULL};
     const hs_hit hit = {hs_int(7), NULL};
     hs_shot shot = shot_at(5, "rocket", path[1].pos, tick);
     hs_verdict end = verdict_of(5, true, tick, 50);
@@ -104,6 +139,8 @@ static void play_rocket(int tick) {
     end.path = path;
     end.path_count = 2;
     end.blast = 1;
+    end.effect = &damage;
+    end.effect_count = 1;
     if (tick == 48) hs_record_shot(&rec, &shot);
     if (tick == 56) hs_record_impact(&rec, &end);
     end.hits = &hit;
@@ -124,6 +161,8 @@ static void match(void) {
         hs_record_snapshot(&rec, ME, tick - 2, world(tick - 2), 5, NULL);
         hs_record_frame(&rec, ME, tick - 6, world(tick - 6), 5, &camera);
         play_moves(tick);
+        if (tick == 78) play_rare_moves();
+        play_laser(tick);
         for (size_t i = 0; i < sizeof rays / sizeof rays[0]; i++) play_ray(&rays[i], tick);
         play_rocket(tick);
     }
@@ -227,12 +266,15 @@ static void bench(const char *path, int count) {
 int main(int argc, char **argv) {
     if (argc < 3) return 2;
     const char *scene = argv[1];
+    const char *const by_design[] = {"ray/offset", "clamped"};
     ZEROED(hs_session, session);
     session.tick_rate = 64;
     session.clock = game_clock;
     session.units = "m";
     session.up = "y";
     session.handed = "right";
+    session.by_design = by_design;
+    session.by_design_count = 2;
     if (strcmp(argv[2], "-") == 0) hs_open_stream(&rec, stdout, &session);
     else hs_open(&rec, argv[2], &session);
 

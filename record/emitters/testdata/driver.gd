@@ -16,7 +16,8 @@ var rec
 
 func _initialize() -> void:
 	quit()  # after this step, even if a script error cuts it short
-	rec = Hindsight.new(OS.get_environment("TRACE"), 64, {"units": "m", "up": "y", "handed": "right"})
+	rec = Hindsight.new(OS.get_environment("TRACE"), 64, {"units": "m", "up": "y", "handed": "right",
+		"by_design": ["ray/offset", "clamped"]})
 	rec.now = 0
 
 
@@ -61,6 +62,15 @@ func play_match() -> void:
 		if tick >= 8:
 			rec.move(ME, "server", tick - 2, player(tick >= 72),
 				{"controls": {"forward": 0}, "outside": "knockback" if tick == 72 else null})
+		if tick == 78:
+			rec.move(ME, "replay", 77, player(true), {"tied": [7, "crate"]})
+			rec.move("bob", "server", 1, EYE, {"received": 1.125})
+		if tick == 64:
+			rec.shot(ME, 6, Vector3(4, 1, 8), Vector3(0, 1, 8), 58,
+				{"shooter": 1, "weapon": "laser", "leg": 1, "range": 6, "effect": {"damage": 30}})
+		if tick == 66:
+			rec.verdict(ME, 6, tick, "hit", {"target": 7, "part": "torso", "rewind_tick": 58, "rewound": world(58),
+				"leg": 1, "range": 6, "effect": {"damage": 20}})
 		for ray in RAYS:
 			if tick == ray[0]:
 				rec.shot(ME, ray[1], EYE, Vector3(enemy_x(tick - 6), ray[4], 8), tick - 6,
@@ -73,10 +83,11 @@ func play_match() -> void:
 			rec.shot(ME, 5, EYE, Vector3(enemy_x(50), 1, 7.875), 42,
 				{"shooter": 1, "weapon": "rocket", "radius": 0.125, "projectile": true})
 		if tick == 56:
-			rec.impact(ME, 5, "hit", path, {"target": 7, "blast": 1})
+			rec.impact(ME, 5, "hit", path, {"target": 7, "blast": 1, "effect": {"damage": 30}})
 		if tick == 58:
 			rec.verdict(ME, 5, tick, "hit",
-				{"target": 7, "hits": [{"target": 7}], "path": path, "blast": 1, "rewind_tick": 50, "rewound": world(50)})
+				{"target": 7, "hits": [{"target": 7}], "path": path, "blast": 1, "effect": {"damage": 30},
+				"rewind_tick": 50, "rewound": world(50)})
 	rec.mark('Zoë "\\\n\u0001😀')
 	rec.event("weather", {"rain": 0.5})
 	rec.close()

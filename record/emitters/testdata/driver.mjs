@@ -26,6 +26,7 @@ const world = (tick) => [
 function match(rec) {
   rec.mesh(new Float32Array([-16, 0, 12, 16, 0, 12, 0, 16, 12]), new Uint16Array([0, 1, 2]));
   const path = [[42, 0, 1, 0], [50, enemyX(50), 1, 7.875]];
+  const effect = { damage: 30 };
   for (let tick = 0; tick <= 80; tick++) {
     rec.now = () => tick / 64;
     rec.tick(tick, world(tick));
@@ -36,6 +37,14 @@ function match(rec) {
     const controls = { forward: 0 };
     rec.move(ME, "client", tick, player(tick >= 74), { controls });
     if (tick >= 8) rec.move(ME, "server", tick - 2, player(tick >= 72), { controls, outside: tick === 72 ? "knockback" : null });
+    if (tick === 78) {
+      rec.move(ME, "replay", 77, player(true), { tied: new Set([7n, "crate"]) });
+      rec.move("bob", "server", 1, EYE, { received: 1.125 });
+    }
+    if (tick === 64) rec.shot(ME, 6, [4, 1, 8], [0, 1, 8], 58, { shooter: 1, weapon: "laser", leg: 1, range: 6, effect });
+    if (tick === 66) {
+      rec.verdict(ME, 6, tick, "hit", { target: 7, part: "torso", rewind_tick: 58, rewound: world(58), leg: 1, range: 6, effect: { damage: 20 } });
+    }
     for (const [fired, shot, pellet, weapon, height, wall, part, rewinds] of RAYS) {
       if (tick === fired) rec.shot(ME, shot, EYE, [enemyX(tick - 6), height, 8], tick - 6, { shooter: 1, weapon, pellet, wall });
       if (tick !== fired + 2) continue;
@@ -43,8 +52,8 @@ function match(rec) {
       rec.verdict(ME, shot, tick, part ? "hit" : "miss", { pellet, target: part && 7, part, rewindTick: tested, rewound: world(tested) });
     }
     if (tick === 48) rec.shot(ME, 5, EYE, [enemyX(50), 1, 7.875], 42, { shooter: 1, weapon: "rocket", radius: 0.125, projectile: true });
-    if (tick === 56) rec.impact(ME, 5, "hit", path, { target: 7, blast: 1 });
-    if (tick === 58) rec.verdict(ME, 5, tick, "hit", { target: 7, hits: [{ target: 7 }], path, blast: 1, rewind_tick: 50, rewound: world(50) });
+    if (tick === 56) rec.impact(ME, 5, "hit", path, { target: 7, blast: 1, effect });
+    if (tick === 58) rec.verdict(ME, 5, tick, "hit", { target: 7, hits: [{ target: 7 }], path, blast: 1, effect, rewind_tick: 50, rewound: world(50) });
   }
   rec.mark('Zoë "\\\n\x01😀');
   rec.event("weather", { rain: 0.5 });
@@ -104,7 +113,7 @@ function bench(rec, path, count) {
 }
 
 const [scene, path, count] = process.argv.slice(2);
-const session = { units: "m", up: "y", handed: "right" };
+const session = { units: "m", up: "y", handed: "right", by_design: ["ray/offset", "clamped"] };
 if (scene === "browser") {
   // A browser is a place with no process.
   delete globalThis.process;

@@ -46,6 +46,14 @@ def match(rec: Recorder) -> None:
         if tick >= 8:
             rec.move(ME, "server", tick - 2, player(tick >= 72), controls={"forward": 0},
                      outside="knockback" if tick == 72 else None)
+        if tick == 78:
+            rec.move(ME, "replay", 77, player(True), tied=[7, "crate"])
+            rec.move("bob", "server", 1, EYE, received=1.125)
+        if tick == 64:
+            rec.shot(ME, 6, (4, 1, 8), (0, 1, 8), 58, shooter=1, weapon="laser", leg=1, range=6, effect={"damage": 30})
+        if tick == 66:
+            rec.verdict(ME, 6, tick, "hit", target=7, part="torso", rewind_tick=58, rewound=world(58),
+                        leg=1, range=6, effect={"damage": 20})
         for fired, shot, pellet, weapon, height, wall, part, rewinds in RAYS:
             if tick == fired:
                 rec.shot(ME, shot, EYE, (enemy_x(tick - 6), height, 8), tick - 6,
@@ -57,10 +65,10 @@ def match(rec: Recorder) -> None:
         if tick == 48:
             rec.shot(ME, 5, EYE, (enemy_x(50), 1, 7.875), 42, shooter=1, weapon="rocket", radius=0.125, projectile=True)
         if tick == 56:
-            rec.impact(ME, 5, "hit", path, target=7, blast=1)
+            rec.impact(ME, 5, "hit", path, target=7, blast=1, effect={"damage": 30})
         if tick == 58:
             rec.verdict(ME, 5, tick, "hit", target=7, hits=[{"target": 7}], path=path, blast=1,
-                        rewind_tick=50, rewound=world(50))
+                        effect={"damage": 30}, rewind_tick=50, rewound=world(50))
     rec.mark('Zoë "\\\n\x01😀')
     rec.event("weather", rain=0.5)
 
@@ -96,7 +104,8 @@ def bench(rec: Recorder, path: str, count: int) -> None:
 
 
 def main(scene: str, path: str, *args: str) -> None:
-    rec = Recorder(sys.stdout if path == "-" else path, 64, clock=lambda: 0, units="m", up="y", handed="right")
+    rec = Recorder(sys.stdout if path == "-" else path, 64, clock=lambda: 0, units="m", up="y", handed="right",
+                   by_design=["ray/offset", "clamped"])
     if scene == "match":
         match(rec)
         rec.close()

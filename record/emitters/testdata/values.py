@@ -45,6 +45,7 @@ rec.tick(numpy.int64(1), [entity(numpy.uint8(1), numpy.float32([1, 2]), blocks=n
 rec.tick(2, [entity(1, rect), entity(2, pygame.Vector2(1, 2), box=rect)])
 rec.tick(3, [entity(1, (0, 0, 0), rot=LQuaternionf(1, 0, 0, 0))])
 rec.verdict(("10.0.0.1", 5000), b"\x01\xff", 4, Outcome.HIT, target=Team.RED, hits=[{"target": (1, 2)}])
+rec.move(1, "server", 1, (0, 0), tied={("10.0.0.1", 5000)})
 rec.event("own", client=uuid.UUID(int=1), map=Path("maps/a"), outcome=Outcome.HIT, grid={(1, 2): numpy.False_})
 
 loop: list[object] = []
