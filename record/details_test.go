@@ -13,6 +13,9 @@ func TestDetailsAreWrittenAndReadThroughExtra(t *testing.T) {
 	shot := ShotDetails{Weapon: "rail", Pellet: Some[int64](0), Wall: Some(12.5), Radius: 0.25, Pierce: true, Projectile: true}
 	verdict := VerdictDetails{Weapon: "rail", Part: "he\"ad", Hits: []Struck{{Int(7), "he\"ad"}, {Text("b"), ""}}, Bot: true}
 	session := SessionDetails{Up: "z", Handed: "left", Tolerance: Some(0.0), TickWrap: Some[int64](256)}
+	shot.Leg, shot.Effect = Some[int64](0), `{"damage":30}`
+	verdict.Leg, verdict.Range, verdict.Effect = Some[int64](1), Some(0.0), `{"backstab":true}`
+	session.ByDesign = ListOf(Text("clamped"), Text("ray/offset"))
 	camera := Camera{geom.Vec{Z: 1}, geom.Vec{X: 2}, Some(70.0)}
 	own := Extra(`{"Weapon":"old","hp":3}`)
 	part := Entity{Extra: own}.WithPart("left \"arm\"")
@@ -33,6 +36,7 @@ func TestDetailsAreWrittenAndReadThroughExtra(t *testing.T) {
 
 func TestAFieldOfAnotherFormIsTheGamesOwn(t *testing.T) {
 	const extra = `{"weapon":3,"pellet":1.5,"wall":true,"radius":-1,"pierce":2,"part":{"n":"head"},"hits":[4],"bot":"yes",` +
+		`"leg":"left","range":"long","effect":"sparks","by_design":true,` +
 		`"up":[0,1,0],"handed":"both","tolerance":NaN,"tick_wrap":0,"camera":{"pos":[0,0]}}`
 	for _, c := range [][2]any{
 		{Shot{Extra: extra}.Details(), ShotDetails{}},

@@ -30,9 +30,9 @@ func TestTheRegistryHasTheFieldsOfTheSchemas(t *testing.T) {
 	}
 	want := map[string][2]string{
 		"entity":     {"", "radius capsule blocks ignored predicted"},
-		"session":    {"version tick_rate", "interp_ticks max_rewind_ticks scenery tolerance tick_wrap"},
-		"verdict":    {"client shot tick verdict", "target rewind_tick rewound received origin render_tick pellet"},
-		"shot":       {"client shot origin aim render_tick", "shooter weapon pellet radius pierce projectile"},
+		"session":    {"version tick_rate", "interp_ticks max_rewind_ticks scenery tolerance tick_wrap by_design"},
+		"verdict":    {"client shot tick verdict", "target rewind_tick rewound received origin render_tick pellet effect"},
+		"shot":       {"client shot origin aim render_tick", "shooter weapon pellet radius pierce projectile effect"},
 		"frame":      {"client render_tick entities"},
 		"snapshot":   {"client tick entities", "dropped partial"},
 		"tick":       {"tick entities"},
