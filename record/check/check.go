@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
@@ -23,6 +24,7 @@ const (
 	Unreadable      Kind = "unreadable"
 	EventType       Kind = "event_type"
 	FieldName       Kind = "field_name"
+	ByDesign        Kind = "by_design"
 	TimeUnit        Kind = "time_unit"
 	Clocks          Kind = "clocks"
 	TickRate        Kind = "tick_rate"
@@ -31,10 +33,13 @@ const (
 	ShotIDs         Kind = "shot_ids"
 	EntityIDs       Kind = "entity_ids"
 	Space           Kind = "space"
+	Numbering       Kind = "numbering"
+	Moves           Kind = "moves"
 	NoHitboxes      Kind = "no_hitboxes"
 	AimDirection    Kind = "aim_direction"
 	NoShooter       Kind = "no_shooter"
 	FullSizes       Kind = "full_sizes"
+	HitboxSize      Kind = "hitbox_size"
 	Feet            Kind = "feet"
 	Degrees         Kind = "degrees"
 	QuaternionOrder Kind = "quaternion_order"
@@ -43,8 +48,8 @@ const (
 )
 
 var kinds = []Kind{
-	Unreadable, EventType, FieldName, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs, Space,
-	NoHitboxes, AimDirection, NoShooter, FullSizes, Feet, Degrees, QuaternionOrder, NoLife, Contradiction,
+	Unreadable, EventType, FieldName, ByDesign, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs, Space,
+	Numbering, Moves, NoHitboxes, AimDirection, NoShooter, FullSizes, HitboxSize, Feet, Degrees, QuaternionOrder, NoLife, Contradiction,
 }
 
 // Problem is a mistake of recording, or a doubt: something that may be one. Its texts are safe to print.
@@ -119,11 +124,15 @@ type check interface {
 func newChecks(s record.Session) []check {
 	return []check{
 		new(names),
+		design{},
 		new(clock),
 		newIdentities(),
 		new(rosters),
 		new(space),
+		newNumbering(s),
+		newMoves(s),
 		newTrials(s),
+		new(sizes),
 		new(rotations),
 		new(jumps),
 	}
@@ -135,6 +144,7 @@ type event struct {
 	at      Place
 	shot    record.ShotDetails    // zero unless it is a shot
 	verdict record.VerdictDetails // zero unless it is a verdict
+	move    *record.Move          // nil unless it is a move in the Checker's sample
 }
 
 // Checker looks for problems in the events of one recording.
@@ -143,11 +153,13 @@ type Checker struct {
 	contents contents
 	line     int   // of the event being added, if that is known
 	current  event // kept here so that adding an event allocates nothing
+	moves    moveSample
 }
 
 // New starts on a recording.
 func New(s record.Session) *Checker {
 	c := &Checker{checks: newChecks(s), contents: contents{session: s, counts: map[string]int{}}}
+	c.moves.predictedAt = map[record.ID]time.Duration{}
 	for _, check := range c.checks {
 		check.add(&event{Event: s, at: Place{Type: "session"}})
 	}
@@ -168,6 +180,10 @@ func (c *Checker) Add(next record.Event) {
 		e.at.Client, e.at.Shot, e.shot = v.Client, v.Shot, v.Details()
 	case record.Verdict:
 		e.at.Client, e.at.Shot, e.verdict = v.Client, v.Shot, v.Details()
+	case record.Custom:
+		if e.move = c.moves.read(v); e.move != nil {
+			e.at.Client = v.Client
+		}
 	}
 	c.contents.add(e)
 	for _, check := range c.checks {
@@ -221,6 +237,10 @@ func (p Problem) followsFrom(earlier Problem) bool {
 		return earlier.Kind == EntityIDs
 	case p.Kind == ShotIDs || p.Kind == ClientIDs: // shots and verdicts are paired by their times too
 		return earlier.Kind == TimeUnit || earlier.Kind == Clocks
+	case p.Kind == Numbering:
+		return slices.Contains([]Kind{TimeUnit, Clocks, TickUnit, ShotIDs, ClientIDs}, earlier.Kind)
+	case p.Kind == HitboxSize:
+		return slices.Contains([]Kind{AimDirection, FullSizes, HitboxSize, Feet, Degrees, QuaternionOrder}, earlier.Kind)
 	}
 	return p.Kind == Contradiction
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -20,22 +21,35 @@ type clock struct {
 
 // pace measures how fast one stream's ticks go, in stretches, so that a hitch or a new round spoils only one.
 type pace struct {
-	client    record.ID // the one that is followed
-	first     Place
-	tick, t   float64 // where this stretch began
-	stretches []stretch
+	client  record.ID // the one that is followed
+	first   Place
+	tick, t float64 // where this stretch began
+	steps   int     // the events since then
+	// bands sums the stretches that have about the same rate, so that a whole file takes little memory.
+	bands map[int]stretch
 }
 
-type stretch struct{ ticks, seconds float64 }
+// stretch is a part of a stream, or the sum of count parts.
+type stretch struct {
+	ticks, seconds float64
+	steps, count   int
+}
+
+func (s stretch) plus(o stretch) stretch {
+	return stretch{s.ticks + o.ticks, s.seconds + o.seconds, s.steps + o.steps, s.count + o.count}
+}
 
 func (s stretch) rate() float64 { return s.ticks / s.seconds }
 
 const (
 	// stretchTicks is long enough for the jitter of a frame to be small beside it.
 	stretchTicks = 16
+	// stretchSteps does the same where ticks are milliseconds, so that one step has many.
+	stretchSteps = 8
 	// slowStretch ends one, in units of t, for a counter that is too slow to be ticks.
-	slowStretch  = 4
-	maxStretches = 2048
+	slowStretch = 4
+	// bandsPerOctave makes a band about 4% wide.
+	bandsPerOctave = 16
 )
 
 func (c *clock) add(e *event) {
@@ -64,49 +78,53 @@ func (c *clock) add(e *event) {
 
 func (p *pace) add(tick float64, at Place) {
 	if p.first.Type == "" {
-		*p = pace{client: at.Client, first: at, tick: tick, t: at.T}
+		*p = pace{client: at.Client, first: at, tick: tick, t: at.T, bands: map[int]stretch{}}
 	}
-	if at.Client != p.client || len(p.stretches) >= maxStretches {
+	if at.Client != p.client {
 		return
 	}
-	s := stretch{tick - p.tick, at.T - p.t}
+	p.steps++
+	s := stretch{tick - p.tick, at.T - p.t, p.steps, 1}
 	switch {
 	case !(s.ticks >= 0 && s.seconds >= 0) || math.IsInf(s.ticks, 0): // a wrap, a new round or a bad value
-	case s.ticks >= stretchTicks && s.seconds > 0, s.ticks > 0 && s.seconds >= slowStretch:
-		p.stretches = append(p.stretches, s)
+	case s.ticks >= stretchTicks && s.steps >= stretchSteps && s.seconds > 0, s.ticks > 0 && s.seconds >= slowStretch:
+		band := int(bandsPerOctave * max(-64, min(64, math.Log2(s.rate()))))
+		p.bands[band] = p.bands[band].plus(s)
 	default:
 		return
 	}
-	p.tick, p.t = tick, at.T
+	p.tick, p.t, p.steps = tick, at.T, 0
 }
 
 // measured is a stream's ticks in a unit of t.
 type measured struct {
-	rate   float64
-	slack  float64 // the share by which so short a recording may be off
-	steady bool
+	rate    float64 // of the usual stretches
+	overall float64 // with the hitches and the catching up
+	slack   float64 // the share by which so short a recording may be off
+	steady  bool
 }
 
 func (p *pace) measure() (m measured, ok bool) {
-	if len(p.stretches) < 3 {
+	bands := slices.Sorted(maps.Keys(p.bands))
+	var all, usual stretch
+	for _, band := range bands {
+		all = all.plus(p.bands[band])
+	}
+	if all.count < 3 {
 		return m, false
 	}
-	rates := make([]float64, len(p.stretches))
-	for i, s := range p.stretches {
-		rates[i] = s.rate()
+	var median float64
+	for i, passed := 0, 0; passed <= all.count/2; i++ {
+		median = p.bands[bands[i]].rate()
+		passed += p.bands[bands[i]].count
 	}
-	slices.Sort(rates)
-	median := rates[len(rates)/2]
-	var usual stretch
-	count := 0
-	for _, s := range p.stretches {
-		if within(s.rate(), median, 0.25) {
-			usual.ticks += s.ticks
-			usual.seconds += s.seconds
-			count++
+	for _, band := range bands {
+		if within(p.bands[band].rate(), median, 0.25) {
+			usual = usual.plus(p.bands[band])
 		}
 	}
-	return measured{rate: usual.rate(), slack: 0.03 + 2/max(usual.ticks, 32), steady: 10*count >= 8*len(rates)}, true
+	slack := 0.03 + 2/max(min(usual.ticks, float64(usual.steps)), 32)
+	return measured{rate: usual.rate(), overall: all.rate(), slack: slack, steady: 10*usual.count >= 8*all.count}, true
 }
 
 func within(x, of, share float64) bool { return math.Abs(x/of-1) <= share }
@@ -131,7 +149,7 @@ func (c *clock) problems(recording *contents) (all []Problem) {
 			})
 		case leader == nil:
 			leader, lead = p, m
-			if !within(m.rate, tickRate, m.slack) {
+			if !within(m.rate, tickRate, m.slack) && !within(m.overall, tickRate, 0.01) {
 				all = append(all, wrongRate(m, tickRate, p == &c.ticks))
 			}
 		case m.steady && lead.steady && !within(m.rate, lead.rate, 0.3):

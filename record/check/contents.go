@@ -55,6 +55,8 @@ func (c *contents) add(e *event) {
 		c.note("shot.shooter", !v.Shooter.IsZero())
 		c.note("shot.weapon", e.shot.Weapon != "")
 		c.note("shot.wall", e.shot.Wall.Set)
+		c.note("shot.leg", e.shot.Leg.Set)
+		c.note("shot.effect", e.shot.Effect != "")
 	case record.Verdict:
 		c.note("verdict.rewind_tick", v.RewindTick.Set)
 		c.note("verdict.rewound", v.Rewound != nil)
@@ -62,14 +64,33 @@ func (c *contents) add(e *event) {
 		c.note("verdict.render_tick", v.RenderTick.Set)
 		c.note("verdict.received", v.Received.Set)
 		c.note("verdict.path", len(e.verdict.Path) > 0)
+		c.note("verdict.leg", e.verdict.Leg.Set)
+		c.note("verdict.range", e.verdict.Range.Set)
+		c.note("verdict.effect", e.verdict.Effect != "")
 	case record.Custom:
 		name = strings.ToLower(name)
 		if fits := registry.Find(v.Known()).Fits; c.counts[name] < firstOfKind && fits != nil && !fits(v) {
 			return
 		}
+		c.addFields(name, string(v.Extra))
 	}
 	c.note(name, true)
 }
+
+// addFields looks for names in the text of an event, since parsing each move again would slow every command.
+func (c *contents) addFields(name, text string) {
+	switch name {
+	case "move":
+		c.note("move.replay", strings.Contains(text, `"side":"replay"`))
+		c.note("move.received", strings.Contains(text, `"received":`))
+		c.note("move.tied", strings.Contains(text, `"tied":[`))
+	case "impact":
+		c.note("impact.effect", strings.Contains(text, `"effect":{`))
+	}
+}
+
+// rewinds reports whether a game has lag compensation, as far as its session says.
+func rewinds(s record.Session) bool { return s.MaxRewindTicks.Or(1) != 0 }
 
 func (c *contents) addRows(rows []record.Entity) {
 	if len(rows) > 0 && !c.solid {
@@ -113,14 +134,23 @@ func (c *contents) pieces() (has, missing []Piece) {
 	piece("shot.shooter", shots, "Keeps a shot from hitting the player who fired it, and shows a mispredicted muzzle.")
 	piece("shot.weapon", shots, "Finds a fault that only one weapon has.")
 	piece("shot.wall", shots && s.Scenery == nil && !c.has("mesh"), "Tells a shot that the level stopped from a miss.")
-	piece("verdict.rewind_tick", verdicts, "Shows a rewind to the wrong time, or one that stopped at its limit.")
+	piece("shot.leg", c.has("verdict.leg") && shots, "If the client predicts bounces, compares each with the server's.")
+	piece("shot.effect", shots, "With the verdict's, finds a hit that did something else on the server, such as less damage.")
+	piece("verdict.rewind_tick", verdicts && rewinds(s), "Shows a rewind to the wrong time, or one that stopped at its limit.")
 	piece("verdict.rewound", verdicts, "Shows a bad history or another hitbox, and lets each verdict be judged again.")
 	piece("verdict.origin", verdicts, "With aim, shows that the server tested another ray than the client fired.")
 	piece("verdict.render_tick", verdicts, "Shows a claim that changed on its way, and gives a shot's age in a server's file alone.")
 	piece("verdict.received", verdicts, "Tells the delay on the way up from the wait for a tick.")
+	piece("verdict.leg", c.has("shot.leg") && verdicts, "Tells the stretches of a beam that bounces from a shot that was judged twice.")
+	piece("verdict.range", c.has("verdict.leg"), "Says how far each leg of a beam reached.")
+	piece("verdict.effect", verdicts, "What the hit did on the server, to compare with what the client expected.")
 	piece("verdict.path", c.projectiles, "Where the server's projectile went.")
 	piece("impact", c.projectiles, "How the client's own projectile ended, to compare with the server's.")
+	piece("impact.effect", c.has("impact"), "What the projectile did on screen, to compare with the verdict's.")
 	piece("move", true, "Says why a player was pulled back: a lost input, or a step that differs between the sides.")
+	piece("move.replay", c.has("move"), `A move with "side":"replay" for each input replayed often proves a cause that was only likely.`)
+	piece("move.received", c.has("move"), "Shows how early or late each input reached the server.")
+	piece("move.tied", c.has("move"), "If bodies can be joined, as by a rope, names the one that pulled the player.")
 	piece("correction", true, "Lists each time that a player was pulled back.")
 	piece("frame.camera", c.solid && c.has("frame"), "Shows the player's own view, and an aim that was read at the wrong moment.")
 	piece("mesh", c.solid, "Draws the level in the viewer.")
@@ -128,6 +158,7 @@ func (c *contents) pieces() (has, missing []Piece) {
 	setting("interp_ticks", s.InterpTicks.Set, true, "Shows how far behind the client means to draw.")
 	setting("units", s.Units != "", true, "Names the unit of every distance.")
 	setting("up", details.Up != "", c.solid, "With handed, makes pictures face the right way.")
+	setting("by_design", details.ByDesign != "", false, "Names the findings that are the game's choice, so that they fail no verify.")
 	setting("match", !s.Match.IsZero(), !server || !client, "Keeps the files of two matches from being merged.")
 	return has, missing
 }

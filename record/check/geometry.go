@@ -13,11 +13,12 @@ import (
 // This file draws conclusions from the trials. The strongest evidence is a server that contradicts itself:
 // its verdict, its ray and its rewound hitboxes come from one test, so they agree however faulty the netcode is.
 
+func onServer(t *trial) *attempt { return &t.server }
+
 func (t *trials) problems(recording *contents) []Problem {
 	s := recording.session
 	j := &judge{session: s, tolerance: s.Details().Tolerance.Value, meshes: t.meshes, walls: t.walls}
 	all := readings(s)
-	onServer := func(t *trial) *attempt { return &t.server }
 	// Where the server does not say what it tested, the screen stands in.
 	onScreen := func(t *trial) *attempt {
 		if t.server.rows != nil {
@@ -28,7 +29,7 @@ func (t *trials) problems(recording *contents) []Problem {
 	return slices.Concat(
 		t.unitAims(func(t *trial) *attempt { return &t.client }), t.unitAims(onServer), t.shooters(),
 		t.reread(j, slices.Concat(all, t.lifts(s)), onServer, true), t.reread(j, all, onScreen, false),
-		t.compareSides(all), t.compareAims(), t.muzzlesOverhead(j),
+		t.compareSides(all), t.compareAims(), t.muzzlesOverhead(j), t.fitSize(j),
 	)
 }
 
@@ -86,7 +87,7 @@ func (t *trials) compareAims() []Problem {
 func (t *trials) shooters() []Problem {
 	var unnamed, misnamed share
 	for _, trial := range t.all {
-		if !trial.client.own || trial.client.rows == nil && trial.server.rows == nil {
+		if !trial.client.own || trial.laterLeg || trial.client.rows == nil && trial.server.rows == nil {
 			continue
 		}
 		body := trial.startsIn(&trial.client, &t.scratch)
@@ -145,35 +146,46 @@ func (r *rereading) convinces() bool {
 	return r.mended.atLeast(2, 75) && 8*r.broken <= r.mended.n && r.goodHits >= 2
 }
 
-// reread looks for the reading under which one side's hitboxes give the verdicts.
-func (t *trials) reread(j *judge, readings []*reading, side func(*trial) *attempt, server bool) []Problem {
-	rulings := make([]ruling, len(t.all))
-	var wrong share
+// ruleAsRecorded returns the ruling on each trial, and how many of them are contradictions.
+func (t *trials) ruleAsRecorded(j *judge, side func(*trial) *attempt) (rulings []ruling, wrong share) {
+	rulings = make([]ruling, len(t.all))
 	for i, trial := range t.all {
 		rulings[i] = j.rule(trial, side(trial), &asRecorded)
 		if rulings[i] != unknown {
 			wrong.count(rulings[i] == contradicts, side(trial).at)
 		}
 	}
+	return rulings, wrong
+}
+
+// try judges every trial again under a reading.
+func (t *trials) try(j *judge, reading *reading, side func(*trial) *attempt, before []ruling) *rereading {
+	r := &rereading{reading: reading}
+	for i, trial := range t.all {
+		now := j.rule(trial, side(trial), reading)
+		switch {
+		case before[i] == contradicts:
+			r.mended.count(now == follows, side(trial).at)
+		case before[i] == follows && now == contradicts:
+			r.broken++
+		}
+		if now == follows && trial.outcome == record.Hit {
+			r.goodHits++
+		}
+	}
+	return r
+}
+
+// reread looks for the reading under which one side's hitboxes give the verdicts.
+func (t *trials) reread(j *judge, readings []*reading, side func(*trial) *attempt, server bool) []Problem {
+	rulings, wrong := t.ruleAsRecorded(j, side)
 	if !wrong.atLeast(2, 3) {
 		return nil
 	}
 
 	var best *rereading
 	for _, reading := range readings {
-		r := &rereading{reading: reading}
-		for i, trial := range t.all {
-			now := j.rule(trial, side(trial), reading)
-			switch {
-			case rulings[i] == contradicts:
-				r.mended.count(now == follows, side(trial).at)
-			case rulings[i] == follows && now == contradicts:
-				r.broken++
-			}
-			if now == follows && trial.outcome == record.Hit {
-				r.goodHits++
-			}
-		}
+		r := t.try(j, reading, side, rulings)
 		if r.convinces() && (best == nil || r.mended.n-r.broken > best.mended.n-best.broken) {
 			best = r
 		}
@@ -231,7 +243,7 @@ func (t *trials) muzzlesOverhead(j *judge) []Problem {
 		}
 		t.scratch.Load(trial.client.rows)
 		own := t.scratch.Find(trial.shooter)
-		if own == nil || own.Count() != 1 || len(own.Parts) > 0 || own.Pos.Z == 0 && trial.client.origin.Z == 0 {
+		if own == nil || trial.laterLeg || own.Count() != 1 || len(own.Parts) > 0 || own.Pos.Z == 0 && trial.client.origin.Z == 0 {
 			continue
 		}
 		height := trial.client.origin.Sub(own.Pos).Dot(up) / halfExtent(&own.Entity, up)

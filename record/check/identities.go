@@ -18,9 +18,10 @@ type identities struct {
 	firstFrame      Place
 	reused          share // shots with the ID of the one before, and no pellet to tell them apart
 	lastShot        map[record.ID]pull
+	rewinds         bool // otherwise the tick that a verdict tested says nothing of the claim
 }
 
-// pull is a shot or a verdict, and stands for all of its pellets.
+// pull is a shot or a verdict, and stands for all of its pellets and legs.
 type pull struct {
 	Place
 	// claim is the tick claimed. On a verdict that lacks it, it is the tick rewound to, which is mostly the same.
@@ -41,6 +42,8 @@ func newIdentities() *identities {
 
 func (p *identities) add(e *event) {
 	switch v := e.Event.(type) {
+	case record.Session:
+		p.rewinds = rewinds(v)
 	case record.Frame:
 		if len(p.drawing) == 0 {
 			p.firstFrame = e.at
@@ -49,14 +52,18 @@ func (p *identities) add(e *event) {
 			p.drawing[v.Client] = true
 		}
 	case record.Shot:
-		if len(p.shots) < maxPulls {
+		if len(p.shots) < maxPulls && e.shot.Leg.Value == 0 {
 			p.addShot(pull{e.at, record.Some(v.RenderTick), record.Some(v.Aim), e.shot.Pellet.Set, e.shot.Projectile})
 		}
 	case record.Verdict:
 		n := len(p.verdicts)
 		samePull := n > 0 && p.verdicts[n-1].Client == v.Client && p.verdicts[n-1].Shot == v.Shot
-		if n < maxPulls && !samePull && !e.verdict.Bot {
-			p.verdicts = append(p.verdicts, pull{Place: e.at, claim: cmp.Or(v.RenderTick, v.RewindTick), aim: v.Aim, pellet: e.verdict.Pellet.Set})
+		if n < maxPulls && !samePull && !e.verdict.Bot && e.verdict.Leg.Value == 0 {
+			claim := v.RenderTick
+			if p.rewinds {
+				claim = cmp.Or(claim, v.RewindTick)
+			}
+			p.verdicts = append(p.verdicts, pull{Place: e.at, claim: claim, aim: v.Aim, pellet: e.verdict.Pellet.Set})
 		}
 	}
 }
@@ -167,7 +174,10 @@ func (s *sides) problems(client record.ID) []Problem {
 	shots, verdicts := s.shots[client], s.verdicts[client]
 	answered := matched(shots, verdicts, sameID)
 	confirmed := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && shot.sameClaim(v) })
-	if confirmed.atLeast(1, 50) {
+	// Held fire adds verdicts that have no shot. It leaves each shot its own, which comes soon after it.
+	prompt := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && v.T >= shot.T && shot.follows(v) })
+	heldFire := prompt.atLeast(1, 90) && len(verdicts) > len(shots)+len(shots)/2+2
+	if confirmed.atLeast(1, 50) || heldFire {
 		return pelletProblems(shots, verdicts)
 	}
 	unanswered := !answered.atLeast(1, 20)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/hindsight/hindsight/record"
@@ -33,7 +34,7 @@ type judge struct {
 const graze = 0.03
 
 func (j *judge) rule(t *trial, a *attempt, r *reading) ruling {
-	ray := a.ray(r, t.reach.Or(j.session.Range.Or(math.Inf(1))))
+	ray := j.ray(t, a, r)
 	if t.flies || a.rows == nil || !a.aimed || !ray.Valid() || ray.Range == 0 {
 		return unknown
 	}
@@ -45,6 +46,10 @@ func (j *judge) rule(t *trial, a *attempt, r *reading) ruling {
 		return j.ruleMiss(t, a, ray, r)
 	}
 	return unknown
+}
+
+func (j *judge) ray(t *trial, a *attempt, r *reading) geom.Ray {
+	return a.ray(r, cmp.Or(a.reach, t.reach, j.session.Range).Or(math.Inf(1)))
 }
 
 func (j *judge) slack(h *world.Hitbox) float64 { return j.tolerance + float64(graze*h.Size()) }
@@ -69,7 +74,7 @@ func (j *judge) ruleMiss(t *trial, a *attempt, ray geom.Ray, r *reading) ruling 
 	nearest, stop := math.Inf(1), a.wall.Or(math.Inf(1))
 	for i := range j.scratch.Bodies {
 		b := &j.scratch.Bodies[i]
-		// Engines differ on a ray that starts inside, and without its shot the shooter is not known.
+		// Engines differ on a ray that starts inside and on a bounce that meets the shooter, and without its shot the shooter is not known.
 		if b.ID == t.shooter || b.Ignored || b.Predicted || startsAt(b, ray.Origin) {
 			continue
 		}

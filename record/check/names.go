@@ -72,7 +72,7 @@ func (n *names) addType(e record.Custom, at Place) {
 	}
 	var best strangeType
 	for _, t := range registry.Types {
-		if !t.Role.IsDiagnosed() {
+		if !t.Role.IsDiagnosed() || t.Name == "survey" { // only Hindsight writes that, so no game has meant it
 			continue
 		}
 		present := 0

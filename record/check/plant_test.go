@@ -35,15 +35,17 @@ func load(t *testing.T, path string) game {
 
 // mistake is a way to get the calls wrong. Each of its functions that is set changes what it is given.
 type mistake struct {
-	kind    check.Kind
-	session func(*record.Session)
-	time    func(time.Duration) time.Duration
-	row     func(e *record.Entity, up geom.Vec)
-	only    string // the type of event whose rows or times are changed, if not all
-	shot    func(*record.Shot)
-	frame   func(*record.Frame)
-	verdict func(*record.Verdict)
-	rename  [2]string // a type of event, and how it is written
+	kind     check.Kind
+	session  func(*record.Session)
+	time     func(time.Duration) time.Duration
+	row      func(e *record.Entity, up geom.Vec)
+	only     string // the type of event whose rows or times are changed, if not all
+	shot     func(*record.Shot)
+	frame    func(*record.Frame)
+	verdict  func(*record.Verdict)
+	snapshot func(*record.Snapshot)
+	move     func(*record.Move)
+	rename   [2]string // a type of event, and how it is written
 }
 
 // problems checks the game as it would have been recorded with a mistake.
@@ -88,8 +90,14 @@ func (m mistake) plant(event record.Event, up geom.Vec) record.Event {
 	case record.Tick:
 		e.T, e.Entities = t, m.rows(kind, e.Entities, up)
 		event = e
+	case record.Custom:
+		if move, ok := e.Move(); ok && m.move != nil {
+			m.move(&move)
+			event = move.Event()
+		}
 	case record.Snapshot:
 		e.T, e.Entities = t, m.rows(kind, e.Entities, up)
+		apply(m.snapshot, &e)
 		event = e
 	case record.Frame:
 		e.T, e.Entities = t, m.rows(kind, e.Entities, up)

@@ -69,7 +69,7 @@ func (r *rosters) add(e *event) {
 			return
 		}
 		r.rewound.add(v.Rewound, e.at)
-		if v.Outcome == record.Hit && !v.Target.IsZero() {
+		if v.Outcome == record.Hit && !v.Target.IsZero() && e.verdict.Leg.Value == 0 { // a later leg may hit the shooter, who is not rewound
 			r.strayTargets.count(record.Find(v.Rewound, v.Target) == nil, e.at)
 		}
 	}

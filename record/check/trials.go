@@ -19,6 +19,7 @@ type trials struct {
 	rows    int // that all hold
 	screens map[record.ID]*screen
 	scratch world.World
+	weapons map[string]weapon // as each was last fired, for a verdict that has no shot
 
 	line   *tickline.Line
 	ledger *pairing.Ledger[*trial] // a shot that is not on trial has nil; it is let go once every trial is over
@@ -39,13 +40,19 @@ type screen struct {
 type trial struct {
 	client, server attempt
 	shooter        record.ID
-	reach          record.Opt[float64]
-	radius         float64
-	flies          bool
+	weapon
+	laterLeg bool // it starts where a beam bounced or passed through something
 
 	outcome record.Outcome // empty until it is judged
 	target  record.ID
 	part    string
+}
+
+// weapon is what a shot says of its kind, and a verdict does not.
+type weapon struct {
+	reach  record.Opt[float64]
+	radius float64
+	flies  bool
 }
 
 // attempt is one side's ray and hitboxes.
@@ -55,13 +62,15 @@ type attempt struct {
 	own         bool // this side recorded it
 	origin, aim geom.Vec
 	wall        record.Opt[float64]
-	rows        []record.Entity // nil if they were not recorded
+	reach       record.Opt[float64] // if this side gives its own
+	rows        []record.Entity     // nil if they were not recorded
 }
 
 const (
 	maxTrials    = 400
 	maxTrialRows = 12_000
 	maxScreens   = 64
+	maxWeapons   = 64
 	// maxPellets keeps a shotgun from using up the trials.
 	maxPellets   = 3
 	maxMeshBytes = 8 << 20
@@ -71,7 +80,7 @@ const (
 
 func newTrials(s record.Session) *trials {
 	line := tickline.New(s)
-	return &trials{screens: map[record.ID]*screen{}, line: line, ledger: pairing.New[*trial](s, line)}
+	return &trials{screens: map[record.ID]*screen{}, weapons: map[string]weapon{}, line: line, ledger: pairing.New[*trial](s, line)}
 }
 
 // full reports whether no more trials may be opened.
@@ -111,7 +120,10 @@ func (t *trials) addFrame(e *record.Frame) {
 // open returns the trial of a shot, which it starts if there is none yet. It returns nil if there is no room for one.
 func (t *trials) open(entry *pairing.Entry[*trial]) *trial {
 	if entry.Data == nil && !t.full() && entry.Pellet.Value < maxPellets {
-		entry.Data, t.newest = new(trial), entry
+		entry.Data, t.newest = &trial{laterLeg: entry.Leg > 0}, entry
+		if entry.Head != nil && entry.Head.Data != nil {
+			entry.Data.shooter = entry.Head.Data.shooter
+		}
 		t.all = append(t.all, entry.Data)
 	}
 	return entry.Data
@@ -122,7 +134,10 @@ func (t *trials) addShot(entry *pairing.Entry[*trial], e *record.Shot, d *record
 	if fired == nil {
 		return
 	}
-	fired.shooter, fired.reach, fired.radius, fired.flies = e.Shooter, e.Range, d.Radius, entry.Flies
+	fired.shooter, fired.weapon = e.Shooter, weapon{e.Range, d.Radius, entry.Flies}
+	if !fired.laterLeg && len(t.weapons) < maxWeapons {
+		t.weapons[d.Weapon] = fired.weapon
+	}
 	fired.client = attempt{at: at, aimed: true, own: true, origin: e.Origin, aim: e.Aim, wall: d.Wall}
 	if s := t.screens[e.Client]; s != nil && math.Abs(at.T-s.t) < freshFrame {
 		fired.client.rows = t.near(&fired.client, s.rows, e.Shooter)
@@ -132,15 +147,20 @@ func (t *trials) addShot(entry *pairing.Entry[*trial], e *record.Shot, d *record
 // addVerdict takes the first verdict of a shot. One that comes before any shot is of use only if it has its own ray.
 func (t *trials) addVerdict(entry *pairing.Entry[*trial], e *record.Verdict, d *record.VerdictDetails, at Place) {
 	ownRay := e.Origin.Set && e.Aim.Set
-	if d.Bot || entry.Verdicts > 1 || !entry.HasShot && !ownRay || t.open(entry) == nil {
+	wholeRay := ownRay && (entry.Leg == 0 || d.Range.Set) // nothing else says how far a later leg reaches
+	if d.Bot || entry.Verdicts > 1 || !entry.HasShot && !wholeRay || t.open(entry) == nil {
 		return
 	}
 	judged := entry.Data
-	judged.outcome, judged.target, judged.part, judged.flies = e.Outcome, e.Target, d.Part, entry.Flies
+	if !entry.HasShot {
+		judged.weapon = t.weapons[d.Weapon]
+	}
+	judged.outcome, judged.target, judged.part = e.Outcome, e.Target, d.Part
+	judged.flies = judged.flies || entry.Flies
 
 	server := &judged.server
 	*server = judged.client
-	server.at, server.own, server.rows = at, ownRay, nil
+	server.at, server.own, server.rows, server.reach = at, ownRay, nil, d.Range
 	if ownRay {
 		server.aimed, server.origin, server.aim = true, e.Origin.Value, e.Aim.Value
 	}
@@ -152,11 +172,14 @@ func (t *trials) addVerdict(entry *pairing.Entry[*trial], e *record.Verdict, d *
 	}
 }
 
-// near returns a copy of the rows of one entity, and of each entity that the ray could touch under any reading.
+// near returns a copy of the rows of one entity, of each that the ray could touch under any reading,
+// and of the one that it passes closest to, which larger hitboxes would put in its way.
 func (t *trials) near(a *attempt, rows []record.Entity, wanted record.ID) []record.Entity {
 	rays := []geom.Ray{a.ray(&asRecorded, math.Inf(1)), a.ray(&directionReading, math.Inf(1))}
 	t.scratch.Load(rows)
 	var ids []record.ID
+	var closest record.ID
+	least := math.Inf(1)
 	for i := range t.scratch.Bodies {
 		b := &t.scratch.Bodies[i]
 		if b.Count() == 0 {
@@ -166,10 +189,15 @@ func (t *trials) near(a *attempt, rows []record.Entity, wanted record.ID) []reco
 		if b.ID == wanted || around.Distance(a.origin) <= 0 || rays[0].Test(around).Hit() || rays[1].Test(around).Hit() {
 			ids = append(ids, b.ID)
 		}
+		if along := b.Pos.Sub(a.origin).Dot(rays[0].Dir); along > around.Radius {
+			if aside := rays[0].At(along).Dist(b.Pos); aside < least {
+				closest, least = b.ID, aside
+			}
+		}
 	}
 	kept := []record.Entity{}
 	for i := range rows {
-		if slices.Contains(ids, rows[i].ID) {
+		if rows[i].ID == closest || slices.Contains(ids, rows[i].ID) {
 			kept = append(kept, rows[i])
 		}
 	}
