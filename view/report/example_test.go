@@ -30,7 +30,7 @@ func ExampleWriteIncident() {
 		log.Fatal(err)
 	}
 	_ = r.Close() // only read
-	// Output: A correction, with the cause movement
+	// Output: A correction, whose cause may be movement
 }
 
 func ExampleClipOf() {

@@ -111,7 +111,7 @@ func WriteIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts 
 		return err
 	}
 	c := &Contents{
-		Name: opts.Name, Title: fmt.Sprintf("%s, with the cause %s", titleOf(subject), subject.Cause), Account: v.Account(),
+		Name: opts.Name, Title: titleOf(subject) + causeLead(subject) + string(subject.Cause), Account: v.Account(),
 		Sections: sections(clipped.Session(), v.Notes(), leftOut, opts.Build), Clip: clip.Bytes(), PNG: picture.Bytes(), Place: v.Place(),
 	}
 	if opts.Pack != nil {

@@ -82,3 +82,15 @@ func TestTextFromARecordingStaysText(t *testing.T) {
 		}
 	}
 }
+
+func TestALikelyCauseIsNotStatedAsFact(t *testing.T) {
+	const file = `{"type":"session","version":1,"tick_rate":60}
+{"type":"frame","t":0,"client":1,"render_tick":1,"entities":[{"id":7,"pos":[9,0],"radius":1}]}
+{"type":"shot","t":0,"client":1,"shot":1,"origin":[0,0],"aim":[1,0],"render_tick":1,"weapon":"rifle"}
+{"type":"verdict","t":0,"client":1,"shot":1,"tick":1,"verdict":"miss","weapon":"pistol"}`
+	shot, _, entry := write([]byte(file), 0, report.Options{})
+	text := strings.Join(strings.Fields(string(entry("report.md"))), " ")
+	if !strings.Contains(text, "A disputed shot, whose cause may be `ray`") || !strings.Contains(text, shot.Next) {
+		t.Error(text)
+	}
+}

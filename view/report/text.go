@@ -57,9 +57,20 @@ func titleOf(in *incident.Incident) string {
 	return "A " + in.Kind.Name
 }
 
+// causeLead joins a title to the name of the cause, as surely as the proof allows.
+func causeLead(in *incident.Incident) string {
+	switch in.Proof {
+	case incident.Shown:
+		return ", whose cause is "
+	case incident.Likely:
+		return ", whose cause may be "
+	}
+	return ", with the cause "
+}
+
 // markdown keeps all text from the recording in code blocks, where it cannot be a link, a mention or HTML.
 func markdown(out io.Writer, c *Contents, in *incident.Incident) error {
-	text := fmt.Sprintf("## %s, with the cause `%s`\n\n%s\n![The %s in slow motion](%[4]s.gif)\n\n", titleOf(in), in.Cause, fenced(c.Account), in.Kind.Name)
+	text := fmt.Sprintf("## %s`%s`\n\n%s\n![The %s in slow motion](%[4]s.gif)\n\n", titleOf(in)+causeLead(in), in.Cause, fenced(c.Account), in.Kind.Name)
 	for _, section := range c.Sections {
 		text += "### " + section.Title + "\n\n" + fenced(section.Text) + "\n"
 	}
