@@ -42,9 +42,10 @@ func (v *Viewer) drawCommands(column *ui.Rect, group commandGroup) {
 			})
 		}
 		row.CutLeft(max(6, column.X+min(170, column.W/4)-row.X))
-		if widget.Normal.Width(c.help) > row.W {
+		help := v.model.Reword(c.help)
+		if widget.Normal.Width(help) > row.W {
 			row = column.CutTop(20)
 		}
-		v.screen.Label(row, c.help, widget.Normal, widget.Ink)
+		v.screen.Label(row, help, widget.Normal, widget.Ink)
 	}
 }

@@ -128,7 +128,11 @@ func (v *Viewer) drawName(bar ui.Rect) {
 		return
 	}
 	bar.CutLeft(v.screen.Label(ui.Rect{X: bar.X, Y: bar.Y, W: max(bar.W/2, bar.W-200), H: bar.H}, v.name, widget.Bold, widget.Ink) + 12)
-	about := []string{cmp.Or(v.model.Session.Game, "unnamed game"), fmt.Sprintf("%g Hz", v.model.Session.TickRate), explain.Clock(v.model.Load.End - v.model.Load.Start)}
+	rate := fmt.Sprintf("%g Hz", v.model.Session.TickRate)
+	if v.model.Index.Tickless() {
+		rate = "timed in ms"
+	}
+	about := []string{cmp.Or(v.model.Session.Game, "unnamed game"), rate, explain.Clock(v.model.Load.End - v.model.Load.Start)}
 	if v.model.Session.Clip.Set {
 		about = append(about, "clip")
 	}
@@ -162,7 +166,7 @@ func (v *Viewer) drawTransport(bar ui.Rect, now *model.Moment) {
 		return
 	}
 	v.screen.KeyButton(bar.CutRight, "Zoom to shot", "z", "zoom the timeline to the selected shot", false)
-	v.screen.KeyButton(bar.CutRight, "Go to", "g", "go to a time, tick or shot", false)
+	v.screen.KeyButton(bar.CutRight, "Go to", "g", v.model.Reword("go to a time, tick or shot"), false)
 	bar.CutRight(6)
 	if p.LoopFrom.Set || p.LoopTo.Set {
 		v.screen.KeyButton(bar.CutRight, "×", "l", "stop looping", false)
@@ -175,13 +179,13 @@ func (v *Viewer) drawTransport(bar ui.Rect, now *model.Moment) {
 	v.screen.Label(bar.CutLeft(widget.Bold.Width(clock)+14), clock, widget.Bold, widget.Ink)
 	where := "no frame"
 	if f := model.Last(now.Frames); f != nil {
-		where = fmt.Sprintf("drawing tick %.1f", f.RenderTick)
+		where = "drawing " + v.model.TickName(f.RenderTick, 1)
 		if v.model.Index.Clock >= v.model.Cursor.T {
 			where = fmt.Sprintf("frame %d  ·  %s", v.model.FrameNumber()+1, where)
 		}
 	}
 	if tick := model.Last(now.Ticks); tick != nil {
-		where += fmt.Sprintf("  ·  server tick %d", tick.Tick)
+		where += "  ·  server " + v.model.TickName(float64(tick.Tick), 0)
 	}
 	v.screen.Label(bar, where, widget.Small, widget.Dim)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/scene"
 	"github.com/hindsight/hindsight/view/internal/widget"
@@ -33,10 +34,25 @@ func (v *Viewer) drawStandingNotices(r *ui.Rect) {
 		v.screen.Notice(r, doubt+" What is shown may come from that, and not from the game: run replay check.", widget.Warning)
 	}
 	if i := slices.IndexFunc(v.model.Index.Findings, func(f explain.Finding) bool { return f.Client == v.model.Client }); i >= 0 && r.H > 280 {
-		v.screen.OnClick(v.screen.Notice(r, "Finding: "+v.model.Index.Findings[i].Text+".", widget.RayYellow), "list only what this finding is about", func() {
-			v.sidebar.ShowFinding(&v.model.Index.Findings[i], true)
-		})
+		v.drawFinding(r, &v.model.Index.Findings[i])
 	}
+}
+
+// drawFinding states a finding as surely as its proof allows. One that is by design does not look like a fault.
+func (v *Viewer) drawFinding(r *ui.Rect, f *explain.Finding) {
+	text, c := f.Text, widget.RayYellow
+	if f.Proof == incident.Likely {
+		text = "it may be that " + text
+	}
+	switch {
+	case f.ByDesign:
+		text, c = "By design: "+text, widget.Dim
+	case f.Proof != "":
+		text = fmt.Sprintf("Finding, %s: %s", f.Proof, text)
+	default:
+		text = "Finding: " + text
+	}
+	v.screen.OnClick(v.screen.Notice(r, text+".", c), "list only what this finding is about", func() { v.sidebar.ShowFinding(f, true) })
 }
 
 // quotes reports whether a warning already has the very error that a problem wraps, as that of a trace's reader does.
@@ -77,15 +93,15 @@ func (v *Viewer) missing(now *model.Moment) string {
 	case v.model.Lanes().Bot:
 		return "The server fired this client's shots, as it does for a bot, so there is no screen."
 	case !frames && !ticks:
-		return "The recording has no ticks and no frames."
+		return v.model.Reword("The recording has no ticks and no frames.")
 	case !frames:
 		return "Server only: what this client drew is not in the recording."
 	case !ticks:
-		return "Client only: the server's ticks are not in the recording."
+		return v.model.Reword("Client only: the server's ticks are not in the recording.")
 	case len(now.Frames) == 0:
 		return "This client drew no frame in the last second."
 	case len(now.Ticks) == 0:
-		return "The server recorded no tick in the last second."
+		return v.model.Reword("The server recorded no tick in the last second.")
 	}
 	return ""
 }

@@ -138,7 +138,7 @@ func (v *Viewer) Account() string {
 
 // goToTick moves to the first tick that has a number, and reports whether there is one.
 func (v *Viewer) goToTick(tick int64) bool {
-	i := slices.Index(v.model.Index.Ticks, tick)
+	i := v.model.Index.FindTick(tick)
 	if i >= 0 {
 		t, after := v.model.Index.TickTimes.CursorAt(i)
 		v.model.MoveTo(model.Cursor{T: t, TicksAfter: after})

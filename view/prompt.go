@@ -83,7 +83,7 @@ func (v *Viewer) Offer(folder string, names []string) {
 }
 
 func (v *Viewer) askWhere() {
-	v.prompt = &prompt{title: "Go to a time, a tick or a shot", hint: "8.3, 1:02.5, +5 from the start, t500 or #12", accept: v.goWhere}
+	v.prompt = &prompt{title: v.model.Reword("Go to a time, a tick or a shot"), hint: "8.3, 1:02.5, +5 from the start, t500 or #12", accept: v.goWhere}
 }
 
 func (v *Viewer) goWhere(text string) error {
@@ -93,7 +93,7 @@ func (v *Viewer) goWhere(text string) error {
 	if number, ok := strings.CutPrefix(text, "t"); ok {
 		tick, err := strconv.ParseInt(strings.TrimLeft(number, "ick "), 10, 64)
 		if err != nil || !v.goToTick(tick) {
-			return errors.New("the recording has no such tick")
+			return errors.New(v.model.Reword("the recording has no such tick"))
 		}
 		return nil
 	}

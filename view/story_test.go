@@ -39,7 +39,7 @@ func TestSearch(t *testing.T) {
 func TestClickingAFindingListsItsShots(t *testing.T) {
 	u := look(t, game("hitscan-one-attack-not-rewound"))
 	all := len(u.Shots())
-	u.click("Findings").click("For client").sees("finding: rewind_time", fmt.Sprintf("no: Shots %d ", all), "no: Shots 0")
+	u.click("Findings").click("Shown: For client").sees("finding: rewind_time", fmt.Sprintf("no: Shots %d ", all), "no: Shots 0")
 	weapon := u.Shots()[slices.IndexFunc(u.Shots(), func(s *explain.Shot) bool { return s.Disputed.Value })].Weapon
 	for range all {
 		u.press("Up").sees("Weapon " + weapon)

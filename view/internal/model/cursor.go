@@ -60,7 +60,7 @@ func (m *Model) StepFrames(n int) {
 func (m *Model) StepTicks(n int) {
 	ticks := m.Index.TickTimes
 	if len(ticks) == 0 {
-		m.Say("The recording has no server ticks to step through.", false)
+		m.Say(m.Reword("The recording has no server ticks to step through."), false)
 		return
 	}
 	t, after := ticks.CursorAt(ticks.UpTo(m.Cursor.T) - 1 - m.Cursor.TicksAfter + n)

@@ -67,7 +67,11 @@ func (m *Model) Sides(now *Moment) (all []Side) {
 	add("drawn", now.Drawn())
 	add("server now", now.Present())
 	if m.ShotOnShow() {
-		add("rewound", m.Evidence().Rewound)
+		name := "rewound"
+		if m.NeverRewinds() {
+			name = "tested"
+		}
+		add(name, m.Evidence().Rewound)
 	}
 	add("scenery", m.Session.Scenery)
 	return all

@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
@@ -38,7 +39,7 @@ func (m *Model) Evidence() *Evidence {
 	}
 	fired := m.OwnMoment()
 	judged := max(s.Judged.Or(fired.T), m.firedAt(s).T)
-	from := min(fired.T, judged-m.TicksToTime(min(max(0, s.UsedAge.Value), 512)+4))
+	from := min(fired.T, judged-m.reachOf(s))
 	if s.Flights != nil { // its frame is the one before the impact
 		from -= Recent / 4
 	}
@@ -58,22 +59,26 @@ func (m *Model) Evidence() *Evidence {
 	if !m.victim.IsZero() {
 		m.shown.Victim = copyOf(Last(recentOf(e.others, judged, 0)))
 	}
-	if s.OnScreen != "" {
+	if s.OnScreen != "" || s.DrawnTick.Set || s.Cause == explain.Unpredicted {
 		m.shown.Drawn = copyOf(Last(recentOf(e.frames, fired.T, fired.framesAfter)))
 	}
 	judges := func(verdict record.Verdict) bool {
-		return verdict.Shot == s.ID && verdict.T == s.Judged.Value && verdict.Details().Pellet == s.Pellet
+		d := verdict.Details()
+		return verdict.Shot == s.ID && verdict.T == s.Judged.Value && d.Pellet == s.Pellet && d.Leg.Value == s.Leg.Value
 	}
 	if i := slices.IndexFunc(e.verdicts, judges); i >= 0 {
 		m.shown.Rewound = slices.Clone(e.verdicts[i].Rewound)
 	}
-	for _, tick := range e.ticks {
+	for i, tick := range e.ticks {
 		if s.JudgedTick == record.Some(float64(tick.Tick)) {
 			m.shown.Present = slices.Clone(tick.Entities)
 		}
-		if s.UsedTick.Set && math.Abs(float64(tick.Tick)-s.UsedTick.Value) < 1 {
+		if s.UsedTick.Set && !m.NeverRewinds() && m.isBeside(e.ticks, i, s.UsedTick.Value) {
 			m.shown.History = append(m.shown.History, record.Clone(tick).(record.Tick))
 		}
+	}
+	if m.shown.Present == nil && m.Index.Tickless() && s.Present.Entity != nil { // it was judged between two states
+		m.shown.Present = []record.Entity{*s.Present.Entity}
 	}
 	screens, truths := [][]record.Entity{m.shown.DrawnRows()}, [][]record.Entity{m.shown.Rewound}
 	for i := 0; s.Flights != nil && i < len(e.frames); i++ {
@@ -84,6 +89,27 @@ func (m *Model) Evidence() *Evidence {
 	}
 	m.shown.SeenBody, m.shown.TestedBody = m.bodyAround(&s.Seen, screens), m.bodyAround(&s.Tested, truths)
 	return &m.shown
+}
+
+// reachOf returns how long before a shot's verdict its evidence may start.
+func (m *Model) reachOf(s *explain.Shot) time.Duration {
+	age := max(0, s.UsedAge.Value)
+	if m.Index.Tickless() {
+		return min(m.TicksToTime(age), 8*Recent) + Recent/4
+	}
+	return m.TicksToTime(min(age, 512) + 4)
+}
+
+// isBeside reports whether entry i is one of those that a server would blend for a tick.
+func (m *Model) isBeside(ticks []record.Tick, i int, used float64) bool {
+	at := float64(ticks[i].Tick)
+	switch {
+	case !m.Index.Tickless():
+		return math.Abs(at-used) < 1
+	case at < used:
+		return i+1 < len(ticks) && float64(ticks[i+1].Tick) > used
+	}
+	return at == used || i > 0 && float64(ticks[i-1].Tick) < used
 }
 
 // bodyAround returns the rows of a test's target from the moment in which the hitbox tested is nearest to where

@@ -45,11 +45,13 @@ func (m *Model) Refilter() {
 	m.follows.Relisted()
 	for _, l := range m.Lists {
 		l.Listed, l.ListedAt, l.FaultsAt = l.Listed[:0], l.ListedAt[:0], l.FaultsAt[:0]
+		l.HasLikely = false
 		clock := time.Duration(math.MinInt64)
 		for _, in := range l.All {
 			if (m.Filter.AllClients() || in.Client == m.Client) && m.passes(words, in) {
 				clock = max(clock, in.T)
 				l.Listed, l.ListedAt = append(l.Listed, in), append(l.ListedAt, clock)
+				l.HasLikely = l.HasLikely || in.Proof == incident.Likely
 				if in.Fault {
 					l.FaultsAt = append(l.FaultsAt, clock)
 				}

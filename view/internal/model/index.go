@@ -30,6 +30,7 @@ type Index struct {
 	Extent     Extent
 	Up         geom.Vec  // zero in a 2D game
 	HasIgnored bool      // some entity lets shots pass through
+	HasLegs    bool      // some beam bounces or passes through something
 	sizes      []float64 // of the first hitboxes
 	size       float64
 	floor      record.Opt[float64]
@@ -40,6 +41,7 @@ type Index struct {
 	// Restart is the time after which the recording's t first starts again. Seeking finds only what is before it.
 	Restart record.Opt[time.Duration]
 
+	tickRate        float64
 	lastTick        time.Duration // its own time
 	checker         *check.Checker
 	events, checked int // how many have been added, and how many had been when Doubt was set
@@ -64,15 +66,17 @@ type Lanes struct {
 	Buffer, ViewError Series // by frame
 	Snapshots         [Fates]Times
 	Arrivals          Times
-	Delay             Series         // by arrival, in ms
+	Delay             Series // by arrival, in ms
+	Inputs            Inputs
 	firedOn           map[Firing]int // each shot's frame
 	Ship              record.ID      // the client's own entity
 	Name              string         // of that entity, if it has one
 
 	drawn      record.Opt[float64] // the last render tick, if drawn from a buffer
 	newest     record.Opt[int64]
-	step       int64 // the usual ticks between snapshots
-	LossesTold bool  // the recording has the fates of packets, so losses need not be inferred
+	step       int64   // the usual ticks between snapshots
+	meanStep   float64 // the same for a game without ticks, whose steps are uneven
+	LossesTold bool    // the recording has the fates of packets, so losses need not be inferred
 }
 
 // Firing names one shot of a client, whose number may come round again.
@@ -88,10 +92,10 @@ type Mark struct {
 }
 
 func newIndex(s record.Session) *Index {
-	x := &Index{Clock: math.MinInt64, clients: map[record.ID]*Lanes{}, checker: check.New(s)}
+	x := &Index{Clock: math.MinInt64, clients: map[record.ID]*Lanes{}, checker: check.New(s), tickRate: s.TickRate}
 	x.Analyzer = explain.NewAnalyzer(s, func(f explain.FrameStats) {
 		c := x.client(f.Client)
-		c.Buffer.add(f.Buffer.Or(math.NaN()))
+		c.Buffer.add(x.inUnit(f.Buffer.Or(math.NaN())))
 		c.ViewError.add(f.ViewError.Or(math.NaN()))
 		c.drawn = record.Opt[float64]{Value: x.Analyzer.Unwrap(f.RenderTick), Set: f.Buffered}
 	})
@@ -140,9 +144,11 @@ func (x *Index) Add(event record.Event) {
 		c := x.client(e.Client)
 		c.firedOn[Firing{e.Shot, e.T}], c.Ship = len(c.Frames)-1, cmp.Or(e.Shooter, c.Ship)
 		x.Extent.Add(e.Origin, 0)
+		x.HasLegs = x.HasLegs || e.Details().Leg.Value > 0
 	case record.Verdict:
 		c := x.client(e.Client)
 		c.Bot = c.Bot || e.Extra != "" && len(c.Frames) == 0 && e.Details().Bot
+		x.HasLegs = x.HasLegs || e.Details().Leg.Value > 0
 	case record.Packet:
 		if !e.Up && !e.Client.IsZero() && (e.Fate == "lost" || e.Fate == "overflow" || e.Fate == "tampered") {
 			c := x.client(e.Client)
@@ -157,6 +163,10 @@ func (x *Index) Add(event record.Event) {
 		}
 	case record.Custom:
 		switch e.Known() {
+		case "move":
+			if move, ok := e.Move(); ok {
+				x.client(e.Client).Inputs.add(&move, x.Clock)
+			}
 		case "change":
 			x.Marks = append(x.Marks, Mark{x.Clock, e.Name, e.Extra.Get("text")})
 		case "join", "leave":
@@ -202,15 +212,24 @@ func (x *Index) addSnapshot(c *Lanes, s *record.Snapshot) {
 		c.Arrivals = append(c.Arrivals, x.Clock)
 		c.Delay.add(1000 * (s.T - sent).Seconds())
 	}
-	if skip := tick - c.newest.Value; c.newest.Set && skip > 0 {
-		if c.step == 0 || skip < c.step {
-			c.step = skip
-		}
-		if !c.LossesTold && skip >= 2*c.step {
-			c.Snapshots[lost] = append(c.Snapshots[lost], x.Clock)
-		}
+	if c.newest.Set && tick > c.newest.Value && !c.LossesTold && x.followsALoss(c, tick) {
+		c.Snapshots[lost] = append(c.Snapshots[lost], x.Clock)
 	}
 	c.newest = record.Some(max(tick, c.newest.Or(tick)))
+}
+
+// followsALoss learns the usual step between a client's snapshots, and reports whether one is missing before a tick.
+func (x *Index) followsALoss(c *Lanes, tick int64) bool {
+	skip := tick - c.newest.Value
+	if !x.Tickless() {
+		c.step = min(cmp.Or(c.step, skip), skip)
+		return skip >= 2*c.step
+	}
+	usual := cmp.Or(c.meanStep, float64(skip))
+	c.meanStep = usual + (float64(skip)-usual)/8
+	// A long wait is no loss if the server had nothing new to send.
+	next, _ := slices.BinarySearch(x.unwrapped, c.newest.Value+1)
+	return float64(skip) >= 1.75*usual && next < len(x.unwrapped) && x.unwrapped[next] < tick
 }
 
 func (x *Index) unwrap(tick int64) int64 {
@@ -225,8 +244,13 @@ func (x *Index) timeOfTick(tick int64) (time.Duration, bool) {
 			return x.TickTimes[i], true
 		}
 	}
-	if i, ok := slices.BinarySearch(ticks, tick); ok {
+	i, found := slices.BinarySearch(ticks, tick)
+	if found {
 		return x.TickTimes[i], true
+	}
+	if x.Tickless() && i > 0 { // it was stamped between two states
+		since := float64(tick-ticks[i-1]) / x.tickRate
+		return x.TickTimes[i-1] + time.Duration(since*1e9), since < Recent.Seconds()
 	}
 	return 0, false
 }

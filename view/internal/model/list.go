@@ -16,6 +16,8 @@ type List struct {
 	// ListedAt has the time of each listed one, and FaultsAt of each fault among them.
 	// A time that runs backward is raised to the one before it, so that both stay sorted.
 	ListedAt, FaultsAt Times
+	// HasLikely says that the cause of some listed one is only likely.
+	HasLikely bool
 }
 
 // ListOf returns the list of a kind. That of a kind which is not registered is empty.

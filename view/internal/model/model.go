@@ -3,7 +3,6 @@ package model
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -115,12 +114,18 @@ func (m *Model) Update(p Progress, touched bool) {
 // open goes to what most deserves a first look. The recording must have a finding or an incident.
 func (m *Model) open() {
 	findings, shots := m.Index.Findings, m.Shots
-	dispute := slices.IndexFunc(shots.All, IsFault)
+	onlyDesign := len(findings) > 0 && findings[0].ByDesign // those come last
+	fault := m.firstFault(shots)
+	for _, l := range m.Lists {
+		if onlyDesign && fault == nil {
+			fault = m.firstFault(l)
+		}
+	}
 	switch {
-	case len(findings) > 0 && findings[0].Incident != nil:
+	case len(findings) > 0 && findings[0].Incident != nil && !onlyDesign:
 		m.GoToFinding(&findings[0])
-	case dispute >= 0:
-		m.Select(shots.All[dispute])
+	case fault != nil:
+		m.Select(fault)
 	case len(shots.All) == 0 && len(m.ListsInUse()) > 0:
 		m.Select(m.ListsInUse()[0].All[0])
 	case len(findings) > 0:
@@ -130,6 +135,16 @@ func (m *Model) open() {
 	default:
 		m.Select(shots.All[0])
 	}
+}
+
+// firstFault returns the first of a list that is a fault and not by design, or nil.
+func (m *Model) firstFault(l *List) *incident.Incident {
+	for _, in := range l.All {
+		if in.Fault && !m.ByDesign(in) {
+			return in
+		}
+	}
+	return nil
 }
 
 // IsFault is an incident's Fault, as a function to search by.
@@ -160,11 +175,6 @@ var noLanes Lanes
 
 // Lanes returns the chosen client's part of the index, which may be empty.
 func (m *Model) Lanes() *Lanes { return cmp.Or(m.Index.clients[m.Client], &noLanes) }
-
-// TicksToTime returns how long a number of ticks lasts.
-func (m *Model) TicksToTime(ticks float64) time.Duration {
-	return time.Duration(max(-1e6, min(ticks/m.Session.TickRate, 1e6)) * 1e9)
-}
 
 // Dist formats a distance in the recording's units.
 func (m *Model) Dist(x float64) string { return explain.Length(x, m.Session.Units) }

@@ -31,9 +31,9 @@ func (q query) matches(terms []string) bool {
 	return true
 }
 
-// termsOf returns what a search finds an incident by: its player, number and cause, the notes made about then, and the words of its kind.
+// termsOf returns what a search finds an incident by: its player, number, cause and proof, the notes made about then, and the words of its kind.
 func (m *Model) termsOf(in *incident.Incident) []string {
-	terms := []string{"client", "player", in.Client.String(), "#" + in.Number, string(in.Cause), string(in.Detail)}
+	terms := []string{"client", "player", in.Client.String(), "#" + in.Number, string(in.Cause), string(in.Detail), string(in.Proof)}
 	if lanes := m.Index.clients[in.Client]; lanes != nil {
 		terms = append(terms, lanes.Name)
 	}
@@ -52,7 +52,7 @@ func (m *Model) termsOf(in *incident.Incident) []string {
 }
 
 func shotTerms(s *explain.Shot) []string {
-	terms := []string{string(s.Verdict), s.Reason, s.Weapon, "#" + s.ID.String()}
+	terms := []string{string(s.Verdict), s.Reason, s.Weapon, s.Field, "#" + s.ID.String()}
 	for _, struck := range slices.Concat(s.Hits, s.SeenHits) {
 		terms = append(terms, struck.Part)
 	}

@@ -38,10 +38,20 @@ func (m *Model) OwnMoment() Cursor {
 // firedAt returns the frame that was on screen when a shot was fired.
 func (m *Model) firedAt(s *explain.Shot) Cursor {
 	if c := m.Index.clients[s.Client]; c != nil && s.OnScreen != "" && len(c.Frames) > 0 {
-		t, after := c.Frames.CursorAt(c.firedOn[Firing{s.ID, s.Time()}])
+		t, after := c.Frames.CursorAt(c.firedOn[Firing{s.ID, StartOf(s)}])
 		return Cursor{T: t, framesAfter: after}
 	}
-	return Cursor{T: s.Time()}
+	return Cursor{T: StartOf(s)}
+}
+
+// StartOf returns when a shot set out or, for a beam with legs, when the one that decided it did.
+func StartOf(s *explain.Shot) time.Duration {
+	for _, leg := range s.Legs {
+		if leg.Number == s.Leg.Value {
+			return leg.Time
+		}
+	}
+	return s.Time()
 }
 
 // choose selects an incident and leaves the cursor where it is.
@@ -106,7 +116,7 @@ func (m *Model) OnShow() bool {
 	in, t := m.Selected, m.Cursor.T
 	if s := m.Shot(); s != nil {
 		const margin = 600 * time.Millisecond
-		return t >= m.firedAt(s).T-margin && t <= EndOf(s)+margin
+		return t >= min(s.Time(), m.firedAt(s).T)-margin && t <= EndOf(s)+margin
 	}
 	return in != nil && t >= min(in.From, in.T-time.Second) && t <= max(in.To, in.T+time.Second)
 }
@@ -114,11 +124,14 @@ func (m *Model) OnShow() bool {
 // ShotOnShow is OnShow, if the selected incident is a shot.
 func (m *Model) ShotOnShow() bool { return m.Shot() != nil && m.OnShow() }
 
-// EndOf returns when a shot was judged or, if that is later, when a projectile ended on screen.
+// EndOf returns when a shot was judged or, if that is later, when a projectile ended on screen or a beam's last leg set out.
 func EndOf(s *explain.Shot) time.Duration {
 	end := s.Judged.Or(s.Time())
 	if s.Flights != nil {
 		end = max(end, s.Flights.Landed.Or(end))
+	}
+	for _, leg := range s.Legs {
+		end = max(end, leg.Time)
 	}
 	return end
 }

@@ -1,9 +1,9 @@
 package panel
 
 import (
-	"fmt"
 	"image/color"
 	"math"
+	"time"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/widget"
@@ -14,13 +14,13 @@ var ageColors = [...]color.NRGBA{widget.RGB(0x2f6fb5), widget.RGB(0x1d8a99), wid
 
 // drawAge shows the shot's age as a bar against the rewind limit.
 func (b *Sidebar) drawAge(r *ui.Rect, s *explain.Shot) {
-	limit := b.Session.MaxRewindTicks
+	limit := b.RewindLimit()
 	if !s.Age.Set || s.Age.Value <= 0 {
 		return
 	}
 	parts, longest, sum := s.AgeParts, s.Age.Value, 0.0
 	for _, p := range parts {
-		if p.Ticks < -0.05 { // drawn ahead of its snapshots, which a bar cannot show
+		if b.TicksToTime(p.Ticks) < -time.Millisecond { // drawn ahead of its snapshots, which a bar cannot show
 			parts = nil
 		}
 	}
@@ -35,7 +35,7 @@ func (b *Sidebar) drawAge(r *ui.Rect, s *explain.Shot) {
 	for i, p := range parts {
 		c, piece := ageColors[i%len(ageColors)], ui.Rect{X: x(sum), Y: bar.Y, W: x(sum+p.Ticks) - x(sum) - 1, H: bar.H}
 		b.List.Fill(piece, c)
-		name := fmt.Sprintf("%s %.1f", p.Name, math.Abs(p.Ticks))
+		name := p.Name + " " + b.Count(math.Abs(p.Ticks), 1)
 		if widget.Small.Width(name)+12 > legend.W {
 			legend = r.CutTop(15)
 		}
@@ -45,14 +45,18 @@ func (b *Sidebar) drawAge(r *ui.Rect, s *explain.Shot) {
 		sum += p.Ticks
 	}
 
-	text, c := fmt.Sprintf("age %.1f ticks", s.Age.Value), widget.Ink
+	text, c := "age "+b.Span(s.Age.Value), widget.Ink
 	if limit.Set && s.Age.Value > limit.Value {
-		text, c = text+", "+explain.Distance(s.Age.Value-limit.Value, "")+" over the limit", widget.Warning
+		over := explain.Distance(s.Age.Value-limit.Value, "")
+		if b.Index.Tickless() {
+			over = b.Span(s.Age.Value - limit.Value)
+		}
+		text, c = text+", "+over+" over the limit", widget.Warning
 	}
 	taken := b.Label(above, text, widget.Small, c)
 	if limit.Set {
 		b.List.Fill(ui.Rect{X: x(limit.Value) - 1, Y: bar.Y - 2, W: 2, H: bar.H + 4}, widget.Warning)
-		text := fmt.Sprintf("limit %g", limit.Value)
+		text := b.LimitName()
 		left := min(x(limit.Value)-widget.Small.Width(text)/2, above.Right()-widget.Small.Width(text))
 		b.List.Text(max(left, above.X+taken+10), above.Center().Y, text, widget.Small, widget.Warning)
 	}

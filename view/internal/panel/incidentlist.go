@@ -58,7 +58,7 @@ func columnsFor(inView []*incident.Incident) shotColumns {
 // drawRow draws an incident's mark, name, time and cause. A shot also has its outcome on each side, and any other its size.
 func (b *Sidebar) drawRow(row ui.Rect, in *incident.Incident, columns shotColumns) {
 	b.highlight(row, in == b.Selected)
-	b.OnClick(row, "", func() { b.Select(in) })
+	b.OnClick(row, b.proofTip(row, in), func() { b.Select(in) })
 	widget.IncidentMark(&b.List, row.CutLeft(28).Center().Add(ui.Pt(2, -1)), in)
 
 	shot, isShot := in.Facts.(*explain.Shot)
@@ -89,5 +89,17 @@ func (b *Sidebar) drawRow(row ui.Rect, in *incident.Incident, columns shotColumn
 	if in.Fault {
 		cause = widget.RayYellow
 	}
-	b.Label(row, string(in.Cause), widget.Normal, cause)
+	var mark string
+	if in.Proof == incident.Likely {
+		mark = model.LikelyMark
+	}
+	b.Label(row, widget.Normal.Elide(string(in.Cause), row.W-widget.Normal.Width(mark)-1)+mark, widget.Normal, cause)
+}
+
+// proofTip explains the mark of a likely cause, for the row under the pointer.
+func (b *Sidebar) proofTip(row ui.Rect, in *incident.Incident) string {
+	if in.Proof != incident.Likely || !row.Contains(b.Pointer) {
+		return ""
+	}
+	return b.ProofOf(in)
 }

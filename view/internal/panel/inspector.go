@@ -16,7 +16,7 @@ import (
 )
 
 // values returns an entity's recorded fields, the game's own last.
-func values(e *record.Entity) (fields [][2]string) {
+func (in *Inspector) values(e *record.Entity) (fields [][2]string) {
 	add := func(has bool, name string, numbers ...float64) {
 		var texts []string
 		for _, x := range numbers {
@@ -41,7 +41,11 @@ func values(e *record.Entity) (fields [][2]string) {
 	add(e.Radius != 0, "radius", e.Radius)
 	vec("capsule", e.Capsule)
 	vec("box", e.Box)
-	add(e.Tick.Set, "tick", e.Tick.Value)
+	if e.Tick.Set && in.Index.Tickless() {
+		fields = append(fields, [2]string{"time", in.TickName(e.Tick.Value, 0)})
+	} else {
+		add(e.Tick.Set, "tick", e.Tick.Value)
+	}
 	add(e.Blocks, "blocks")
 	add(e.Ignored, "ignored")
 	add(e.Predicted, "predicted")
@@ -57,12 +61,12 @@ func values(e *record.Entity) (fields [][2]string) {
 }
 
 // table returns a row for each field and for the position of each part, with its name and its value on each side.
-func table(sides []model.Side) (rows [][]string) {
+func (in *Inspector) table(sides []model.Side) (rows [][]string) {
 	for column, s := range sides {
-		fields := values(s.Entity)
+		fields := in.values(s.Entity)
 		for _, hitbox := range model.BodyOf(s.Rows, s.Entity.ID) {
 			if hitbox != s.Entity {
-				fields = append(fields, [2]string{hitbox.Part(), values(hitbox)[0][1]})
+				fields = append(fields, [2]string{hitbox.Part(), in.values(hitbox)[0][1]})
 			}
 		}
 		for _, field := range fields {
@@ -99,7 +103,7 @@ func (in *Inspector) Place(world ui.Rect, now *model.Moment) ui.Rect {
 	if in.Is3D() {
 		column = 160
 	}
-	height := min(52+float64(len(table(sides)))*widget.LineHeight(widget.Small), world.H-36)
+	height := min(52+float64(len(in.table(sides)))*widget.LineHeight(widget.Small), world.H-36)
 	return ui.Rect{X: world.X + 8, Y: world.Y + 8, W: min(max(240, fieldWidth+24+column*float64(len(sides))), world.W-16), H: height}
 }
 
@@ -130,7 +134,7 @@ func (in *Inspector) Draw(r ui.Rect, now *model.Moment, following bool) {
 		in.Label(names.CutLeft(column), side.Name, widget.Small, widget.Accent)
 	}
 	in.Scrolled(r, &in.scroll, func(r *ui.Rect) {
-		for _, row := range table(sides) {
+		for _, row := range in.table(sides) {
 			line := r.CutTop(widget.LineHeight(widget.Small))
 			in.OnClick(line, strings.Join(row, "\n"), func() {})
 			in.Label(line.CutLeft(fieldWidth), row[0], widget.Small, widget.Dim)

@@ -1,7 +1,10 @@
 package panel
 
 import (
+	"image/color"
+
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
@@ -9,19 +12,29 @@ import (
 
 // textRow is a finding or a note.
 type textRow struct {
-	text string
-	open func(clicked bool)
+	text  string
+	color color.NRGBA
+	open  func(clicked bool)
 }
 
 func (b *Sidebar) textRows() (rows []textRow) {
 	if b.tab == notesTab {
 		for _, n := range b.Notes {
-			rows = append(rows, textRow{explain.Clock(n.T) + "  " + n.Text, func(bool) { b.MoveTo(model.Cursor{T: n.T}) }})
+			rows = append(rows, textRow{explain.Clock(n.T) + "  " + n.Text, widget.Ink, func(bool) { b.MoveTo(model.Cursor{T: n.T}) }})
 		}
 		return rows
 	}
 	for i, f := range b.Index.Findings {
-		rows = append(rows, textRow{f.Summary, func(clicked bool) { b.ShowFinding(&b.Index.Findings[i], clicked) }})
+		row := textRow{f.Summary, widget.Ink, func(clicked bool) { b.ShowFinding(&b.Index.Findings[i], clicked) }}
+		switch {
+		case f.ByDesign:
+			row.text, row.color = "By design: "+f.Summary, widget.Dim
+		case f.Proof == incident.Likely:
+			row.text = "Likely: " + f.Summary
+		case f.Proof == incident.Shown:
+			row.text = "Shown: " + f.Summary
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }
@@ -63,7 +76,7 @@ func (b *Sidebar) drawTextList(r ui.Rect) {
 				b.Button(buttons.CutLeft(38), "Edit", "[Enter]", false, func() { b.editNote(i) })
 				b.Button(buttons.CutRight(48), "Delete", "[Delete]", false, func() { b.deleteNote(i) })
 			}
-			b.Paragraph(&ui.Rect{X: area.X + 10, Y: area.Y + 3, W: textWidth}, row.text, widget.Normal, widget.Ink)
+			b.Paragraph(&ui.Rect{X: area.X + 10, Y: area.Y + 3, W: textWidth}, row.text, widget.Normal, row.color)
 		}
 	})
 }

@@ -24,12 +24,16 @@ func (b *Sidebar) drawWhy(r *ui.Rect) {
 	}
 	b.drawHeading(r.CutTop(24).Inset(0, 2), in)
 	b.Paragraph(r, in.Facts.Headline(), widget.Lead, widget.Ink)
-	if advice := in.Facts.Advice(); advice != "" {
+	if proof := b.ProofOf(in); proof != "" {
+		r.CutTop(3)
+		b.Paragraph(r, proof, widget.Small, widget.Ink)
+	}
+	if advice := in.Facts.Advice(); advice != "" && !b.ByDesign(in) {
 		r.CutTop(5)
 		b.Paragraph(r, "What to check: "+advice, widget.Normal, widget.Accent)
 	}
 	r.CutTop(5)
-	b.Paragraph(r, "Evidence: "+in.Explanation, widget.Small, widget.Dim)
+	b.Paragraph(r, "Evidence: "+in.Evidence(), widget.Small, widget.Dim)
 	switch facts := in.Facts.(type) {
 	case *explain.Shot:
 		b.drawShotFacts(r, facts)
@@ -68,7 +72,11 @@ func (b *Sidebar) drawShotFacts(r *ui.Rect, s *explain.Shot) {
 		b.drawSteps(r, s)
 	}
 	r.CutTop(6)
-	facts := []explain.Fact{{Label: "Cause", Text: strings.TrimSuffix(string(s.Cause)+", "+string(s.Detail), ", ")}}
+	cause := strings.TrimSuffix(string(s.Cause)+", "+string(s.Detail), ", ")
+	if s.Proof == incident.Likely {
+		cause = "may be " + cause
+	}
+	facts := []explain.Fact{{Label: "Cause", Text: cause}}
 	if s.Weapon != "" {
 		facts = append(facts, explain.Fact{Label: "Weapon", Text: s.Weapon})
 	}

@@ -119,14 +119,25 @@ func (w *World) subject() []Ball {
 		return w.correctionBalls()
 	case shot == nil:
 		return nil
+	case shot.Flights != nil && len(shot.Flights.Seen)+len(shot.Flights.Tested) == 0:
+		return append(w.targetBalls(), w.shooterBalls()...)
 	case shot.Flights != nil:
 		return append(w.targetBalls(), flightBalls(shot)...)
 	}
-	balls := w.targetBalls()
+	balls := append(w.targetBalls(), w.legBalls()...)
 	if ray := launchOf(w.Shot()); ray.Valid() {
 		balls = append(balls, Ball{ray.Origin, 2 * w.Index.Size()}) // enough to show the shooter too
 	}
 	return balls
+}
+
+// shooterBalls frames the surroundings of whoever fired, for a projectile that has no path.
+func (w *World) shooterBalls() []Ball {
+	shooter := record.Find(w.Evidence().DrawnRows(), cmp.Or(w.Shot().Shooter, w.Lanes().Ship))
+	if shooter == nil {
+		return nil
+	}
+	return []Ball{{shooter.Pos, 8 * w.Index.Size()}}
 }
 
 // targetBalls returns every part of the selected shot's target in the poses on show, and where the rays pass it.

@@ -21,8 +21,10 @@ func (w *World) closeUpRect(s *Stage, free ui.Rect, avoid ...ui.Rect) (best ui.R
 	for _, at := range []ui.Point{{X: inner.Right() - width, Y: inner.Bottom() - h - 18}, {X: inner.X, Y: inner.Bottom() - h - 18}, {X: inner.Right() - width, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
 		r, cost := ui.Rect{X: at.X, Y: at.Y, W: width, H: h}, 0.0
 		for _, b := range w.subject() {
-			if reach := b.Radius*s.scaleAt(b.center) + 24; r.Inset(-reach, -reach).Contains(s.At(b.center)) {
-				cost++
+			for _, room := range []float64{0, 24} { // to cover a thing is worse than to crowd its label
+				if reach := b.Radius*s.scaleAt(b.center) + room; r.Inset(-reach, -reach).Contains(s.At(b.center)) {
+					cost++
+				}
 			}
 		}
 		for _, taken := range avoid {
@@ -89,7 +91,7 @@ func (w *World) drawCloseUp(r ui.Rect) {
 		s.sweep(&shot.Tested, testedRayPen)
 		s.sweep(&shot.Seen, seenRayPen)
 	} else {
-		s.sweep(t, seenRayPen)
+		s.sweep(t, rayPenOf(shot))
 	}
 
 	a, b := s.At(onRay), s.At(onShape)

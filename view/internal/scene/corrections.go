@@ -62,6 +62,8 @@ func partingAt(c *explain.Correction, in explain.Input) string {
 		return fmt.Sprintf("input %d was never applied", in.Number)
 	case in.Repeat:
 		return fmt.Sprintf("input %d was applied again", in.Number)
+	case c.Cause == explain.InputLate:
+		return fmt.Sprintf("input %d was applied with older controls", in.Number)
 	}
 	text := fmt.Sprint("they part at input ", in.Number)
 	if in.Again {

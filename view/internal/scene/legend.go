@@ -31,7 +31,7 @@ func (w *World) DrawBars(r *ui.Rect) {
 	if w.Is3D() {
 		w.drawProjections(bar)
 	}
-	if w.Is3D() || bar.W < 370 {
+	if w.Is3D() || w.Index.HasLegs || bar.W < 370 {
 		bar = r.CutTop(20).Inset(6, 0)
 		bar.Y -= 2
 	}
@@ -62,21 +62,25 @@ func (w *World) drawLayers(bar *ui.Rect) {
 	if w.Shot() != nil && w.Shot().Verdict == record.Miss {
 		rewound = rewoundPen(record.Miss)
 	}
+	tested, blended := "rewound to and tested", "The snapshots (teal) and history entries (violet) around the ticks drawn and rewound to. Derived from the ticks."
+	if w.NeverRewinds() {
+		tested, blended = "tested", "The snapshots (teal) around the tick drawn."
+	}
 	for layer, l := range [layers]struct {
 		name, tip string
 		pen       Pen
 	}{
 		{"drawn", "What the client drew. Pale is its own entity, and dark is one that shots pass through.", DrawnPen},
 		{"server now", "The server's latest tick. Dashed is the target on the tick that the shot was judged.", PresentPen},
-		{"tested", "What the server rewound to and tested the selected shot against: green for a hit, grey for a miss.", rewound},
-		{"blended", "The snapshots (teal) and history entries (violet) around the ticks drawn and rewound to. Derived from the ticks.", blendedPen},
+		{"tested", "What the server " + tested + " the selected shot against: green for a hit, grey for a miss.", rewound},
+		{"blended", blended, blendedPen},
 		{"trails", "The last second of each entity: blue as drawn, red on the server.", Pen{}},
 	} {
 		if bar.W < widget.Small.Width(l.name)+22 {
 			return
 		}
 		chip, text := bar.CutLeft(widget.Small.Width(l.name)+28), widget.Ink
-		w.OnClick(chip, fmt.Sprintf("%s  [%d]", l.tip, layer+1), func() { w.Run(fmt.Sprint(layer + 1)) })
+		w.OnClick(chip, fmt.Sprintf("%s  [%d]", w.Reword(l.tip), layer+1), func() { w.Run(fmt.Sprint(layer + 1)) })
 		at := ui.Pt(chip.X+10, chip.Center().Y)
 		if layer == layerTrails {
 			w.List.Line(1.5, widget.DrawnBlue, at.Add(ui.Pt(-6, 4)), at.Add(ui.Pt(0, -2)), at.Add(ui.Pt(6, -3)))
@@ -93,6 +97,22 @@ func (w *World) drawLayers(bar *ui.Rect) {
 	}
 }
 
+// drawLegKey explains the lines of a beam, as far as there is room.
+func (w *World) drawLegKey(bar *ui.Rect) {
+	entry := func(name string, p Pen) {
+		if bar.W >= widget.Small.Width(name)+22 {
+			at := bar.CutLeft(20).Center()
+			(&Stage{List: &w.List}).path(p, at.Add(ui.Pt(-8, 0)), at.Add(ui.Pt(7, 0)))
+			bar.CutLeft(w.Label(*bar, name, widget.Small, widget.Dim) + 8)
+		}
+	}
+	seen, tested := legPens(false)
+	deciding, _ := legPens(true)
+	entry("leg on screen", seen)
+	entry("on the server", tested)
+	entry("thick: deciding leg", deciding)
+}
+
 // drawColors explains the other colours that the picture may have, as far as there is room.
 func (w *World) drawColors(bar ui.Rect) {
 	entry := func(needed bool, name string, c color.NRGBA) {
@@ -103,6 +123,9 @@ func (w *World) drawColors(bar ui.Rect) {
 	}
 	shot := w.Shot()
 	bar.CutLeft(8)
+	if shot != nil && shot.Legs != nil {
+		w.drawLegKey(&bar)
+	}
 	entry(shot != nil && shot.SeenPart() != "", "part hit on screen", widget.StruckGold)
 	entry(shot != nil && len(w.Evidence().Pellets) > 1, "pellets", widget.RayYellow)
 	entry(w.Is3D() && w.Projection() != Eye, "the player", widget.OwnBlue)

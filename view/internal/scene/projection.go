@@ -83,9 +83,9 @@ func (w *World) best() Projection {
 	switch {
 	case !w.Is3D():
 		return Top
-	case shot == nil || shot.Flights != nil || !shot.Seen.Known() || shot.Seen.Radius > 0:
+	case shot == nil || shot.Flights != nil || shot.Legs != nil || !shot.Seen.Known() || shot.Seen.Radius > 0:
 		return Orbit
-	case shot.Detail == explain.ShooterMoved || shot.Cause == explain.Teleport:
+	case shot.Detail == explain.ShooterMoved || shot.Detail == explain.ShooterTime || shot.Cause == explain.Teleport:
 		return Orbit
 	}
 	// From very near, or with the target far off the aim, the eye sees too little.

@@ -133,7 +133,7 @@ func (w *World) raysDiffer(shot *explain.Shot) bool {
 	if !seen.Valid() || !tested.Valid() {
 		return false
 	}
-	if shot.Cause == explain.Ray || shot.Cause == explain.Blocked && seen != tested {
+	if shot.Cause == explain.Ray && shot.Detail != explain.OtherWeapon || shot.Cause == explain.Blocked && seen != tested {
 		return true
 	}
 	if shot.Disputed.Value && math.Abs(seen.Range-tested.Range) > w.slack() && (shot.Seen.Walled() || shot.Tested.Walled()) { // a wall ends only one
@@ -153,10 +153,23 @@ func (w *World) drawRays(s *Stage) {
 			w.drawPellet(s, pellet)
 		}
 	}
+	if w.Shot().Legs != nil {
+		s.drawLegs(w.Shot(), true)
+		s.drawLegs(w.Shot(), false)
+		return
+	}
 	if w.raysDiffer(w.Shot()) {
 		s.sweep(&w.Shot().Tested, testedRayPen)
 	}
-	s.sweep(shotTest(w.Shot()), seenRayPen)
+	s.sweep(shotTest(w.Shot()), rayPenOf(w.Shot()))
+}
+
+// rayPenOf returns the pen for the ray of shotTest: the server's, if the client fired nothing.
+func rayPenOf(shot *explain.Shot) Pen {
+	if shot.Cause == explain.Unpredicted {
+		return testedRayPen
+	}
+	return seenRayPen
 }
 
 // drawPellet marks where a pellet is at the distance of the selected one's target, so that all of them lie in one plane.
@@ -172,5 +185,5 @@ func (w *World) drawPellet(s *Stage, pellet *explain.Shot) {
 	if w.raysDiffer(pellet) {
 		draw(&pellet.Tested, testedRayPen)
 	}
-	draw(shotTest(pellet), seenRayPen)
+	draw(shotTest(pellet), rayPenOf(pellet))
 }

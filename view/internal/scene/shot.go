@@ -95,8 +95,20 @@ func (w *World) seenAndTested() (seen, tested pose) {
 	if e := tested.hitbox; e != nil && shot.Cause == explain.TargetState && (e.Ignored || e.Blocks) {
 		tested.label = name + " as tested: dead or out of play"
 	}
+	tested.label += otherOnServer(shot)
 	tested.pen.glassy = true
 	return seen, tested
+}
+
+// otherOnServer ends a label with a difference that no pose or ray can show, or is empty.
+func otherOnServer(shot *explain.Shot) string {
+	switch {
+	case shot.Cause == explain.Effect:
+		return ", but " + explain.Printable(shot.Field) + " differs"
+	case shot.Detail == explain.OtherWeapon:
+		return ", but the weapon differs"
+	}
+	return ""
 }
 
 // isOnScreen reports whether a pose is the one in the shot's frame. A flight may have come by before that.
@@ -120,6 +132,7 @@ func (w *World) poses(now *model.Moment) (poses []pose) {
 		if onScreen(shot) != onServer(shot) {
 			tested.label += " on screen, " + onServer(shot).String() + " on the server"
 		}
+		tested.label += otherOnServer(shot)
 	}
 	add(layerDrawn, seen)
 	add(layerRewound, tested)
@@ -128,21 +141,21 @@ func (w *World) poses(now *model.Moment) (poses []pose) {
 	}
 
 	if e := shot.Present.Entity; e != nil {
-		judged := pose{e, ev.Present, judgedPen, fmt.Sprintf("%s when judged, tick %.0f", explain.Name(e), shot.JudgedTick.Value)}
+		judged := pose{e, ev.Present, judgedPen, explain.Name(e) + " when judged, " + w.TickName(shot.JudgedTick.Value, 0)}
 		if !w.samePose(judged, tested) {
 			add(layerPresent, judged)
 		}
 	}
-	atTick := func(layer int, tick *record.Tick, p Pen, format string) {
+	atTick := func(layer int, tick *record.Tick, p Pen, label string) {
 		if body := model.BodyOf(tick.Entities, shot.Target); len(body) > 0 {
-			add(layer, pose{body[0], tick.Entities, p, fmt.Sprintf(format, tick.Tick)})
+			add(layer, pose{body[0], tick.Entities, p, label})
 		}
 	}
 	if tick := model.Last(now.Ticks); tick != nil && float64(tick.Tick) != shot.JudgedTick.Value {
-		atTick(layerPresent, tick, PresentPen, "server now, tick %d")
+		atTick(layerPresent, tick, PresentPen, "server now, "+w.TickName(float64(tick.Tick), 0))
 	}
 	for i := range ev.History {
-		atTick(layerBlended, &ev.History[i], historyPen, "history entry %d")
+		atTick(layerBlended, &ev.History[i], historyPen, "history entry "+w.Count(float64(ev.History[i].Tick), 0))
 	}
 	return poses
 }
@@ -216,20 +229,26 @@ func (w *World) nameRays(s *Stage) {
 		return
 	}
 	name, differ := "shot "+shot.Number(), w.raysDiffer(shot)
+	if shot.Cause == explain.Unpredicted {
+		name += ", only on the server"
+	}
+	c := rayPenOf(shot).Color
 	switch {
+	case shot.Legs != nil:
+		w.nameLegs(s)
 	case s.endOn(t.Ray) && differ:
 		s.mark(s.passing(t), name+" as fired", widget.RayYellow)
 		s.mark(s.passing(&shot.Tested), name+" as tested", widget.Warning)
 	case s.endOn(t.Ray):
-		s.mark(s.passing(t), name, widget.RayYellow)
+		s.mark(s.passing(t), name, c)
 	case differ:
 		s.mark(shot.Tested.Ray.At(shot.Tested.Along/2), "the ray as tested", widget.Warning)
 		fallthrough
 	default:
-		s.mark(t.Ray.Origin, name, widget.RayYellow)
+		s.mark(t.Ray.Origin, name, c)
 	}
-	if t.Walled() {
-		s.mark(t.Ray.At(t.Along), map[bool]string{false: "a wall ends it", true: "a wall ends it (derived)"}[t.WallDerived], widget.RayYellow)
+	if t.Walled() && shot.Legs == nil { // a beam goes on from its wall
+		s.mark(t.Ray.At(t.Along), map[bool]string{false: "a wall ends it", true: "a wall ends it (derived)"}[t.WallDerived], c)
 	}
 }
 

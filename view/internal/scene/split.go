@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/hindsight/hindsight/record"
@@ -29,6 +30,10 @@ func (w *World) DrawSplit(r ui.Rect, now *model.Moment) {
 	switch {
 	case shot.Flights != nil && shot.Flights.Landed.Set:
 		fired = "at the impact on its screen, " + explain.Clock(shot.Flights.Landed.Value)
+	case shot.Cause == explain.Unpredicted:
+		fired = "its screen at " + explain.Clock(model.StartOf(shot))
+	case shot.Leg.Value > 0:
+		fired = fmt.Sprintf("at leg %d, %s", shot.Leg.Value, explain.Clock(model.StartOf(shot)))
 	case shot.Fired.Set:
 		fired += ", " + explain.Clock(shot.Fired.Value)
 	}
@@ -102,7 +107,7 @@ func (w *World) drawPanePicture(area ui.Rect, index int, p pane, now *model.Mome
 	return told
 }
 
-// drawAttack draws one side's ray with its other pellets, or its whole flight.
+// drawAttack draws one side's ray with its other pellets, its legs, or its whole flight.
 func (w *World) drawAttack(s *Stage, onServer bool, p Pen) {
 	if w.Shot().Flights != nil {
 		tested, f := flightsOf(w.Shot())
@@ -112,7 +117,14 @@ func (w *World) drawAttack(s *Stage, onServer bool, p Pen) {
 		w.drawFlight(s, f, f.ended)
 		return
 	}
+	if w.Shot().Legs != nil {
+		s.drawLegs(w.Shot(), onServer)
+		return
+	}
 	for _, pellet := range w.Evidence().Pellets {
+		if !onServer && pellet.Cause == explain.Unpredicted {
+			continue
+		}
 		t, pen := shotTest(pellet), p
 		if onServer && pellet.Tested.Ray.Valid() {
 			t = &pellet.Tested
@@ -135,14 +147,22 @@ func (w *World) shooterPane(s *Stage) string {
 	s.pose(seen)
 	w.drawAttack(s, false, seenRayPen)
 	s.name(seen.hitbox, seen.label, seen.pen.Color)
-	if shot.Flights != nil {
-		return fmt.Sprintf("At the impact it drew tick %.1f, and the projectile was a %s.", ev.Drawn.RenderTick, shot.OnScreen)
+	switch {
+	case shot.Cause == explain.Unpredicted:
+		return fmt.Sprintf("It drew %s, and did not predict what the server tested.", w.TickName(ev.Drawn.RenderTick, 1))
+	case shot.OnScreen == "":
+		return fmt.Sprintf("It drew %s. How the shot ended on screen is not known.", w.TickName(ev.Drawn.RenderTick, 1))
+	case shot.Flights != nil:
+		return fmt.Sprintf("At the impact it drew %s, and the projectile was a %s.", w.TickName(ev.Drawn.RenderTick, 1), shot.OnScreen)
 	}
-	return fmt.Sprintf("It drew tick %.1f, where the shot is a %s.", shot.DrawnTick.Value, shot.OnScreen)
+	return fmt.Sprintf("It drew %s, where the shot is a %s.", w.TickName(shot.DrawnTick.Value, 1), shot.OnScreen)
 }
 
 func (w *World) serverPane(s *Stage) string {
 	shot, ev := w.Shot(), w.Evidence()
+	if !shot.Judged.Set && shot.Detail == explain.OtherWeapon {
+		return "It fired another weapon under this number, which is listed by itself."
+	}
 	if !shot.Judged.Set {
 		return "The recording has no verdict for this shot."
 	}
@@ -154,19 +174,32 @@ func (w *World) serverPane(s *Stage) string {
 	}
 	s.All(ev.Rewound, Pen{Color: widget.Faded(tested.pen.Color, 0x70), Width: 1, behind: vanishes})
 	s.pose(tested)
-	w.drawAttack(s, true, seenRayPen)
+	w.drawAttack(s, true, rayPenOf(shot))
 	s.nameOtherHit(ev)
 	s.name(tested.hitbox, tested.label, tested.pen.Color)
 	if withPresent {
-		s.name(shot.Present.Entity, fmt.Sprintf("tick %.0f", shot.JudgedTick.Value), widget.ServerRed)
+		s.name(cmp.Or(shot.Present.Entity, record.Find(ev.Present, shot.Target)), w.TickName(shot.JudgedTick.Value, 0), widget.ServerRed)
 	}
-	if !shot.UsedTick.Set {
-		return fmt.Sprintf("On tick %.0f its verdict was: %s.", shot.JudgedTick.Value, shot.Verdict)
+	return w.judgement(shot)
+}
+
+// judgement says when the server judged a shot, and which moment the pose tested is of.
+func (w *World) judgement(shot *explain.Shot) string {
+	when, used := "On "+w.TickName(shot.JudgedTick.Value, 0), w.Count(shot.UsedTick.Value, 1)
+	if w.Index.Tickless() {
+		when, used = "At "+w.TickName(shot.JudgedTick.Value, 0), w.TickName(shot.UsedTick.Value, 1)
 	}
-	if shot.UsedTick.Value == shot.JudgedTick.Value {
-		return fmt.Sprintf("On tick %.0f it tested the present. Its verdict: %v.", shot.JudgedTick.Value, shot.Ruling())
+	switch {
+	case shot.Flights != nil && shot.Tested.Entity != nil: // a flight may pass its target long before it ends
+		return fmt.Sprintf("%s its verdict was: %v. The pose tested is the one that the projectile met or passed.", when, shot.Ruling())
+	case shot.Flights != nil || !shot.UsedTick.Set:
+		return fmt.Sprintf("%s its verdict was: %s.", when, shot.Verdict)
+	case shot.UsedTick.Value == shot.JudgedTick.Value:
+		return fmt.Sprintf("%s it tested the present. Its verdict: %v.", when, shot.Ruling())
+	case w.NeverRewinds():
+		return fmt.Sprintf("%s it tested the poses of %s. Its verdict: %v.", when, w.TickName(shot.UsedTick.Value, 1), shot.Ruling())
 	}
-	return fmt.Sprintf("On tick %.0f it rewound to %.1f. Its verdict: %v.", shot.JudgedTick.Value, shot.UsedTick.Value, shot.Ruling())
+	return fmt.Sprintf("%s it rewound to %s. Its verdict: %v.", when, used, shot.Ruling())
 }
 
 func (w *World) victimPane(s *Stage) string {
@@ -183,7 +216,7 @@ func (w *World) victimPane(s *Stage) string {
 	}
 	_, tested := w.seenAndTested()
 	s.pose(tested)
-	w.drawAttack(s, true, Pen{Color: widget.RayYellow, Width: 1.5, dashed: true})
+	w.drawAttack(s, true, Pen{Color: rayPenOf(shot).Color, Width: 1.5, dashed: true})
 	s.reserve(own)
 	s.name(own, "itself", widget.OwnBlue)
 	s.name(record.Find(ev.Victim.Entities, shot.Shooter), "the shooter", widget.Accent)

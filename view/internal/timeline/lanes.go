@@ -24,11 +24,12 @@ type bracket struct {
 }
 
 func (t *Timeline) bracket(s *explain.Shot) bracket {
-	b := bracket{drawn: s.Time(), fired: s.Time(), judged: s.Judged.Or(s.Time())}
+	start := model.StartOf(s)
+	b := bracket{drawn: start, fired: start, judged: s.Judged.Or(start)}
 	if age := cmp.Or(s.DrawnAge, s.Age); age.Set {
 		b.drawn = b.judged - t.TicksToTime(age.Value)
 	}
-	if limit := t.Session.MaxRewindTicks; limit.Set && s.Judged.Set && (s.Flights == nil || s.Age.Set) {
+	if limit := t.RewindLimit(); limit.Set && s.Judged.Set && (s.Flights == nil || s.Age.Set) {
 		b.limit = record.Some(b.judged - t.TicksToTime(limit.Value))
 	}
 	return b
@@ -57,7 +58,7 @@ func (t *Timeline) drawBracket(a axis, y float64) {
 		text  string
 		color color.NRGBA
 	}
-	tags := []tag{{drawn, "tick drawn", widget.Ink}, {judged, "judged", widget.Ink}}
+	tags := []tag{{drawn, t.Reword("tick drawn"), widget.Ink}, {judged, "judged", widget.Ink}}
 	if s.Fired.Set {
 		tags = append(tags, tag{fired, "fired", widget.Ink})
 	}
@@ -66,9 +67,9 @@ func (t *Timeline) drawBracket(a axis, y float64) {
 	}
 	sort.Slice(tags, func(i, j int) bool { return tags[i].x < tags[j].x })
 	if judged-left < 220 {
-		text := fmt.Sprintf("drawn › fired › judged: %.1f ticks", s.Age.Value)
+		text := "drawn › fired › judged: " + t.Span(s.Age.Value)
 		if b.limit.Set {
-			text += fmt.Sprintf(", limit %g", t.Session.MaxRewindTicks.Value)
+			text += ", " + t.LimitName()
 		}
 		x := judged + 6 // clear of the cursor, which is mostly at the shot
 		if x+widget.Small.Width(text) > a.Right() {
@@ -118,7 +119,8 @@ func (t *Timeline) drawSnapshotLane(a axis, _ ui.Rect) {
 		if c.LossesTold {
 			losses = "Losses are recorded packets of any kind."
 		}
-		return fmt.Sprintf("%s to %s: %s\nLate ones came after their tick was drawn. %s", explain.Clock(from), explain.Clock(to), strings.Join(counts, ", "), losses)
+		about := t.Reword("Late ones came after their tick was drawn. " + losses)
+		return fmt.Sprintf("%s to %s: %s\n%s", explain.Clock(from), explain.Clock(to), strings.Join(counts, ", "), about)
 	}})
 }
 
@@ -195,6 +197,9 @@ func (t *Timeline) drawKey(bar ui.Rect, a axis) {
 			entry(l.FaultWord(), func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
 		}
 	}
+	if slices.ContainsFunc(lists, func(l *model.List) bool { return l.HasLikely }) {
+		entry("likely cause", func(at ui.Point) { t.List.Text(at.X-3, at.Y, model.LikelyMark, widget.Normal, widget.Ink) })
+	}
 	if len(lists) > 0 {
 		entry("several, and the share "+lists[0].FaultWord(), func(at ui.Point) {
 			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
@@ -207,6 +212,9 @@ func (t *Timeline) drawKey(bar ui.Rect, a axis) {
 	}
 	if t.Shot() != nil && t.bracket(t.Shot()).limit.Set {
 		swatch("rewind limit", 2, 8, widget.Warning)
+	}
+	if t.hasInputLane() && len(t.Lanes().Inputs.Late) > 0 {
+		swatch("late input", 1.5, 14, widget.ServerRed)
 	}
 	if len(t.framesOnShow(a)) > 0 {
 		swatch("frame", 1, 6, widget.DrawnBlue)

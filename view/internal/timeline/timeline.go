@@ -61,9 +61,10 @@ func (t *Timeline) lanes() []lane {
 		add(len(l.All) > 0, lane{l.Kind.Names(), height, func(a axis, _ ui.Rect) { t.drawIncidentLane(a, l) }})
 	}
 	add(!t.Brief && slices.ContainsFunc(c.Snapshots[:], func(ts model.Times) bool { return len(ts) > 0 }), lane{"snapshots", 18, t.drawSnapshotLane})
-	addGraph("buffer", graph{c.Frames, &c.Buffer, "ticks", "The newest snapshot's tick less the tick drawn.", widget.Teal})
-	addGraph("delay", graph{c.Arrivals, &c.Delay, "ms", "From a server tick to its snapshot's arrival.", widget.Violet})
+	addGraph("buffer", graph{c.Frames, &c.Buffer, t.TickUnit(), t.Reword("The newest snapshot's tick less the tick drawn."), widget.Teal})
+	addGraph("delay", graph{c.Arrivals, &c.Delay, "ms", t.Reword("From a server tick to its snapshot's arrival."), widget.Violet})
 	addGraph("view error", graph{c.Frames, &c.ViewError, t.Session.Units, "The furthest that an entity was drawn from the truth.", widget.Accent})
+	add(t.hasInputLane(), lane{"input lead", 25, t.drawInputLane})
 	add(len(t.Index.Marks)+len(t.Notes) > 0, lane{"marks", 17, t.drawMarkLane})
 	return lanes
 }
@@ -94,7 +95,7 @@ func (t *Timeline) ShowSelection() {
 	switch in := t.Selected; {
 	case t.Shot() != nil:
 		b := t.bracket(t.Shot())
-		from, to := min(b.drawn, b.limit.Or(b.drawn)), model.EndOf(t.Shot())
+		from, to := min(b.drawn, b.limit.Or(b.drawn), in.T), model.EndOf(t.Shot())
 		t.window.show(t.Load, from-(to-from)/2-minSpan, to+(to-from)/2+minSpan)
 	case in != nil:
 		t.window.show(t.Load, min(in.From, in.T-time.Second), max(in.To, in.T+time.Second/2))

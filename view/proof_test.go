@@ -1,0 +1,71 @@
+package view_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
+	"github.com/hindsight/hindsight/view/ui"
+)
+
+// hover rests the pointer on a text.
+func (u *user) hover(text string) *user {
+	u.t.Helper()
+	return u.send(ui.Event{Action: ui.Move, Pos: u.find(text)})
+}
+
+// standingShot is one at second n, at a target that stands still. Each side's event ends with more fields.
+func standingShot(n int, fired, judged string) string {
+	return fmt.Sprintf(`{"type":"tick","t":%d,"tick":%d,"entities":[{"id":7,"pos":[9,0],"radius":1}]}
+{"type":"frame","t":%[1]d,"client":1,"render_tick":%[2]d,"entities":[{"id":7,"pos":[9,0],"radius":1}]}
+{"type":"shot","t":%[1]d,"client":1,"shot":%[1]d,"origin":[0,0],"aim":[1,0],"render_tick":%[2]d,%[3]s}
+{"type":"verdict","t":%[1]d,"client":1,"shot":%[1]d,"tick":%[2]d,"rewind_tick":%[2]d,"rewound":[{"id":7,"pos":[9,0],"radius":1}],%[4]s}
+`, n, 60*n, fired, judged)
+}
+
+const hitsIt = `"verdict":"hit","target":7`
+
+func TestProofIsListedExplainedAndSearched(t *testing.T) {
+	text := session + standingShot(1, `"effect":{"backstab":true}`, hitsIt+`,"effect":{"backstab":false}`) +
+		standingShot(2, `"weapon":"rifle"`, `"verdict":"miss","weapon":"pistol"`)
+	u := look(t, []byte(text)).at("1")
+	u.sees("Shown: the cause is effect.", "hit, but backstab differs", "no: effect?", "ray?", "? likely cause", "no: may be")
+	u.hover("ray?").sees("the cause may be ray/weapon")
+	u.click("ray?").sees("It may be that", "Likely (?)", "To decide, write the same names", "Cause may be ray, weapon", "but the weapon differs", "no: the ray as tested")
+	for search, want := range map[string]string{"likely": "Why #2", "shown": "Why #1", "backstab": "Why #1"} {
+		u.press("/").write(search).press("Enter").sees("Shots 1", want).press("Escape")
+	}
+}
+
+func TestALikelyCauseNamesItsRivalsAndWhatToRecord(t *testing.T) {
+	u := look(t, gallery("rubber-band"))
+	u.size = ui.Pt(1280, 1400)
+	all := slices.Concat(u.Incidents(explain.ShotKind), u.Incidents(explain.CorrectionKind))
+	i := slices.IndexFunc(all, func(in *incident.Incident) bool { return in.Rivals != "" })
+	if i < 0 {
+		t.Fatal("no cause has a rival")
+	}
+	u.SelectIncident(all[i])
+	u.sees("the cause may be "+all[i].Standing(), "may instead be "+string(all[i].Rivals.All()[0]), all[i].Next)
+}
+
+func TestWhatIsByDesignIsNoFaultAndDoesNotLead(t *testing.T) {
+	var shots string
+	for n := 1; n <= 8; n++ {
+		shots += standingShot(n, `"effect":{"backstab":true}`, hitsIt+`,"effect":{"backstab":false}`)
+	}
+	chosen := strings.Replace(session, "}", `,"by_design":["effect"]}`, 1)
+	refused := standingShot(9, `"weapon":"rifle"`, `"verdict":"refused","reason":"ammo"`)
+
+	look(t, []byte(session+shots+refused)).sees("Finding, shown: ", "the cause is effect", "What to check").press("Tab").sees("Shown: For client 1")
+	look(t, []byte(chosen+shots+refused)).sees("Why #9: refused")
+	u := look(t, []byte(chosen+shots)).sees("By design: ", "the cause is effect. That cause is by design.", "no: Finding,", "no: What to check")
+	for _, op := range u.press("Tab").sees("By design: For client 1").picture() {
+		if strings.HasPrefix(op.Text, "By design") && op.Color.R > op.Color.B {
+			t.Errorf("%q has the colour of a fault", op.Text)
+		}
+	}
+}
