@@ -2,12 +2,9 @@ package view_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/record/explain"
-	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -41,15 +38,8 @@ func TestProofIsListedExplainedAndSearched(t *testing.T) {
 }
 
 func TestALikelyCauseNamesItsRivalsAndWhatToRecord(t *testing.T) {
-	u := look(t, gallery("rubber-band"))
-	u.size = ui.Pt(1280, 1400)
-	all := slices.Concat(u.Incidents(explain.ShotKind), u.Incidents(explain.CorrectionKind))
-	i := slices.IndexFunc(all, func(in *incident.Incident) bool { return in.Rivals != "" })
-	if i < 0 {
-		t.Fatal("no cause has a rival")
-	}
-	u.SelectIncident(all[i])
-	u.sees("the cause may be "+all[i].Standing(), "may instead be "+string(all[i].Rivals.All()[0]), all[i].Next)
+	// The Explanation of this shot has neither.
+	look(t, trace("endless-line")).at("24").sees("Likely (?): the cause may be", "may instead be ray", "To decide, write the server's own")
 }
 
 func TestWhatIsByDesignIsNoFaultAndDoesNotLead(t *testing.T) {

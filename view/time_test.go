@@ -40,6 +40,7 @@ func (u *user) tips() string {
 
 func TestAGameWithoutTicksIsToldOfMilliseconds(t *testing.T) {
 	u := look(t, inMilliseconds(600, 1410))
+	u.Account() // reads the shot's evidence by itself, before a picture has read what is around it
 	u.sees("timed in ms", "drawing 1300 ms", "server 2000 ms", "when judged, 2010 ms", "buffer 700 ms", "age 710 ms, 110 ms over the limit", "limit 600 ms", "no: tick")
 	u.press("4").sees("history entry 1400", "history entry 1420", "no: history entry 1465")
 	if tips := u.tips(); strings.Contains(tips, "tick") || !strings.Contains(tips, "time drawn") {
