@@ -29,12 +29,12 @@ func (d Design) Has(cause Cause, detail Detail) bool {
 // Covers is Has for the cause of an incident.
 func (d Design) Covers(in *incident.Incident) bool { return d.Has(Cause(in.Cause), Detail(in.Detail)) }
 
-// Breaks reports whether an incident breaks a ban on a cause. It does if it has that cause, or also needed it.
+// Breaks reports whether an incident breaks a ban on a cause. It does if it has that cause, or is a correction that also needed it.
 // A ban takes in the causes that were split off from its own too, unless they are by design, so that a test
 // which was written before the split goes on catching the same faults.
 func (d Design) Breaks(in *incident.Incident, banned Cause) bool {
 	cause := Cause(in.Cause)
-	if cause == banned || slices.Contains(in.Also.All(), incident.Cause(banned)) {
+	if cause == banned || in.Kind == CorrectionKind && slices.Contains(in.Also.All(), incident.Cause(banned)) {
 		return true
 	}
 	return splitFrom(cause, Detail(in.Detail)) == banned && banned != "" && !d.Covers(in)

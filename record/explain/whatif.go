@@ -53,14 +53,16 @@ func WhatIf(r *record.Reader, p Policy) (*Rejudged, error) {
 	err := a.read(r)
 
 	result := new(Rejudged)
+	fromTick := slices.ContainsFunc(a.Shots(), func(s *Shot) bool { return s.basis.CountsFromTick })
 	for _, s := range a.Shots() {
-		result.add(s)
+		result.add(s, fromTick)
 	}
 	slices.Sort(result.ages)
 	return result, err
 }
 
-func (r *Rejudged) add(s *Shot) {
+// add takes a shot. fromTick says that the limit counts from the newest tick event, and not from the verdict.
+func (r *Rejudged) add(s *Shot, fromTick bool) {
 	if s.Cause == Bot {
 		r.Bots++
 		return
@@ -69,8 +71,11 @@ func (r *Rejudged) add(s *Shot) {
 		r.Projectiles++
 		return
 	}
-	if s.Age.Set && s.Age.Value >= 0 {
-		r.ages = append(r.ages, s.Age.Value)
+	if age := s.Age.Value; s.Age.Set && age >= 0 {
+		if fromTick && s.basis.PastNewestTick > 0 {
+			age -= s.basis.PastNewestTick
+		}
+		r.ages = append(r.ages, age)
 	}
 	now := s.basis.WhatIf
 	if now == nil {

@@ -80,12 +80,12 @@ func (c *Certainty) Caveat() string {
 	return strings.TrimSpace(strings.Join(append(sentences, c.Next), " "))
 }
 
-// Qualify returns an explanation followed by the Caveat of a likely cause, unless it ends with that already.
+// Qualify returns an explanation followed by the Caveat of a likely cause, which it then has once.
 func (c *Certainty) Qualify(explanation string) string {
 	if c.Proof != Likely {
 		return explanation
 	}
-	return strings.TrimSuffix(explanation, " "+c.Caveat()) + " " + c.Caveat()
+	return strings.Replace(explanation, " "+c.Caveat(), "", 1) + " " + c.Caveat()
 }
 
 // Hedge returns a sentence as it is for a cause that is shown, and as "It may be that ..." for one that is likely.

@@ -15,7 +15,6 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
-	"github.com/hindsight/hindsight/record/incident"
 )
 
 // library is the files that may be served: one, or the recordings in a folder. Names have slashes, and count from that folder.
@@ -203,24 +202,12 @@ func summaryOf(ctx context.Context, file *os.File, name string) (summary, error)
 	a.Finish()
 	s.Length = explain.Clock(end - start.Value)
 	if findings := a.Stats().Findings; len(findings) > 0 {
-		s.Finding = sentenceOf(&findings[0])
+		s.Finding = fmt.Sprintf("For client %v, %s", findings[0].Client, findings[0].Brief(""))
 	}
 	if warnings := r.Warnings(); len(warnings) > 0 {
 		s.Warning = warnings[0].Text
 	}
 	return s, r.Err()
-}
-
-// sentenceOf states a finding as surely as its proof allows.
-func sentenceOf(f *explain.Finding) string {
-	text := f.Text + "."
-	if f.Proof == incident.Likely {
-		text = "it may be that " + text
-	}
-	if f.ByDesign {
-		text += " That is by design."
-	}
-	return fmt.Sprintf("For client %v, %s", f.Client, text)
 }
 
 // addShot leaves out the shots of bots, which cannot be disputed.

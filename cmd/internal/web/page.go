@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"embed"
+	"encoding/ascii85"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -94,28 +95,12 @@ func encoded(data []byte) template.HTML {
 	return template.HTML(base64.StdEncoding.EncodeToString(data))
 }
 
-// tightlyEncoded writes each 13 bits, lowest first, as two of the 91 characters from "!" on, and a rest of up to 6 bits as one.
-// | and } stand for the two that HTML would act on. It makes a page some 380 kB smaller than base64 does, which
-// a report needs to stay under 5 MB.
+// tightlyEncoded is Ascii85, with v and w for the two characters that HTML would act on. It makes
+// a page some 300 kB smaller than base64 does, which a report needs to stay under 5 MB.
 func tightlyEncoded(data []byte) template.HTML {
-	var text []byte
-	var bits, count uint
-	write := func(value uint) { text = append(text, byte('!'+value%91), byte('!'+value/91)) }
-	for _, b := range data {
-		bits |= uint(b) << count
-		count += 8
-		if count >= 13 {
-			write(bits & 0x1fff)
-			bits >>= 13
-			count -= 13
-		}
-	}
-	if count > 6 {
-		write(bits)
-	} else if count > 0 {
-		text = append(text, byte('!'+bits))
-	}
-	return template.HTML(strings.NewReplacer("<", "|", "&", "}").Replace(string(text)))
+	text := make([]byte, ascii85.MaxEncodedLen(len(data)))
+	text = text[:ascii85.Encode(text, data)]
+	return template.HTML(strings.NewReplacer("<", "v", "&", "w", "z", "!!!!!").Replace(string(text)))
 }
 
 // WritePage writes the viewer alone, which opens the files that are dropped on it.

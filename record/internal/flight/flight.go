@@ -26,8 +26,8 @@ type Path []Point
 const maxSteps = 1 << 16
 
 // New spells out the steps of a recorded path. place puts a tick on the line, given the place of the one after it.
-// An error completes the sentence "The path ...".
-func New(recorded []record.Waypoint, last float64, place func(tick, near float64) float64) (Path, error) {
+// A tick may be less than the one before by setback, as when a client corrects its estimate of the time. An error completes the sentence "The path ...".
+func New(recorded []record.Waypoint, last, setback float64, place func(tick, near float64) float64) (Path, error) {
 	switch {
 	case recorded == nil:
 		return nil, errors.New("is missing, or is no list of [tick, x, y, z]")
@@ -41,8 +41,10 @@ func New(recorded []record.Waypoint, last float64, place func(tick, near float64
 		switch {
 		case !p.Pos.Finite() || !geom.Finite(p.Tick):
 			return nil, errors.New("has a number that is not finite")
-		case i+1 < len(points) && p.Tick > last+truth.SameTick:
+		case i+1 < len(points) && p.Tick > last+truth.SameTick+setback:
 			return nil, errors.New("has ticks that go back")
+		case i+1 < len(points) && p.Tick > last+truth.SameTick:
+			p.Tick = last
 		}
 		last = p.Tick
 	}

@@ -41,6 +41,8 @@ type Setup struct {
 	// Tickless says that the game stamps times in place of ticks. UsualTick is then many of its ticks, and otherwise 1.
 	Tickless  bool
 	UsualTick float64
+	// InMillis says that a tick is a millisecond, so that the game is told of ms. Any other is told of its own ticks.
+	InMillis bool
 	// SameTick is how far two ticks may differ through rounding alone. For a tickless game that is a millisecond.
 	SameTick float64
 }
@@ -50,7 +52,7 @@ func newSetup(s record.Session) *Setup {
 	scenery.Load(s.Scenery)
 	setup := &Setup{
 		Session: s, Tolerance: s.Details().Tolerance, Fixed: probe.NewScenery(&scenery),
-		Tickless: truth.IsTickless(s.TickRate), UsualTick: truth.UsualTick(s.TickRate), SameTick: truth.SameTick,
+		Tickless: truth.IsTickless(s.TickRate), InMillis: s.TickRate == 1000, UsualTick: truth.UsualTick(s.TickRate), SameTick: truth.SameTick,
 	}
 	if setup.Tickless {
 		setup.SameTick = s.TickRate/1000 + truth.SameTick
@@ -60,7 +62,7 @@ func newSetup(s record.Session) *Setup {
 
 // Say returns one of Hindsight's own texts or formats, with no talk of ticks if the game has none.
 func (s *Setup) Say(text string) string {
-	if s != nil && s.Tickless {
+	if s != nil && s.InMillis {
 		return words.WithoutTicks(text)
 	}
 	return text
@@ -144,3 +146,6 @@ func Finite(x float64) record.Opt[float64] {
 	}
 	return record.Some(x)
 }
+
+// Rewinds is false for a game that says that it tests every shot against the present.
+func (s *Setup) Rewinds() bool { return s.MaxRewindTicks.Or(1) != 0 }

@@ -138,6 +138,29 @@ func (s *Sweep) Pose(p world.Pose) Contact {
 // StartsIn reports whether the sweep touches a shape before it has moved.
 func (s *Sweep) StartsIn(shape geom.Shape) bool { return shape.Distance(s.Origin) <= s.Radius }
 
+// MeetsCylinderAround reports whether the sweep meets the smallest cylinder that holds a capsule. It is false for any other shape.
+func (s *Sweep) MeetsCylinderAround(capsule geom.Shape) bool {
+	half := capsule.Capsule.Len()
+	if half == 0 || capsule.Box != (geom.Vec{}) {
+		return false
+	}
+	axis, from, radius := capsule.Capsule.Unit(), s.Origin.Sub(capsule.Center), capsule.Radius+s.Radius
+	// First find the stretch of the ray that is between the two flat ends.
+	height, climb := from.Dot(axis), s.Dir.Dot(axis)
+	near, far := (-half-radius-height)/climb, (half+radius-height)/climb
+	near, far = max(0, min(near, far)), min(s.Range, max(near, far))
+	if !(near <= far) {
+		return false
+	}
+	// Then see how close that stretch comes to the axis.
+	aside, heading := from.Sub(axis.Scale(height)), s.Dir.Sub(axis.Scale(climb))
+	closest := near
+	if heading.Len() > 0 {
+		closest = max(near, min(far, -aside.Dot(heading)/heading.Dot(heading)))
+	}
+	return aside.Add(heading.Scale(closest)).Len() <= radius
+}
+
 // Result is what a sweep meets in a scene.
 type Result struct {
 	Sweep Sweep

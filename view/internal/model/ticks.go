@@ -6,10 +6,11 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
 )
 
 // Tickless reports whether the game stamps times in place of ticks. Its tick events are then sparse and uneven.
-func (x *Index) Tickless() bool { return x.tickRate >= 500 }
+func (x *Index) Tickless() bool { return explain.IsTickless(x.tickRate) }
 
 // TicksToTime returns how long a number of ticks lasts.
 func (m *Model) TicksToTime(ticks float64) time.Duration {

@@ -34,27 +34,21 @@ function bytesIn(holder) {
 }
 
 /**
- * Takes the bytes that an element holds as tightlyEncoded in ../page.go wrote them.
+ * Takes the bytes that an element holds in the Ascii85 of ../page.go.
  * @param {Element} holder
  */
 function tightBytesIn(holder) {
-  const text = (holder.textContent ?? "").replaceAll("|", "<").replaceAll("}", "&");
-  const bytes = new Uint8Array(Math.floor((13 * Math.floor(text.length / 2) + 6 * (text.length % 2)) / 8));
-  const digit = (/** @type {number} */ i) => (i < text.length ? text.charCodeAt(i) - 33 : 0);
-  let bits = 0;
-  let count = 0;
-  let next = 0;
-  for (let i = 0; i < bytes.length; i++) {
-    if (count < 8) {
-      bits |= (digit(next) + 91 * digit(next + 1)) << count;
-      count += 13;
-      next += 2;
+  const text = (holder.textContent ?? "").replaceAll("v", "<").replaceAll("w", "&");
+  const groups = Math.ceil(text.length / 5);
+  const words = new DataView(new ArrayBuffer(4 * groups));
+  for (let group = 0; group < groups; group++) {
+    let word = 0;
+    for (let i = 5 * group; i < 5 * group + 5; i++) {
+      word = 85 * word + (i < text.length ? text.charCodeAt(i) - 33 : 84);
     }
-    bytes[i] = bits & 0xff;
-    bits >>= 8;
-    count -= 8;
+    words.setUint32(4 * group, word);
   }
-  return bytes;
+  return new Uint8Array(words.buffer, 0, text.length - groups);
 }
 
 /** @param {string} text */

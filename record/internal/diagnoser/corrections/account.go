@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/words"
 )
 
@@ -20,7 +21,13 @@ func (c *Correction) Headline() string {
 }
 
 // Advice says what to look at in the game's code.
-func (c *Correction) Advice() string { return entryOf(c.Cause).Advice }
+func (c *Correction) Advice() string {
+	advice := entryOf(c.Cause).Advice
+	if advice == nothingToMend && c.Proof == incident.Likely {
+		return "If so, there is nothing to mend: the client could not have known."
+	}
+	return c.setup.Say(advice)
+}
 
 // Table lays the two sides' inputs side by side, under a heading: the input, each side's position
 // after it, how far the two steps are apart, and what differed. It is nil if there are no inputs.

@@ -402,6 +402,12 @@ func (g *gatherer) compareControls() {
 			}
 		}
 	}
+	if last := g.unacked - 1; g.start > last && last >= 0 && g.pairs[last].matched() { // they may matter only in the inputs that follow
+		p := &g.pairs[last]
+		for _, d := range values.Compare(p.predicted.Controls, p.applied.Controls) {
+			g.controls = append(g.controls, keyAt{d, last, p.input()})
+		}
+	}
 	g.hasControls = slices.ContainsFunc(g.pairs, func(p pair) bool { return p.matched() && p.predicted.Controls != "" && p.applied.Controls != "" })
 }
 

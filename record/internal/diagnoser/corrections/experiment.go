@@ -18,6 +18,7 @@ type experiment struct {
 // sample is one input of a player who was moving.
 type sample struct {
 	apart float64 // the two steps
+	fresh float64 // the part of that which the step before did not have already
 	keys  []sized
 }
 
@@ -82,7 +83,8 @@ func (x *experiment) add(s sample) {
 const (
 	bystander = 0.0  // the steps are no further apart where it differs
 	constant  = -1.0 // it always differs by as much, so there is nothing to compare
-	byChance  = -2.0 // they are further apart, but there are too few inputs to rely on that
+	altered   = -2.0 // a control that seems late has other values on the server at other times too
+	byChance  = -3.0 // they are further apart, but there are too few inputs to rely on that
 	// fromNothing stands for any contrast between steps that agree and steps that do not.
 	fromNothing = 1000.0
 )
@@ -100,13 +102,13 @@ type dose struct {
 
 // result returns how many times further apart the steps are in the third of the inputs where a key differs most than where
 // it differs least, or bystander, or constant. It is absent if there is too little to go by. Steps within slack agree.
-func (x *experiment) result(k key, slack float64) record.Opt[float64] {
+func (x *experiment) result(k key, slack float64, gap func(sample) float64) record.Opt[float64] {
 	var same, doses []dose
 	for _, s := range slices.Concat(x.plain.kept, x.differing.kept) {
 		if i := slices.IndexFunc(s.keys, func(d sized) bool { return d.key == k }); i >= 0 {
-			doses = append(doses, dose{s.keys[i].size, s.apart, s.keys[i].spell})
-		} else {
-			same = append(same, dose{apart: s.apart})
+			doses = append(doses, dose{s.keys[i].size, gap(s), s.keys[i].spell})
+		} else if !slices.ContainsFunc(s.keys, func(d sized) bool { return d.name == k.name }) { // nor does it differ in another way
+			same = append(same, dose{apart: gap(s)})
 		}
 	}
 	if len(doses) < diagnoser.LeastRecurring {

@@ -29,7 +29,7 @@ const (
 // What to record, for a cause that is only likely.
 const (
 	recordReplays   = `To decide, have the client write a "move" with "side":"replay" for each input that it replays.`
-	recordContact   = `To decide, write "tied" on each move in which the player touches another body, on both sides.`
+	recordContact   = "To decide, record a match in which the player keeps away from everyone: if such jumps still come, they are no contact."
 	recordMoves     = `To decide, record both sides' moves.`
 	recordControls  = `To decide, write "controls" on both sides' moves.`
 	recordOutside   = `To decide, write "outside" on the server's move whenever something else acts on the player, and "state" on both sides.`

@@ -18,6 +18,9 @@ type verdict struct {
 	whole *record.Survey
 	// events are those of the evidence that the survey leaves standing, the furthest reaching first.
 	events []event
+	// controls are those of the evidence, after any that only seem to have come late.
+	controls  []keyAt
+	seemsLate bool
 	// key is the control or the state that is blamed, and result what the experiment found of it.
 	key    keyAt
 	result record.Opt[float64]
@@ -55,6 +58,7 @@ var rules = []rule{
 	{NoEvidence, func(v *verdict) bool { return v.e.broken != 0 }, nil, (*verdict).whyBroken},
 	{NoEvidence, func(v *verdict) bool { return v.e.doubtful.Set }, nil, (*verdict).whyInDoubt},
 	{Contact, func(v *verdict) bool { return v.e.closeness >= around && !v.whole.BadReplays }, (*verdict).doubtContact, (*verdict).whyContact},
+	{Controls, (*verdict).hasOnlyAKeyThatMatters, (*verdict).doubtControls, (*verdict).whyControls},
 	{Unexplained, func(v *verdict) bool { return v.e.replayWasRight() }, nil, says(nothingAccounts)},
 	{Unexplained, func(v *verdict) bool { return v.Distance() < 8*v.e.noise && !v.whole.BadReplays }, nil, says(tooSmallToTrace)},
 	{Reconcile, func(*verdict) bool { return true }, (*verdict).doubtReplay, (*verdict).whyReplay},
@@ -98,7 +102,10 @@ func (v *verdict) weighEvents() {
 			e.keys = slices.DeleteFunc(slices.Clone(e.keys), func(d values.Difference) bool {
 				return d.IsRounding() || resultFor(v.whole.Late, d.Key) == record.Some(bystander)
 			})
-			if len(e.keys) == 0 {
+			if !slices.ContainsFunc(e.keys, func(d values.Difference) bool { return resultFor(v.whole.Late, d.Key).Value != altered }) {
+				for _, d := range e.keys {
+					v.controls, v.seemsLate = append(v.controls, keyAt{d, e.at, e.input}), true
+				}
 				continue
 			}
 		}
@@ -109,6 +116,7 @@ func (v *verdict) weighEvents() {
 			v.events = append(v.events, e)
 		}
 	}
+	v.controls = append(v.controls, v.e.controls...)
 	if echo != nil && len(v.events) == 0 && v.e.closeness < near && !v.isUsual() { // a push that the client got in two parts
 		v.events = append(v.events, *echo)
 	}
@@ -219,7 +227,7 @@ func (v *verdict) wasInContact() bool {
 
 func (v *verdict) hasKeyThatMatters() bool {
 	matters := func(results record.Extra, key string) bool { return resultFor(results, key).Value >= leastContrast }
-	return v.e.closeness < touching && (slices.ContainsFunc(v.e.controls, func(k keyAt) bool { return matters(v.whole.Controls, k.Key) }) ||
+	return v.e.closeness < touching && (slices.ContainsFunc(v.controls, func(k keyAt) bool { return matters(v.whole.Controls, k.Key) }) ||
 		slices.ContainsFunc(v.e.parting.Value.state, func(d values.Difference) bool { return matters(v.whole.State, d.Key) }))
 }
 
@@ -261,7 +269,7 @@ func (v *verdict) blameKey(keys []keyAt, results record.Extra) bool {
 }
 
 func (v *verdict) hasOtherControls() bool {
-	if !v.e.parting.Set || !v.blameKey(v.e.controls, v.whole.Controls) {
+	if !v.e.parting.Set || !v.blameKey(v.controls, v.whole.Controls) {
 		return false
 	}
 	// A key that has not been shown to matter must at least have differed by the time that the steps did.
@@ -273,11 +281,20 @@ func (v *verdict) hasOtherControls() bool {
 	return true
 }
 
+// hasOnlyAKeyThatMatters is for steps that differ by too little to see, where a control differs that is known to matter.
+func (v *verdict) hasOnlyAKeyThatMatters() bool {
+	keys := slices.DeleteFunc(slices.Clone(v.controls), func(k keyAt) bool { return resultFor(v.whole.Controls, k.Key).Value < leastContrast })
+	return v.e.replayWasRight() && v.blameKey(keys, v.whole.Controls)
+}
+
 func (v *verdict) keyMatters() bool { return v.result.Value >= leastContrast }
 
 func (v *verdict) doubtControls() {
+	if v.seemsLate {
+		v.doubt(InputLate, `To decide, write "received" on the server's moves.`)
+	}
 	v.doubtOthers()
-	if !v.keyMatters() || v.whole.LonePartings && !v.key.IsRounding() || v.whole.LoneJump > 0 && !v.isUsual() {
+	if !v.keyMatters() || !v.e.parting.Set || v.whole.LonePartings && !v.key.IsRounding() || v.whole.LoneJump > 0 && !v.isUsual() {
 		v.doubt(Movement, fmt.Sprintf("To decide, make both sides use the same %s, and record again.", words.Short(v.key.Key)))
 	}
 }
@@ -335,6 +352,8 @@ func (v *verdict) doubtMovement() {
 	switch {
 	case !e.hasControls:
 		v.doubt(InputLate, recordControls)
+	case !v.whole.LonePartings && slices.ContainsFunc(v.controls, func(k keyAt) bool { return !k.IsRounding() }):
+		v.doubt(Controls, "To decide, make both sides use the same controls, and record again.")
 	case e.carriedBy != "" && !v.keyMatters() || e.parting.Value.sudden && !v.keyMatters():
 		v.doubt(Pushed, recordOutside)
 	case e.size == 0:

@@ -47,6 +47,7 @@ type keyRecord struct {
 	key
 	// began counts the times that it started to differ, and beganFirst those at which the sides had not parted yet.
 	began, beganFirst int
+	coarse            int // the inputs at which it differs by more than rounding
 }
 
 // maxKeys bounds them, for a game whose keys are not a fixed set.
@@ -81,7 +82,8 @@ func (s *survey) addPair(m *match.Match, c *match.Client, p *pair) {
 	pushed := p.applied.Outside != "" && p.applied.Outside != s.lastApplied.Outside || p.applied.NewLife
 	moving := max(p.predicted.Step().Len(), p.applied.Step().Len()) > slack
 	if follows && moving && !pushed && geom.Finite(apart) {
-		s.experiment.add(sample{apart, keys})
+		speedBefore, _ := before.speedDrift(seconds)
+		s.experiment.add(sample{apart, min(apart, max(p.drift().Dist(before.drift()), speed.Dist(speedBefore))), keys})
 	}
 	otherControls := slices.ContainsFunc(controls, isBeyondRounding)
 	if alike && apart > slack && !pushed && !otherControls && !s.standing.otherControls && s.closenessAt(m, p) < around {
@@ -118,6 +120,9 @@ func (s *survey) noteKeys(keys []sized, g group, differences []values.Difference
 			i, s.keys = len(s.keys), append(s.keys, &keyRecord{key: key{g, d.Key}})
 		}
 		r := s.keys[i]
+		if !d.IsRounding() {
+			r.coarse++
+		}
 		now := sized{r.key, d.Size, s.pairs}
 		last := slices.IndexFunc(s.lastKeys, func(k sized) bool { return k.key == r.key })
 		if last < 0 {
@@ -172,9 +177,16 @@ func (s *survey) results(client record.ID) record.Survey {
 	}
 	var fields [inState + 1][]string
 	for _, k := range s.keys {
-		result := s.experiment.result(k.key, s.figure.slack)
+		result := s.experiment.result(k.key, s.figure.slack, func(s sample) float64 { return s.apart })
+		if result == record.Some(bystander) && k.group != inState && k.coarse >= k.began {
+			// With momentum, a button that differed keeps the steps apart long after. Only what is new in a step is its doing.
+			result = s.experiment.result(k.key, s.figure.slack, func(s sample) float64 { return s.fresh })
+		}
 		if k.group == inState && k.began >= often && 4*k.beganFirst < k.began { // it differs because the sides have parted
 			result = record.Some(bystander)
+		}
+		if k.group == inLateControls && s.isAltered(k) {
+			result = record.Some(altered)
 		}
 		if result.Set {
 			name, _ := json.Marshal(k.name) // a string always has JSON
@@ -187,6 +199,13 @@ func (s *survey) results(client record.ID) record.Survey {
 		}
 	}
 	return r
+}
+
+// isAltered reports whether a control that seems to come late often has values on the server that no lateness gives.
+func (s *survey) isAltered(late *keyRecord) bool {
+	return slices.ContainsFunc(s.keys, func(k *keyRecord) bool {
+		return k.key == key{inControls, late.name} && k.began >= diagnoser.LeastRecurring && 10*k.coarse >= late.coarse && k.coarse >= enoughSamples
+	})
 }
 
 // roughly keeps two digits, so that the results do not change with every correction.

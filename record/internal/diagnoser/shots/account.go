@@ -1,7 +1,6 @@
 package shots
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -25,6 +24,9 @@ func (s *Shot) Facts() []Fact {
 	}
 	add(s.Fired.Set, "Fired", func() string {
 		text := "at " + words.Clock(s.Fired.Value)
+		if s.Leg.Value > 0 { // the ticks are those of the leg that decided it
+			return text
+		}
 		if s.DrawnTick.Set {
 			text += s.sayf(", drawing tick %s", words.Ticks(s.DrawnTick.Value))
 		}
@@ -35,8 +37,10 @@ func (s *Shot) Facts() []Fact {
 	})
 	add(s.Judged.Set, "Judged", func() string {
 		text := s.sayf("at %s, on tick %.0f", words.Clock(s.Judged.Value), s.JudgedTick.Value)
-		if s.UsedTick.Set {
+		if s.UsedTick.Set && s.setup.Rewinds() {
 			text += ", rewinding to " + words.Ticks(s.UsedTick.Value)
+		} else if s.UsedTick.Set && s.UsedTick != s.JudgedTick {
+			text += s.sayf(", against the poses of tick %s", words.Ticks(s.UsedTick.Value))
 		}
 		if s.asked.Set {
 			text += " (derived from the pose; the verdict says " + words.Ticks(s.asked.Value) + ")"
@@ -46,7 +50,7 @@ func (s *Shot) Facts() []Fact {
 	facts = append(facts, s.flightFacts()...)
 	add(s.Age.Set, "Age", s.ageText)
 	add(s.AgeParts != nil, "Made of", s.agePartsText)
-	add(s.WithoutRewind != "", "No rewind", func() string { return "it would have " + s.withoutRewind() })
+	add(s.WithoutRewind != "" && s.setup.Rewinds(), "No rewind", func() string { return "it would have " + s.withoutRewind() })
 	add(s.cover != "", "Cover", func() string { return "on their own screen the victim was already behind " + s.cover + " (derived)" })
 	add(s.Legs != nil, "Legs", s.legsText)
 	add(s.Also != "", "Also", func() string {
@@ -83,11 +87,11 @@ func (s *Step) Note() string {
 	case s.isPresent:
 		return "the present"
 	}
-	return aheadOrBehind(s.ahead.Value, s.tickless)
+	return aheadOrBehind(s.ahead.Value, s.inMillis)
 }
 
-func aheadOrBehind(offset float64, tickless bool) string {
-	if tickless {
+func aheadOrBehind(offset float64, inMillis bool) string {
+	if inMillis {
 		return strings.Replace(words.AheadOrBehind(offset), "ticks", "ms", 1)
 	}
 	return words.AheadOrBehind(offset)
@@ -96,7 +100,14 @@ func aheadOrBehind(offset float64, tickless bool) string {
 func (s *Shot) legsText() string {
 	var legs []string
 	for _, leg := range s.Legs {
-		legs = append(legs, fmt.Sprintf("%d: %s on screen, %s on the server", leg.Number, cmp.Or(leg.OnScreen, None), words.Short(string(leg.Verdict))))
+		seen, judged := "not predicted", "not judged"
+		if leg.OnScreen != "" {
+			seen = string(leg.OnScreen) + " on screen"
+		}
+		if leg.Verdict != None {
+			judged = words.Short(string(leg.Verdict)) + " on the server"
+		}
+		legs = append(legs, fmt.Sprintf("%d: %s, %s", leg.Number, seen, judged))
 	}
 	return strings.Join(legs, "; ")
 }

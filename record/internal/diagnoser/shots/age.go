@@ -1,6 +1,7 @@
 package shots
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/hindsight/hindsight/record"
@@ -22,7 +23,7 @@ func (d *diagnosis) limitsStart() (start float64, atTheLimit bool) {
 
 // neverRewinds reports whether the game says that it does not rewind, and the verdict bears that out.
 func (d *diagnosis) neverRewinds() bool {
-	return d.setup.MaxRewindTicks == record.Some(0.0) && !(d.judgedAt-d.usedAt > 2*d.setup.UsualTick)
+	return !d.setup.Rewinds() && !(d.judgedAt-d.usedAt > 2*d.setup.UsualTick)
 }
 
 // clamped reports whether the claim was past the limit and the server rewound only that far.
@@ -97,7 +98,7 @@ func (d *diagnosis) splitAge() (wayUp record.Opt[float64]) {
 	wait := float64((d.judged.T - d.judged.Received.Value).Seconds() * rate)
 	if d.judged.Received.Set && wait >= 0 && wait <= judged-fired+d.setup.UsualTick {
 		part("delay up", judged-fired-wait)
-		part(d.setup.Say("waiting for a tick"), wait)
+		part(cmp.Or(only(d.setup.Tickless, "waiting for a step"), "waiting for a tick"), wait)
 		return record.Some(judged - fired - wait)
 	}
 	part("delay up", judged-fired)

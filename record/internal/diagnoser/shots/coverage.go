@@ -1,6 +1,7 @@
 package shots
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,7 +22,7 @@ type Coverage struct {
 // CoverageCounter takes shots one at a time. The zero CoverageCounter has seen none.
 type CoverageCounter struct {
 	shots, judged, compared int
-	unpredicted             bool
+	unpredicted             string // what the last such shot was, in the plural
 	// Whether a shot that could not be compared lacks evidence may depend on how long
 	// each side's recording goes on. So the times of those are kept until the end.
 	uncompared map[gapInEvidence][]time.Duration
@@ -43,7 +44,9 @@ func (c *CoverageCounter) Add(s *Shot) {
 	c.shots++
 	c.judged += oneIf(s.Judged.Set)
 	c.compared += oneIf(s.Disputed.Set && s.Cause != Unpredicted)
-	c.unpredicted = c.unpredicted || s.Cause == Unpredicted
+	if s.Cause == Unpredicted {
+		c.unpredicted = cmp.Or(only(s.Flights != nil, "projectiles"), "rays")
+	}
 	if s.Disputed.Set {
 		return
 	}
@@ -84,8 +87,8 @@ func (c *CoverageCounter) Coverage(m *match.Match) Coverage {
 		sum.Missing = strings.Join(clauses, "; ")
 	case c.judged == 0:
 		sum.Missing = "the recording has no verdicts"
-	case c.compared == 0 && c.unpredicted:
-		sum.Missing = "the shots are projectiles that the client does not predict"
+	case c.compared == 0 && c.unpredicted != "":
+		sum.Missing = "the shots are " + c.unpredicted + " that the client does not predict"
 	case c.compared == 0:
 		sum.Missing = "the recording does not have what the clients drew and fired: merge it with theirs"
 	}

@@ -143,6 +143,7 @@ func (r *run) diagnose(s *match.Shot, useLevel bool) *Shot {
 	if r.Policy != nil && s.Judged != nil && !s.Flies {
 		r.habit.learn(&r.scratch)
 		r.scratch.limitHabit = r.habit
+		d.PastNewestTick, d.CountsFromTick = d.judgedAt-s.Judged.NewestTick, r.habit.countsFromTick
 		d.WhatIf = r.scratch.rejudge(r.Policy, r.scaledScenery)
 	}
 	return d.Shot

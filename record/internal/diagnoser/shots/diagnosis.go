@@ -112,6 +112,16 @@ func (d *diagnosis) trueBody(tick float64) *world.Body {
 	return d.setup.Fixed.Find(d.Target)
 }
 
+// lifeOf returns the life of a body that was drawn for a tick. If it is where the server then had it, it is of the server's
+// life, whatever number the client gave it: some clients never learn that.
+func (d *diagnosis) lifeOf(drawn *world.Body, tick float64) record.Opt[int64] {
+	then := d.truthAt(tick)
+	if pos, life, known := then.Pos(drawn.ID); known && drawn.Life.Set && pos.Dist(drawn.Pos) <= drawn.Size() {
+		return life
+	}
+	return drawn.Life
+}
+
 // ownBody finds the shooter for a game that names none, which still does not shoot itself.
 func ownBody(w *world.World, muzzle geom.Vec) record.ID {
 	for i := range w.Bodies {

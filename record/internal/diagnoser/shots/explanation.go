@@ -24,7 +24,7 @@ func (d *diagnosis) explanation(a attack, why string) string {
 	}
 	switch onScreen, onServer := a.endings(); {
 	case d.Cause == Effect:
-		return fmt.Sprintf("On screen it %s, and the server agreed. %s", onScreen, why)
+		return fmt.Sprintf("On screen it %s, as it did on the server. %s", onScreen, why)
 	case onScreen != "" && onServer != "":
 		return fmt.Sprintf("On screen it %s, but on the server it %s. %s", onScreen, onServer, why)
 	case onScreen != "":
@@ -130,7 +130,7 @@ func (s *Shot) withoutRewind() string {
 
 // ageText is like "22.2 ticks (370 ms) old, against a limit of 18".
 func (s *Shot) ageText() string {
-	age, limit := words.Ticks(s.Age.Value), s.setup.MaxRewindTicks
+	age, limit := words.Ticks(s.Age.Value), only(s.setup.Rewinds() || s.Cause == TooOld, s.setup.MaxRewindTicks)
 	if s.setup.Tickless && limit.Set {
 		return s.span(s.Age.Value) + " old, against a limit of " + s.span(limit.Value)
 	} else if s.setup.Tickless {
@@ -151,7 +151,7 @@ func (s *Shot) ageText() string {
 func (s *Shot) agePartsText() string {
 	var parts []string
 	for _, p := range s.AgeParts {
-		parts = append(parts, words.Ticks(p.Ticks)+only(s.setup.Tickless, " ms")+" "+p.Name)
+		parts = append(parts, words.Ticks(p.Ticks)+only(s.setup.InMillis, " ms")+" "+p.Name)
 	}
 	return words.List(parts)
 }

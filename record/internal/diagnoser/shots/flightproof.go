@@ -14,7 +14,9 @@ func (p *projectile) prove() {
 	case Ray, Flight, CatchUp, ClientView, History, Hitbox:
 		p.proveLargest()
 	case Blast:
-		if !p.radiusDecides() {
+		if !p.Flights.compared {
+			p.doubt(Flight, `To decide, write the "path" on each verdict, or at least its last two points.`)
+		} else if !p.radiusDecides() {
 			p.doubt(Blocked, recordCover)
 		}
 	case Blocked:

@@ -28,6 +28,7 @@ var flightRules = []rule[*projectile]{
 	// From here on the shot is disputed.
 	{HitTest, (*projectile).contradictsItself, (*projectile).whyCrossed},
 	{TargetState, (*projectile).hasOtherState, (*projectile).whyOtherState},
+	{Blast, func(p *projectile) bool { return !p.Flights.compared && p.radiusMayDecide() }, (*projectile).whyBlast},
 	{NoEvidence, func(p *projectile) bool { return !p.Flights.compared }, (*projectile).whyNoPath},
 	{Blocked, (*projectile).stoppedEarly, (*projectile).whyStopped},
 	{Blast, (*projectile).radiusDecides, (*projectile).whyBlast},
@@ -95,6 +96,9 @@ func (p *projectile) stateOn(c *course) (state, record.Opt[int64]) {
 	if b != nil {
 		life = b.Life
 	}
+	if c == &p.seen && b != nil && p.landed.Screen != nil {
+		life = p.lifeOf(b, p.match.Clock.Place(p.landed.Screen.RenderTick, p.landed.Now))
+	}
 	switch {
 	case c.claim.Names(p.Target) != nil:
 		return aTarget, life
@@ -139,6 +143,18 @@ func (p *projectile) radiusDecides() bool {
 	burst := probe.Overlap(p.tested.End().Pos, max(p.seen.blast, p.weapon.radius))
 	contact := burst.Body(b)
 	return contact.Known() && (contact.Least <= 0) == hitOnScreen && hitOnScreen == (p.seen.blast > p.tested.blast)
+}
+
+// radiusMayDecide is for a server that records no path. It reports whether the client's burst, with the server's radius, gives the verdict.
+func (p *projectile) radiusMayDecide() bool {
+	b, hit := p.seen.scene.Find(p.Target), p.tested.claim.Names(p.Target) != nil
+	if b == nil || p.seen.Path == nil || p.tested.blast == 0 || !p.Flights.otherBlast() || hit == (p.seen.claim.Names(p.Target) != nil) {
+		return false
+	}
+	burst := probe.Overlap(p.seen.End().Pos, p.tested.blast)
+	// A game may measure to the target's centre, and not to its surface.
+	reaches, reachesCentre := burst.Body(b).Least <= 0, b.Pos.Dist(burst.Origin) <= burst.Radius
+	return (reaches == hit || reachesCentre == hit) && hit == (p.tested.blast > p.seen.blast)
 }
 
 // hasOtherLaunch also makes the launches the rays of the two tests, since they are what there is to see.

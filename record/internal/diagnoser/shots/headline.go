@@ -22,7 +22,15 @@ func (s *Shot) Headline() string {
 }
 
 // Advice says what to look at in the game's code, as exactly as the Detail allows.
-func (s *Shot) Advice() string { return s.setup.Say(entryOf(s.Cause, s.Detail).Advice) }
+func (s *Shot) Advice() string {
+	switch {
+	case s.Cause == Unpredicted && (!s.Fired.Set || s.Leg.Value > 0):
+		return "There is nothing to mend, unless players should see it at once: then predict it, and write a shot for it."
+	case s.onRim:
+		return "Look at the shape that the server really tests. A cylinder has a rim that its capsule lacks."
+	}
+	return s.setup.Say(entryOf(s.Cause, s.Detail).Advice)
+}
 
 func (s *Shot) length(x float64) string { return words.Length(math.Abs(x), s.setup.Units) }
 
@@ -51,6 +59,9 @@ func (s *Shot) blastStory() string {
 }
 
 func (s *Shot) hitTestStory() string {
+	if s.onRim {
+		return "The real hitbox is a cylinder, and the recording has only the capsule inside it."
+	}
 	return only(s.unavoidable, "The shot was so close to the edge that rounding decided it.")
 }
 
@@ -60,7 +71,7 @@ func (s *Shot) roundingStory() string {
 
 func (s *Shot) noRewindStory() string {
 	step := s.ownStep()
-	return "This game does not rewind, so you had to aim " + s.length(step.moved) + " ahead of the target, where it would be " + s.plainOffset(step.ahead.Value) + "."
+	return "You had to aim " + s.length(step.moved) + " ahead of the target, where it would be " + s.plainOffset(step.ahead.Value) + ", since this game does not rewind."
 }
 
 func (s *Shot) effectStory() string {
@@ -200,7 +211,9 @@ func (s *Shot) plainOutcome() string {
 		return "On the server it " + judged + "."
 	case judged == "":
 		return "On your screen it " + seen + "."
-	case s.Cause == Agreed || s.Cause == Effect:
+	case s.Cause == Effect:
+		return "You " + seen + " on both sides."
+	case s.Cause == Agreed:
 		return "You " + seen + ", and the server agreed."
 	}
 	return "You " + seen + ", and on the server it " + judged + "."

@@ -59,6 +59,9 @@ func joinLegs(legs []*Shot) *Shot {
 		if leg.OnScreen == record.Hit && !leg.Judged.Set && beam.Verdict == record.Miss && !beam.Disputed.Value {
 			beam.markLegUnjudged(leg)
 		}
+		if leg.Leg.Value != beam.Leg.Value {
+			beam.mentionLeg(leg)
+		}
 	}
 	return beam
 }
@@ -68,4 +71,15 @@ func (s *Shot) markLegUnjudged(leg *Shot) {
 	s.Cause, s.Detail, s.Certainty = Unexplained, "", incident.Certainty{}
 	s.Disputed, s.OnScreen, s.SeenHits = record.Some(true), leg.OnScreen, leg.SeenHits
 	s.Explanation = fmt.Sprintf("On screen its leg %d was a %v, but the server has no verdict for that leg. The sides agree on the legs before it.", leg.Leg.Value, leg.SeenRuling())
+}
+
+// mentionLeg keeps what is wrong with a leg that did not decide the beam from being lost.
+func (s *Shot) mentionLeg(leg *Shot) {
+	switch {
+	case !leg.Consistent.Or(true):
+		s.Consistent, s.onRim = leg.Consistent, leg.onRim
+		s.Explanation += fmt.Sprintf(" The verdict of leg %d contradicts the server's own ray and poses.", leg.Leg.Value)
+	case leg.Disputed.Value && leg.Judged.Set:
+		s.Explanation += fmt.Sprintf(" The sides also differ on leg %d (%s).", leg.Leg.Value, leg.Label(string(leg.Cause)))
+	}
 }

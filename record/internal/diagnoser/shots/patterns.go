@@ -69,7 +69,9 @@ func (s *Shot) Shows(fault incident.Cause) (shows, known bool) {
 }
 
 // cost reports whether the fault is why a shot is disputed.
-func (p *pattern) cost(s *Shot) bool { return s.Disputed.Value && s.Cause == p.cause && !s.unavoidable }
+func (p *pattern) cost(s *Shot) bool {
+	return s.Disputed.Value && s.Cause == p.cause && !s.unavoidable && !s.onRim
+}
 
 // couldShow reports whether a shot is evidence for or against the fault.
 func (p *pattern) couldShow(s *Shot) bool {
@@ -80,7 +82,11 @@ func (p *pattern) couldShow(s *Shot) bool {
 		return p.cause == Ray
 	}
 	if p.faultOf(s) != nil {
-		return s.Flights.compared && (p.cause != Blast || max(s.Flights.SeenBlast, s.Flights.TestedBlast) > 0)
+		f := s.Flights
+		if p.cause == Blast { // two radii can be compared without the paths
+			return f.compared && max(f.SeenBlast, f.TestedBlast) > 0 || min(f.SeenBlast, f.TestedBlast) > 0
+		}
+		return f.compared
 	}
 	step := s.step(p.cause)
 	if p.cause == Clamped || p.cause == RewindTime {
@@ -96,7 +102,7 @@ func (p *pattern) couldShow(s *Shot) bool {
 // shows reports whether a shot has the fault, whatever came of it.
 func (p *pattern) shows(s *Shot) bool {
 	if p.measure == byConsistency {
-		return !s.Consistent.Or(true)
+		return !s.Consistent.Or(true) && !s.onRim
 	}
 	if !p.isStep() {
 		return s.Cause == p.cause && !s.unavoidable

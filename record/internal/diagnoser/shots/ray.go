@@ -147,10 +147,11 @@ func (d *ray) testServer() {
 	if w := d.server.scene.World; w != nil && w.HasHitboxes() && d.hasShapesFor(w) {
 		d.server.test()
 		d.Consistent = d.checkVerdict()
+		d.onRim = !d.Consistent.Or(true) && d.hitsOnlyARim()
 	}
 	if w := d.present.scene.World; w != nil && w.HasHitboxes() && knowsShooter {
 		d.WithoutRewind = d.present.test()
-		if _, differs := d.present.result.Differs(d.claim); d.server.tested {
+		if _, differs := d.present.result.Differs(d.claim); d.server.tested && !d.neverRewinds() {
 			d.fitsPresent = record.Some(!differs || !d.Consistent.Or(true) && d.present.sweep.Allows(d.present.scene, d.claim, d.setup.Tolerance.Value))
 		}
 	}

@@ -259,10 +259,24 @@ func (d *ray) hitTestDetail() incident.Detail {
 			return OutOfBounds
 		}
 	}
-	if d.claim.Hit && d.fitsPresent.Value { // a miss would fit the present by chance
+	if d.claim.Hit && d.fitsPresent.Value && !d.onRim { // a miss would fit the present by chance
 		return InThePresent
 	}
 	return ""
+}
+
+// hitsOnlyARim reports whether the verdict is a hit that misses the target's capsule, and meets the cylinder around it.
+// A recording has no cylinders, so a game that tests them must write capsules.
+func (d *ray) hitsOnlyARim() bool {
+	if len(d.claim.Struck) != 1 {
+		return false
+	}
+	body := d.server.scene.Find(d.claim.Struck[0].Target)
+	if body == nil || stateOf(body) != aTarget || body.Count() != 1 {
+		return false
+	}
+	contact := d.server.sweep.Body(body)
+	return !contact.Hit() && d.server.sweep.MeetsCylinderAround(body.Hitbox(0).Shape)
 }
 
 // lookForCover says whether the victim of a hit was already hidden on their own screen.

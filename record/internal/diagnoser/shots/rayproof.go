@@ -26,6 +26,8 @@ func (d *ray) prove() {
 		if d.Detail == InThePresent {
 			d.doubt("", `To decide, give such a refusal a "reason" of its own, and write the poses that the reach was checked against as "rewound".`)
 		}
+	case d.Cause == HitTest && d.onRim:
+		d.doubt(Hitbox, "The ray does meet the cylinder around that capsule. To decide, check that the recorded shape is the one tested.")
 	case d.Cause == HitTest && d.unavoidable:
 		d.doubt(Rounding, `To decide, give the session the "tolerance" that the engine loses to rounding.`)
 	case d.Cause == HitTest && !d.judged.Origin.Set && !d.judged.Aim.Set && d.Detail == "":
@@ -49,7 +51,7 @@ func (d *ray) proveStep(decisive *Step) {
 		}
 		switch {
 		case other == decisive || other.Undone || !(share > 0.02):
-		case !settles && share >= 0.1, share >= 0.5 && d.settlesWithout(other):
+		case !settles, share >= 0.5 && d.settlesWithout(other):
 			d.doubt(other.Cause, mendOneAtATime)
 		case d.settlesWithout(other):
 			d.Also = d.Also.With(other.Cause)

@@ -259,7 +259,10 @@ func (d *ray) otherLife() []int64 {
 	whenDrawn, _ := atDrawn.Around(d.Target)
 	whenUsed, _ := atUsed.Around(d.Target)
 	var first record.Opt[int64]
-	for _, b := range [...]*world.Body{d.screen.target.Body, whenDrawn, whenUsed, d.server.target.Body} {
+	if drawn := d.screen.target.Body; drawn != nil {
+		first = d.lifeOf(drawn, d.drawnAt)
+	}
+	for _, b := range [...]*world.Body{whenDrawn, whenUsed, d.server.target.Body} {
 		if b == nil {
 			continue
 		}

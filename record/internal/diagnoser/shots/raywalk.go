@@ -42,7 +42,12 @@ func (d *ray) walk() {
 	if rewind != NoRewind {
 		w.toTruth(ShotStamp, claim, claimed, d.askedAt, d.askedAt-d.drawnAt)
 	}
-	w.toTruth(rewind, "truth at the tick used", d.UsedTick, d.usedAt, d.usedAt-d.askedAt)
+	if used := d.truthAt(d.usedAt); rewind == NoRewind && !used.IsRecorded() && d.server.target.Body != nil {
+		// Such a server has no history to get wrong, and between two recorded states only the verdict has its present.
+		w.move(NoRewind, "the present, as tested", w.pose.PlacedAs(d.server.target.Body.Pose())).Tick = d.UsedTick
+	} else {
+		w.toTruth(rewind, "truth at the tick used", d.UsedTick, d.usedAt, d.usedAt-d.askedAt)
+	}
 	if body := d.server.target.Body; body != nil {
 		w.moveToTested(body.Pose())
 	}

@@ -252,7 +252,7 @@ func (d *ray) whyShotStamp() string {
 	if ahead := d.found.decisive.ahead; ahead.Value < 0 {
 		relative = d.sayf("%s ticks short", words.Ticks(-ahead.Value))
 	} else if ahead.Set {
-		relative = aheadOrBehind(ahead.Value, d.setup.Tickless)
+		relative = aheadOrBehind(ahead.Value, d.setup.InMillis)
 	}
 	if d.Detail == AsSent {
 		return d.sayf("The client recorded a claim of tick %s, but the server received %s and obeyed it. That is %s of the tick drawn, which puts it %s away.",
@@ -286,6 +286,9 @@ func (d *ray) whyUnpredicted() string {
 	met := "met nobody"
 	if result := d.server.sweep.Against(scene); len(result.Hits) > 0 {
 		met = "hit " + namesOf(scene, result.Struck())
+		if _, differs := result.Differs(d.claim); !differs {
+			met = "done the same"
+		}
 	}
 	return d.whyOnlyJudged() + " On that screen it would have " + met + " (derived)."
 }

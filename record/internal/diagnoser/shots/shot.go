@@ -58,6 +58,10 @@ type Basis struct {
 	WayUp record.Opt[float64]
 	// WhatIf is what the policy of the Options makes of it, or nil if that cannot be told.
 	WhatIf *Rejudgement
+	// CountsFromTick says that the server has been seen to count its limit from its newest tick event, which was
+	// PastNewestTick before this verdict. Both are known only under a Policy.
+	CountsFromTick bool
+	PastNewestTick float64
 
 	setup    *match.Setup
 	incident *incident.Incident
@@ -73,6 +77,8 @@ type Basis struct {
 	effect values.Difference // the first in the two sides' effects
 	// fitsPresent says whether the verdict follows from the server's ray and the present poses.
 	fitsPresent record.Opt[bool]
+	// onRim says that the verdict contradicts the recorded shape only as that of a cylinder would.
+	onRim bool
 	// rounding is how far the target moves in the least time that the game can tell apart. It is 0 unless the game is tickless.
 	rounding float64
 
@@ -144,7 +150,7 @@ type Step struct {
 	Remark string
 	Shift
 
-	tickless bool // its game is, so it is worded in ms
+	inMillis bool // its ticks are worded as ms
 }
 
 // Shift is what a step does to the target. It is zero for a step that changes nothing, as most do.

@@ -57,7 +57,7 @@ func (w *walker) stay(cause incident.Cause, value string) *Step {
 }
 
 func (w *walker) add(s Step, next world.Pose) *Step {
-	s.Value, s.tickless = w.shot.setup.Say(s.Value), w.shot.setup.Tickless
+	s.Value, s.inMillis = w.shot.setup.Say(s.Value), w.shot.setup.InMillis
 	w.shot.Steps = append(w.shot.Steps, s)
 	w.swaps = append(w.swaps, swap{w.pose, next})
 	w.pose, w.margin = next, s.Margin
