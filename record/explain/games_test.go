@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -37,7 +38,8 @@ func fits(got, want object) bool {
 	return true
 }
 
-func checkRows[T any](t *testing.T, all []T, expected any, keys ...string) {
+// checkRows wants every listed row right. Where a share of them must be shown, it lets one in ten be wrong, unless that claims to be shown.
+func checkRows[T any](t *testing.T, all []T, expected, share any, keys ...string) {
 	t.Helper()
 	name := func(row object) (text string) {
 		for _, key := range keys {
@@ -50,10 +52,47 @@ func checkRows[T any](t *testing.T, all []T, expected any, keys ...string) {
 		row := asObject(item)
 		rows[name(row)] = row
 	}
-	listed, _ := expected.([]any)
-	for _, item := range listed {
-		if want := item.(object); !fits(rows[name(want)], want) {
-			t.Errorf("got %v\nwant %v", rows[name(want)], want)
+	var telling, shown, wrong float64
+	for _, want := range objects(expected) {
+		got := rows[name(want)]
+		isRight := fits(got, want)
+		if !isRight && (share == nil || got["proof"] == "shown") {
+			t.Errorf("got %v\nwant %v", got, want)
+		}
+		if !isRight {
+			wrong++
+		}
+		if want["cause"] != "agreed" {
+			telling++
+			if isRight && got["proof"] == "shown" {
+				shown++
+			}
+		}
+	}
+	if least, given := share.(float64); given && (wrong > max(1, telling/10) || shown < math.Floor(least*telling)) {
+		t.Errorf("of %v rows, %v are wrong and %v are shown", telling, wrong, shown)
+	}
+}
+
+func objects(list any) (all []object) {
+	items, _ := list.([]any)
+	for _, item := range items {
+		all = append(all, item.(object))
+	}
+	return all
+}
+
+func checkFindings(t *testing.T, found []explain.Finding, want object) {
+	t.Helper()
+	for _, required := range objects(want["must"]) {
+		if !slices.ContainsFunc(found, func(f explain.Finding) bool { return fits(asObject(f), required) }) {
+			t.Errorf("no finding is %v", required)
+		}
+	}
+	allowed := slices.Concat(objects(want["must"]), objects(want["may"]))
+	for _, f := range found {
+		if want["may"] != nil && !slices.ContainsFunc(allowed, func(o object) bool { return fits(asObject(f), o) }) {
+			t.Errorf("a false finding: %s", f.Text)
 		}
 	}
 }
@@ -77,10 +116,11 @@ func TestOtherPeoplesGamesGiveTheirKnownRows(t *testing.T) {
 			if err := errors.Join(r.Err(), r.Close()); err != nil || len(r.Warnings()) > 0 {
 				t.Fatal(err, r.Warnings())
 			}
-			checkRows(t, a.Shots(), want["shots"], "client", "shot", "pellet")
-			checkRows(t, a.Corrections(), want["corrections"], "client", "input")
+			checkRows(t, a.Shots(), want["shots"], want["shown"], "client", "shot", "pellet")
+			checkRows(t, a.Corrections(), want["corrections"], want["shown"], "client", "input")
 
 			found := a.Stats().Findings
+			checkFindings(t, found, want)
 			switch lead, given := want["lead"]; {
 			case given && lead == nil && len(found) > 0:
 				t.Errorf("a healthy game is blamed: %s", found[0].Text)

@@ -34,7 +34,7 @@ func New(recorded []record.Waypoint, last, setback float64, place func(tick, nea
 	case len(recorded) == 0:
 		return nil, errors.New("is empty")
 	}
-	points := slices.Clone(recorded)
+	points, setBack := slices.Clone(recorded), false
 	for i := range slices.Backward(points) {
 		p := &points[i]
 		p.Tick = place(p.Tick, last)
@@ -44,9 +44,12 @@ func New(recorded []record.Waypoint, last, setback float64, place func(tick, nea
 		case i+1 < len(points) && p.Tick > last+truth.SameTick+setback:
 			return nil, errors.New("has ticks that go back")
 		case i+1 < len(points) && p.Tick > last+truth.SameTick:
-			p.Tick = last
+			p.Tick, setBack = last, true
 		}
 		last = p.Tick
+	}
+	if setBack && points[len(points)-1].Tick == points[0].Tick {
+		return nil, errors.New("has ticks that go back")
 	}
 	if points[len(points)-1].Tick-points[0].Tick > maxSteps {
 		return nil, errors.New("has ticks that are too far apart")

@@ -72,3 +72,17 @@ func TestSecondsHaveNoStrayDecimals(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestWithoutTicks(t *testing.T) {
+	for text, want := range map[string]string{
+		"it rewound to tick %s, at tick %.0f": "it rewound to %s ms, at %.0f ms",
+		"rewinding %s ticks":                  "rewinding %s ms",
+		"the server's ticks end":              "the server's states end",
+		"the tick drawn, and other ticks":     "the time drawn, and other times",
+		"a joystick":                          "a joystick",
+	} {
+		if got := words.WithoutTicks(text); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

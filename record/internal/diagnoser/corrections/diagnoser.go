@@ -95,7 +95,7 @@ func (m *memory) remember(e *entry, g *gatherer) {
 	if e.newestInput.Set && e.Input <= e.newestInput.Value {
 		m.acknowledged, m.broken = record.Some(e.Input), 0
 	}
-	m.replayedUpTo, m.badReplay = cmp.Or(e.newestInput, m.replayedUpTo), g.hadBadReplay()
+	m.replayedUpTo, m.badReplay = cmp.Or(e.newestInput, m.replayedUpTo), g.hadBadReplay(alone)
 	for _, v := range g.events {
 		if v.early {
 			m.earlyPush = g.pairs[v.at].applied.Serial

@@ -535,8 +535,9 @@ func (e *evidence) isLone() bool {
 	return e.lack == lacksNothing && e.closeness < near && !slices.ContainsFunc(e.events, func(v event) bool { return v.cause != Snapshot && !v.early && v.reach >= e.jump()/accounts })
 }
 
-// hadBadReplay reports whether the replay ended in the wrong place, and was either recorded going wrong, or had nothing else to mislead it.
-func (e *evidence) hadBadReplay() bool {
-	undisturbed := len(e.events) == 0 && e.closeness == alone && !e.parting.Set && !e.doubtful.Set
+// hadBadReplay reports whether the replay ended in the wrong place, and was either recorded going wrong,
+// or had nothing to mislead it but someone who was at most so close.
+func (e *evidence) hadBadReplay(most closeness) bool {
+	undisturbed := len(e.events) == 0 && e.closeness <= most && !e.parting.Set && !e.doubtful.Set
 	return e.lack == lacksNothing && e.broken == 0 && !e.replayWasRight() && (undisturbed || e.misreplayed.Set)
 }

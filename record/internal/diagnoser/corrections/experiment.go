@@ -107,7 +107,7 @@ func (x *experiment) result(k key, slack float64, gap func(sample) float64) reco
 	for _, s := range slices.Concat(x.plain.kept, x.differing.kept) {
 		if i := slices.IndexFunc(s.keys, func(d sized) bool { return d.key == k }); i >= 0 {
 			doses = append(doses, dose{s.keys[i].size, gap(s), s.keys[i].spell})
-		} else if !slices.ContainsFunc(s.keys, func(d sized) bool { return d.name == k.name }) { // nor does it differ in another way
+		} else if !slices.ContainsFunc(s.keys, func(d sized) bool { return d.key == key{inLateControls, k.name} }) { // nor was it late
 			same = append(same, dose{apart: gap(s)})
 		}
 	}
@@ -130,7 +130,7 @@ func (x *experiment) result(k key, slack float64, gap func(sample) float64) reco
 	case len(doses) >= enoughSamples:
 		return record.Some(constant)
 	}
-	if times == byChance && k.group == inLateControls { // each late input is also tested by its own effect
+	if times == byChance && k.group == inLateControls && third < enoughSamples { // each late input is also tested by its own effect
 		return record.Opt[float64]{}
 	}
 	return record.Opt[float64]{Value: max(times, bystander), Set: times > 0 || len(doses) >= enoughSamples}

@@ -93,7 +93,9 @@ func (r *recurring) finding(p *player) (f diagnoser.Finding, ok bool) {
 		return f, false
 	}
 	alike := withCommonestField(r.sample)
-	if r.shown == 0 && (len(alike) < manyAlike || 10*r.count < p.survey.corrections) {
+	// What happened to an input is recorded, even where its effect is in doubt. Any other cause may be a few misreadings of a commoner one.
+	isRecorded := slices.Contains([]incident.Cause{InputLost, InputRepeated, InputLate}, alike[0].Cause)
+	if r.shown == 0 && (len(alike) < manyAlike || !isRecorded && 10*r.count < p.survey.corrections) {
 		return f, false
 	}
 	telling := slices.DeleteFunc(slices.Clone(alike), func(c *Correction) bool { return c.Proof != incident.Shown })

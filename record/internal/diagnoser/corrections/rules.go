@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
@@ -98,16 +99,8 @@ func (v *verdict) weighEvents() {
 		case e.echo && v.whole.EarlyPushes:
 			echo = &e
 			continue
-		case e.cause == InputLate:
-			e.keys = slices.DeleteFunc(slices.Clone(e.keys), func(d values.Difference) bool {
-				return d.IsRounding() || resultFor(v.whole.Late, d.Key) == record.Some(bystander)
-			})
-			if !slices.ContainsFunc(e.keys, func(d values.Difference) bool { return resultFor(v.whole.Late, d.Key).Value != altered }) {
-				for _, d := range e.keys {
-					v.controls, v.seemsLate = append(v.controls, keyAt{d, e.at, e.input}), true
-				}
-				continue
-			}
+		case e.cause == InputLate && !v.wasLate(&e):
+			continue
 		}
 		if i := slices.IndexFunc(v.events, func(old event) bool { return old.cause == e.cause }); i >= 0 {
 			v.events[i].reach += e.reach
@@ -121,6 +114,23 @@ func (v *verdict) weighEvents() {
 		v.events = append(v.events, *echo)
 	}
 	slices.SortStableFunc(v.events, func(a, b event) int { return cmp.Compare(b.reach, a.reach) })
+}
+
+// wasLate keeps, of a late input's keys, those that may have moved the player, and reports whether there are any.
+// Buttons that the server alters at other times too may match an older input by chance, so those go to the controls instead.
+func (v *verdict) wasLate(e *event) bool {
+	e.keys = slices.DeleteFunc(slices.Clone(e.keys), func(d values.Difference) bool { return d.IsRounding() })
+	cannotBeChance := func(d values.Difference) bool {
+		return resultFor(v.whole.Late, d.Key).Value != altered || strings.Contains(d.Server, ".")
+	}
+	if !slices.ContainsFunc(e.keys, cannotBeChance) {
+		for _, d := range e.keys {
+			v.controls, v.seemsLate = append(v.controls, keyAt{d, e.at, e.input}), true
+		}
+		return false
+	}
+	e.keys = slices.DeleteFunc(e.keys, func(d values.Difference) bool { return resultFor(v.whole.Late, d.Key) == record.Some(bystander) })
+	return len(e.keys) > 0
 }
 
 // accounts is how many times larger than an event's reach a jump may be, with that event still accounting for it.

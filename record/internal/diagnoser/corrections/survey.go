@@ -37,6 +37,7 @@ type survey struct {
 
 	// These count corrections.
 	corrections, lone, badReplays int
+	badReplaysInCompany           int
 	earlyPushes, otherPushes      int
 	snapshotJumps                 int // those that are about as large as the error of their snapshot
 	loneJumps                     histogram.Histogram
@@ -145,8 +146,11 @@ func (s *survey) addCorrection(e *evidence) {
 		s.lone++
 		s.loneJumps.Add(e.jump())
 	}
-	if e.hadBadReplay() && (e.replayOff.Set || e.misreplayed.Set) {
+	if e.hadBadReplay(near) && (e.replayOff.Set || e.misreplayed.Set) {
 		s.badReplays++
+		if !e.hadBadReplay(alone) {
+			s.badReplaysInCompany++
+		}
 	}
 	for _, v := range e.events {
 		switch {
@@ -166,11 +170,15 @@ func (s *survey) results(client record.ID) record.Survey {
 	const often = diagnoser.LeastRecurring
 	r := record.Survey{
 		Client:         client,
-		BadReplays:     s.badReplays >= often && 10*s.badReplays >= s.corrections && s.standing.agreedOnce,
 		WrongSnapshots: s.snapshots.ownAreOftenWrong() && s.snapshotJumps >= often,
 		EarlyPushes:    s.earlyPushes > 0 && s.earlyPushes >= s.otherPushes,
 		Crowded:        2*s.crowdedLooks > s.looks && s.looks >= often,
 	}
+	badReplays := s.badReplays
+	if !r.Crowded { // then it is no chance that someone was near
+		badReplays -= s.badReplaysInCompany
+	}
+	r.BadReplays = badReplays >= often && 10*badReplays >= s.corrections && s.standing.agreedOnce
 	r.LonePartings = s.purePartings >= often || s.partings >= often && !r.WrongSnapshots && !r.BadReplays
 	if s.lone >= often && 10*s.lone >= s.corrections {
 		r.LoneJump = roughly(s.loneJumps.Percentiles().P90)
@@ -185,7 +193,7 @@ func (s *survey) results(client record.ID) record.Survey {
 		if k.group == inState && k.began >= often && 4*k.beganFirst < k.began { // it differs because the sides have parted
 			result = record.Some(bystander)
 		}
-		if k.group == inLateControls && s.isAltered(k) {
+		if k.group == inLateControls && result != record.Some(bystander) && s.isAltered(k) {
 			result = record.Some(altered)
 		}
 		if result.Set {

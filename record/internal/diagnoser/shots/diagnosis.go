@@ -116,7 +116,7 @@ func (d *diagnosis) trueBody(tick float64) *world.Body {
 // life, whatever number the client gave it: some clients never learn that.
 func (d *diagnosis) lifeOf(drawn *world.Body, tick float64) record.Opt[int64] {
 	then := d.truthAt(tick)
-	if pos, life, known := then.Pos(drawn.ID); known && drawn.Life.Set && pos.Dist(drawn.Pos) <= drawn.Size() {
+	if pos, life, known := then.Pos(drawn.ID); known && life.Set && drawn.Life.Set && pos.Dist(drawn.Pos) <= drawn.Size() {
 		return life
 	}
 	return drawn.Life

@@ -158,7 +158,7 @@ func TestABrokenPathIsNoEvidence(t *testing.T) {
 	for says, path := range map[string][]record.Waypoint{
 		"is missing":    nil,
 		"is empty":      {},
-		"go back":       {at(40, 0), at(42, 1), at(41, 2)},
+		"go back":       {at(40, 0), at(62, 1), at(41, 2)},
 		"not finite":    {at(40, 0), at(41, math.NaN())},
 		"too far apart": {at(40, 0), at(1e12, 1)},
 	} {
