@@ -164,6 +164,8 @@ func TestWhatIsByDesignAndWhatABanTakesIn(t *testing.T) {
 	shown := incident.Certainty{Proof: incident.Shown}
 	timed, noRewind := dispute(explain.Ray, explain.ShooterTime, shown), dispute(explain.NoRewind, "", shown)
 	late := correction(explain.InputLate, true, record.Some(2.0))
+	alsoLost := correction(explain.Pushed, false, record.Some(2.0))
+	alsoLost.Also = "input_lost"
 	for i, c := range []struct {
 		in                     *incident.Incident
 		byDesign, limits, want string
@@ -179,7 +181,8 @@ func TestWhatIsByDesignAndWhatABanTakesIn(t *testing.T) {
 		{dispute(explain.Unexplained, "", incident.Certainty{}), "unexplained", "disputed=0", "1 of 1 shots are disputed"},
 		{dispute(explain.ShotStamp, explain.AsSent, shown), "", "forbid=rewind_time", "shot_stamp/sent, which"},
 		{dispute(explain.ShotStamp, "", shown), "", "forbid=rewind_time", ""},
-		{dispute(explain.Ray, "", incident.Certainty{Also: "history"}), "", "forbid=history", "ray, together with history"},
+		{dispute(explain.Ray, "", incident.Certainty{Also: "history"}), "", "forbid=history", ""},
+		{alsoLost, "", "forbid=input_lost", "pushed, together with input_lost"},
 		{dispute(explain.Ray, "", incident.Certainty{Proof: incident.Likely, Rivals: "history"}), "", "forbid=history", ""},
 		{dispute(explain.Ray, "", incident.Certainty{Proof: incident.Likely, Next: "Record it."}), "", "forbid=ray", "may be ray. Why. Record it."},
 		{shot(explain.HitTest, func(s *explain.Shot) { s.Consistent = record.Some(false) }), "hit_test", "", "does not follow"},

@@ -47,7 +47,9 @@ func (p *projectile) proveLargest() {
 		sizes[Flight] = f.apart
 	}
 	if p.endedShort() {
-		p.doubt(Blocked, recordLevel)
+		if !(p.closeness() <= sizes[p.Cause]) { // something else may have ended it
+			p.doubt(Blocked, recordLevel)
+		}
 		return
 	}
 	for _, rival := range []incident.Cause{Ray, Flight, CatchUp, ClientView, History, Hitbox} {

@@ -181,6 +181,11 @@ var proofCases = map[string]struct {
 	"fired at another moment": {func(s *stage) { s.runningShooter(0) }, "ray/shooter_time shown", ""},
 	"mispredicted":            {func(s *stage) { s.runningShooter(30) }, "ray/shooter shown", ""},
 
+	"mispredicted, and drawn smoothed": {func(s *stage) {
+		s.runningShooter(90)
+		s.frame.Entities[3].Pos = s.at(0, -60)
+	}, "ray/shooter shown", ""},
+
 	"another effect":            {func(s *stage) { s.withEffects(`{"damage":30,"backstab":true}`, `{"damage":30,"backstab":false}`) }, "effect shown", "backstab is true on the client"},
 	"the same effect":           {func(s *stage) { s.withEffects(`{"damage":30}`, `{"damage":30.0}`) }, "agreed shown", ""},
 	"an effect that is rounded": {func(s *stage) { s.withEffects(`{"damage":30.04}`, `{"damage":30}`) }, "agreed shown", ""},

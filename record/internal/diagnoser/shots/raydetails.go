@@ -170,6 +170,10 @@ func (d *ray) originDetail(shift geom.Vec) incident.Detail {
 	if own == nil || !own.Predicted {
 		return ""
 	}
+	within := max(d.slack(world.Rounding), shift.Len()/4)
+	if off := d.misprediction(); off.Set && off.Value.Dist(shift) <= within {
+		return ShooterMoved
+	}
 	// The shot is fired between two frames, so the client's copy may be anywhere from the one to the other.
 	next := own.Pos
 	for _, frame := range d.client().FramesNear(d.fired.T, datedFrame) {
@@ -178,7 +182,6 @@ func (d *ray) originDetail(shift geom.Vec) incident.Detail {
 			break
 		}
 	}
-	within := max(d.slack(world.Rounding), shift.Len()/4)
 	onServer := cmp.Or(d.server.scene.Find(d.Shooter), d.present.scene.Find(d.Shooter))
 	switch {
 	case onServer == nil:
@@ -201,13 +204,20 @@ func (d *ray) originDetail(shift geom.Vec) incident.Detail {
 	return ""
 }
 
+// misprediction returns the way from the client's move to the server's, for the input that fired the shot.
+func (d *ray) misprediction() record.Opt[geom.Vec] {
+	input := d.fired.Input
+	predicted, applied := d.client().Predicted.Find(input.Value), d.client().Applied.Find(input.Value)
+	if !input.Set || predicted == nil || applied == nil {
+		return record.Opt[geom.Vec]{}
+	}
+	return record.Some(applied.Pos.Sub(predicted.Pos))
+}
+
 // predictionError returns how far the client had its player from where the server put them for the same input, or at the same tick.
 func (d *ray) predictionError() record.Opt[float64] {
-	if input := d.fired.Input; input.Set {
-		predicted, applied := d.client().Predicted.Find(input.Value), d.client().Applied.Find(input.Value)
-		if predicted != nil && applied != nil {
-			return match.Finite(predicted.Pos.Dist(applied.Pos))
-		}
+	if off := d.misprediction(); off.Set {
+		return match.Finite(off.Value.Len())
 	}
 	own := d.screen.scene.Find(d.Shooter)
 	then := d.truthAt(d.match.Clock.Place(own.Tick.Value, d.fired.Now))
