@@ -34,6 +34,7 @@ const (
 	recordControls  = `To decide, write "controls" on both sides' moves.`
 	recordOutside   = `To decide, write "outside" on the server's move whenever something else acts on the player, and "state" on both sides.`
 	recordSnapshots = `To decide, record snapshots and ticks that have the player, with a hitbox.`
+	mendOne         = "To decide, mend or avoid one of them, and record again."
 	mendSnapshots   = "To decide, mend the snapshots and record again."
 )
 

@@ -76,6 +76,7 @@ func (s *surroundings) look(move *match.Move, tick, known float64) {
 	if s.player.size == 0 || s.closeness >= touching {
 		return
 	}
+	tick, known = math.Round(tick), math.Round(known) // that is near enough, and saves blending two worlds
 	step := 0.0
 	if move.From.Set {
 		step = move.Step().Len()

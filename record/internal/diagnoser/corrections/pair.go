@@ -65,17 +65,19 @@ func usedOlderInput(c *match.Client, p *pair, differences []values.Difference) (
 	if !slices.ContainsFunc(differences, isBeyondRounding) {
 		return 0, false
 	}
-	const shortQueue = 6 // inputs, by which a server may run behind without holding one
+	const shortQueue = 6   // inputs, by which a server may run behind without holding one
+	const longestHold = 32 // inputs; what the server holds for longer has shown as late by then
 	held := true
 	moves := c.Predicted.Moves
 	for i := len(moves) - 1 - (c.Predicted.Count - p.predicted.Serial) - 1; i >= 0; i-- {
 		older := &moves[i]
 		then := c.Applied.Find(older.Input)
-		held = held && then != nil && then.Controls == p.applied.Controls
-		if sameControls(older.Controls, p.applied.Controls) || held && changedAButton(p.predicted, older, then) {
+		held = held && p.predicted.Serial-older.Serial <= longestHold && then != nil && then.Controls == p.applied.Controls
+		isNew := older.Controls != moves[i+1].Controls // otherwise it has just been tried
+		if isNew && (sameControls(older.Controls, p.applied.Controls) || held && changedAButton(p.predicted, older, then)) {
 			return older.Input, true
 		}
-		if then != nil && sameControls(older.Controls, then.Controls) || !held && p.predicted.Serial-older.Serial >= shortQueue {
+		if !held && (p.predicted.Serial-older.Serial >= shortQueue || then != nil && sameControls(older.Controls, then.Controls)) {
 			break
 		}
 	}

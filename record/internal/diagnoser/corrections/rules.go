@@ -172,11 +172,11 @@ func (v *verdict) doubt(rival incident.Cause, next string) {
 // doubtOthers adds the rivals that any cause can have.
 func (v *verdict) doubtOthers() {
 	if v.e.closeness >= v.closeEnough() {
-		v.doubt(Contact, recordReplays)
+		v.doubt(Contact, recordContact)
 	}
 	for _, e := range v.events {
 		if e.cause != v.Cause && e.reach >= v.Distance()/10 {
-			v.doubt(e.cause, recordReplays)
+			v.doubt(e.cause, mendOne)
 		}
 	}
 	accounted := len(v.events) > 0 && v.events[0].cause == v.Cause && v.events[0].reach >= v.Distance()/accounts
@@ -187,7 +187,7 @@ func (v *verdict) doubtOthers() {
 
 func (v *verdict) doubtTeleport() {
 	if v.events[0].reach < v.Distance() { // the client knew of it already
-		v.doubt(Movement, recordReplays)
+		v.doubt(Movement, "To decide, see whether such jumps also come long after a respawn.")
 	}
 }
 
@@ -210,7 +210,7 @@ func (v *verdict) doubtEvent() {
 	// Where jumps as large come with no event, this one may be a coincidence, unless the cause of those is known not to be here.
 	ruledOut := v.whole.WrongSnapshots || v.whole.BadReplays && v.e.replayWasRight()
 	if tooSmall || v.Distance() <= v.whole.LoneJump && !ruledOut || e.cause == Snapshot && (e.reach > 2*accounts*v.Distance() || v.e.parting.Value.pure) {
-		v.doubt(Movement, recordReplays)
+		v.doubt(Movement, mendOne)
 	}
 }
 
