@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/hindsight/hindsight/record/incident"
 )
 
@@ -44,7 +46,7 @@ func Block(t *testing.T, path, name, text string) {
 			t.Fatal(err)
 		}
 	default:
-		t.Errorf("the block %q of %s is out of date, which -update mends. It has\n%sand should have\n%s", name, path, got, want)
+		t.Errorf("the block %q of %s is out of date, which -update mends (-has +should have):\n%s", name, path, cmp.Diff(got, want))
 	}
 }
 

@@ -185,3 +185,39 @@ func TestEntriesExpireInFiringOrderOnceTheyAreOldAndMany(t *testing.T) {
 		}
 	}
 }
+
+func TestALegJoinsItsBeam(t *testing.T) {
+	for name, c := range map[string]struct {
+		leg    int64
+		after  float64
+		joined bool
+	}{
+		"the next leg":         {1, 0.2, true},
+		"one after a gap":      {3, 0.2, true},
+		"one after a long gap": {9, 0.2, false},
+		"one much later":       {1, 3.5, false},
+		"another first leg":    {0, 0.2, false},
+	} {
+		g := newGame()
+		first := g.fire(1, 7)
+		g.verdict.Leg = record.Some(c.leg)
+		leg := g.judge(1+c.after, 7)
+		if joined := leg.Head == first; joined != c.joined || joined && leg.Pull != first.Pull {
+			t.Errorf("%s: joined is %v", name, joined)
+		}
+	}
+
+	g := newGame()
+	var heads []*entry
+	for _, t := range []float64{1, 2} { // two beams with one number
+		g.shot.Leg = record.Some[int64](0)
+		first := g.fire(t, 7)
+		g.shot.Leg.Value = 1
+		g.fire(t+0.1, 7)
+		g.shot.Leg.Value = 2
+		heads = append(heads, first, g.fire(t+0.2, 7).Head)
+	}
+	if heads[0] != heads[1] || heads[2] != heads[3] || heads[0] == heads[2] {
+		t.Errorf("the beams and the heads of their last legs are %v", heads)
+	}
+}

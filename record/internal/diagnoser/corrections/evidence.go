@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -316,10 +317,14 @@ func (g *gatherer) findPushes() {
 }
 
 // runOfOutside counts the server's moves in a row, up to one, that name the same "outside".
+// A short push by something else, such as a blow on a platform, does not end the run.
 func (g *gatherer) runOfOutside(move *match.Move) (run int) {
 	trail := &g.player.Applied
-	for i := len(trail.Moves) - 1 - (trail.Count - move.Serial); i >= 0 && trail.Moves[i].Outside == move.Outside; i-- {
-		run++
+	last := len(trail.Moves) - 1 - (trail.Count - move.Serial)
+	for i := last; i >= 0 && trail.Moves[i].Outside != "" && last-i <= run+shortPush; i-- {
+		if trail.Moves[i].Outside == move.Outside {
+			run = last - i + 1
+		}
 	}
 	return run
 }
@@ -328,12 +333,14 @@ func (g *gatherer) runOfOutside(move *match.Move) (run int) {
 func (g *gatherer) beganWithOutside(move *match.Move) bool {
 	trail, run := &g.player.Applied, g.runOfOutside(move)
 	last := len(trail.Moves) - 1 - (trail.Count - move.Serial)
-	if run > last { // it is on every move that is known so far, so it is new only if it soon ends
-		lasts := len(trail.Moves) > shortPush && g.runOfOutside(&trail.Moves[shortPush]) > shortPush
-		return trail.Count == len(trail.Moves) && !lasts
-	}
-	if run <= shortPush {
+	const longPush = 750 * time.Millisecond // a clip holds a little more than this
+	switch first := last - run + 1; {
+	case first == 0 && run <= shortPush: // nothing is known of what came before, so it is new only if it soon ends
+		return len(trail.Moves) <= shortPush || trail.Moves[shortPush].Outside != move.Outside
+	case run <= shortPush:
 		return true
+	case first <= shortPush || move.T-trail.Moves[first].T > longPush:
+		return false
 	}
 	differing := 0
 	for i := last - run + 1; i <= last; i++ {

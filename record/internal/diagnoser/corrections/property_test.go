@@ -100,6 +100,18 @@ func TestAPlantedFaultLeadsAmongHarmlessDifferences(t *testing.T) {
 	}
 }
 
+func TestAPushOnAPlatformDoesNotHideAFault(t *testing.T) {
+	t.Parallel()
+	for _, fault := range []trait{otherAccel, coarseStick} {
+		g := game{traits: []trait{fault, knockback, platform}}
+		all := g.analyze().Corrections()
+		pushes := slices.DeleteFunc(slices.Clone(all), func(c *explain.Correction) bool { return c.Cause != explain.Pushed })
+		if len(pushes) != gameInputs/100 {
+			t.Errorf("%s: %d of %d corrections are pushes", fault, len(pushes), len(all))
+		}
+	}
+}
+
 func TestASecondSmallerFaultIsFoundToo(t *testing.T) {
 	t.Parallel()
 	for _, fault := range faults {
@@ -145,7 +157,7 @@ func TestWithoutControlsNoFaultOfMovementIsShown(t *testing.T) {
 
 func TestFaultsThatMakeNoCorrection(t *testing.T) {
 	for seed := range *seeds {
-		for fault, g := range map[trait]game{otherState: withHarmless(seed, otherState), deaf: withHarmless(seed, deaf, knockback)} {
+		for fault, g := range map[trait]game{otherState: withHarmless(seed, otherState, []trait{knockback, ""}[seed%2]), deaf: withHarmless(seed, deaf, knockback)} {
 			found := g.analyze().Stats().Findings
 			if !slices.Equal(kindsOf(found), []trait{fault}) || fault == otherState && found[0].Field != "stamina" {
 				t.Errorf("%+v: the findings are %+v", g, found)

@@ -20,7 +20,7 @@ type standing struct {
 	otherControls bool          // at the last input, by more than rounding
 	calmSince     time.Duration // the last time that something happened which may leave the state different for a while
 	keys          []*stateRecord
-	agreeing      int // the inputs at which the positions agreed
+	agreeing      int // the inputs at which the positions agreed, and had for a while
 
 	// The stretch for which the sides have now been apart, with no correction.
 	apartSince   record.Opt[time.Duration]
@@ -55,9 +55,9 @@ func (st *standing) add(s *survey, m *match.Match, c *match.Client, p *pair, sta
 	}
 	calm := t-st.calmSince >= settleTime && !otherControls && !st.otherControls
 	st.otherControls, st.last = otherControls, t
-	if agree {
+	st.agreedOnce = st.agreedOnce || agree
+	if agree && t-st.calmSince >= settleTime {
 		st.agreeing++
-		st.agreedOnce = true
 	}
 	for _, d := range state {
 		if !d.IsRounding() {
@@ -133,7 +133,7 @@ func (st *standing) findings(m *match.Match, c *match.Client) (found []diagnoser
 		found = append(found, diagnoser.Finding{
 			Client: c.ID, Kind: "state", Field: r.example.Key, From: r.from, To: r.to, Sequel: []string{stateAdvice},
 			Certainty: incident.Certainty{Proof: incident.Shown},
-			Text:      fmt.Sprintf("the state differs while the positions agree, at %d of %d inputs (for example, %v)", r.inputs, st.agreeing, r.example),
+			Text:      fmt.Sprintf("the state differs while the positions agree, at %d of %d undisturbed inputs (for example, %v)", r.inputs, st.agreeing, r.example),
 		})
 	}
 	if st.gaps.Count() == 0 {

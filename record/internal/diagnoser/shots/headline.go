@@ -45,6 +45,9 @@ func (s *Shot) tooOldStory() string {
 }
 
 func (s *Shot) ruleStory() string {
+	if s.Detail == InThePresent {
+		return "The server refused the shot because it checked the reach against the present, when the target had moved away."
+	}
 	return only(s.Reason != "", `The server refused the shot, for the reason "`+words.Short(s.Reason)+`".`)
 }
 

@@ -472,3 +472,43 @@ func TestAClientsTimeMayStepBackALittleDuringAFlight(t *testing.T) {
 		}
 	}
 }
+
+func TestTwoVerdictsAreDisputedOnlyIfTheyDiffer(t *testing.T) {
+	for second, disputed := range map[record.Outcome]bool{record.Hit: false, record.Miss: true} {
+		s := newStage(1)
+		s.judgeHit(1)
+		again := s.verdict
+		if again.Outcome = second; second == record.Miss {
+			again.Target = record.ID{}
+		}
+		s.edit = func(events []record.Event) []record.Event {
+			return slices.Insert(events, slices.IndexFunc(events, func(e record.Event) bool { return e.Time() > again.T }), record.Event(again))
+		}
+		if got := s.diagnose(); got.Cause != explain.Duplicate || got.Disputed != record.Some(disputed) {
+			t.Error(got.Account())
+		}
+	}
+}
+
+func TestWhatKeepsShotsFromBeingCompared(t *testing.T) {
+	for want, c := range map[string]struct {
+		plant            func(*stage)
+		unjudged, unseen int
+	}{
+		"":                                      {func(*stage) {}, 0, 0},
+		"has no shots of a player":              {func(s *stage) { s.without("shot", "verdict") }, 0, 0},
+		"merge it with the server's":            {func(s *stage) { s.without("tick", "verdict") }, 1, 0},
+		"has no verdicts":                       {func(s *stage) { s.without("verdict") }, 0, 0},
+		"merge it with theirs":                  {func(s *stage) { s.without("shot", "frame", "snapshot") }, 0, 0},
+		"rays that the client does not predict": {func(s *stage) { s.without("shot") }, 0, 0},
+		"1 of 1 shots, no frame with hitboxes":  {func(s *stage) { s.without("frame") }, 0, 1},
+		"their client's recording had stopped":  {func(s *stage) { s.without("shot", "snapshot"); s.frame.T = -time.Minute }, 0, 1},
+	} {
+		s := newStage(1)
+		c.plant(s)
+		got := analyze(s.session, s.events()).Coverage()
+		if !strings.Contains(got.Missing, want) || want == "" && got.Missing != "" || got.Unjudged != c.unjudged || got.Unseen != c.unseen {
+			t.Errorf("want %q, got %+v", want, got)
+		}
+	}
+}
