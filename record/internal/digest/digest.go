@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/manual"
@@ -33,18 +32,7 @@ func (d *Digest) AddFiles(t *testing.T, patterns ...string) {
 			t.Fatalf("%s matches no file: %v", pattern, err)
 		}
 		for _, path := range paths {
-			r, err := record.Open(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			a := explain.NewAnalyzer(r.Session(), func(explain.FrameStats) {})
-			for e := range r.Events() {
-				a.Add(e)
-			}
-			if err := r.Close(); err != nil {
-				t.Fatal(err)
-			}
-			d.Add(filepath.Base(path), a)
+			d.Add(filepath.Base(path), Load(t, path).Analyze())
 		}
 	}
 }
@@ -54,11 +42,20 @@ func (d *Digest) Add(name string, a *explain.Analyzer) {
 	if len(a.Incidents(d.Kind)) == 0 {
 		return
 	}
+	d.addIncidents(name, a.Incidents(d.Kind))
+	for _, f := range a.Stats().Findings {
+		if f.Incident == nil || f.Incident.Kind == d.Kind {
+			fmt.Fprintf(&d.text, "- Harm %.2f from %.2f to %.2f: %s\n", f.Harm, f.From, f.To, f.Summary)
+		}
+	}
+}
+
+func (d *Digest) addIncidents(name string, all []*incident.Incident) {
 	if d.told == nil {
 		d.told = map[string]bool{}
 	}
 	counts, accounts := map[string]int{}, ""
-	for _, in := range a.Incidents(d.Kind) {
+	for _, in := range all {
 		standing := strings.Join(strings.Fields(fmt.Sprint(in.Standing(), " ", in.Proof)), " ")
 		if !d.told[standing] {
 			accounts += fmt.Sprintf("\n%sIts clip is from %v to %v.\n", in.Facts.Account(), in.From, in.To)
@@ -80,11 +77,6 @@ func (d *Digest) Add(name string, a *explain.Analyzer) {
 		lines = append(lines, fmt.Sprint(counts[standing], " ", standing))
 	}
 	d.Note(name, strings.Join(lines, ", "))
-	for _, f := range a.Stats().Findings {
-		if f.Incident == nil || f.Incident.Kind == d.Kind {
-			fmt.Fprintf(&d.text, "- Harm %.2f from %.2f to %.2f: %s\n", f.Harm, f.From, f.To, f.Summary)
-		}
-	}
 	if accounts != "" {
 		fmt.Fprintf(&d.text, "\n```%s```\n", accounts)
 	}

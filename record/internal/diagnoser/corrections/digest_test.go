@@ -19,5 +19,13 @@ func TestDigest(t *testing.T) {
 		}
 	}
 	d.Add("deaf", game{traits: []trait{deaf, knockback}}.analyze())
+
+	matches := []digest.Match{digest.Load(t, "../../../testdata/games/teeworlds-late.jsonl.gz"), digest.Load(t, "../../../../recordings/rubber-band.hsr")}
+	for _, fault := range faults {
+		g := game{seed: 3, traits: []trait{fault, knockback, bumps, replays}}
+		matches = append(matches, digest.Match{Name: string(fault), Session: g.session(), Events: g.events()})
+	}
+	omissions := []string{"tick", "snapshot", "frame", "move vel", "move controls", "move state", "move outside", "move life tied"}
+	d.AddOmissions(t, matches, omissions, nil)
 	d.Check(t, "testdata/digest.md")
 }

@@ -445,7 +445,7 @@ func (g *gatherer) findParting() {
 	found := parting{at: at, input: p.input(), where: p.applied.Pos, apart: p.apart(), state: values.Compare(p.predicted.State, p.applied.State)}
 	found.clean = at > 0 && g.pairs[at-1].matched() && startedAlike(&g.pairs[at-1], p, g.inputTime, g.noise)
 	found.pure = found.clean && !p.predicted.AfterSnapshot
-	found.sudden = found.apart > max(p.predicted.Step().Len(), g.size/4)
+	found.sudden = found.apart > max(p.predicted.Step().Len(), g.size/8)
 	g.parting = record.Some(found)
 }
 

@@ -63,6 +63,8 @@ func (p *projectile) proveLargest() {
 	switch {
 	case p.isShielded(&p.seen, &p.Seen) || p.isShielded(&p.tested, &p.Tested):
 		p.doubt(Blocked, recordCover)
+	case p.tested.scene.World == nil && p.Cause != Ray && p.Cause != Flight:
+		p.doubt(HitTest, recordPoses)
 	case p.Steps == nil:
 		p.doubt(NoEvidence, "To decide, record the target in the server's ticks, and the frame of each impact.")
 	case p.seen.claim.Names(p.Target) != nil && p.Seen.Margin > 4*p.size+p.same():

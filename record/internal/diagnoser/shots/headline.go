@@ -24,7 +24,9 @@ func (s *Shot) Headline() string {
 // Advice says what to look at in the game's code, as exactly as the Detail allows.
 func (s *Shot) Advice() string {
 	switch {
-	case s.Cause == Unpredicted && (!s.Fired.Set || s.Leg.Value > 0):
+	case s.Cause == Unpredicted && !s.Fired.Set:
+		return `If the client did fire it, write a "shot" event for it. Otherwise there is nothing to mend, unless players should see it at once.`
+	case s.Cause == Unpredicted && s.Leg.Value > 0:
 		return "There is nothing to mend, unless players should see it at once: then predict it, and write a shot for it."
 	case s.onRim:
 		return "Look at the shape that the server really tests. A cylinder has a rim that its capsule lacks."

@@ -30,13 +30,22 @@ func (d *ray) prove() {
 		d.doubt(Hitbox, "The ray does meet the cylinder around that capsule. To decide, check that the recorded shape is the one tested.")
 	case d.Cause == HitTest && d.unavoidable:
 		d.doubt(Rounding, `To decide, give the session the "tolerance" that the engine loses to rounding.`)
-	case d.Cause == HitTest && !d.judged.Origin.Set && !d.judged.Aim.Set && d.Detail == "":
+	case d.Detail == FromInside && d.Shooter.IsZero():
+		d.doubt("", `That entity may be the shooter. To decide, write "shooter" on each shot.`)
+	case d.restsOnTheServersRay() && !d.judged.Origin.Set && !d.judged.Aim.Set:
 		d.doubt(Ray, recordRay)
+	case d.Cause == Teleport && d.trueBody(d.drawnAt) == nil:
+		d.doubt(ClientView, "The client may count lives in its own way. "+recordTicks)
 	case d.Cause == Blocked && !d.server.tested:
 		d.doubt(History, recordPoses)
 	case step != nil && step.Cause == d.Cause:
 		d.proveStep(step)
 	}
+}
+
+// restsOnTheServersRay reports whether the cause takes the two rays to be nearly the same.
+func (d *ray) restsOnTheServersRay() bool {
+	return d.Cause == HitTest && d.Detail == "" || d.Cause == Rounding || d.Cause == Blocked && d.found.obstacle == nil
 }
 
 // proveStep tests the step that decided a dispute: with that alone put right, the server must come to what the screen showed.
@@ -68,6 +77,8 @@ func (d *ray) proveStep(decisive *Step) {
 		d.doubt(History, recordPoses)
 	case d.fired.T-d.fired.Screen.T > datedFrame:
 		d.doubt(ClientView, recordFrames)
+	case d.Cause == Hitbox && d.trueBody(d.usedAt) == nil: // the target may have had that shape at another tick
+		d.doubt(RewindTime, `To decide, record the server's ticks, and write "rewind_tick" on each verdict.`)
 	case d.Detail == AsSent:
 		d.doubt("", eitherSetting)
 	case d.Detail == Offset && d.Cause == ClientView:
