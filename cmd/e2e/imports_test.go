@@ -15,8 +15,11 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	for line := range strings.Lines(strings.ReplaceAll(string(out), module, "./")) {
 		imports := strings.Fields(line)
+		if imports[0] == "./record/internal/digest" { // only tests import it, so it may import what they do
+			continue
+		}
 		for _, rule := range [][2]string{ // these packages must not import those
-			{`^\./`, `^\./(docs|record/internal/manual)`},
+			{`^\./`, `^\./(docs|record/internal/(manual|digest))`},
 			{`^\./record`, `^\./(sim|view|cmd)`},
 			{`^\./record/geom`, `^\./`},
 			{`^\./record/internal/(codec|container|loosejson|registry)$`, `^\./`},
