@@ -2,7 +2,7 @@ package record
 
 import "time"
 
-// Survey is what a whole recording showed of one client's prediction. The cause of a correction rests partly on that,
+// Survey is what a whole recording showed of one client. The cause of a correction or a shot rests partly on that,
 // so a clip carries it, as a [Custom] event named "survey". Hindsight writes it. A game never does.
 type Survey struct {
 	T      time.Duration
@@ -19,6 +19,12 @@ type Survey struct {
 	WrongSnapshots bool // snapshots have the player elsewhere than the server's tick has
 	EarlyPushes    bool // a push is in the snapshot before the move that names it
 	Crowded        bool // someone is near, whether or not the steps differ
+
+	// WritesImpacts says that the client records the ends of its projectiles.
+	WritesImpacts bool
+	// Weapons counts the trigger pulls of all clients by the weapon that the client named, and then
+	// by the one that the server named, as in {"rifle":{"rifle":40,"pistol":1}}. One survey of a clip has it.
+	Weapons Extra
 }
 
 func (e *Survey) schema() schema {
@@ -27,6 +33,7 @@ func (e *Survey) schema() schema {
 		{"controls", &e.Controls, loose}, {"late", &e.Late, loose}, {"state", &e.State, loose},
 		{"lone_partings", &e.LonePartings, loose}, {"bad_replays", &e.BadReplays, loose},
 		{"wrong_snapshots", &e.WrongSnapshots, loose}, {"early_pushes", &e.EarlyPushes, loose}, {"crowded", &e.Crowded, loose},
+		{"writes_impacts", &e.WritesImpacts, loose}, {"weapons", &e.Weapons, loose},
 	}}
 }
 

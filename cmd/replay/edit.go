@@ -90,18 +90,19 @@ func clipCommand() *cobra.Command {
 			if pick.hasRange() && pick.number+pick.pellet+pick.client != "" {
 				return cli.Usage(cmd, errors.New("give either a shot or a range, or else a correction"))
 			}
-			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, cut edit.ClipOptions) (err error) {
-				var part record.Clip
-				var found subject
+			return cutFrom(cmd, args[0], &out, func(w io.Writer, r *record.Reader, cut edit.ClipOptions) error {
 				if pick.hasRange() {
-					part.From, part.To, err = pick.span(r)
-				} else if found, err = pick.findIn(r); err == nil {
-					part = found.Clip()
+					from, to, err := pick.span(r)
+					if err != nil {
+						return err
+					}
+					return edit.Clip(w, r, record.Clip{From: from, To: to}, cut)
 				}
+				found, err := pick.findIn(r)
 				if err != nil {
 					return err
 				}
-				return edit.Clip(w, r, part, cut)
+				return edit.ClipIncident(w, r, found.Incident, cut)
 			})
 		},
 	}

@@ -32,6 +32,7 @@ func subjectOf(clip record.Clip) (kind, number string) {
 }
 
 // settleKind decides which kind is meant if no flag has: that of a clip's subject, or else a shot.
+// Likewise it picks the pellet that a clip opens on.
 func (s *selection) settleKind(r *record.Reader) error {
 	name, _ := subjectOf(r.Session().Clip.Value)
 	for _, kind := range explain.Kinds() {
@@ -41,6 +42,9 @@ func (s *selection) settleKind(r *record.Reader) error {
 	}
 	if s.kind == nil {
 		return fmt.Errorf("%s: it is a clip of a %s, which this version of replay does not know", r.Name(), name)
+	}
+	if pellet := r.Session().Clip.Value.Pellet; pellet.Set && s.kind == explain.ShotKind && s.pellet == "" && !strings.Contains(s.number, ".") {
+		s.pellet = fmt.Sprint(pellet.Value)
 	}
 	return nil
 }

@@ -132,8 +132,11 @@ func (s *Scrubber) anonymousID(field string, id record.ID) record.ID {
 
 // name is label for a detail, which may be absent or asked for.
 func (s *Scrubber) name(field, text string) string {
-	if text == "" || s.keeps(field) {
-		return s.text(text)
+	switch {
+	case text == "" || s.keeps(field):
+		return s.comparedName(field, text)
+	case field == "weapon":
+		return s.weapon(text, func() string { return s.label(field, text) })
 	}
 	return s.label(field, text)
 }
@@ -149,9 +152,14 @@ func (s *Scrubber) label(field, text string) string {
 	case field == "name":
 		s.leave("names and IDs, for stand-ins", field)
 		return s.alias("anon", text)
-	case (field == "build" || field == "rules") && plainVersion.MatchString(text), isCommon(text):
+	case (field == "build" || field == "rules") && plainVersion.MatchString(text), s.isHarmless(text):
 		return text
 	}
 	s.leave("names and IDs, for stand-ins", field)
 	return s.alias(field, text)
+}
+
+// isHarmless reports whether text is made of common words, and is no secret that happens to be one.
+func (s *Scrubber) isHarmless(text string) bool {
+	return isCommon(text) && s.withoutKnownSecrets(text) == text
 }

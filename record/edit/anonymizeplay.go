@@ -11,9 +11,14 @@ import (
 
 // anonymousPlay builds an event such as a move anew from its details. The event must fit its type t.
 func (s *Scrubber) anonymousPlay(e record.Custom, t *registry.Type) record.Event {
-	built := record.Custom{T: e.T, Name: t.Name, Extra: record.Extra(t.Rewrite(e, s.detailMapping(), ""))}
+	details := e
+	if move, ok := e.AnyMove(); ok && isLong(move.Life) {
+		move.Life = s.shortLife(move.Life)
+		details = move.Event()
+	}
+	built := record.Custom{T: e.T, Name: t.Name, Extra: record.Extra(t.Rewrite(details, s.detailMapping(), ""))}
 	built.Client = s.anonymousID("client", e.Client)
-	if kept := s.keptFields(e.Extra, built.Extra); kept != "" && !s.keeps("controls") && !s.keeps("state") {
+	if kept := s.keptFields(e.Extra, built.Extra); kept != "" && !s.keepsValues() {
 		built.Extra = built.Extra[:len(built.Extra)-1] + "," + kept[1:]
 	}
 	return built
@@ -22,27 +27,38 @@ func (s *Scrubber) anonymousPlay(e record.Custom, t *registry.Type) record.Event
 // plainValue is a truth value, or numbers that are too short to be an account's.
 var plainValue = regexp.MustCompile(`^(true|false|null|\[?(-?\d{1,6}(\.\d+)?([eE]-\d+)?,? ?){1,4}\]?)$`)
 
-// anonymousValues keeps a move's controls or state comparable: values that differed still do.
-func (s *Scrubber) anonymousValues(_ string, values record.Extra) record.Extra {
-	object, _, err := loosejson.Scan([]byte(values))
-	if err != nil || !object.IsObject() {
+// anonymousValues keeps a move's controls or state, or an effect, comparable: values that differed still do.
+// It scrubs them first, while their names still tell which are secrets.
+func (s *Scrubber) anonymousValues(of string, values record.Extra) record.Extra {
+	scrubbed := s.extraOf(of, values)
+	object, _, err := loosejson.Scan([]byte(scrubbed))
+	switch {
+	case err != nil || !object.IsObject():
 		return ""
+	case s.keepsValues():
+		return scrubbed
 	}
-	if s.keeps("controls") || s.keeps("state") {
-		return s.extra(values)
-	}
-	var fields []string
-	for key, value := range object.Members() {
-		name, _ := key.Text()
-		text := string(value)
-		if inner, isText := value.Text(); isText {
-			text = quote(s.label("value", string(inner)))
-		} else if !plainValue.MatchString(text) || longNumber.MatchString(text) {
-			text = quote(s.label("value", text))
+	return record.Extra(s.anonymousValue(object))
+}
+
+func (s *Scrubber) keepsValues() bool { return s.keeps("controls") || s.keeps("state") }
+
+// anonymousValue returns JSON. An object keeps its form, so that the numbers in it can still differ by mere rounding.
+func (s *Scrubber) anonymousValue(value loosejson.Value) string {
+	text, isText := value.Text()
+	switch {
+	case value.IsObject():
+		var fields []string
+		for key, member := range value.Members() {
+			name, _ := key.Text()
+			fields = append(fields, quote(s.label("field", string(name)))+":"+s.anonymousValue(member))
 		}
-		fields = append(fields, quote(s.label("field", string(name)))+":"+text)
+		return "{" + strings.Join(fields, ",") + "}"
+	case isText && s.isHarmless(string(text)), plainValue.Match(value) && !longNumber.Match(value):
+		return string(value)
 	}
-	return s.extra(record.Extra("{" + strings.Join(fields, ",") + "}"))
+	s.leave("names and IDs, for stand-ins", "value")
+	return quote("value_" + s.letters(value))
 }
 
 var longNumber = regexp.MustCompile(`(^|[^.\d])\d{7}`)

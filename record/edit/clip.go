@@ -2,15 +2,13 @@ package edit
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"io"
-	"math"
-	"regexp"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/internal/diagnoser/corrections"
-	"github.com/hindsight/hindsight/record/internal/match"
+	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // ClipOptions are the extras of Clip.
@@ -27,184 +25,128 @@ type ClipOptions struct {
 // verdicts that its shots need and the moves that its corrections need, from the checkpoint before. Of the level it takes only the
 // triangles near those shots. If the recording has lost events that the clip needs, so has the clip.
 //
-// A part with a Kind is about an incident that has no event of its own, so its range must cover all that the incident needs.
+// The clip is diagnosed before it is written. If that gives an incident another cause, detail, proof, verdict or dispute than
+// the whole recording does, the clip takes more of the recording. If that does not help, nothing is written, and the error says why.
+//
+// A part with a Kind is about an incident that has no event of its own, and holds the incident's From and To.
 // A clip of a clip is about the same subject, unless part names another.
 func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) error {
-	session := r.Session()
-	if whole := session.Clip.Value; session.Clip.Set {
+	part = partWithin(r.Session(), part)
+	listed, err := listedIn(r, part)
+	if err != nil {
+		return err
+	}
+	return (&request{source: r, part: part, listed: listed, ClipOptions: opts}).write(out)
+}
+
+// ClipIncident is Clip for one incident of the recording. Unlike a part, that tells apart
+// the pellets of a shot, shots that share a number, and rounds whose clocks each start again.
+func ClipIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts ClipOptions) error {
+	part := partWithin(r.Session(), in.Clip())
+	listed, err := listedIn(r, part)
+	if err != nil {
+		return err
+	}
+	// A recording that has grown since may now give the incident another row.
+	i := slices.IndexFunc(listed, func(other *incident.Incident) bool { return rowOf(other) == rowOf(in) })
+	if i < 0 {
+		i = slices.IndexFunc(listed, func(other *incident.Incident) bool { return rowOf(other).moment == rowOf(in).moment })
+	}
+	if i < 0 {
+		return fmt.Errorf("the %s is not in the recording", in.Kind.Name)
+	}
+	q := &request{source: r, part: part, listed: listed, subject: listed[i], ClipOptions: opts}
+	if shot, ok := q.subject.Facts.(*explain.Shot); ok {
+		q.narrowTo(shot)
+	}
+	return q.write(out)
+}
+
+// partWithin confines a part to the recording's own, if that is a clip.
+func partWithin(s record.Session, part record.Clip) record.Clip {
+	if whole := s.Clip.Value; s.Clip.Set {
 		part.From, part.To = max(part.From, whole.From), min(part.To, whole.To)
 		if !part.HasSubject() {
 			whole.From, whole.To = part.From, part.To
 			part = whole
 		}
 	}
-	x, err := measure(r, part, opts.Scrubber)
+	part.RuledOut = ""
+	return part
+}
+
+// request is a clip that has been asked for.
+type request struct {
+	ClipOptions
+	source  *record.Reader
+	part    record.Clip
+	listed  []*incident.Incident // those of the whole recording that the part picks
+	subject *incident.Incident   // one of them, or nil
+}
+
+// narrowTo makes the clip open on one shot: it names the pellet, and leaves other shots with that number out of its range.
+func (q *request) narrowTo(shot *explain.Shot) {
+	var shots []*explain.Shot
+	for _, in := range q.listed {
+		shots = append(shots, in.Facts.(*explain.Shot))
+	}
+	pull := explain.PullOf(shots, shot)
+	if pull.Telling() != shot {
+		q.part.Pellet = shot.Pellet
+	}
+	first, last := shot.Time(), shot.Time()
+	for _, pellet := range pull {
+		first, last = min(first, pellet.Time()), max(last, pellet.Time())
+	}
+	for _, other := range shots {
+		if t := other.Time(); t < first {
+			q.part.From = max(q.part.From, first-(first-t)/2)
+		} else if t > last {
+			q.part.To = min(q.part.To, last+(t-last)/2)
+		}
+	}
+	q.listed = slices.DeleteFunc(q.listed, func(in *incident.Incident) bool { return !in.ListedIn(q.part) })
+}
+
+func (q *request) write(out io.Writer) error {
+	d, err := q.draft()
 	if err != nil {
 		return err
 	}
-	if opts.Say == nil {
-		opts.Say = func(string) {}
+	if d.part.RuledOut, err = ruledOut(q.source, d.file); err != nil {
+		return err
 	}
-	if x.otherTakes {
-		opts.Say("the recording's clock starts again, and this is only the first stretch with that time")
+	if q.Scrubber != nil {
+		err = d.scrub(q.Scrubber)
+	} else if d.part.RuledOut != "" {
+		d.file, err = d.write(nil)
 	}
-	mesh := x.level.mesh()
-	if mesh != nil {
-		opts.Say(describeExcerpt(mesh))
-	}
-
-	opts.Scrubber.learn(session)
-	w, err := record.NewWriter(out, clipSession(session, x.part, opts.Scrubber), record.Lossless())
 	if err != nil {
 		return err
 	}
-	surveys := x.surveys()
-	err = x.copy(r, opts.Notes, func(event record.Event) {
-		for _, survey := range surveys {
-			survey.T = event.Time()
-			w.Write(opts.Scrubber.clean(survey.Event()))
-		}
-		surveys = nil
-		if mesh != nil {
-			for _, triangles := range mesh.Events(event.Time()) {
-				w.Write(triangles)
-			}
-			mesh = nil
-		}
-		if cleaned := opts.Scrubber.clean(event); cleaned != nil {
-			w.Write(cleaned)
-		}
-	})
-	return cmp.Or(w.Close(), err)
+	if q.Say != nil {
+		d.tell(q.Say)
+	}
+	_, err = out.Write(d.file)
+	return err
 }
 
-// plainSubject matches a Kind and a Number that tell nothing of anyone, such as "glitch 12.3".
-var plainSubject = regexp.MustCompile(`^[a-z_-]{1,24} \d{0,9}(\.\d{1,9})?$`)
-
-// clipSession returns the clean session of a clip. A plain Kind and Number are kept from the
-// scrubber, since with stand-ins for them the clip would no longer list its incident.
-func clipSession(s record.Session, part record.Clip, scrubber *Scrubber) record.Session {
-	s.Clip = record.Some(part)
-	if !plainSubject.MatchString(part.Kind + " " + part.Number) {
-		return scrubber.clean(s).(record.Session)
-	}
-	s.Clip.Value.Kind, s.Clip.Value.Number = "", ""
-	s = scrubber.clean(s).(record.Session)
-	s.Clip.Value.Kind, s.Clip.Value.Number = part.Kind, part.Number
-	return s
-}
-
-// measure reads the whole recording, and returns the extent of the clip in the first take that has its part.
-func measure(r *record.Reader, part record.Clip, scrubber *Scrubber) (*extent, error) {
-	var (
-		all   takes
-		level levelExcerpt
-		found *extent
-	)
-	x := newExtent(r.Session(), part, &level)
-	feed := match.NewFeed(r.Session())
-	surveys := corrections.Surveyor(feed.Match)
-	mayListCorrections := part.Correction.Set || !part.HasSubject()
-	endTake := func() {
-		switch {
-		case !x.hasPart():
-		case found == nil:
-			found = x
-		default:
-			found.otherTakes = true
+// draft returns a clip that tells the recording's story, from the first take that gives one.
+func (q *request) draft() (*draft, error) {
+	var refusal error
+	for skip := 0; ; skip++ {
+		x, err := measure(q.source, q.part, skip)
+		if err != nil {
+			return nil, err
+		}
+		d := newDraft(q, x, skip)
+		change, err := d.mend()
+		if err != nil || change == "" {
+			return d, err
+		}
+		refusal = cmp.Or(refusal, fmt.Errorf("a clip would tell another story, even with a minute more on each side: %s. Pass on the whole recording instead", change))
+		if !x.otherTakes || !q.part.HasSubject() {
+			return nil, refusal
 		}
 	}
-	err := scan(r, func(event record.Event) {
-		if take := all.add(event); take != x.take {
-			endTake()
-			x = newExtent(r.Session(), part, &level)
-			x.take, x.spare = take, found != nil
-		}
-		x.add(markDamage(r, event))
-		scrubber.learn(event)
-		if mayListCorrections && !isMesh(event) {
-			feed.Add(event)
-		}
-	})
-	endTake()
-	switch {
-	case err != nil:
-		return nil, err
-	case found == nil && part.Correction.Set:
-		return nil, errors.New("the recording has no such correction in that range")
-	case found == nil && !part.Shot.IsZero():
-		return nil, errors.New("the recording has no such shot in that range")
-	case found == nil:
-		return nil, errors.New("the recording has nothing in that range")
-	}
-	found.seekable = all.current == 0
-	found.finish()
-	found.surveyed = surveys()
-	return found, nil
-}
-
-// surveys returns what the whole recording showed of each client that has a correction in the clip. Without that, its cause could change.
-func (x *extent) surveys() []record.Survey {
-	return slices.DeleteFunc(x.surveyed, func(s record.Survey) bool { return !x.client(s.Client).listed })
-}
-
-func isSurvey(e record.Event) bool {
-	custom, _ := e.(record.Custom)
-	_, ok := custom.Survey()
-	return ok
-}
-
-func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) error {
-	start := x.from
-	if !x.seekable {
-		start = math.MinInt64
-	}
-	if err := r.Seek(start); err != nil {
-		return err
-	}
-	for _, gap := range x.gaps { // a gap that began earlier may reach in, and a seek would pass it by
-		if gap.T < x.from && gap.End >= x.from {
-			write(gap)
-		}
-	}
-
-	in := Input{Reader: r}
-	if notes != nil {
-		in.Notes = slices.DeleteFunc(slices.Clone(notes), func(n Note) bool { return n.T < x.from || n.T > x.to })
-	}
-	var all takes
-	waiting, hasShot := x.atCheckpoint, x.part.Shot.IsZero()
-	for e := range in.All() {
-		take := 0
-		if !x.seekable {
-			take = all.add(e)
-		}
-		if take > x.take || take == x.take && e.Time() > x.to {
-			break
-		}
-		_, isCheckpoint := e.(record.Checkpoint)
-		_, isGap := e.(record.Gap)
-		if take < x.take || e.Time() < x.from && (isGap || !x.seekable) || isMesh(e) || isSurvey(e) {
-			continue
-		}
-		waiting = waiting && !isCheckpoint
-		if !waiting || e.Type() == "note" {
-			hasShot = hasShot || x.isOfShot(e)
-			write(e)
-		}
-	}
-	if r.Err() == nil && !hasShot {
-		return errors.New("the events around that shot are not in order of time: if the file holds two machines' clocks, write one for each and merge them")
-	}
-	return r.Err()
-}
-
-func (x *extent) isOfShot(event record.Event) bool {
-	switch e := event.(type) {
-	case record.Shot:
-		return x.isAbout(e.Client, e.Shot) && x.inRange(e.T)
-	case record.Verdict:
-		return x.isAbout(e.Client, e.Shot) && !x.shotIsRecorded
-	}
-	return false
 }

@@ -44,6 +44,23 @@ func (l *levelExcerpt) addRay(origin, aim geom.Vec, reach float64, wall record.O
 	l.rays = append(l.rays, ray)
 }
 
+// addPlace keeps the level around a point, unless that is within half a body of the last.
+func (l *levelExcerpt) addPlace(at geom.Vec) {
+	if n := len(l.rays); at.Finite() && (n == 0 || l.rays[n-1].Origin.Dist(at) > l.body/2) {
+		l.addRay(at, at, 0, record.Opt[float64]{})
+	}
+}
+
+// addPlayer keeps the level around the client's own player in a frame.
+func (l *levelExcerpt) addPlayer(rows []record.Entity) {
+	for i := range rows {
+		if rows[i].Predicted {
+			l.addPlace(rows[i].Pos)
+			return
+		}
+	}
+}
+
 func (l *levelExcerpt) measure(rows []record.Entity) {
 	var w world.World
 	w.Load(rows)
@@ -72,6 +89,13 @@ func (l *levelExcerpt) mesh() *record.Mesh {
 	return m
 }
 
-func describeExcerpt(m *record.Mesh) string {
-	return fmt.Sprintf("the level is cut down to the %d of its %d triangles that are near the shots", len(m.Triangles), m.ExcerptOf)
+func describeExcerpt(m *record.Mesh, part record.Clip) string {
+	near := "the shots"
+	switch {
+	case part.Kind != "":
+		near = "the incident"
+	case part.Correction.Set:
+		near = "the correction"
+	}
+	return fmt.Sprintf("the level is cut down to the %d of its %d triangles that are near %s", len(m.Triangles), m.ExcerptOf, near)
 }

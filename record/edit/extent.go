@@ -34,11 +34,10 @@ type extent struct {
 
 	checkpoints []time.Duration
 	gaps        []record.Gap
-	surveyed    []record.Survey // of every client of the whole recording
 
 	take        int                       // which stretch of the recording this is
 	first, last record.Opt[time.Duration] // the times of its events
-	spare       bool                      // an earlier take has the part already
+	spare       bool                      // this take is not the one that is clipped
 	otherTakes  bool                      // a later one has it too
 	seekable    bool                      // there is only one
 
@@ -68,7 +67,6 @@ type lastSeen struct {
 	snapshotShown   record.Opt[time.Duration]    // the last before the frame
 	drawn           record.Opt[float64]          // the frame's tick, unwrapped
 	corrected       [2]record.Opt[time.Duration] // the last correction, and the one before it
-	listed          bool                         // the clip lists one of its corrections
 }
 
 func newExtent(s record.Session, part record.Clip, level *levelExcerpt) *extent {
@@ -130,6 +128,9 @@ func (x *extent) add(event record.Event) {
 		c.frame, c.snapshotShown, c.drawn = record.Some(t), c.snapshot, record.Some(x.unwrap(e.RenderTick))
 		if x.inRange(t) && x.level.body == 0 {
 			x.level.measure(e.Entities)
+		}
+		if x.inRange(t) && x.part.Kind != "" && x.part.Client == e.Client && !x.spare {
+			x.level.addPlayer(e.Entities)
 		}
 	case record.Shot:
 		x.addShot(&e)
@@ -260,7 +261,7 @@ func (x *extent) addCorrection(e record.Correction) {
 	if !listed || !x.inRange(e.T) {
 		return
 	}
-	x.hasSubject, c.listed = true, true
+	x.hasSubject = true
 	x.from = min(x.from, max(earlier.Or(math.MinInt64), e.T-truth.MoveRecall)-roundTrip)
 	x.to = max(x.to, e.T+afterVerdict)
 	x.addPath([]record.Waypoint{{Pos: e.From}, {Pos: e.To}})
@@ -280,6 +281,25 @@ func (x *extent) finish() {
 	x.ledger.Drain(x.awaitVerdict)
 	x.part.From, x.part.To = max(x.part.From, x.first.Value), min(x.part.To, x.last.Value)
 	x.from, x.to = min(x.from, x.part.From-x.history(x.margin())), max(x.to, x.part.To)
+	x.reachCheckpoint()
+}
+
+// cover widens a finished extent to a stretch of time. It reports whether that adds any of the take.
+func (x *extent) cover(from, to time.Duration) bool {
+	earlier := from < x.from && x.from > x.first.Value
+	later := to > x.to && x.to < x.last.Value
+	if earlier {
+		x.from, x.atCheckpoint = from, false
+		x.reachCheckpoint()
+	}
+	if later {
+		x.to = to
+	}
+	return earlier || later
+}
+
+// reachCheckpoint moves from back to a checkpoint, if there is one within reach.
+func (x *extent) reachCheckpoint() {
 	// Events of a checkpoint's own moment may come before it, so it must be strictly earlier.
 	for _, t := range slices.Backward(x.checkpoints) {
 		if t < x.from && x.from-t <= checkpointReach {

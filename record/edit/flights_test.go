@@ -60,7 +60,7 @@ func TestAnonymousMovesStayComparableAndTellNothing(t *testing.T) {
 	if lower := strings.ToLower(got); strings.Contains(lower, "ann") || strings.Contains(got, "7656") || strings.Contains(got, "emote") {
 		t.Error(got)
 	}
-	for _, kept := range []string{`"yaw":0.25,"field1":"value1"`, `"yaw":0.25,"field1":"value2"`, `"type":"correction"`, `"type":"impact"`, `"outside":"outside1"`} {
+	for _, kept := range []string{`"yaw":0.25,"field1":"value_a"`, `"yaw":0.25,"field1":"value_b"`, `"type":"correction"`, `"type":"impact"`, `"outside":"outside1"`} {
 		if !strings.Contains(got, kept) {
 			t.Errorf("%s is not in\n%s", kept, got)
 		}

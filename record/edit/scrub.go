@@ -23,9 +23,12 @@ type Scrubber struct {
 	// Game, unless nil, speaks for the events that it knows.
 	Game Redactor
 
-	aliases map[alias]string
-	counts  map[string]int // of the aliases of each sort
-	secrets []string       // values of secret fields, to be found wherever else they are
+	aliases map[alias]int
+	counts  map[string]int    // of the aliases of each sort
+	secrets []string          // values of secret fields, to be found wherever else they are
+	weapons map[string]string // by the name in lower case, what became of its first spelling
+	spelt   map[string]string // a weapon's name as the game writes it, by the same in lower case
+	lives   []int64           // those that are long enough to be an account's, in order
 	cleaned map[string]string
 	leftOut map[string]map[string]bool // names, by their sort
 }
@@ -40,10 +43,17 @@ func (s *Scrubber) learn(event record.Event) {
 	if s.Game != nil {
 		s.Game.Learn(event)
 	}
-	switch event.(type) {
+	if s.Anonymize {
+		s.learnLives(event)
+	}
+	switch e := event.(type) {
+	case record.Shot:
+		s.learnWeapon(e.Details().Weapon)
+	case record.Verdict:
+		s.learnWeapon(e.Details().Weapon)
 	case record.Session, record.Custom, record.Mark:
-		record.Mapping{Extra: func(_ string, extra record.Extra) record.Extra {
-			s.learnSecrets(extra)
+		record.Mapping{Extra: func(of string, extra record.Extra) record.Extra {
+			s.learnSecrets(extra, placeOf(of))
 			return ""
 		}}.Apply(event)
 	}
@@ -76,9 +86,9 @@ func (s *Scrubber) clean(event record.Event) record.Event {
 		event = e
 	}
 	if s.Anonymize {
-		return s.anonymous(event)
+		return s.anonymous(s.withShortLives(event))
 	}
-	return record.Mapping{ID: s.id, Text: s.field, Extra: func(_ string, extra record.Extra) record.Extra { return s.extra(extra) }}.Apply(event)
+	return record.Mapping{ID: s.id, Text: s.field, Extra: s.extraOf}.Apply(event)
 }
 
 func (s *Scrubber) field(name, text string) string {
@@ -90,23 +100,31 @@ func (s *Scrubber) field(name, text string) string {
 
 // id replaces one that is an address or a secret, so that two such stay two.
 func (s *Scrubber) id(_ string, id record.ID) record.ID {
-	if text := id.String(); id.IsText() && s.withoutKnownSecrets(withoutLocations(withoutCredentials(text))) != text {
+	if text := id.String(); id.IsText() && s.givesAway(text) {
 		return record.Text(s.alias("anon", text))
 	}
 	return id
 }
 
+// givesAway reports whether a name or an ID holds a secret, an address or a path.
+func (s *Scrubber) givesAway(text string) bool {
+	return text != s.remembered("name "+text, func() string { return s.withoutKnownSecrets(withoutLocations(withoutCredentials(text))) })
+}
+
 type alias struct{ sort, text string }
 
 // alias returns the stand-in for some text, such as "anon3".
-func (s *Scrubber) alias(sort, text string) string {
+func (s *Scrubber) alias(sort, text string) string { return fmt.Sprint(sort, s.number(sort, text)) }
+
+// number counts the different texts of a sort from 1, and returns that of one.
+func (s *Scrubber) number(sort, text string) int {
 	if s.aliases == nil {
-		s.aliases, s.counts = map[alias]string{}, map[string]int{}
+		s.aliases, s.counts = map[alias]int{}, map[string]int{}
 	}
 	key := alias{sort, text}
-	if s.aliases[key] == "" {
+	if s.aliases[key] == 0 {
 		s.counts[sort]++
-		s.aliases[key] = fmt.Sprint(sort, s.counts[sort])
+		s.aliases[key] = s.counts[sort]
 	}
 	return s.aliases[key]
 }

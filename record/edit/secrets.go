@@ -92,7 +92,7 @@ func (s *Scrubber) text(text string) string {
 }
 
 // holdsSecret reports whether a field's name says that its value is one.
-func holdsSecret(name string, value loosejson.Value) bool {
+func holdsSecret(name string, value loosejson.Value, in place) bool {
 	if _, isBool := value.Bool(); isBool || value.IsNull() {
 		return false
 	}
@@ -102,7 +102,9 @@ func holdsSecret(name string, value loosejson.Value) bool {
 		case "auth", "pass", "pw", "pwd", "jwt", "bearer", "ticket", "rcon", "otp", "pin", "psk", "salt", "hmac", "signature", "dsn", "webhook":
 			return true
 		case "key", "keys": // unless it is one on a keyboard
-			return i > 0 || len(value) > 12 && !value.IsArray() && !value.IsObject()
+			if i > 0 && in != inControls || len(value) > 12 && !value.IsArray() && !value.IsObject() {
+				return true
+			}
 		}
 	}
 	return secretName.MatchString(name)
@@ -111,18 +113,18 @@ func holdsSecret(name string, value loosejson.Value) bool {
 // minSecret is the length below which a secret's value is too likely to be an ordinary word or number elsewhere.
 const minSecret = 6
 
-func (s *Scrubber) learnSecrets(extra record.Extra) {
-	var learn func(value loosejson.Value, secret bool)
-	learn = func(value loosejson.Value, secret bool) {
+func (s *Scrubber) learnSecrets(extra record.Extra, in place) {
+	var learn func(value loosejson.Value, in place, secret bool)
+	learn = func(value loosejson.Value, in place, secret bool) {
 		switch text, isText := value.Text(); {
 		case value.IsObject():
 			for key, member := range value.Members() {
 				name, _ := key.Text()
-				learn(member, secret || holdsSecret(string(name), member))
+				learn(member, in.enter(string(name)), secret || holdsSecret(string(name), member, in))
 			}
 		case value.IsArray():
 			for item := range value.Items() {
-				learn(item, secret)
+				learn(item, in, secret)
 			}
 		case secret && isText && len(text) >= minSecret && len(s.secrets) < 1<<10 && !slices.Contains(s.secrets, string(text)):
 			s.secrets = append(s.secrets, string(text))
@@ -132,48 +134,71 @@ func (s *Scrubber) learnSecrets(extra record.Extra) {
 		return // it has no text
 	}
 	if value, _, err := loosejson.Scan([]byte(extra)); err == nil {
-		learn(value, false)
+		learn(value, in, false)
 	}
 }
 
-func (s *Scrubber) extra(extra record.Extra) record.Extra {
+// extra cleans fields that are all the game's own.
+func (s *Scrubber) extra(extra record.Extra) record.Extra { return s.extraOf("", extra) }
+
+// extraOf cleans the Extra of a type of event or of an entity, or else a detail such as "controls".
+func (s *Scrubber) extraOf(of string, extra record.Extra) record.Extra {
+	in := placeOf(of)
 	if extra == "" {
 		return ""
 	}
-	return record.Extra(s.remembered("extra "+string(extra), func() string {
+	return record.Extra(s.remembered(string(in)+" "+string(extra), func() string {
 		value, rest, err := loosejson.Scan([]byte(extra))
 		if err != nil || len(strings.TrimSpace(string(rest))) > 0 {
 			return s.text(string(extra))
 		}
-		return string(s.appendValue(nil, "", value))
+		return string(s.appendValue(nil, "", value, in))
 	}))
 }
 
 // appendValue appends the clean form of the value of a field.
-func (s *Scrubber) appendValue(b []byte, name string, value loosejson.Value) []byte {
+func (s *Scrubber) appendValue(b []byte, name string, value loosejson.Value, in place) []byte {
 	text, isText := value.Text()
 	switch {
 	case value.IsObject():
-		return s.appendObject(b, value)
+		return s.appendObject(b, value, in)
 	case value.IsArray():
-		return s.appendArray(b, name, value)
+		return s.appendArray(b, name, value, in)
 	case !isText:
 		return append(b, value...)
 	case locationName.MatchString(name):
 		s.leave("addresses and paths", name)
-		return append(b, quote(removed)...)
+		return append(b, s.blank(value, in)...)
 	}
-	done := s.text(string(text))
-	if versionName.MatchString(name) {
+	var done string
+	switch {
+	case in == inName:
+		done = s.comparedName(strings.ToLower(name), string(text))
+	case in == inID:
+		done = s.id(name, record.Text(string(text))).String()
+	case versionName.MatchString(name):
 		done = s.field("build", string(text))
+	default:
+		done = s.text(string(text))
 	}
-	if done == string(text) {
+	switch {
+	case done == string(text):
 		return append(b, value...)
+	case in.isCompared():
+		return append(b, s.blank(value, in)...)
 	}
 	return append(b, quote(done)...)
 }
 
-func (s *Scrubber) appendObject(b []byte, object loosejson.Value) []byte {
+// key cleans the name of a field, since an object may be keyed by address.
+func (s *Scrubber) key(name string) string {
+	if s.text(name) != name {
+		return s.alias("anon", name)
+	}
+	return name
+}
+
+func (s *Scrubber) appendObject(b []byte, object loosejson.Value, in place) []byte {
 	b = append(b, '{')
 	start := len(b)
 	labelledSecret := false // as in {"name":"password","value":…}
@@ -183,24 +208,24 @@ func (s *Scrubber) appendObject(b []byte, object loosejson.Value) []byte {
 		}
 		text, _ := key.Text()
 		name := string(text)
-		if s.text(name) == name {
+		if clean := s.key(name); clean == name {
 			b = append(b, key...)
-		} else { // an object may be keyed by address
-			b = append(b, quote(s.alias("anon", name))...)
+		} else {
+			b = append(b, quote(clean)...)
 		}
 		b = append(b, ':')
-		if holdsSecret(name, value) || labelledSecret && strings.EqualFold(name, "value") {
+		if holdsSecret(name, value, in) || labelledSecret && strings.EqualFold(name, "value") {
 			s.leave("secrets", name)
-			b = append(b, quote(removed)...)
+			b = append(b, s.blank(value, in)...)
 			continue
 		}
 		labelledSecret = labelledSecret || namesSecret(value)
-		b = s.appendValue(b, name, value)
+		b = s.appendValue(b, name, value, in.enter(name))
 	}
 	return append(b, '}')
 }
 
-func (s *Scrubber) appendArray(b []byte, name string, array loosejson.Value) []byte {
+func (s *Scrubber) appendArray(b []byte, name string, array loosejson.Value, in place) []byte {
 	b = append(b, '[')
 	start := len(b)
 	afterFlag := false // as in ["--password", …]
@@ -210,9 +235,9 @@ func (s *Scrubber) appendArray(b []byte, name string, array loosejson.Value) []b
 		}
 		if afterFlag {
 			s.leave("secrets", name)
-			b = append(b, quote(removed)...)
+			b = append(b, s.blank(item, in)...)
 		} else {
-			b = s.appendValue(b, name, item)
+			b = s.appendValue(b, name, item, in)
 		}
 		afterFlag = !afterFlag && namesSecret(item)
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
 )
 
 // Cause is why an incident happened. Each [Kind] lists its own.
@@ -46,6 +47,12 @@ type Facts interface {
 	Account() string
 }
 
+// Located may be implemented by the Facts of a kind that is neither a shot nor a correction.
+type Located interface {
+	// Places returns where the incident happened. Its clip keeps the level around those points, and around the client's player.
+	Places() []geom.Vec
+}
+
 // Evidence is the Explanation with, for a likely cause, its rivals and what to record.
 func (in *Incident) Evidence() string { return in.Qualify(in.Explanation) }
 
@@ -72,5 +79,6 @@ func (in *Incident) ListedIn(clip record.Clip) bool {
 	}
 	own := in.Clip()
 	own.From, own.To = clip.From, clip.To
+	own.Pellet, own.RuledOut = clip.Pellet, clip.RuledOut
 	return !clip.HasSubject() || own == clip
 }

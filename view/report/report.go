@@ -63,7 +63,7 @@ func WriteCorrection(out io.Writer, r *record.Reader, correction *explain.Correc
 
 // WriteIncident makes the zip of one incident of a seekable recording: its clip, a PNG,
 // a slow-motion GIF, and Markdown to paste. All are made from the clip, after it
-// has been scrubbed of secrets, addresses and paths.
+// has been scrubbed of secrets, addresses and paths. It writes nothing if the clip would tell another story.
 func WriteIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts Options) error {
 	var clip bytes.Buffer
 	scrubber := &edit.Scrubber{Anonymize: opts.Anonymize, Keep: opts.Keep, Game: edit.RedactorFor(r.Session())}
@@ -77,7 +77,7 @@ func WriteIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts 
 			opts.Say(what)
 		}
 	}
-	if err := edit.Clip(&clip, r, in.Clip(), edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
+	if err := edit.ClipIncident(&clip, r, in, edit.ClipOptions{Notes: opts.Notes, Scrubber: scrubber, Say: say}); err != nil {
 		return err
 	}
 	for _, what := range scrubber.LeftOut() {
@@ -120,18 +120,27 @@ func WriteIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts 
 	return writeZip(out, c, subject, v)
 }
 
-// findInClip returns an incident as the viewer of its clip has diagnosed it, or nil. The
-// clip lists no other, except that a shot comes with all the pellets of its trigger pull.
+// findInClip returns an incident as the viewer of its clip has diagnosed it, or nil. The clip
+// also lists the other pellets of a shot, and may list another incident that has the same number.
 func findInClip(v *view.Viewer, in *incident.Incident) *incident.Incident {
-	listed := v.Incidents(in.Kind)
-	if len(listed) == 0 {
-		return nil
+	var found *incident.Incident
+	for _, listed := range v.Incidents(in.Kind) {
+		if listed.T != in.T || pelletOf(listed) != pelletOf(in) {
+			continue
+		}
+		if listed.Standing() == in.Standing() {
+			return listed
+		}
+		found = listed
 	}
+	return found
+}
+
+func pelletOf(in *incident.Incident) record.Opt[int64] {
 	if shot, ok := in.Facts.(*explain.Shot); ok {
-		pellets := explain.PullOf(v.Shots(), v.Shots()[0])
-		return cmp.Or(pellets.Pellet(shot.Pellet.Value), pellets[0]).Incident()
+		return shot.Pellet
 	}
-	return listed[0]
+	return record.Opt[int64]{}
 }
 
 func writeZip(out io.Writer, c *Contents, in *incident.Incident, v *view.Viewer) error {

@@ -101,6 +101,8 @@ func (f *Feed) addCustom(e record.Custom) {
 		f.addCorrection(correction)
 	} else if impact, ok := e.Impact(); ok {
 		f.addImpact(impact)
+	} else if survey, ok := e.Survey(); ok && f.Clip.Set && survey.WritesImpacts {
+		f.client(e.Client).WritesImpacts = true
 	} else if mesh, err := e.Mesh(); err != nil {
 		f.Level.LeaveOut(fmt.Errorf("the mesh at %s: %w", words.Clock(e.T), err))
 	} else if mesh != nil {

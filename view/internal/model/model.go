@@ -121,7 +121,9 @@ func (m *Model) open() {
 			fault = m.firstFault(l)
 		}
 	}
-	switch {
+	switch pellet := m.clipsPellet(); {
+	case pellet != nil:
+		m.Select(pellet)
 	case len(findings) > 0 && findings[0].Incident != nil && !onlyDesign:
 		m.GoToFinding(&findings[0])
 	case fault != nil:
@@ -135,6 +137,16 @@ func (m *Model) open() {
 	default:
 		m.Select(shots.All[0])
 	}
+}
+
+// clipsPellet returns the pellet that a clip says it opens on, or nil.
+func (m *Model) clipsPellet() *incident.Incident {
+	for _, in := range m.Shots.All {
+		if pellet := m.Session.Clip.Value.Pellet; pellet.Set && in.Facts.(*explain.Shot).Pellet == pellet {
+			return in
+		}
+	}
+	return nil
 }
 
 // firstFault returns the first of a list that is a fault and not by design, or nil.

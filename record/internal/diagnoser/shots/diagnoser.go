@@ -40,6 +40,7 @@ func (o Options) Start(p *diagnoser.Pass) {
 		}
 		delete(r.results, s)
 	})
+	p.On.Event.Add(r.carryNamings)
 	p.Held = r.held
 	p.NewFinder = newFinder
 }
@@ -53,6 +54,7 @@ type run struct {
 	scaledScenery *probe.Scenery // under the Policy
 	habit         limitHabit
 	namings       map[naming]int // the trigger pulls with each pair of names
+	hasAllNamings bool           // a clip has brought them from the whole recording
 	scratch       ray            // the one in progress, whose memory the next reuses
 }
 

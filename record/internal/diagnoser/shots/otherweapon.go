@@ -19,6 +19,9 @@ func namingOf(t *match.Trigger) naming {
 
 // noteNaming counts the pull of a settled shot, by its first pellet.
 func (r *run) noteNaming(s *match.Shot) {
+	if r.hasAllNamings {
+		return
+	}
 	if n := namingOf(s.Trigger); n.fired != "" && n.judged != "" && s.Pellet.Value == 0 && s.Leg == 0 && len(r.namings) < maxWeapons {
 		r.namings[n]++
 	}
