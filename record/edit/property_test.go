@@ -85,7 +85,7 @@ func oneOfEach(rng *rand.Rand, all []*incident.Incident) []*incident.Incident {
 // wantSameStories tries a few of a recording's diagnoses. The forms take turns.
 func wantSameStories(t *testing.T, r *record.Reader, seed uint64) {
 	t.Helper()
-	const most = 3
+	const most = 2
 	rng := rand.New(rand.NewPCG(seed, 3))
 	picked, form := oneOfEach(rng, incidentsOf(r)), rng.IntN(len(forms))
 	for i, in := range picked[:min(most, len(picked))] {

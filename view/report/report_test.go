@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"image/gif"
 	"image/png"
+	"io"
 	"io/fs"
 	"strings"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/sim"
+	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/report"
 )
 
@@ -92,5 +94,25 @@ func TestALikelyCauseIsNotStatedAsFact(t *testing.T) {
 	text := strings.Join(strings.Fields(string(entry("report.md"))), " ")
 	if !strings.Contains(text, "A disputed shot, whose cause may be `ray`") || !strings.Contains(text, shot.Next) {
 		t.Error(text)
+	}
+}
+
+func TestAReportOpensOnItsOwnPellet(t *testing.T) {
+	file := `{"type":"session","version":1,"tick_rate":60}
+{"type":"frame","t":0,"client":1,"render_tick":1,"entities":[{"id":7,"pos":[9,0],"radius":1}]}`
+	for _, pellet := range []string{"0", "1"} {
+		file += `
+{"type":"shot","t":0,"client":1,"shot":1,"pellet":` + pellet + `,"origin":[0,0],"aim":[1,0],"render_tick":1}
+{"type":"verdict","t":0,"client":1,"shot":1,"pellet":` + pellet + `,"tick":1,"verdict":"miss"}`
+	}
+	r := must(edit.Seekable(must(record.NewReader(strings.NewReader(file), "match"))))
+	for _, shot := range must(explain.Shots(r)) {
+		must(0, report.Write(io.Discard, r, shot, report.Options{Pack: func(_ io.Writer, c *report.Contents) error {
+			opened := must(view.Load("clip", must(record.NewReader(bytes.NewReader(c.Clip), "clip"))))
+			if !strings.Contains(c.Account, shot.Account()) || opened.Account() != c.Account {
+				t.Errorf("the report of %s has:\n%s\nand its clip opens on:\n%s", shot.Number(), c.Account, opened.Account())
+			}
+			return nil
+		}}))
 	}
 }
