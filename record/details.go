@@ -22,6 +22,14 @@ type SessionDetails struct {
 	TickWrap Opt[int64]
 	// ByDesign names the findings that are the game's choice and no fault, each as "kind" or "kind/detail".
 	ByDesign List
+
+	// Only Hindsight writes the next two, in a clip.
+
+	// ClipPellet is the pellet that the clip opens on, unless that is the most telling one. It lists them all.
+	ClipPellet Opt[int64]
+	// ClipRuledOut names, with spaces between them, the kinds of recording mistake that
+	// the clip alone would be suspected of, and that the whole recording did not have.
+	ClipRuledOut string
 }
 
 // Camera is where a frame was seen from.
@@ -75,6 +83,7 @@ func (d *SessionDetails) schema() schema {
 	return schema{fields: []field{
 		{"up", (*word)(&d.Up), loose}, {"handed", (*word)(&d.Handed), loose},
 		{"tolerance", &d.Tolerance, loose | vital}, {"tick_wrap", &d.TickWrap, loose | vital}, {"by_design", &d.ByDesign, loose | vital},
+		{"clip_pellet", &d.ClipPellet, loose}, {"clip_ruled_out", &d.ClipRuledOut, loose},
 	}}
 }
 
@@ -115,6 +124,9 @@ func (s Session) Details() SessionDetails {
 	}
 	if d.TickWrap.Value < 2 {
 		d.TickWrap = Opt[int64]{}
+	}
+	if !s.Clip.Set {
+		d.ClipPellet, d.ClipRuledOut = Opt[int64]{}, ""
 	}
 	d.Tolerance = distance(d.Tolerance)
 	return d

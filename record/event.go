@@ -52,11 +52,6 @@ type Clip struct {
 	Correction Opt[int64]
 	// Kind and Number, with Client, name the one incident that the clip is about, if that is neither a shot nor a correction.
 	Kind, Number string
-	// Pellet is the one of Shot's pellets that the clip opens on, unless that is the most telling one. It lists them all.
-	Pellet Opt[int64]
-	// RuledOut names, with spaces between them, the kinds of recording mistake that
-	// the clip alone would be suspected of, and that the whole recording did not have.
-	RuledOut string
 }
 
 // HasSubject reports whether the clip is about one incident, rather than about all of its range.

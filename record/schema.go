@@ -91,7 +91,6 @@ func (c *Clip) schema() schema {
 	return schema{fields: []field{
 		{"from", &c.From, required}, {"to", &c.To, required}, {"client", &c.Client, optional}, {"shot", &c.Shot, optional},
 		{"correction", &c.Correction, optional}, {"kind", &c.Kind, loose}, {"number", &c.Number, loose},
-		{"pellet", &c.Pellet, loose}, {"ruled_out", &c.RuledOut, loose},
 	}}
 }
 

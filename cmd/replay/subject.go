@@ -43,7 +43,7 @@ func (s *selection) settleKind(r *record.Reader) error {
 	if s.kind == nil {
 		return fmt.Errorf("%s: it is a clip of a %s, which this version of replay does not know", r.Name(), name)
 	}
-	if pellet := r.Session().Clip.Value.Pellet; pellet.Set && s.kind == explain.ShotKind && s.pellet == "" && !strings.Contains(s.number, ".") {
+	if pellet := r.Session().Details().ClipPellet; pellet.Set && s.kind == explain.ShotKind && s.pellet == "" && !strings.Contains(s.number, ".") {
 		s.pellet = fmt.Sprint(pellet.Value)
 	}
 	return nil

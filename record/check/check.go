@@ -199,7 +199,7 @@ func (c *Checker) Problems() []Problem {
 	for _, check := range c.checks {
 		all = append(all, check.problems(&c.contents)...)
 	}
-	ruledOut := strings.Fields(c.contents.session.Clip.Value.RuledOut)
+	ruledOut := strings.Fields(c.contents.session.Details().ClipRuledOut)
 	all = slices.DeleteFunc(all, func(p Problem) bool { return slices.Contains(ruledOut, string(p.Kind)) })
 	slices.SortStableFunc(all, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(min(len(a.Or), 1), min(len(b.Or), 1)), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind))

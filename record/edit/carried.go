@@ -134,10 +134,12 @@ func ruledOut(whole *record.Reader, clip []byte) (string, error) {
 	return strings.Join(kinds, " "), err
 }
 
-// problemsOf checks a recording. Of a clip it leaves out some more kinds.
+// problemsOf checks a recording or, with some kinds ruled out, a clip.
 func problemsOf(r *record.Reader, without []string) ([]check.Problem, error) {
 	session := r.Session()
-	session.Clip.Value.RuledOut += " " + strings.Join(without, " ")
+	if without != nil {
+		session = session.With(record.SessionDetails{ClipRuledOut: strings.Join(without, " ")})
+	}
 	checker := check.New(session)
 	err := scan(r, checker.Add)
 	return checker.Problems(), err

@@ -36,7 +36,11 @@ func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) e
 	if err != nil {
 		return err
 	}
-	return (&request{source: r, part: part, listed: listed, ClipOptions: opts}).write(out)
+	q := &request{source: r, part: part, listed: listed, ClipOptions: opts}
+	if whole := r.Session().Clip.Value; whole.Client == part.Client && whole.Shot == part.Shot {
+		q.pellet = r.Session().Details().ClipPellet
+	}
+	return q.write(out)
 }
 
 // ClipIncident is Clip for one incident of the recording. Unlike a part, that tells apart
@@ -71,7 +75,6 @@ func partWithin(s record.Session, part record.Clip) record.Clip {
 			part = whole
 		}
 	}
-	part.RuledOut = ""
 	return part
 }
 
@@ -82,6 +85,7 @@ type request struct {
 	part    record.Clip
 	listed  []*incident.Incident // those of the whole recording that the part picks
 	subject *incident.Incident   // one of them, or nil
+	pellet  record.Opt[int64]    // to open on
 }
 
 // narrowTo makes the clip open on one shot: it names the pellet, and leaves other shots with that number out of its range.
@@ -92,7 +96,7 @@ func (q *request) narrowTo(shot *explain.Shot) {
 	}
 	pull := explain.PullOf(shots, shot)
 	if pull.Telling() != shot {
-		q.part.Pellet = shot.Pellet
+		q.pellet = shot.Pellet
 	}
 	first, last := shot.Time(), shot.Time()
 	for _, pellet := range pull {
@@ -113,12 +117,12 @@ func (q *request) write(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if d.part.RuledOut, err = ruledOut(q.source, d.file); err != nil {
+	if d.details.ClipRuledOut, err = ruledOut(q.source, d.file); err != nil {
 		return err
 	}
 	if q.Scrubber != nil {
 		err = d.scrub(q.Scrubber)
-	} else if d.part.RuledOut != "" {
+	} else if d.details.ClipRuledOut != "" {
 		d.file, err = d.write(nil)
 	}
 	if err != nil {

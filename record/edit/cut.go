@@ -7,8 +7,10 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/loosejson"
 )
 
 // cut is all that goes into a clip.
@@ -18,12 +20,13 @@ type cut struct {
 	notes   []Note
 	mesh    *record.Mesh // nil if the recording has no level
 	surveys []record.Survey
+	details record.SessionDetails // those that only a clip has
 }
 
 // write returns the clip as a recording. scrubber may be nil.
 func (c *cut) write(scrubber *Scrubber) ([]byte, error) {
 	var file bytes.Buffer
-	w, err := record.NewWriter(&file, clipSession(c.session, c.part, scrubber), record.Lossless())
+	w, err := record.NewWriter(&file, clipSession(c.session, c.part, scrubber).With(c.details), record.Lossless())
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +55,10 @@ func (c *cut) write(scrubber *Scrubber) ([]byte, error) {
 var plainSubject = regexp.MustCompile(`^[a-z_-]{1,24} \d{0,9}(\.\d{1,9})?$`)
 
 // clipSession returns the clean session of a clip. A plain Kind and Number are kept from the scrubber, since
-// with stand-ins for them the clip would no longer list its incident. So is RuledOut, which is in Hindsight's own words.
+// with stand-ins for them the clip would no longer list its incident.
 func clipSession(s record.Session, part record.Clip, scrubber *Scrubber) record.Session {
 	s.Clip = record.Some(part)
-	s.Clip.Value.RuledOut = ""
+	s.Extra = withoutClipDetails(s.Extra)
 	isPlain := plainSubject.MatchString(part.Kind + " " + part.Number)
 	if isPlain {
 		s.Clip.Value.Kind, s.Clip.Value.Number = "", ""
@@ -64,8 +67,25 @@ func clipSession(s record.Session, part record.Clip, scrubber *Scrubber) record.
 	if isPlain {
 		s.Clip.Value.Kind, s.Clip.Value.Number = part.Kind, part.Number
 	}
-	s.Clip.Value.RuledOut = part.RuledOut
 	return s
+}
+
+// withoutClipDetails drops what a clip says of itself, which does not hold for a clip cut from it.
+func withoutClipDetails(extra record.Extra) record.Extra {
+	object, _, err := loosejson.Scan([]byte(extra))
+	if err != nil || !object.IsObject() || !strings.Contains(string(extra), `"clip_`) {
+		return extra
+	}
+	var kept []string
+	for key, value := range object.Members() {
+		if !key.IsKey("clip_pellet") && !key.IsKey("clip_ruled_out") {
+			kept = append(kept, string(key)+":"+string(value))
+		}
+	}
+	if kept == nil {
+		return ""
+	}
+	return record.Extra("{" + strings.Join(kept, ",") + "}")
 }
 
 func (x *extent) copy(r *record.Reader, notes []Note, write func(record.Event)) error {

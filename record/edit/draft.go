@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/incident"
 )
@@ -47,7 +48,7 @@ func newDraft(q *request, x *extent, skipped int) *draft {
 		needed = nil
 	}
 	return &draft{
-		cut:     cut{extent: x, source: q.source, notes: q.Notes, mesh: x.level.mesh()},
+		cut:     cut{extent: x, source: q.source, notes: q.Notes, mesh: x.level.mesh(), details: record.SessionDetails{ClipPellet: q.pellet}},
 		story:   story{listed: q.listed, needed: needed},
 		skipped: skipped,
 	}

@@ -245,9 +245,12 @@ func TestAClipNamesItsPelletUnlessThatIsTheMostTelling(t *testing.T) {
 	pull := explain.PullOf(shots, shots[0])
 	for _, pellet := range pull {
 		clipped := wantSameStory(t, r, pellet.Incident(), 2)
-		named := clipped.Session().Clip.Value.Pellet
+		named := clipped.Session().Details().ClipPellet
 		if named.Set == (pellet == pull.Telling()) || named.Set && named != pellet.Pellet || len(incidentsOf(clipped)) != 4 {
 			t.Errorf("the clip of pellet %v names %v", pellet.Pellet, named)
+		}
+		if again := wantSameStory(t, clipped, pull.Telling().Incident(), 0).Session().Details().ClipPellet; again.Set {
+			t.Errorf("a clip of the most telling pellet, cut from that, names %v", again)
 		}
 	}
 }

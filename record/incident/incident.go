@@ -79,6 +79,5 @@ func (in *Incident) ListedIn(clip record.Clip) bool {
 	}
 	own := in.Clip()
 	own.From, own.To = clip.From, clip.To
-	own.Pellet, own.RuledOut = clip.Pellet, clip.RuledOut
 	return !clip.HasSubject() || own == clip
 }

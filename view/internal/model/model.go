@@ -141,8 +141,9 @@ func (m *Model) open() {
 
 // clipsPellet returns the pellet that a clip says it opens on, or nil.
 func (m *Model) clipsPellet() *incident.Incident {
+	pellet := m.Session.Details().ClipPellet
 	for _, in := range m.Shots.All {
-		if pellet := m.Session.Clip.Value.Pellet; pellet.Set && in.Facts.(*explain.Shot).Pellet == pellet {
+		if pellet.Set && in.Facts.(*explain.Shot).Pellet == pellet {
 			return in
 		}
 	}
