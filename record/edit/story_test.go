@@ -55,7 +55,7 @@ func TestScrubbingKeepsNamesApartAndTogether(t *testing.T) {
 		"a common one's too": {[]string{"FIRED", "RocketLauncher", "JUDGED", "rocketlauncher"}, "rocketlauncher", "[removed"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			names := append(c.names, "FIRED", "rifle", "JUDGED", "rifle")
+			names := slices.Concat(c.names, []string{"FIRED", "rifle", "JUDGED", "rifle"})
 			r := rewritten(open([]byte(headshot)), names...)
 			in := incidentsOf(r)[0]
 			if !in.Fault {
