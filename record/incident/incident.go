@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
 )
 
 // Cause is why an incident happened. Each [Kind] lists its own.
@@ -44,6 +45,12 @@ type Facts interface {
 	Advice() string
 	// Account is everything about the incident, as plain text.
 	Account() string
+}
+
+// Located may be implemented by the Facts of a kind that is neither a shot nor a correction.
+type Located interface {
+	// Places returns where the incident happened. Its clip keeps the level around those points, and around the client's player.
+	Places() []geom.Vec
 }
 
 // Evidence is the Explanation with, for a likely cause, its rivals and what to record.
