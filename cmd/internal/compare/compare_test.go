@@ -136,6 +136,45 @@ func TestEqualBuildsFailAtMostOneTimeInTwenty(t *testing.T) {
 	}
 }
 
+// With three matches a side, and nearly all of the spread on one side, the spread is known from three matches and not from six.
+func TestASideThatVariesMoreIsNotCalledWorse(t *testing.T) {
+	t.Parallel()
+	even := build{matches: 3, players: 4, shots: 4000, bad: 0.05, latency: [2]float64{100, 100}}
+	uneven := even.with(func(b *build) { b.spread = 0.3 })
+	for _, c := range []struct {
+		name          string
+		before, after build
+		most          float64
+	}{
+		{"both vary", uneven, uneven, 0.05},
+		{"AFTER varies", even, uneven, 0.05},
+		{"BEFORE varies", uneven, even, 0.075},
+	} {
+		worse, _ := shareWorse(c.before, c.after, *trials)
+		t.Logf("%s: %.1f%% worse", c.name, 100*worse)
+		if worse > c.most {
+			t.Errorf("%s: that is too many alarms", c.name)
+		}
+	}
+}
+
+func TestTheMarginHasWelchsDegreesOfFreedom(t *testing.T) {
+	for name, c := range map[string]struct {
+		before, after float64 // the variances
+		want          float64 // from a table of Student's t, at 2.5%
+	}{
+		"equal spreads have four":  {0.5, 0.5, 2.776},
+		"one spread alone has two": {0, 1, 4.303},
+		"on either side":           {1, 0, 4.303},
+		"no spread has no margin":  {0, 0, 0},
+	} {
+		e := estimate{[2]sideEstimate{{variance: c.before, effective: 3, exposure: 1}, {variance: c.after, effective: 3, exposure: 1}}}
+		if got := e.margin(0.025); !(math.Abs(got-c.want) < 0.001) {
+			t.Errorf("%s: got %g, want %g", name, got, c.want)
+		}
+	}
+}
+
 func TestASixfoldRiseIsCaughtInSixShortMatches(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {

@@ -169,12 +169,28 @@ func (e *estimate) margin(risk float64) float64 {
 	squares := a.variance*a.effective*(a.effective-1) + b.variance*b.effective*(b.effective-1)
 	pooled := squares / (a.effective + b.effective - 2) * (1/a.effective + 1/b.effective)
 	freedom := 2 * (min(a.effective, b.effective) - 1)
-	betweenMatches := studentQuantile(risk, freedom) * math.Sqrt(max(a.variance+b.variance, pooled))
+	together := studentQuantile(risk, freedom) * math.Sqrt(pooled)
+	apart := studentQuantile(risk, min(freedom, e.welchFreedom())) * math.Sqrt(a.variance+b.variance)
 
 	// Seeing no event does not show that the rate is 0.
 	common := max(a.rate*a.exposure+b.rate*b.exposure, 2) / (a.exposure + b.exposure)
 	independent := -mathext.NormalQuantile(risk) * math.Sqrt(common*(a.noise+b.noise))
-	return max(betweenMatches, independent)
+	return max(apart, together, independent)
+}
+
+// welchFreedom returns the degrees of freedom of the sum of the two variances, by the formula of Welch and
+// Satterthwaite. If one side has nearly all of the variance, only that side's matches say how large it is.
+func (e *estimate) welchFreedom() float64 {
+	total := e.sides[0].variance + e.sides[1].variance
+	if total == 0 {
+		return math.Inf(1)
+	}
+	inverse := 0.0
+	for _, side := range e.sides {
+		share := side.variance / total
+		inverse += share * share / (side.effective - 1)
+	}
+	return 1 / inverse
 }
 
 // studentQuantile returns the value that Student's t exceeds with the probability risk, which is under a half.
