@@ -51,7 +51,7 @@ type Warning struct {
 }
 
 // LikelyFile reports whether a file's name is that of a recording, a report or
-// a trace, for searching a folder. Open goes by content, whatever the name.
+// a trace. Open goes by content, whatever the name, and so does [Listed].
 func LikelyFile(name string) bool {
 	return slices.ContainsFunc([]string{".hsr", ".zip", ".html", ".jsonl", ".jsonl.gz", ".jsonl.zst"}, func(ending string) bool {
 		return strings.HasSuffix(strings.ToLower(name), ending)

@@ -140,7 +140,7 @@ func newestRecording(dir string) (newest string, err error) {
 	entries, _ := os.ReadDir(dir) // no folder is no recording
 	var latest time.Time
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && record.LikelyFile(entry.Name()) && !info.ModTime().Before(latest) {
+		if info, err := entry.Info(); err == nil && !info.ModTime().Before(latest) && record.Listed(os.DirFS(dir), entry.Name()) {
 			newest, latest = filepath.Join(dir, entry.Name()), info.ModTime()
 		}
 	}

@@ -152,7 +152,7 @@ func (d *desktop) Find(name string) (Found, error) {
 	for _, entry := range entries {
 		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 			folders = append(folders, entry.Name()+"/")
-		} else if record.LikelyFile(entry.Name()) {
+		} else if record.LikelyFile(entry.Name()) || record.Listed(os.DirFS(name), entry.Name()) {
 			files = append(files, entry.Name())
 		}
 	}

@@ -61,7 +61,7 @@ func (l *library) open(name string) (*os.File, error) {
 	case l.only != "" && name == l.only:
 		stat = func(string) (fs.FileInfo, error) { return os.Stat(l.pathOf(name)) }
 		open = func(string) (*os.File, error) { return os.Open(l.pathOf(name)) }
-	case l.only != "" || !fs.ValidPath(name) || hidden(name) || !record.LikelyFile(name):
+	case l.only != "" || !fs.ValidPath(name) || hidden(name) || !record.LikelyFile(name) && !record.Listed(l.root.FS(), name):
 		return nil, fmt.Errorf("%s: %w", name, errNotServed)
 	}
 	if info, err := stat(name); err == nil && !info.Mode().IsRegular() { // to open a pipe would wait for its writer

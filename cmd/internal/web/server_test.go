@@ -75,7 +75,8 @@ func folders(t *testing.T) (served string) {
 	must(0, os.MkdirAll(filepath.Join(served, ".hidden"), 0o777))
 	for name, text := range map[string]string{
 		"secret.jsonl": trace, "secret.json": `{"notes":[{"t_ns":0,"text":"secret"}]}`, "served/a.jsonl": trace, "served/b.jsonl": trace,
-		"served/passwords.txt": trace, "served/index.html": "<!doctype html>secret", "served/.hidden/c.jsonl": trace,
+		"served/passwords.txt": "secret", "served/game.log": "Loading\n" + trace + `{"type":"mark","t":9,"text":""}`,
+		"served/index.html": "<!doctype html>secret", "served/.hidden/c.jsonl": trace,
 	} {
 		must(0, os.WriteFile(filepath.Join(outer, name), []byte(text), 0o666))
 	}
@@ -120,7 +121,7 @@ func TestItServesOnlyWhatItWasGiven(t *testing.T) {
 	served := folders(t)
 	c := start(t, served)
 	for name, want := range map[string]bool{
-		"a.jsonl": true, "in.jsonl": true, "out.jsonl": false, "up/secret.jsonl": false, "../secret.jsonl": false,
+		"a.jsonl": true, "game.log": true, "in.jsonl": true, "out.jsonl": false, "up/secret.jsonl": false, "../secret.jsonl": false,
 		filepath.Join(served, "../secret.jsonl"): false, "passwords.txt": false, "index.html": false, ".hidden/c.jsonl": false, "": false,
 	} {
 		status, _ := c.ask("GET", "summary?file="+url.QueryEscape(name), "")
@@ -128,7 +129,7 @@ func TestItServesOnlyWhatItWasGiven(t *testing.T) {
 			t.Errorf("%q opens: %v, and its summary gives %d", name, opened, status)
 		}
 	}
-	if _, list := c.ask("GET", "list", ""); strings.Count(list, `"name"`) != 3 {
+	if _, list := c.ask("GET", "list", ""); strings.Count(list, `"name"`) != 4 {
 		t.Errorf("it lists %s", list)
 	}
 	for _, method := range []string{"GET", "POST"} {
