@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -34,7 +35,8 @@ func mergeCommand() *cobra.Command {
 						return err
 					}
 				}
-				if err := level.addTo(inputs[0].Reader); err != nil {
+				// The level goes with the same file in whatever order they are given.
+				if err := level.addTo(inputs[slices.Index(args, slices.Min(args))].Reader); err != nil {
 					return err
 				}
 				var clocks []edit.Alignment
@@ -45,12 +47,7 @@ func mergeCommand() *cobra.Command {
 					return err
 				}
 				for _, c := range clocks {
-					if c.Respelled {
-						cli.Say(cmd, `warning: %s and the server write IDs differently, as 1 and as "1", and they are taken to be the same`, c.Name)
-					}
-					if c.OtherScenery {
-						cli.Say(cmd, "warning: %s has other scenery than the server, whose scenery now stands for both sides", c.Name)
-					}
+					warnOfAlignment(cmd, c)
 				}
 				p := &printer{out: out.results(cmd)}
 				printAlignments(p, clocks)
@@ -64,16 +61,42 @@ func mergeCommand() *cobra.Command {
 	return cmd
 }
 
+func warnOfAlignment(cmd *cobra.Command, c edit.Alignment) {
+	if c.LeftOut != "" {
+		cli.Say(cmd, "warning: %s is left out: %s", c.Name, c.LeftOut)
+	}
+	if c.Respelled {
+		cli.Say(cmd, `warning: %s and the server write IDs differently, as 1 and as "1", and they are taken to be the same`, c.Name)
+	}
+	if c.OtherScenery {
+		cli.Say(cmd, "warning: %s has other scenery than the server, whose scenery now stands for both sides", c.Name)
+	}
+	if c.Overruled != "" {
+		cli.Say(cmd, "warning: %s differs from another client in %s, so its value is not used: put the right one in the server's session", c.Name, c.Overruled)
+	}
+	if c.Steps > 0 {
+		cli.Say(cmd, "warning: %s: took %s out of its clock: stamp events with a monotonic one", c.Name, plural(c.Steps, "jump"))
+	}
+}
+
 func printAlignments(p *printer, clocks []edit.Alignment) {
 	rows := [][]string{{"FILE", "OFFSET", "SURE TO", "DRIFT", "FROM"}}
 	for _, c := range clocks {
+		if c.LeftOut != "" {
+			rows = append(rows, []string{c.Name, "-", "-", "-", "left out"})
+			continue
+		}
+		from := plural(c.Snapshots, "snapshot")
+		if c.Frames > 0 {
+			from = plural(c.Frames, "frame")
+		}
 		sure := "early by the one-way delay, which only a judged shot can tell"
 		if c.Within.Set {
 			sure = fmt.Sprintf("±%.1f ms", 1000*c.Within.Value.Seconds())
 		}
 		rows = append(rows, []string{
 			c.Name, fmt.Sprintf("%+.4f s", c.Offset.Seconds()), sure, fmt.Sprintf("%+.0f ppm", 1e6*c.Drift),
-			plural(c.Snapshots, "snapshot") + ", " + plural(c.Shots, "shot"),
+			from + ", " + plural(c.Shots, "shot"),
 		})
 	}
 	p.table("", rows)

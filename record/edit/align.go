@@ -25,6 +25,15 @@ type Alignment struct {
 	OtherScenery bool
 	// Respelled is set if the client wrote IDs as "1" where the server wrote 1, or the reverse. They now have the server's form.
 	Respelled bool
+	// Frames counts those that stood in for snapshots, in a file that has none.
+	Frames int
+	// Steps counts the jumps of the client's clock that were taken out. Offset is then that of the clock before the first.
+	Steps int
+	// Overruled names the fields of the client's session that the merged one does not take
+	// from it, because the server's lacks them and another client's differs. It is like "range, units".
+	Overruled string
+	// LeftOut says why none of the file's events were merged, or is empty.
+	LeftOut string
 }
 
 func (a *Alignment) apply(t time.Duration) time.Duration {
@@ -33,6 +42,8 @@ func (a *Alignment) apply(t time.Duration) time.Duration {
 
 // passage is one packet's two times.
 type passage struct{ client, server time.Duration }
+
+func (p passage) offset() time.Duration { return p.server - p.client }
 
 const (
 	maxDrift = 0.05

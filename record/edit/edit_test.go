@@ -170,7 +170,7 @@ func TestMergeRefuses(t *testing.T) {
 		`its match is "b"`:       {side(`,"match":"a"`, `"type":"tick","entities":[]`), side(`,"match":"b"`, `"type":"snapshot","entities":[]`)},
 		"elsewhere than":         {server, side("", `"type":"snapshot","entities":[{"id":1,"pos":[700,9],"radius":20}]`)},
 		"none of its snapshots":  {server, side("", `"type":"mark","text":""`)},
-		"before they were fired": {server, oneSide("clean", false, func(t time.Duration) time.Duration { return t + t/(10*time.Second)*time.Second })},
+		"before they were fired": {server, oneSide("clean", false, func(t time.Duration) time.Duration { return t + t/5 })},
 	} {
 		if _, err := edit.Merge(new(bytes.Buffer), files); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 )
@@ -19,41 +22,103 @@ func Merge(out io.Writer, files []*record.Reader) ([]Alignment, error) {
 	return MergeInputs(out, inputs)
 }
 
-// MergeInputs writes one server's and its clients' seekable recordings, in any order,
-// to out on the server's timeline, and returns how each client's clock was aligned.
+// MergeInputs writes one server's and its clients' seekable recordings to out on the server's timeline,
+// and returns how each client's clock was aligned, in the order given. That order changes nothing in what is written.
+//
+// A client's file that names the server's match and cannot be placed on its clock is left out, as is an empty one, and
+// its Alignment says why. If it had shots, moves or corrections, the result counts as damaged. It is an error if no file can be placed.
 func MergeInputs(out io.Writer, files []Input) ([]Alignment, error) {
 	server, clients, err := surveyAll(files)
 	if err != nil {
 		return nil, err
 	}
-	sources, alignments := []*source{{survey: server}}, make([]Alignment, len(clients))
+	alignments := make([]Alignment, len(clients))
+	var sources []*source
+	var refusal error // for the first file with events that is left out
+	playIsLost := false
 	for i, client := range clients {
-		alignments[i], err = server.align(client)
-		if err != nil {
-			return nil, fmt.Errorf("%s is not from the same match as %s: %w", client.Name(), server.Name(), err)
+		placed, err := server.place(client, &alignments[i])
+		switch {
+		case err == nil:
+			sources = append(sources, placed)
+		case !server.canDoWithout(client, err):
+			return nil, server.refusal(client, err)
+		case client.count == 0:
+			alignments[i].LeftOut = "it has no events"
+		default:
+			alignments[i].LeftOut = err.Error()
+			refusal = cmp.Or(refusal, server.refusal(client, err))
+			playIsLost = playIsLost || client.plays
 		}
-		alignments[i].Respelled = client.respell.ID != nil
-		sources = append(sources, &source{survey: client, change: record.Mapping{Time: alignments[i].apply, ID: client.respell.ID}})
 	}
+	if len(sources) == 0 && refusal != nil {
+		return nil, refusal
+	}
+	slices.SortFunc(sources, func(a, b *source) int { return compareClients(a.survey, b.survey) })
+	session := mergedSession(server.Session(), sources)
+	sources = slices.Insert(sources, 0, &source{survey: server})
 
-	session := server.Session()
-	session.Side, session.Rules, session.Clip = "", "", record.Opt[record.Clip]{} // no one process made it
-	for i, client := range clients {
-		s := client.respell.Apply(client.Session()).(record.Session)
-		session = filledIn(session, s)
-		alignments[i].OtherScenery = len(s.Scenery) > 0 && !record.Equal(record.Tick{Entities: s.Scenery}, record.Tick{Entities: session.Scenery})
-	}
 	w, err := record.NewWriter(out, session, record.Lossless())
 	if err != nil {
 		return nil, err
 	}
-	err = interleave(w, sources, levelOf(append([]*survey{server}, clients...)))
+	slices.SortFunc(clients, compareClients)
+	end, err := interleave(w, sources, levelOf(append([]*survey{server}, clients...)))
+	if playIsLost { // or else a gate would take that client for one that was never recorded
+		w.Write(lossAt(end, "a client's file could not be merged"))
+	}
 	return alignments, cmp.Or(w.Close(), err)
+}
+
+// place puts a client's file on the server's clock, and fills in its Alignment.
+func (s *survey) place(client *survey, a *Alignment) (*source, error) {
+	a.Name = client.Name()
+	found, err := s.align(client)
+	if errors.Is(err, errUnsteady) {
+		client, found, err = s.alignWithSteps(client)
+	}
+	if err != nil {
+		return nil, err
+	}
+	*a = found
+	a.Name = client.Name()
+	a.Respelled = client.respell.ID != nil
+	return &source{survey: client, alignment: a, steady: steadier{ahead: client.steps}, change: record.Mapping{Time: a.apply, ID: client.respell.ID}}, nil
+}
+
+// canDoWithout reports whether the merge goes on without a file that could not be placed. If nothing
+// shows that the file is from this match, it more likely was given by mistake.
+func (s *survey) canDoWithout(client *survey, why error) bool {
+	_, foreign := errors.AsType[otherMatch](why)
+	return !foreign && (s.namesSameMatch(client) || client.count == 0)
+}
+
+func (s *survey) refusal(client *survey, why error) error {
+	if _, foreign := errors.AsType[otherMatch](why); foreign {
+		return fmt.Errorf("%s is not from the same match as %s: %w", client.Name(), s.Name(), why)
+	}
+	return fmt.Errorf("%s cannot be put on the clock of %s: %w", client.Name(), s.Name(), why)
+}
+
+// mergedSession also notes in each client's Alignment what of its session is not taken.
+func mergedSession(session record.Session, clients []*source) record.Session {
+	session.Side, session.Rules, session.Clip = "", "", record.Opt[record.Clip]{} // no one process made it
+	var theirs []record.Session
+	for _, client := range clients {
+		theirs = append(theirs, client.respell.Apply(client.Session()).(record.Session))
+	}
+	session, overruled := filledIn(session, theirs)
+	for i, client := range clients {
+		scenery := theirs[i].Scenery
+		client.alignment.OtherScenery = len(scenery) > 0 && !record.Equal(record.Tick{Entities: scenery}, record.Tick{Entities: session.Scenery})
+		client.alignment.Overruled = strings.Join(overruled[i], ", ")
+	}
+	return session
 }
 
 func surveyAll(files []Input) (server *survey, clients []*survey, err error) {
 	for _, in := range files {
-		s, err := surveyOf(in, record.Mapping{})
+		s, err := surveyOf(in, record.Mapping{}, nil)
 		switch {
 		case err != nil:
 			return nil, nil, err
@@ -70,7 +135,7 @@ func surveyAll(files []Input) (server *survey, clients []*survey, err error) {
 	}
 	for i, client := range clients {
 		if client.spellings.differFrom(server.spellings) {
-			clients[i], err = surveyOf(client.Input, record.Mapping{ID: server.spellings.respell})
+			clients[i], err = surveyOf(client.Input, record.Mapping{ID: server.spellings.respell}, nil)
 		}
 		if err != nil {
 			return nil, nil, err
@@ -92,27 +157,6 @@ func checkOwners(files []*survey) error {
 	return nil
 }
 
-// filledIn returns the server's session with what only a client's says.
-func filledIn(s, client record.Session) record.Session {
-	s.InterpTicks = cmp.Or(s.InterpTicks, client.InterpTicks)
-	s.MaxRewindTicks = cmp.Or(s.MaxRewindTicks, client.MaxRewindTicks)
-	s.Range = cmp.Or(s.Range, client.Range)
-	s.Bounds = cmp.Or(s.Bounds, client.Bounds)
-	s.Units = cmp.Or(s.Units, client.Units)
-
-	has, theirs := s.Details(), client.Details()
-	all := record.SessionDetails{
-		Up:        cmp.Or(has.Up, theirs.Up),
-		Handed:    cmp.Or(has.Handed, theirs.Handed),
-		Tolerance: cmp.Or(has.Tolerance, theirs.Tolerance),
-		TickWrap:  cmp.Or(has.TickWrap, theirs.TickWrap),
-	}
-	if all == has {
-		return s
-	}
-	return s.With(all)
-}
-
 // levelOf returns the files' meshes. One that several of them wrote is there once.
 func levelOf(files []*survey) (meshes []record.Custom) {
 	seen := map[record.Extra]bool{}
@@ -130,10 +174,12 @@ func levelOf(files []*survey) (meshes []record.Custom) {
 // source is a file being merged, with its next event on the server's clock.
 type source struct {
 	*survey
-	change record.Mapping
-	events *stream
-	head   record.Event
-	begun  bool
+	alignment *Alignment // nil for the server
+	steady    steadier
+	change    record.Mapping
+	events    *stream
+	head      record.Event
+	begun     bool
 }
 
 func (s *source) advance() error {
@@ -142,18 +188,18 @@ func (s *source) advance() error {
 		s.head = s.events.next()
 	}
 	if s.head != nil && s.change.Time != nil {
-		s.head = s.change.Apply(s.head)
+		s.head = s.change.Apply(s.steady.apply(s.head))
 	}
 	return s.Err()
 }
 
 // interleave keeps each file's own order, which is what ties a shot to its frame.
-// The level goes first, so that it is there for every shot.
-func interleave(w *record.Writer, sources []*source, level []record.Custom) error {
+// The level goes first, so that it is there for every shot. It returns the time of the last event.
+func interleave(w *record.Writer, sources []*source, level []record.Custom) (end time.Duration, err error) {
 	for _, s := range sources {
 		s.events = newStream(s.Input)
 		if err := cmp.Or(s.Seek(math.MinInt64), s.advance()); err != nil {
-			return err
+			return end, err
 		}
 	}
 	for {
@@ -164,8 +210,9 @@ func interleave(w *record.Writer, sources []*source, level []record.Custom) erro
 			}
 		}
 		if first == nil {
-			return nil
+			return end, nil
 		}
+		end = first.head.Time()
 		for _, mesh := range level {
 			mesh.T = first.head.Time()
 			w.Write(mesh)
@@ -178,7 +225,7 @@ func interleave(w *record.Writer, sources []*source, level []record.Custom) erro
 		first.begun = true
 		w.Write(first.head)
 		if err := first.advance(); err != nil {
-			return err
+			return end, err
 		}
 	}
 }

@@ -21,7 +21,7 @@ type survey struct {
 	respell   record.Mapping
 	spellings spellings
 	ticks     map[int64][]sighting
-	snapshots []sighting
+	snapshots []sighting // or the frames, if the file has no snapshot
 	shots     map[shotKey][]time.Duration
 	verdicts  map[shotKey][]time.Duration // when the shot arrived, at the latest
 	clients   map[record.ID]bool
@@ -29,16 +29,26 @@ type survey struct {
 	meshes    []record.Custom
 
 	ticksRepeat, shotsRepeat bool
+
+	frames      []sighting    // until the first snapshot
+	byFrames    bool          // they stand in for the snapshots
+	steps       []step        // that have been taken out of the times
+	leaps       leaps         // since the last snapshot
+	firstClient record.ID     // the lowest of its own
+	count       int           // of its events
+	plays       bool          // it has a shot, a move or a correction
+	end         time.Duration // the time of its last event
 }
 
 // sighting is a tick or a snapshot, with one of its entities as a fingerprint.
 type sighting struct {
-	tick int64
-	t    time.Duration
-	id   record.ID
-	part string
-	pos  geom.Vec
-	size float64
+	tick  int64
+	t     time.Duration
+	id    record.ID
+	part  string
+	pos   geom.Vec
+	size  float64
+	leaps leaps // since the one before
 }
 
 // sight picks the entity by the tick, so that both sides mostly pick the same, and not always a still one.
@@ -65,20 +75,54 @@ func sight(t time.Duration, tick int64, entities []record.Entity) sighting {
 	return s
 }
 
-func surveyOf(in Input, respell record.Mapping) (*survey, error) {
+func surveyOf(in Input, respell record.Mapping, steps []step) (*survey, error) {
 	s := &survey{
-		Input: in, respell: respell, spellings: spellings{}, ticks: map[int64][]sighting{}, clients: map[record.ID]bool{},
+		Input: in, respell: respell, steps: steps, spellings: spellings{}, ticks: map[int64][]sighting{}, clients: map[record.ID]bool{},
 		shots: map[shotKey][]time.Duration{}, verdicts: map[shotKey][]time.Duration{},
 	}
 	line := tickline.New(in.Session())
-	return s, scan(in.Reader, func(event record.Event) {
+	steady := steadier{ahead: steps}
+	err := scan(in.Reader, func(event record.Event) {
+		event = steady.apply(event)
 		if respell.ID != nil {
 			event = respell.Apply(event)
 		}
 		line.Add(event)
 		s.ticksRepeat = s.ticksRepeat || line.Number(line.Now()) != line.Now()
+		if tellsTime(event) {
+			s.addTime(event.Time())
+		}
 		s.add(event)
 	})
+	if len(s.snapshots) == 0 {
+		s.snapshots = s.frames
+		s.byFrames = true
+	}
+	s.frames = nil
+	return s, err
+}
+
+func (s *survey) addTime(t time.Duration) {
+	if s.count > 0 {
+		s.leaps.add(leap{s.end, t})
+	}
+	s.count++
+	s.end = t
+}
+
+// received is sight for what a client had of a tick.
+func (s *survey) received(t time.Duration, tick int64, entities []record.Entity) sighting {
+	got := sight(t, tick, entities)
+	got.leaps = s.leaps
+	s.leaps = leaps{}
+	return got
+}
+
+func (s *survey) seeClient(id record.ID) {
+	s.spellings.see("client", id)
+	if s.firstClient.IsZero() || id.Compare(s.firstClient) < 0 {
+		s.firstClient = id
+	}
 }
 
 func (s *survey) add(event record.Event) {
@@ -87,12 +131,20 @@ func (s *survey) add(event record.Event) {
 		s.seeEntities(e.Entities)
 		s.ticks[e.Tick] = append(s.ticks[e.Tick], sight(e.T, e.Tick, e.Entities))
 	case record.Snapshot:
-		s.spellings.see("client", e.Client)
+		s.seeClient(e.Client)
 		s.seeEntities(e.Entities)
-		s.snapshots = append(s.snapshots, sight(e.T, e.Tick, e.Entities))
+		s.snapshots = append(s.snapshots, s.received(e.T, e.Tick, e.Entities))
 		s.clients[e.Client] = true
+	case record.Frame:
+		// A tick is not drawn before the server has stepped it, so a frame bounds the offset as a snapshot does, only less tightly.
+		if len(s.snapshots) == 0 && math.Abs(e.RenderTick) < 1<<62 {
+			s.seeClient(e.Client)
+			s.seeEntities(e.Entities)
+			s.frames = append(s.frames, s.received(e.T, int64(math.Floor(e.RenderTick)), e.Entities))
+		}
 	case record.Shot:
-		s.spellings.see("client", e.Client)
+		s.plays = true
+		s.seeClient(e.Client)
 		s.spellings.see("shot", e.Shot)
 		s.spellings.see("shooter", e.Shooter)
 		s.note(s.shots, shotKey{client: e.Client, shot: e.Shot}, e.T)
@@ -104,8 +156,9 @@ func (s *survey) add(event record.Event) {
 	case record.Custom:
 		if isMesh(e) {
 			s.meshes = append(s.meshes, e)
-		} else if e.Known() == "move" {
-			s.spellings.see("client", e.Client)
+		} else if e.Known() == "move" || e.Known() == "correction" {
+			s.plays = true
+			s.seeClient(e.Client)
 		}
 	}
 }
@@ -130,11 +183,13 @@ func (s *survey) note(times map[shotKey][]time.Duration, key shotKey, t time.Dur
 // matching is a client's snapshots paired with the server's ticks.
 type matching struct {
 	down            []passage
-	agree, disagree int // of the fingerprints that could be compared
+	leaps           []leaps // of the client's time, before each of down
+	agree, disagree int     // of the fingerprints that could be compared
 }
 
 func (m *matching) add(got, sent sighting) {
 	m.down = append(m.down, passage{got.t, sent.t})
+	m.leaps = append(m.leaps, got.leaps)
 	switch {
 	case got.id != sent.id || got.part != sent.part || got.id.IsZero():
 	case got.pos.Dist(sent.pos) <= sent.size: // generous, for games that quantise
@@ -179,12 +234,19 @@ func (s *survey) follow(snapshots []sighting, anchor int, sent sighting, stride 
 		}
 		if step < 0 {
 			slices.Reverse(m.down)
+			slices.Reverse(m.leaps)
 		}
 	}
 	return m
 }
 
-var errNoCommonTick = errors.New("none of its snapshots is of a tick that the server recorded")
+var (
+	errNoCommonTick = errors.New("none of its snapshots or frames is of a tick that the server recorded")
+	errUnsteady     = errors.New("on any steady clock, some of its shots would be judged before they were fired")
+)
+
+// otherMatch is the error for a file that is shown to be from another match.
+type otherMatch struct{ error }
 
 // match pairs a client's snapshots with the server's ticks. Where numbers repeat, it tries a few
 // snapshots in every round, and takes the round in which the most snapshots and shots fit.
@@ -253,13 +315,19 @@ func (s *survey) shotKeys() []shotKey {
 	return s.keys
 }
 
+// namesSameMatch reports whether both files name a match, and the same one.
+func (s *survey) namesSameMatch(client *survey) bool {
+	ours := s.Session().Match
+	return !ours.IsZero() && ours.String() == client.Session().Match.String()
+}
+
 func (s *survey) align(client *survey) (Alignment, error) {
 	ours, theirs := s.Session(), client.Session()
-	named := !ours.Match.IsZero() && !theirs.Match.IsZero()
-	switch {
-	case named && ours.Match.String() != theirs.Match.String():
-		return Alignment{}, fmt.Errorf("its match is %q, not %q", theirs.Match, ours.Match)
-	case math.Abs(ours.TickRate/theirs.TickRate-1) > 1e-3:
+	named := s.namesSameMatch(client)
+	if !named && !ours.Match.IsZero() && !theirs.Match.IsZero() {
+		return Alignment{}, otherMatch{fmt.Errorf("its match is %q, not %q", theirs.Match, ours.Match)}
+	}
+	if math.Abs(ours.TickRate/theirs.TickRate-1) > 1e-3 {
 		return Alignment{}, fmt.Errorf("its tick rate is %g, not %g", theirs.TickRate, ours.TickRate)
 	}
 
@@ -268,12 +336,15 @@ func (s *survey) align(client *survey) (Alignment, error) {
 		return Alignment{}, err
 	}
 	if !named && 4*m.disagree > m.agree {
-		return Alignment{}, fmt.Errorf("%d of %d snapshots compared put an entity elsewhere than the server's tick does", m.disagree, m.agree+m.disagree)
+		return Alignment{}, otherMatch{fmt.Errorf("%d of %d snapshots or frames compared put an entity elsewhere than the server's tick does", m.disagree, m.agree+m.disagree)}
 	}
 	a := align(m.down, s.pairShots(client, &m, math.MaxInt))
-	a.Name = client.Name()
+	if client.byFrames {
+		a.Frames = a.Snapshots
+		a.Snapshots = 0
+	}
 	if a.Within.Value.Seconds() < -2/ours.TickRate {
-		return a, errors.New("on any steady clock, some of its shots would be judged before they were fired")
+		return a, errUnsteady
 	}
 	a.Within.Value = a.Within.Value.Abs()
 	return a, nil
