@@ -11,12 +11,13 @@ import (
 
 // sheet counts one client's shots by how they came out.
 type sheet struct {
-	classes []class
-	classOf map[result]int
-	ages    histogram.Histogram
-	shots   int
-	content uint64   // a sum of all of them, the same for two copies
-	marks   []marked // one for each, if they are kept
+	classes  []class
+	classOf  map[result]int
+	ages     histogram.Histogram
+	shots    int
+	content  uint64   // a sum of all of them, the same for two copies
+	verdicts uint64   // a sum of their verdicts alone, in any order
+	marks    []marked // one for each, if they are kept
 }
 
 // result is all that a Tally needs of a shot, but its age.
@@ -51,6 +52,7 @@ func (h *sheet) add(s *shots.Shot, keepMarks bool) {
 	class := h.count(result{score, s.OnScreen, s.WithoutRewind, s.Compared(), s.Disputed.Value}, age)
 	m := s.Marks(markSeed)
 	h.content = maphash.Comparable(markSeed, [4]uint64{h.content, m.Firing, m.Judging, maphash.String(markSeed, string(s.Cause))})
+	h.verdicts += m.Judging
 	if keepMarks {
 		h.marks = append(h.marks, marked{m, age, class})
 	}
@@ -78,7 +80,8 @@ func (h *sheet) only(wanted func(*marked) bool) *sheet {
 	kept := newSheet()
 	for i := range h.marks {
 		if m := &h.marks[i]; wanted(m) {
-			kept.count(h.classes[m.class].result, m.age)
+			class := kept.count(h.classes[m.class].result, m.age)
+			kept.marks = append(kept.marks, marked{m.Marks, m.age, class})
 		}
 	}
 	return &kept

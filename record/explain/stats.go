@@ -18,8 +18,9 @@ type Stats struct {
 	// Holds says how much of its match the recording has.
 	Holds Extent `json:"holds"`
 
-	label  uint64 // a sum of what, besides its shots, tells the match from others
-	sheets map[record.ID]*sheet
+	label     uint64 // a mark of its session
+	serverRun uint64
+	portions  map[record.ID]*portion
 }
 
 // Tally is the counts and percentiles of one client, or of several.

@@ -18,13 +18,13 @@ type summary struct {
 	clients   map[record.ID]*clientSummary
 	finders   map[*incident.Kind]diagnoser.Finder
 	keepMarks bool // by which a Total knows a shot in another file
-	shots     int
 }
 
 type clientSummary struct {
 	sheet
-	latency   latency
-	incidents map[*incident.Kind]*CorrectionTally // all but shots
+	latency         latency
+	incidents       map[*incident.Kind]*CorrectionTally // all but shots
+	correctionMarks []uint64
 }
 
 func (a *Analyzer) newSummary(keepMarks bool) *summary {
@@ -56,9 +56,11 @@ func (m *summary) add(in *incident.Incident) {
 	s, isShot := in.Facts.(*shots.Shot)
 	if !isShot {
 		c.tallyOf(in.Kind).add(in)
+		if m.keepMarks && in.Kind == CorrectionKind {
+			c.correctionMarks = append(c.correctionMarks, markOfCorrection(in))
+		}
 		return
 	}
-	m.shots++
 	c.add(s, m.keepMarks)
 	c.latency.addShot(s, m.match.InterpTicks.Value)
 }
@@ -104,8 +106,9 @@ func (a *Analyzer) Stats() *Stats {
 	}
 	stats := &Stats{
 		Units: a.feed.Units, Clients: []*Tally{}, Holds: extentOf(a.feed.Match),
-		label: labelOf(&a.feed.Session), sheets: map[record.ID]*sheet{},
+		label: labelOf(&a.feed.Session), portions: map[record.ID]*portion{},
 	}
+	var verdicts uint64
 	for _, id := range slices.SortedFunc(maps.Keys(m.clients), record.ID.Compare) {
 		client := cmp.Or(a.feed.Clients[id], &match.Client{ID: id}) // a server's file knows it only from verdicts
 		t := a.tally(client, m.clients[id])
@@ -117,11 +120,10 @@ func (a *Analyzer) Stats() *Stats {
 			found = append(found, meter.Findings()...)
 		}
 		stats.Clients = append(stats.Clients, t)
-		stats.sheets[id] = new(m.clients[id].sheet)
-		if m.shots == 0 {
-			stats.label += markOf(client, &t.viewErrors)
-		}
+		stats.portions[id] = portionOf(stats.Holds, client, m.clients[id], t)
+		verdicts += m.clients[id].verdicts
 	}
+	stats.serverRun = serverRunOf(a.feed.Match, verdicts)
 	rank(found, convert(a.feed.Details().ByDesign.Items(), record.ID.String))
 	stats.Findings = append([]Finding{}, convert(found, publishFinding)...)
 	stats.Total = Sum(stats.Clients...)

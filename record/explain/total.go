@@ -2,32 +2,33 @@ package explain
 
 import (
 	"cmp"
-	"fmt"
-	"hash/maphash"
 	"iter"
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/geom"
-	"github.com/hindsight/hindsight/record/internal/histogram"
-	"github.com/hindsight/hindsight/record/internal/match"
 )
 
-// Total adds up recordings. A shot counts once, although a folder may have it in the match, in the
-// server's and the client's own files, and in a clip or report of it. The zero Total is empty.
+// Total adds up recordings. A shot or a correction counts once, although a folder may have it in the match, in a merge of
+// fewer clients, in the server's and the client's own files, and in a clip or report of it. The zero Total is empty.
 //
-// Of a whole match it keeps only two marks a shot. Any other file waits, with its shots, for Tally.
+// Of a match with both sides of every player it keeps only a few marks a shot. Any other file waits, with its shots, for Tally.
 type Total struct {
 	sum     *Tally
 	repeats int
 	waiting []*summed
 
-	seen         map[uint64]bool // the marks of the files and the shots that have been settled
-	verdictsOnly map[uint64]int  // counted shots whose firing has yet to be seen, by name
-	corrected    Extent          // of the first file whose corrections were counted
+	seen         map[uint64]bool   // the marks of all that has been settled
+	verdictsOnly map[uint64]int    // counted shots whose firing has yet to be seen, by name
+	runs         map[uint64][]*run // by the marks of the session and of the server's events
+	anyPlay      bool              // some client's play has been counted
+}
 
-	listed map[Extent]time.Duration // the time of all files but copies, with incidents or without
+// run is one playing of a match, which several files may hold. Two runs of one script can have
+// the same events on the server, so files are of one run only if they also agree on the clients that they share.
+type run struct {
+	clients map[record.ID]uint64 // the mark of each of whom some file has both sides
+	counted map[record.ID]bool
 }
 
 // Share is the part of one recording that a Total counts.
@@ -36,6 +37,14 @@ type Share struct {
 	Repeats     int  // how many of its shots another file has counted
 	Corrections bool // whether its corrections count, and its incidents of any later kind
 	Copy        bool // nothing of it counts
+	// ByClient says what counts of each client. Corrections is set if those of any client do.
+	ByClient map[record.ID]ClientShare
+}
+
+// ClientShare is the part of one client in one recording that a Total counts.
+type ClientShare struct {
+	Repeats int  // how many of its shots another file has counted
+	Play    bool // whether all else counts: its time, its frames, and its incidents of every other kind
 }
 
 // Score is how one shot, or one pellet, came out.
@@ -51,14 +60,27 @@ type Score struct {
 
 // summed is one recording on its way into a Total.
 type summed struct {
-	holds       Extent
-	sheets      []*sheet
-	frames      *Tally // only the percentiles of what was drawn
-	corrections *CorrectionTally
-	incidents   map[string]*CorrectionTally // of other kinds, which count if its corrections would
-	listed      time.Duration               // as in a Tally
-	content     uint64                      // the same for two copies
-	counted     func(Share)
+	holds   Extent
+	label   uint64
+	run     *run // nil for a client's file or a clip
+	clients []*summedClient
+	counted func(Share)
+}
+
+// summedClient is one client of such a recording.
+type summedClient struct {
+	*portion
+	file  *summed
+	tally *Tally
+
+	// These are set once it is settled.
+	fresh *sheet
+	share ClientShare
+}
+
+// content is the same for two copies.
+func (c *summedClient) content() uint64 {
+	return markOf(c.sheet.content, c.ownRun, c.drawn, markOfEach(c.tally.Incidents))
 }
 
 // Extent is how much of a match a recording holds.
@@ -76,94 +98,166 @@ func (e Extent) rank() int {
 	return slices.Index([]Extent{BothSides, ServerOnly, ClientOnly, Excerpt}, e)
 }
 
-// labelOf tells apart two runs that had the same shots, but on other builds, maps or settings.
-func labelOf(s *record.Session) uint64 {
-	sum := maphash.Comparable(markSeed, [2]string{s.Match.String(), s.Build})
-	for name, value := range s.Extra.Fields {
-		sum += maphash.Comparable(markSeed, [2]string{name, value}) // in any order
-	}
-	return sum
-}
-
-// markOf tells apart two runs that have no shots, by where a client's own player went and what it drew.
-func markOf(c *match.Client, viewErrors *histogram.Histogram) uint64 {
-	places := [3]geom.Vec{c.Predicted.Low, c.Predicted.High}
-	if n := len(c.Frames); n > 0 {
-		places[2] = c.Frames[n-1].Own.Pos
-	}
-	return maphash.String(markSeed, fmt.Sprint(places, c.Played, viewErrors.Count(), viewErrors.Max()))
-}
-
-// Add takes a recording's clients that are in s.Clients. It calls counted once it is known
-// how much of the recording counts: at once for a whole match, and from Tally for any other file.
+// Add takes a recording's clients that are in s.Clients. It calls counted once it is known how much of
+// the recording counts: at once if it has both sides of every player, and otherwise from Tally.
 func (t *Total) Add(s *Stats, counted func(Share)) {
-	f := &summed{holds: s.Holds, frames: Sum(), content: s.label, counted: counted}
-	for _, c := range s.Clients {
-		if h := s.sheets[c.Client]; h != nil && h.shots > 0 {
-			f.sheets = append(f.sheets, h)
-			f.content = maphash.Comparable(markSeed, [2]uint64{f.content, h.content})
-		}
-		f.frames.viewErrors.Merge(&c.viewErrors)
-		f.frames.depths.Merge(&c.depths)
-		f.corrections = f.corrections.plus(c.Corrections)
-		f.incidents = plusEach(f.incidents, c.Incidents)
-		f.listed += c.listed
+	if t.sum == nil {
+		*t = Total{sum: Sum(), seen: map[uint64]bool{}, verdictsOnly: map[uint64]int{}, runs: map[uint64][]*run{}}
 	}
-	f.content += f.corrections.mark() + markOfEach(f.incidents)
+	f := &summed{holds: s.Holds, label: s.label, counted: counted}
+	whole := f.holds == BothSides
+	for _, tally := range s.Clients {
+		p := cmp.Or(s.portions[tally.Client], &portion{holds: s.Holds, sheet: new(sheet)})
+		f.clients = append(f.clients, &summedClient{portion: p, file: f, tally: tally})
+		whole = whole && p.holds == BothSides
+	}
 	if f.holds == BothSides {
-		t.settle(f)
+		f.run = t.runOf(f, markOf(s.label, s.serverRun))
+	}
+	if whole {
+		t.settle([]*summed{f})
 	} else {
 		t.waiting = append(t.waiting, f)
 	}
+}
+
+// runOf finds the run of a file that has both sides, or starts one.
+func (t *Total) runOf(f *summed, mark uint64) *run {
+	own := map[record.ID]uint64{}
+	for _, c := range f.clients {
+		if c.holds == BothSides {
+			own[c.tally.Client] = c.content()
+		}
+	}
+	i := slices.IndexFunc(t.runs[mark], func(r *run) bool {
+		for id, content := range own {
+			if theirs, has := r.clients[id]; has && theirs != content {
+				return false
+			}
+		}
+		return true
+	})
+	if i < 0 {
+		i = len(t.runs[mark])
+		t.runs[mark] = append(t.runs[mark], &run{map[record.ID]uint64{}, map[record.ID]bool{}})
+	}
+	maps.Copy(t.runs[mark][i].clients, own)
+	return t.runs[mark][i]
 }
 
 // Tally returns the sum, and how many times a shot was passed over because it had been counted.
 // No file may be added afterwards.
 func (t *Total) Tally() (sum *Tally, repeats int) {
 	slices.SortStableFunc(t.waiting, func(a, b *summed) int { return cmp.Compare(a.holds.rank(), b.holds.rank()) })
-	for _, f := range t.waiting {
-		t.settle(f)
-	}
+	t.settle(t.waiting)
 	t.waiting = nil
-	sum = cmp.Or(t.sum, Sum())
-	sum.setListed(t.listed[cmp.Or(t.corrected, BothSides)])
-	return sum, t.repeats
+	return cmp.Or(t.sum, Sum()), t.repeats
 }
 
-// settle counts what is new in a file. Every file that knows more must have been settled before.
-func (t *Total) settle(f *summed) {
-	if t.sum == nil {
-		t.sum, t.seen, t.verdictsOnly = Sum(), map[uint64]bool{}, map[uint64]int{}
-		t.listed = map[Extent]time.Duration{}
-	}
-	var fresh []*sheet
-	var share Share
-	for _, h := range f.sheets {
-		kept := t.freshOf(f, h)
-		share.Repeats += h.shots - kept.shots
-		if kept.shots > 0 {
-			fresh, t.sum = append(fresh, kept), Sum(t.sum, kept.tally())
+// settle counts what is new in some files, each client from the file that knows most of it.
+// Every file that knows more than these must have been settled before.
+func (t *Total) settle(files []*summed) {
+	for _, holds := range []Extent{BothSides, ServerOnly, ClientOnly, Excerpt} {
+		for _, f := range files {
+			clients := slices.DeleteFunc(slices.Clone(f.clients), func(c *summedClient) bool { return c.holds != holds })
+			// Two shots of one file may have the same mark, so nothing of it is remembered until all of it is judged.
+			for _, c := range clients {
+				t.judge(c)
+			}
+			for _, c := range clients {
+				t.count(c)
+			}
 		}
 	}
-	t.remember(f)
+	for _, f := range files {
+		f.counted(f.share())
+	}
+}
+
+// judge decides what of a client is new.
+func (t *Total) judge(c *summedClient) {
+	c.fresh = c.sheet
+	if r := c.file.run; r != nil {
+		// Two runs of one script may share shots, so single shots are not compared here.
+		c.share.Play = !r.counted[c.tally.Client]
+		if !c.share.Play {
+			c.fresh = new(sheet)
+		}
+	} else {
+		c.share.Play = !t.hasPlayOf(c)
+		c.fresh = c.sheet.only(func(m *marked) bool { return !t.repeated(m) })
+	}
+	c.share.Repeats = c.sheet.shots - c.fresh.shots
+}
+
+// hasPlayOf reports whether a client of one side's file, or of a clip, has been counted from another file.
+func (t *Total) hasPlayOf(c *summedClient) bool {
+	if t.seen[markOf(c.file.label, c.content())] || c.holds == ClientOnly && t.seen[c.ownRun] {
+		return true
+	}
+	known := 0
+	for _, mark := range c.corrections {
+		known += oneIf(t.seen[mark])
+	}
+	for _, m := range c.sheet.marks {
+		known += oneIf(t.seen[cmp.Or(m.Firing, m.Judging)])
+	}
+	marks := len(c.corrections) + len(c.sheet.marks)
+	if marks == 0 { // nothing says which match such a clip is from, so it is taken to be from one that is counted
+		return c.holds == Excerpt && t.anyPlay
+	}
+	return 2*known > marks
+}
+
+// count adds what is new of a client to the sum, and remembers its marks.
+func (t *Total) count(c *summedClient) {
+	t.repeats += c.share.Repeats
+	added := c.fresh.tally()
+	if c.share.Play {
+		added.Corrections = c.tally.Corrections
+		added.Incidents = c.tally.Incidents
+		added.listed = c.tally.listed
+		added.viewErrors = c.tally.viewErrors
+		added.depths = c.tally.depths
+		t.anyPlay = t.anyPlay || c.holds != Excerpt
+	}
+	t.sum = Sum(t.sum, added)
+
+	for _, m := range c.fresh.marks {
+		if m.Firing == 0 {
+			t.verdictsOnly[m.Name]++
+		}
+	}
+	for _, m := range c.sheet.marks {
+		t.seen[m.Firing] = true
+		t.seen[m.Judging] = true
+	}
+	for _, mark := range c.corrections {
+		t.seen[mark] = true
+	}
+	t.seen[markOf(c.file.label, c.content())] = true
+	if r := c.file.run; r != nil {
+		t.seen[c.ownRun] = true
+		r.counted[c.tally.Client] = true
+	}
+}
+
+// share sums up a file whose clients are all settled.
+func (f *summed) share() Share {
+	share := Share{ByClient: map[record.ID]ClientShare{}, Copy: len(f.clients) > 0 || f.holds != BothSides}
+	var fresh []*sheet
+	for _, c := range f.clients {
+		hasIncidents := c.share.Play && (c.tally.Corrections != nil || len(c.tally.Incidents) > 0)
+		fresh = append(fresh, c.fresh)
+		share.ByClient[c.tally.Client] = c.share
+		share.Repeats += c.share.Repeats
+		share.Corrections = share.Corrections || hasIncidents
+		if c.fresh.shots > 0 || hasIncidents || c.share.Play && c.holds == BothSides {
+			share.Copy = false
+		}
+	}
 	share.Shots = scores(fresh)
-	t.repeats += share.Repeats
-	isNew := len(fresh) > 0 || len(f.sheets) == 0 && !t.seen[f.content]
-	if isNew {
-		t.sum = Sum(t.sum, f.frames)
-	}
-	// Only a whole match has the causes, and its clips and its sides' own files would count them again.
-	if (f.corrections != nil || f.incidents != nil) && !t.seen[f.content] && f.holds == cmp.Or(t.corrected, f.holds) {
-		t.sum.Corrections, t.corrected = t.sum.Corrections.plus(f.corrections), f.holds
-		t.sum.Incidents = plusEach(t.sum.Incidents, f.incidents)
-		share.Corrections = true
-	}
-	if !t.seen[f.content] {
-		t.listed[f.holds] += f.listed
-	}
-	t.seen[f.content] = true
-	share.Copy = len(fresh) == 0 && !share.Corrections && (!isNew || f.holds != BothSides)
-	f.counted(share)
+	return share
 }
 
 func scores(sheets []*sheet) iter.Seq[Score] {
@@ -180,18 +274,6 @@ func scores(sheets []*sheet) iter.Seq[Score] {
 	}
 }
 
-// freshOf returns the shots of one of a file's sheets that have not been counted. Two whole matches
-// may share shots, as runs of one script do, so one of those repeats only if all of it is the same.
-func (t *Total) freshOf(f *summed, h *sheet) *sheet {
-	switch {
-	case f.holds != BothSides:
-		return h.only(func(m *marked) bool { return !t.repeated(m) })
-	case t.seen[f.content]:
-		return new(sheet)
-	}
-	return h
-}
-
 func (t *Total) repeated(m *marked) bool {
 	switch {
 	case m.Judging != 0:
@@ -203,32 +285,4 @@ func (t *Total) repeated(m *marked) bool {
 		return true
 	}
 	return false
-}
-
-// remember takes the marks of a file whose shots have been counted.
-func (t *Total) remember(f *summed) {
-	for _, h := range f.sheets {
-		for _, m := range h.marks {
-			counted := !t.seen[m.Judging] || f.holds == BothSides && !t.seen[f.content]
-			if m.Firing == 0 && counted {
-				t.verdictsOnly[m.Name]++
-			}
-			t.seen[m.Firing], t.seen[m.Judging] = true, true
-		}
-	}
-}
-
-func extentOf(m *match.Match) Extent {
-	switch {
-	case m.Clip.Set:
-		return Excerpt
-	case !m.ServerHeard.Set:
-		return ClientOnly
-	}
-	for _, c := range m.Clients {
-		if c.Heard.Set || c.WritesCorrections {
-			return BothSides
-		}
-	}
-	return ServerOnly
 }

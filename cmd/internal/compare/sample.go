@@ -76,7 +76,7 @@ func (s *Sample) Add(f *fleet.File) {
 	players := map[record.ID]*player{}
 	for _, t := range f.Clients {
 		p := &player{match: f.Match, latency: t.Latency, causes: map[explain.Cause]int{}, disputes: map[standing]int{}}
-		if f.Corrections && t.Corrections != nil {
+		if f.ByClient[t.Client].Play && t.Corrections != nil {
 			p.minutes, p.corrected, p.corrections = t.Played.Minutes(), t.Corrections.Count, t.Corrections.Causes
 		}
 		players[t.Client] = p

@@ -40,6 +40,11 @@ type File struct {
 	Fresh []explain.Finding
 }
 
+// played returns the clients whose time and incidents count in this file.
+func (f *File) played() []*explain.Tally {
+	return slices.DeleteFunc(slices.Clone(f.Clients), func(t *explain.Tally) bool { return !f.ByClient[t.Client].Play })
+}
+
 // Census counts each shot of many recordings once. Files can share shots only if they name the
 // same match, so it keeps a match's marks only until the last file that names it has been added.
 type Census struct {
@@ -57,10 +62,9 @@ type Census struct {
 
 // batch is the files that may share shots.
 type batch struct {
-	total    explain.Total
-	left     int // the files that are yet to be added
-	hasWhole bool
-	latest   map[string]*match // by ID
+	total  explain.Total
+	left   int               // the files that are yet to be added
+	latest map[string]*match // by ID
 }
 
 // match is when each client of one match was playing.
@@ -133,7 +137,6 @@ func (c *Census) Add(path string, rec Recording) {
 	b := c.batches[id]
 	c.units[rec.Units] = true
 	c.rates[rec.Session.TickRate] = true
-	b.hasWhole = b.hasWhole || rec.Holds == explain.BothSides
 
 	// The copy of the summary leaves the shots behind, and that of the session the scenery.
 	f := &File{Path: path, Index: c.added, Recording: Recording{rec.Session, &explain.Stats{
@@ -143,7 +146,7 @@ func (c *Census) Add(path string, rec Recording) {
 	c.added++
 	b.total.Add(rec.Stats, func(share explain.Share) {
 		f.Share = share
-		f.Fresh = b.freshFindings(f)
+		f.Fresh = freshFindings(f)
 		if !f.Copy || f.Fresh != nil {
 			f.Match = c.matchOf(b, f)
 		} else {
@@ -157,16 +160,16 @@ func (c *Census) Add(path string, rec Recording) {
 	}
 }
 
-func (b *batch) freshFindings(f *File) (fresh []explain.Finding) {
+func freshFindings(f *File) (fresh []explain.Finding) {
 	for _, finding := range f.Findings {
 		var counts bool
-		switch {
+		switch client := f.ByClient[finding.Client]; {
 		case KindOf(&finding) != explain.ShotKind:
-			counts = f.Corrections
+			counts = client.Play
 		case finding.Disputes == nil && f.Holds == explain.ClientOnly: // of its frames, which the server's file lacks
-			counts = !b.hasWhole
+			counts = client.Play
 		default:
-			counts = !f.Copy && f.Repeats == 0
+			counts = !f.Copy && client.Repeats == 0 && client.Play
 		}
 		if counts {
 			fresh = append(fresh, finding)
@@ -180,12 +183,12 @@ func (b *batch) freshFindings(f *File) (fresh []explain.Finding) {
 func (c *Census) matchOf(b *batch, f *File) int {
 	id := f.Session.Match.String()
 	m := b.latest[id]
-	if m == nil || id == "" || f.Holds == explain.BothSides && m.overlaps(f.Clients) {
+	if m == nil || id == "" || f.Holds == explain.BothSides && m.overlaps(f.played()) {
 		c.matches++
 		m = &match{c.matches, map[record.ID][][2]time.Duration{}}
 		b.latest[id] = m
 	}
-	for _, t := range f.Clients {
+	for _, t := range f.played() {
 		m.spells[t.Client] = append(m.spells[t.Client], [2]time.Duration{t.Until - t.Played, t.Until})
 	}
 	return m.number

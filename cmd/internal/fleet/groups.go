@@ -110,7 +110,7 @@ func (g *Groups) Add(f *File) {
 	if !f.Corrections || slices.Contains(g.by, "weapon") || slices.Contains(g.by, "part") {
 		return
 	}
-	for _, t := range f.Clients {
+	for _, t := range f.played() {
 		g.addIncidents(keys[t.Client], f, t)
 	}
 }
