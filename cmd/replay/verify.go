@@ -13,7 +13,7 @@ import (
 )
 
 func verifyCommand() *cobra.Command {
-	limits := gate.Limits{Corrections: gate.Bound{Name: "N"}, Correction: gate.Bound{Name: "distance"}}
+	limits := gate.Limits{Corrections: gate.Bound{Name: "N"}, Correction: gate.Bound{Name: "distance"}, MinChecked: explain.MinChecked}
 	var design designFlag
 	cmd := &cobra.Command{
 		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
@@ -47,6 +47,7 @@ func verifyCommand() *cobra.Command {
 	flags.StringSliceVar(&limits.Forbid, "forbid", nil, "fail if a shot or a correction has one of these causes")
 	flags.IntVar(&limits.MinShots, "min-shots", 0, "fail with fewer shots than this that have both a frame and a verdict")
 	flags.BoolVar(&limits.NoFindings, "no-findings", false, "fail if replay stats would report a systematic fault that is not by design")
+	flags.Var(&limits.MinChecked, "min-checked", "fail a limit if holes in the recording leave it less than this share of the match")
 	flags.Bool("json", false, "print one JSON object a file")
 	return cmd
 }
@@ -68,6 +69,9 @@ func printVerified(p *printer, v *gate.Result) {
 		disputed += fmt.Sprintf(" (%d by design)", v.DisputedByDesign)
 	}
 	p.judged(status, "%s: %s: %s, %d of %s re-judged, %s; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), disputed, resimulated)
+	for _, c := range v.Checked {
+		p.block("  ", fmt.Sprintf("%s could check %v", c.Limit, c.Checked))
+	}
 	for _, failure := range v.Failures {
 		p.block("  ", failure)
 	}

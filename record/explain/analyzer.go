@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/frames"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
+	"github.com/hindsight/hindsight/record/internal/holes"
 	"github.com/hindsight/hindsight/record/internal/match"
 	"github.com/hindsight/hindsight/record/level"
 )
@@ -19,6 +20,7 @@ type Analyzer struct {
 	passes []*pass
 	meters *frames.Meters // nil unless frames are measured
 	delays delays
+	holes  *holes.Finder
 	stream *stream // nil unless Stream has been called
 }
 
@@ -42,6 +44,7 @@ type stream struct {
 func NewAnalyzer(s record.Session, onFrame func(FrameStats)) *Analyzer {
 	a := newAnalyzer(s, diagnosers...)
 	a.delays = watchDelays(a.feed.Match)
+	a.holes = holes.Watch(a.feed.Match)
 	if onFrame != nil {
 		a.meters = frames.Watch(a.feed.Match, func(f frames.Stats) { onFrame(FrameStats(f)) })
 	}

@@ -1,7 +1,12 @@
 package explain
 
 import (
+	"maps"
+	"slices"
+
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
+	"github.com/hindsight/hindsight/record/internal/holes"
 	"github.com/hindsight/hindsight/record/internal/match"
 )
 
@@ -19,6 +24,11 @@ type Coverage struct {
 
 	// The clients that write moves or corrections, and those of them whose recording ends before their play does.
 	predictors, stopped int
+
+	shots shots.Coverage
+	// lost is of the whole match, and lostMoves of the client that has lost the greatest share of its moves.
+	lost, lostMoves holes.Loss
+	lostBy          record.ID
 }
 
 // Coverage looks at the shots so far.
@@ -31,8 +41,10 @@ func (a *Analyzer) Coverage() Coverage {
 			counter.Add(s.internal())
 		}
 	}
-	sum := counter.Coverage(a.feed.Match)
+	sum := counter.Coverage(a.feed.Match, a.holes)
 	c := Coverage{Judged: sum.Judged, Compared: sum.Compared, Unjudged: sum.Unjudged, Unseen: sum.Unseen, Missing: sum.Missing}
+	c.shots = sum
+	c.lost = a.holes.OfMatch()
 	a.countPredictors(&c)
 	return c
 }
@@ -52,11 +64,19 @@ func (a *Analyzer) countPredictors(c *Coverage) {
 	if clip := a.feed.Clip.Value; clip.HasSubject() && !clip.Correction.Set { // such a clip lists no corrections
 		return
 	}
-	for _, client := range a.feed.Clients {
-		c.predictors += oneIf(client.Predicts())
-		if last := client.Applied.Newest(); last != nil && client.Predicted.Count > 0 {
+	for _, id := range slices.SortedFunc(maps.Keys(a.feed.Clients), record.ID.Compare) {
+		client := a.feed.Clients[id]
+		if !client.Predicts() {
+			continue
+		}
+		c.predictors++
+		if client.Applied.Count > 0 && client.Predicted.Count > 0 {
 			c.Reconciled++
-			c.stopped += oneIf(last.T-client.LastPlayed.Value > match.SettleTime)
+			c.stopped += oneIf(a.holes.LastInput(id)-client.LastPlayed.Value > match.SettleTime)
+		}
+		if lost := a.holes.OfMoves(id); lost.Share() > c.lostMoves.Share() {
+			c.lostMoves = lost
+			c.lostBy = id
 		}
 	}
 }

@@ -36,19 +36,22 @@ type Recording struct {
 	corrections []*explain.Correction
 	design      explain.Design
 	flightsKept bool // the verdicts of projectiles were not judged again, so they prove nothing
+
+	minChecked       float64
+	recordedCoverage explain.Coverage // before any change
 }
 
 // Open diagnoses a file's shots. A file that is unreadable or damaged ends the test.
 func Open(t testing.TB, path string) *Recording {
 	t.Helper()
-	r := &Recording{t: t, path: path}
+	r := &Recording{t: t, path: path, minChecked: explain.MinChecked}
 	r = r.Through(func(_ record.Session, emit func(record.Event)) func(record.Event) { return emit })
 	r.recorded = r.shots
+	r.recordedCoverage = r.coverage
 	return r
 }
 
-// Each runs test as a subtest on every recording (.hsr), report (.zip) and
-// trace (.jsonl, .jsonl.gz, .jsonl.zst) in a folder and its subfolders. Finding none is a failure.
+// Each runs test as a subtest on every recording, report and trace that [record.FilesIn] finds in a folder. Finding none is a failure.
 func Each(t *testing.T, dir string, test func(*testing.T, *Recording)) {
 	t.Helper()
 	paths, _, err := record.FilesIn(dir)
@@ -86,7 +89,7 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 	for _, kind := range explain.Kinds() {
 		incidents[kind] = analyzer.Incidents(kind)
 	}
-	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), incidents, analyzer.Corrections(), explain.DesignOf(file.Session()), false}
+	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), incidents, analyzer.Corrections(), explain.DesignOf(file.Session()), false, r.minChecked, r.recordedCoverage}
 }
 
 // Incidents returns the diagnosed incidents of one kind, for assertions of your own.
@@ -153,7 +156,7 @@ func (r *Recording) Cause(client, shot any, want explain.Cause) *Recording {
 }
 
 // NoDisputes asserts that screen and server agree on every shot, but for causes that the session's "by_design" names.
-// It fails if no shot could be compared, or if one side's recording stops while the other's shots go on.
+// It fails if no shot could be compared, if one side's recording lacks shots that the other has, or on too small a part of the match.
 func (r *Recording) NoDisputes() *Recording {
 	r.t.Helper()
 	for _, s := range r.shots {
@@ -166,6 +169,7 @@ func (r *Recording) NoDisputes() *Recording {
 	} else if c.Unjudged+c.Unseen > 0 {
 		r.t.Errorf("%s: not every shot could be compared: %s", r.path, c.Missing)
 	}
+	r.checked("NoDisputes", r.coverage.OfDisputes())
 	return r
 }
 
@@ -193,6 +197,7 @@ func (r *Recording) SameVerdicts() *Recording {
 	if !judged {
 		r.t.Errorf("%s: there is no verdict to compare (those of bots, and of projectiles after Rejudged, do not count)", r.path)
 	}
+	r.checked("SameVerdicts", r.recordedCoverage.OfVerdicts())
 	return r
 }
 
@@ -208,6 +213,7 @@ func (r *Recording) Golden() *Recording {
 		r.t.Errorf("%s: there are no shots to compare with the golden file", r.path)
 		return r
 	}
+	r.checked("Golden", r.coverage.OfVerdicts())
 	if Updating() {
 		if err := os.WriteFile(r.path+".golden", []byte(got.String()), 0o666); err != nil {
 			r.t.Fatal(err)

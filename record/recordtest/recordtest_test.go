@@ -126,6 +126,10 @@ func (hits byLeg) Judge(s record.Shot) record.Verdict {
 	return record.Verdict{Outcome: record.Miss}
 }
 
+func gap(end float64) string { return fmt.Sprintf(`{"type":"gap","t":0,"end":%g}`+"\n", end) }
+
+const lastTick = `{"type":"tick","t":1,"tick":61,"entities":[]}` + "\n"
+
 func byDesign(text, name string) string {
 	return strings.Replace(text, `"version":1`, `"version":1,"by_design":["`+name+`"]`, 1)
 }
@@ -159,6 +163,11 @@ func TestAssertionsFailWhenTheyShould(t *testing.T) {
 		"nothing golden":      {session, func(r *Recording) { r.Golden() }, "no shots to compare"},
 		"the server stops": {trace + strings.ReplaceAll(trace[strings.Index(trace, `{"type":"frame"`):strings.Index(trace, `{"type":"verdict"`)], `"t":0`, `"t":9`),
 			func(r *Recording) { r.Rejudged(&always{outcome: record.Hit}).NoDisputes() }, "for 1 of 2 shots, the server's recording had stopped"},
+		"a short gap":             {twins + gap(0.05) + lastTick, func(r *Recording) { r.SameVerdicts() }, ""},
+		"a long gap":              {twins + gap(0.5) + lastTick, func(r *Recording) { r.SameVerdicts() }, "SameVerdicts could check only 2 of 2 shots, and 50% of the time"},
+		"an allowed gap":          {twins + gap(0.5) + lastTick, func(r *Recording) { r.MinChecked(0.5).Rejudged(byAim{}).SameVerdicts() }, ""},
+		"a gap hides disputes":    {bounced + gap(0.5) + lastTick, func(r *Recording) { r.NoDisputes() }, "NoDisputes could check only"},
+		"a gap hides corrections": {pushed + gap(9), func(r *Recording) { r.MaxCorrections(0) }, "MaxCorrections could check only 0% of the time"},
 		"a push is no fault": {pushed, func(r *Recording) {
 			r.MaxCorrections(0).MaxCorrection(0).CorrectionCause(1, 2, explain.Pushed).NoCorrection(explain.Movement)
 		}, ""},

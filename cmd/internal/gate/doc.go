@@ -4,7 +4,7 @@
 // geometry, or if a bundled game does not re-simulate. The limits add rules about its incidents.
 //
 // A limit never passes for lack of evidence. It fails if the recording has nothing to hold against it,
-// or if the part that is missing could have broken it.
+// if the shots that lack evidence could have broken it, or if it could check too small a part of the match.
 //
 // What the session names in "by_design" breaks no limit on findings, disputes or corrections.
 //

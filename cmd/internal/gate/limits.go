@@ -24,6 +24,8 @@ type Limits struct {
 	// MinShots is how many must have both a frame and a verdict.
 	MinShots   int
 	NoFindings bool
+	// MinChecked is the share of the match that a limit must be able to check.
+	MinChecked cli.Share
 }
 
 // forbidden returns the causes of Forbid by the kind that they apply to.

@@ -24,6 +24,7 @@ type rules struct {
 type tally struct {
 	forbidden          []incident.Cause
 	count, unexplained int
+	noEvidence         int // those of unexplained for which the recording lacks the events
 	// failures names the first maxListed incidents that break a rule, and unlisted counts the rest.
 	failures []string
 	unlisted int
@@ -44,6 +45,7 @@ func (r *rules) add(in *incident.Incident) {
 	t := r.kinds[in.Kind]
 	t.count++
 	t.unexplained += oneIf(explain.Cause(in.Cause) == explain.NoEvidence || explain.Cause(in.Cause) == explain.Unexplained)
+	t.noEvidence += oneIf(explain.Cause(in.Cause) == explain.NoEvidence)
 	byDesign := r.design.Covers(in)
 	shot, isShot := in.Facts.(*explain.Shot)
 	if isShot {
@@ -111,7 +113,8 @@ func (r *rules) finish(c explain.Coverage) {
 			r.checkShotCoverage(c, t.forbidden)
 			continue // their coverage has accounted for the shots without evidence
 		case explain.CorrectionKind:
-			r.checkCorrections(c.WhyNoCorrections(), t.forbidden)
+			r.checkCorrections()
+			r.checkCorrectionCoverage(c, t)
 		}
 		if t.forbidden != nil && t.unexplained > 0 {
 			r.fail("--forbid cannot be checked: the cause of %d of %d %s is unexplained or has no evidence", t.unexplained, t.count, kind.Noun(t.count))
@@ -143,48 +146,9 @@ func (r *rules) checkShots(c explain.Coverage) {
 	}
 }
 
-// needsScreen reports whether it takes both sides to tell a cause. Those of a refusal show in a server's recording alone.
-func needsScreen(cause incident.Cause) bool {
-	return !slices.Contains([]explain.Cause{explain.TooOld, explain.Future, explain.Rule, explain.Duplicate}, explain.Cause(cause))
-}
-
-// checkShotCoverage fails a limit that had no shot to check, or that the shots which it could not check might have broken.
-func (r *rules) checkShotCoverage(c explain.Coverage, forbidden []incident.Cause) {
-	check := func(flag string, limit Ceiling, broken, checked, unchecked int) {
-		switch {
-		case limit.text == "":
-		case checked == 0:
-			r.fail("%s has nothing to check: %s", flag, c.Missing)
-		case !limit.exceeded(broken, checked) && limit.exceeded(broken+unchecked, checked+unchecked):
-			r.fail("%s cannot be checked: %s", flag, c.Missing)
-		}
-	}
-	uncompared := c.Unjudged + c.Unseen
-	check("--max-disputed", r.limits.Disputed, r.heldDisputes(), c.Compared, uncompared)
-	check("--max-refused", r.limits.Refused, r.Refused, c.Judged, c.Unjudged)
-	if none := (Ceiling{text: "0"}); slices.ContainsFunc(forbidden, needsScreen) {
-		check("--forbid", none, 0, c.Compared, uncompared)
-	} else if forbidden != nil {
-		check("--forbid", none, 0, c.Judged, c.Unjudged)
-	}
-	// A finding runs through many shots, so it would show in any half of them. A game with only moves needs no shot.
-	if r.limits.NoFindings && (c.Judged+c.Unjudged+c.Compared > 0 || c.Reconciled == 0) {
-		check("--no-findings", Ceiling{text: "50%", share: 0.5}, 0, c.Compared, uncompared)
-	}
-}
-
-// checkCorrections takes the reason why the recording may lack corrections, which is empty if it has them all.
-func (r *rules) checkCorrections(whyMissing string, forbidden []incident.Cause) {
+func (r *rules) checkCorrections() {
 	held := r.Corrections - r.CorrectionsByDesign
 	if limit := &r.limits.Corrections; limit.exceeded(float64(held)) {
 		r.fail("%d %s that the game could have avoided, more than %g%s", held, explain.CorrectionKind.Noun(held), limit.most.Value, besides(r.CorrectionsByDesign))
 	}
-	check := func(flag string, given bool) {
-		if given && whyMissing != "" {
-			r.fail("%s cannot be checked: %s", flag, whyMissing)
-		}
-	}
-	check("--max-corrections", r.limits.Corrections.most.Set)
-	check("--max-correction", r.limits.Correction.most.Set)
-	check("--forbid", forbidden != nil)
 }

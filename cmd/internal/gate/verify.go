@@ -25,6 +25,8 @@ type Result struct {
 	// These count those of Disputed and of Corrections whose cause is declared to be by design. No limit holds them.
 	DisputedByDesign    int `json:"disputed_by_design"`
 	CorrectionsByDesign int `json:"corrections_by_design"`
+	// Checked says how much of the match each limit could check. One that holds both shots and corrections is there twice.
+	Checked []Checked `json:"checked"`
 }
 
 func (r *Result) fail(format string, args ...any) {
@@ -39,7 +41,7 @@ func (l *Limits) Verify(r *record.Reader) (*Result, error) {
 		measureFrames = func(explain.FrameStats) {}
 	}
 	analyzer, replayer := explain.NewAnalyzer(r.Session(), measureFrames), sim.NewReplayer(r.Session(), nil)
-	result := &Result{File: r.Name(), Failures: []string{}}
+	result := &Result{File: r.Name(), Failures: []string{}, Checked: []Checked{}}
 	rules := newRules(l, result, r.Session())
 	analyzer.StreamIncidents(rules.add, explain.Kinds()...)
 	for e := range r.Events() {

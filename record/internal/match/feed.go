@@ -16,7 +16,8 @@ type Feed struct {
 	*Match
 	line     *tickline.Line
 	history  truth.History
-	ticks    int // how many there have been
+	ticks    int                    // how many there have been
+	gap      record.Opt[record.Gap] // of those so far, the one that ends last
 	spares   spares
 	loader   world.Loader             // of verdicts
 	pulls    map[record.ID]pullHits   // of each client, the one that was judged last
@@ -120,4 +121,7 @@ func (f *Feed) addGap(gap record.Gap) {
 		c.Replayed.forget()
 	}
 	f.markShotsBefore(gap)
+	if !f.gap.Set || gap.End > f.gap.Value.End {
+		f.gap = record.Some(gap)
+	}
 }

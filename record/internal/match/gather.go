@@ -61,6 +61,7 @@ func (f *Feed) addShot(e record.Shot) {
 
 	s := f.shotOf(f.ledger.Fire(&fired.Shot, &fired.Details), e.T)
 	s.Fired, s.Trigger.Fired = fired, fired.Details.Weapon
+	s.InGap = s.InGap || f.gap.Set && f.gap.Value.T <= e.T && e.T < f.gap.Value.End
 	f.moveOn(s, &f.underWay)
 }
 

@@ -30,7 +30,7 @@ type Shot struct {
 	Revision int
 	// Waiting says that it is judged but not settled, so each tick may still add to its evidence.
 	Waiting bool
-	// InGap says that events were lost soon after it was fired, and before it had a verdict.
+	// InGap says that events were lost as it was fired or soon after, and before it had a verdict.
 	InGap bool
 
 	// Of several verdicts, LastOutcome is that of the last, and Conflict says that one contradicts the first.
