@@ -97,6 +97,8 @@ func TestNoLimitPassesOnASmallPart(t *testing.T) {
 		"leaves early":                   {cuts: []cut{{player, 5, 20, ""}}},
 		"leaves and comes back":          {cuts: []cut{{player, 3, 17, "leave"}}},
 		"the same, without server moves": {cuts: []cut{{player, 3, 17, "leave"}, noServerMoves}},
+		"the sides start a moment apart": {cuts: []cut{{player + " tick", 0, 12, ""}, {clientSide + " verdict", 12, 13.5, ""}}},
+		"the sides stop a moment apart":  {cuts: []cut{{player + " tick", 8, 20, ""}, {clientSide + " verdict", 6.5, 8, ""}}},
 		"is dead for long":               {cuts: []cut{{"move/client shot verdict", 3, 17, ""}, noServerMoves}},
 		"holds the trigger":              {cuts: []cut{{"shot", 3, 7, ""}}},
 		"a short gap between two shots":  {cuts: []cut{{clientSide, 3.1, 3.15, "gap"}, {"shot verdict", 2, 4, ""}}},

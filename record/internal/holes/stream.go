@@ -1,10 +1,16 @@
 package holes
 
-import "time"
+import (
+	"time"
+
+	"github.com/hindsight/hindsight/record/internal/match"
+)
 
 const (
 	// longSilence is the shortest hole that is found without a gap to declare it.
 	longSilence = time.Second
+	// edgeSlack is how far apart two sides may start or stop recording, without that being a hole.
+	edgeSlack = match.SettleTime
 	// A stream is steady once it has had steadyRun steps in a row that are no longer than shortStep.
 	// One that a game writes only now and then never is, and its silences say nothing.
 	shortStep = 250 * time.Millisecond
@@ -54,9 +60,10 @@ func (s *stream) add(t time.Duration, number float64) (silence Stretch, ranOn bo
 
 // witness finds the stretches in which one side's events show that the other was at work, while that other wrote nothing.
 type witness struct {
-	open    bool
-	current Stretch
-	closed  []Stretch
+	wasHeard bool // the side in question has written something
+	open     bool
+	current  Stretch
+	closed   []Stretch
 }
 
 // testify takes an event of the side that goes on.
@@ -70,14 +77,21 @@ func (w *witness) testify(t time.Duration) {
 
 // heard takes an event of the side in question.
 func (w *witness) heard() {
-	w.closed = append(w.closed, w.pending()...)
+	least := longSilence
+	if !w.wasHeard {
+		least = edgeSlack
+	}
+	if w.open && w.current.Length() > least {
+		w.closed = append(w.closed, w.current)
+	}
 	w.open = false
+	w.wasHeard = true
 }
 
-// pending returns the stretch that is still going on, if it is long enough to be a hole.
-func (w *witness) pending() []Stretch {
-	if w.open && w.current.Length() > longSilence {
-		return []Stretch{w.current}
+// holes returns those so far, as if the recording ended here.
+func (w *witness) holes() Set {
+	if w.open && w.current.Length() > edgeSlack {
+		return union(w.closed, []Stretch{w.current})
 	}
-	return nil
+	return union(w.closed)
 }

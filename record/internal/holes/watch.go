@@ -105,7 +105,7 @@ func (f *Finder) Server() Set {
 	if !f.ticks.steady {
 		return union(f.declared)
 	}
-	return union(f.declared, f.skipped, f.serving.closed, f.serving.pending())
+	return union(f.declared, f.skipped, f.serving.holes())
 }
 
 // Screen returns the times at which a client's frames and shots may be missing, between its first and its last.
@@ -145,7 +145,7 @@ func (f *Finder) OfMoves(id record.ID) Loss {
 	var own []Stretch
 	switch {
 	case c.predicted.begun && c.applied.begun:
-		own = union(c.playing.closed, c.playing.pending())
+		own = c.playing.holes()
 	case c.predicted.begun:
 		own = c.movesSkipped
 	default: // it writes only corrections
