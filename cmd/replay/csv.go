@@ -37,6 +37,10 @@ func csvCell(v reflect.Value) string {
 	case v.Kind() == reflect.String:
 		return csvText(v.String())
 	}
+	if ids, ok := v.Interface().([]record.ID); ok {
+		list := fmt.Sprint(ids)
+		return csvText(list[1 : len(list)-1])
+	}
 	if id, ok := v.Interface().(record.ID); ok && id.IsText() {
 		return csvText(id.String())
 	}

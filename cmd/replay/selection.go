@@ -83,11 +83,13 @@ func (s *selection) addIncident(cmd *cobra.Command) {
 	var others []string
 	for _, kind := range explain.Kinds() {
 		by := "number"
-		switch kind {
-		case explain.ShotKind:
+		switch {
+		case kind == explain.ShotKind:
 			continue
-		case explain.CorrectionKind:
+		case kind == explain.CorrectionKind:
 			by = "input"
+		case kind.ByTime:
+			by = "`time`"
 		}
 		cmd.Flags().Var(numberFlag{s, kind}, kind.Name, "a "+kind.Name+" in place of a shot, by its "+by)
 		others = append(others, kind.Name)

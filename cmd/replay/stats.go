@@ -232,6 +232,7 @@ func printIncidentTallies(p *printer, tallies []*explain.Tally, units string) {
 		}
 		p.section(rows)
 	}
+	printSmoothness(p, tallies)
 }
 
 func printBreakdowns(p *printer, t *explain.Tally) {

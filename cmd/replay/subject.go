@@ -80,16 +80,16 @@ func (s *selection) findIn(r *record.Reader) (subject, error) {
 	// Of those that cannot be meant, it keeps only enough to tell that there are several.
 	const others = 1000
 	var kept []*incident.Incident
+	var start record.Opt[time.Duration]
 	keep := func(in *incident.Incident) {
 		switch number := numberOf(in); {
 		case s.kind == explain.ShotKind && !s.wants(in.Client):
-		case len(kept) < others || s.number == number || strings.HasPrefix(s.number, number+"."):
+		case s.kind.ByTime && s.isAbout(in, start.Value), len(kept) < others || s.number == number || strings.HasPrefix(s.number, number+"."):
 			kept = append(kept, in)
 		default:
 			s.leftOut++
 		}
 	}
-	var start record.Opt[time.Duration]
 	r.Watch(func(e record.Event) { start = cmp.Or(start, record.Some(e.Time())) })
 	if err := explain.EachIncident(r, keep, s.kind); err != nil {
 		return subject{}, err
@@ -106,7 +106,11 @@ func (s *selection) find(all []*incident.Incident, start time.Duration) (subject
 	if s.kind == explain.ShotKind {
 		return s.findShot(all, start)
 	}
-	in, err := s.choose(all, start)
+	choose := s.choose
+	if s.kind.ByTime && s.number != "" {
+		choose = s.chooseByTime
+	}
+	in, err := choose(all, start)
 	return subject{Incident: in}, err
 }
 

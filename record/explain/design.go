@@ -27,7 +27,10 @@ func (d Design) Has(cause Cause, detail Detail) bool {
 }
 
 // Covers is Has for the cause of an incident.
-func (d Design) Covers(in *incident.Incident) bool { return d.Has(Cause(in.Cause), Detail(in.Detail)) }
+func (d Design) Covers(in *incident.Incident) bool {
+	name, detail := in.Kind.FindingName(in.Cause, in.Detail)
+	return d.Has(Cause(name), Detail(detail))
+}
 
 // Breaks reports whether an incident breaks a ban on a cause. It does if it has that cause, or is a correction that also needed it.
 // A ban takes in the causes that were split off from its own too, unless they are by design, so that a test

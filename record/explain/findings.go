@@ -17,7 +17,7 @@ import (
 // counts the shots that happened to agree too.
 type Finding struct {
 	Client record.ID `json:"client"`
-	// Kind is a Cause, or one of "buffer", "drift", "state" and "unreconciled".
+	// Kind is a Cause, or one of "glitch", "buffer", "drift", "state" and "unreconciled".
 	Kind string `json:"kind"`
 	// Text says what is wrong and by how much, as a clause.
 	Text string `json:"text"`
@@ -28,7 +28,7 @@ type Finding struct {
 	Detail Detail `json:"detail,omitempty"`
 	// Weapon is set when only one weapon has the fault.
 	Weapon string `json:"weapon,omitempty"`
-	// Disputes is how many it caused or, for a cause of corrections, how many of those. It is nil for a kind that is no Cause.
+	// Disputes is how many it caused or, for a cause of corrections or glitches, how many of those. It is nil for a kind that is no Cause.
 	Disputes         *int `json:"disputes,omitempty"`
 	GrowsWithLatency bool `json:"grows_with_latency,omitempty"`
 	// Example is a shot that shows it well, or nil.
@@ -72,8 +72,15 @@ func (f *Finding) Brief(note string) string {
 func FindingNames() []string {
 	names := []string{"buffer", "drift", "state", "unreconciled"}
 	for _, kind := range Kinds() {
+		if kind.NamesItsFindings {
+			names = append(names, kind.Name)
+		}
 		for _, e := range kind.Causes {
 			if !e.Fault {
+				continue
+			}
+			if kind.NamesItsFindings {
+				names = append(names, kind.Name+"/"+string(e.Cause))
 				continue
 			}
 			names = append(names, string(e.Cause))
@@ -137,7 +144,7 @@ func (f *Finding) Covers(in *incident.Incident) bool {
 	case *Correction:
 		return f.IncludesCorrection(facts)
 	}
-	return f.Incident != nil && in.Kind == f.Incident.Kind && in.Client == f.Client && string(in.Cause) == f.Kind && in.Fault
+	return f.Incident != nil && in.Kind == f.Incident.Kind && in.Client == f.Client && in.Cause == f.Incident.Cause && in.Fault
 }
 
 // Includes is Covers for a shot, which counts if it shows the fault, whatever came of it.

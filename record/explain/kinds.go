@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/corrections"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/glitches"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
 )
 
@@ -22,6 +23,7 @@ type registration struct {
 var diagnosers = []registration{
 	{ShotKind, shots.Start},
 	{CorrectionKind, corrections.Start},
+	{GlitchKind, glitches.Start},
 }
 
 // Kinds returns every kind of incident that a recording can have.
@@ -74,6 +76,12 @@ var CorrectionKind = &incident.Kind{
 		return record.Clip{From: in.T, To: in.T + time.Millisecond, Client: in.Client, Correction: record.Some(in.Facts.(*Correction).Input)}
 	},
 }
+
+// GlitchKind is that of the incidents whose Facts are a *Glitch.
+var GlitchKind = glitches.Kind
+
+// Glitch is a stretch in which a client drew others moving visibly otherwise than the server moved them.
+type Glitch = glitches.Glitch
 
 func shotCells(in *incident.Incident) []string {
 	s := in.Facts.(*Shot)

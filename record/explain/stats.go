@@ -47,6 +47,9 @@ type Tally struct {
 	// Their PerMinute is over the time of all clients, whether or not they had any.
 	Incidents map[string]*CorrectionTally `json:"incidents,omitempty"`
 
+	// Smoothness is nil where the frames could not be compared with the server's ticks, and Snapshots where none were recorded.
+	Smoothness *Smoothness     `json:"smoothness,omitempty"`
+	Snapshots  *SnapshotCounts `json:"snapshots,omitempty"`
 	// Latency is the client's usual round trip, in milliseconds. It is derived, and nil in a sum.
 	Latency *float64 `json:"latency_ms,omitempty"`
 	// Played is how long the client was playing, and Until when it last was. Both are 0 in a sum.
@@ -140,6 +143,7 @@ func Sum(tallies ...*Tally) *Tally {
 		}
 		sum.Corrections = sum.Corrections.plus(t.Corrections)
 		sum.Incidents = plusEach(sum.Incidents, t.Incidents)
+		sum.Smoothness, sum.Snapshots = sum.Smoothness.plus(t.Smoothness), sum.Snapshots.plus(t.Snapshots)
 		sum.listed += t.listed
 		sum.ages.Merge(&t.ages)
 		sum.viewErrors.Merge(&t.viewErrors)

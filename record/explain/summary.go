@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
@@ -23,8 +24,9 @@ type summary struct {
 
 type clientSummary struct {
 	sheet
-	latency   latency
-	incidents map[*incident.Kind]*CorrectionTally // all but shots
+	latency    latency
+	smoothness Smoothness
+	incidents  map[*incident.Kind]*CorrectionTally // all but shots
 }
 
 func (a *Analyzer) newSummary(keepMarks bool) *summary {
@@ -53,6 +55,9 @@ func (c *clientSummary) tallyOf(kind *incident.Kind) *CorrectionTally {
 func (m *summary) add(in *incident.Incident) {
 	m.finders[in.Kind].Add(in)
 	c := m.of(in.Client)
+	if g, isGlitch := in.Facts.(*Glitch); isGlitch {
+		c.smoothness.add(g)
+	}
 	s, isShot := in.Facts.(*shots.Shot)
 	if !isShot {
 		c.tallyOf(in.Kind).add(in)
@@ -114,6 +119,7 @@ func (a *Analyzer) Stats() *Stats {
 			t.viewErrors.Merge(&meter.ViewErrors)
 			t.depths.Merge(&meter.Depths)
 			t.ViewError, t.Buffer = percentiles(&t.viewErrors), percentiles(&t.depths)
+			t.Snapshots = countsOf(meter)
 			found = append(found, meter.Findings()...)
 		}
 		stats.Clients = append(stats.Clients, t)
@@ -134,6 +140,11 @@ func (a *Analyzer) tally(client *match.Client, sum *clientSummary) *Tally {
 		sum.tallyOf(CorrectionKind) // so that it shows that there were none
 	}
 	t := sum.tally()
+	if watched := a.watched(GlitchKind, client.ID); watched > 0 {
+		sum.tallyOf(GlitchKind)
+		t.Smoothness = new(sum.smoothness)
+		t.Smoothness.Watched = watched.Seconds()
+	}
 	t.Incidents, t.listed = map[string]*CorrectionTally{}, client.Played
 	if clip := a.feed.Clip; clip.Set {
 		t.listed = min(t.listed, clip.Value.To-clip.Value.From)
@@ -153,4 +164,17 @@ func (a *Analyzer) tally(client *match.Client, sum *clientSummary) *Tally {
 	t.Client, t.Latency = client.ID, pointer(sum.latency.millis(a.feed.TickRate))
 	t.Played, t.Until = client.Played, client.LastPlayed.Value
 	return t
+}
+
+// watched returns for how long a client's incidents of one kind could be looked for. It is 0 in a clip that lists none of them.
+func (a *Analyzer) watched(kind *incident.Kind, client record.ID) time.Duration {
+	clip := a.feed.Clip
+	i := slices.IndexFunc(a.passes, func(p *pass) bool { return p.kind == kind && p.Watched != nil })
+	switch {
+	case i < 0 || clip.Value.HasSubject() && (clip.Value.Kind != kind.Name || clip.Value.Client != client):
+		return 0
+	case clip.Set:
+		return min(a.passes[i].Watched(client), clip.Value.To-clip.Value.From)
+	}
+	return a.passes[i].Watched(client)
 }

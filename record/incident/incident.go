@@ -17,6 +17,8 @@ type Incident struct {
 	Kind   *Kind
 	Client record.ID
 	T      time.Duration
+	// Duration is how long it lasted. It is 0 for what happens at one moment, such as a shot.
+	Duration time.Duration
 	// Number is what a person picks it by, such as "12" for a shot or "12.3" for a pellet. A game may use one twice.
 	Number string
 

@@ -16,6 +16,10 @@ type Kind struct {
 	// Summary is one line of help for that command.
 	Summary string
 	Causes  []Entry
+	// ByTime says that its incidents have no numbers of the game's, so a person picks one by a time at or near it.
+	ByTime bool
+	// NamesItsFindings says that those are called after the kind, with the cause as their detail, and not after the cause.
+	NamesItsFindings bool
 	// Table lays its incidents out as rows. If it is nil, they get the columns that every incident has.
 	Table *Table
 	// Clip, unless nil, takes the place of the usual rule for [Incident.Clip].
@@ -67,4 +71,12 @@ func (k *Kind) Entry(cause Cause, detail Detail) Entry {
 		}
 	}
 	return e
+}
+
+// FindingName returns the kind and the detail of the finding that a cause would make. The detail may be empty.
+func (k *Kind) FindingName(cause Cause, detail Detail) (string, Detail) {
+	if k.NamesItsFindings {
+		return k.Name, Detail(cause)
+	}
+	return string(cause), detail
 }

@@ -1,6 +1,9 @@
 package diagnoser
 
 import (
+	"time"
+
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/match"
 )
@@ -18,6 +21,10 @@ type Pass struct {
 	Held func() []*incident.Incident
 	// Finish reports them. It is called after the last event, once the match has retired its shots.
 	Finish func()
+
+	// Watched, unless nil, returns for how long the evidence allowed it to look for a client's incidents.
+	// It is for a kind that has no events of its own, so that to find none is not mistaken for there being none.
+	Watched func(client record.ID) time.Duration
 
 	// NewFinder starts a search for faults that recur. Unless the diagnoser sets its own, that is [NewCounter].
 	NewFinder func() Finder

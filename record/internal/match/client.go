@@ -93,6 +93,9 @@ func (s *Snapshot) Pos(id record.ID) (pos geom.Vec, ok bool) {
 	return s.positions[i], true
 }
 
+// Len returns how many entities it had.
+func (s *Snapshot) Len() int { return len(s.positions) }
+
 // roster says which rows of a snapshot are roots and not parts. Most snapshots share that of the one before.
 type roster struct {
 	rows int

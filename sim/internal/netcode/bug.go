@@ -3,6 +3,7 @@ package netcode
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -40,22 +41,29 @@ const (
 	Movement
 	Reconcile
 	Teleport
+	PacketClock
+	LocalBlend
+	CoarseSnapshots
+	CappedSnapshots
 )
 
 // How bad the bugs are: enough to feel.
 const (
-	viewLeadSeconds  = 0.08
-	historySlipTicks = 5
-	cooldownTimes    = 4
-	hitboxShare      = 0.5
-	aimSteps         = 6
-	reachShare       = 0.2
-	unansweredEvery  = 3
-	blastShare       = 0.25
-	tunnellingSpeed  = 10
-	faultyInputEvery = 20
-	replayGrid       = 8
-	ghostSeconds     = 2
+	viewLeadSeconds     = 0.08
+	historySlipTicks    = 5
+	cooldownTimes       = 4
+	hitboxShare         = 0.5
+	aimSteps            = 6
+	reachShare          = 0.2
+	unansweredEvery     = 3
+	blastShare          = 0.25
+	tunnellingSpeed     = 10
+	faultyInputEvery    = 20
+	replayGrid          = 8
+	ghostSeconds        = 2
+	localStepsPerSecond = 50
+	snapshotGrid        = 16
+	leftOutSeconds      = 2
 )
 
 // fences are the blockers that only a server with Blocked has.
@@ -130,8 +138,13 @@ func (b Bug) controls(held Controls) Controls {
 // replayFrom returns the server's pose as the client starts its replay from it.
 func (b Bug) replayFrom(p wire.Pose) wire.Pose {
 	if b == Reconcile {
-		p.X, p.Y = float64(math.Round(p.X/replayGrid)*replayGrid), float64(math.Round(p.Y/replayGrid)*replayGrid)
+		return onGrid(p, replayGrid)
 	}
+	return p
+}
+
+func onGrid(p wire.Pose, grid float64) wire.Pose {
+	p.X, p.Y = float64(math.Round(p.X/grid)*grid), float64(math.Round(p.Y/grid)*grid)
 	return p
 }
 
@@ -158,4 +171,46 @@ func (b Bug) drawn(p wire.Placed, t *Track) wire.Placed {
 		p.Pose = p.Pose.Plus(t.Latest.Rates[0], viewLeadSeconds)
 	}
 	return p
+}
+
+// clock returns the tick that is arriving, given where the client's own estimate has it.
+func (c *Client) clock(estimate float64) float64 {
+	if c.bug() == PacketClock {
+		return float64(c.Scene.Newest)
+	}
+	return estimate
+}
+
+// blendTick returns the tick that the client blends a track for, when it draws another.
+func (c *Client) blendTick(t *Track, drawn float64) float64 {
+	next := slices.IndexFunc(t.Samples, func(s Seen) bool { return float64(s.Tick) > drawn })
+	if c.bug() != LocalBlend || next < 1 {
+		return drawn
+	}
+	const step = time.Second / localStepsPerSecond
+	from, to := float64(t.Samples[next-1].Tick), float64(t.Samples[next].Tick)
+	return from + float64((to-from)*float64(c.Now%step))/float64(step)
+}
+
+// sent returns the objects that the server tells the pilot of a ship about.
+func (b Bug) sent(objects []wire.Object, w *World, ship uint16) []wire.Object {
+	if b != CoarseSnapshots && b != CappedSnapshots {
+		return objects
+	}
+	var own, others []wire.Object
+	for _, o := range objects {
+		if o.ID == ship {
+			own = append(own, o)
+			continue
+		}
+		if b == CoarseSnapshots {
+			o.Pose = onGrid(o.Pose, snapshotGrid)
+		}
+		others = append(others, o)
+	}
+	if b == CappedSnapshots && len(others) > 1 {
+		leftOut := int(w.Tick/(leftOutSeconds*w.TickRate)) % len(others)
+		others = slices.Delete(others, leftOut, leftOut+1)
+	}
+	return append(own, others...)
 }

@@ -135,7 +135,7 @@ func (c *Client) Draw(dt time.Duration) {
 	case Snap:
 		frame.Extra = `{"mode":"snap"}`
 	default:
-		frame.RenderTick = max(float64(s.Oldest), min(s.Clock-float64(c.Welcome.Timing.InterpTicks), float64(s.Newest)))
+		frame.RenderTick = max(float64(s.Oldest), min(c.clock(s.Clock)-float64(c.Welcome.Timing.InterpTicks), float64(s.Newest)))
 	}
 
 	s.Shown, s.RenderTick = true, frame.RenderTick
@@ -168,7 +168,7 @@ func (c *Client) other(t *Track, tick float64) (p wire.Placed, visible bool) {
 	case Extrapolate:
 		p = t.reckon(tick, c.reckoner())
 	case Interpolate:
-		p, visible = t.interpolate(tick)
+		p, visible = t.interpolate(c.blendTick(t, tick))
 	}
 	if c.bug() == Teleport {
 		if ghost, found := t.ghost(); found && p.Life != ghost.Life {

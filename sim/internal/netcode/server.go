@@ -207,7 +207,8 @@ func (s *Server) broadcast() {
 	for _, c := range s.Conns {
 		for _, part := range parts {
 			s.reply(c, &wire.Snapshot{
-				Tick: uint32(w.Tick), Partial: len(parts) > 1, Match: w.Match, Tally: c.Tally, Objects: part, Applied: uint32(c.Applied),
+				Tick: uint32(w.Tick), Partial: len(parts) > 1, Match: w.Match, Tally: c.Tally, Applied: uint32(c.Applied),
+				Objects: s.Policy.Bug.sent(part, w, c.Ship),
 			})
 		}
 		s.tellOfRockets(c)

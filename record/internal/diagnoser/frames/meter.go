@@ -34,6 +34,16 @@ type Meters struct {
 func Watch(m *match.Match, each func(Stats)) *Meters {
 	all := &Meters{m, each, map[record.ID]*Meter{}}
 	m.On.Frame.Add(func(c *match.Client) { all.of(c).measure() })
+	m.On.Event.Add(func(event record.Event) {
+		switch e := event.(type) {
+		case record.Snapshot:
+			all.of(m.Clients[e.Client]).addSnapshot(&e)
+		case record.Gap:
+			for _, meter := range all.clients {
+				meter.forgetSnapshots()
+			}
+		}
+	})
 	return all
 }
 
@@ -70,6 +80,7 @@ type Meter struct {
 	extra      record.Extra // of the last frame
 	unbuffered bool         // what that says of its "mode"
 	lastDrawn  float64      // the tick of the frame before
+	arrivals   arrivals
 	starved    starvation
 	drift      drift
 }

@@ -2,7 +2,6 @@ package frames
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -10,64 +9,51 @@ import (
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
 )
 
-// starvation finds the stretches in which a client had mostly run out of snapshots. It counts frames in slots of time.
+// starvation finds the stretches in which a client had mostly run out of snapshots.
 type starvation struct {
-	slotStart   time.Duration
-	frames, low int
-	first, last time.Duration // the low frames of the slot
-	open        bool          // the last stretch may go on
-	stretches   []stretch
+	stretches []stretch
+	// surplus is by how many the frames without a buffer outnumber the others since the last stretch began, and most its highest value.
+	// The stretch ends where that was reached, so it has as many more of them as any stretch can.
+	surplus, most int
 }
 
 type stretch struct{ from, to time.Duration }
 
-const (
-	starvationSlot = 500 * time.Millisecond
-	minStarvation  = time.Second
-)
+const minStarvation = time.Second
 
 func (s *starvation) add(t time.Duration, low bool) {
-	if (t - s.slotStart).Abs() >= starvationSlot {
-		s.endSlot()
-		s.slotStart = t
-	}
-	s.frames++
-	if !low {
-		return
-	}
-	s.low++
-	s.last = t
-	if s.low == 1 {
-		s.first = t
+	last := len(s.stretches) - 1
+	switch {
+	case !low:
+		s.surplus = max(0, s.surplus-1)
+	case last >= 0 && (t-s.stretches[last].to).Abs() <= minStarvation && s.surplus > 0:
+		s.surplus++
+		if s.surplus > s.most {
+			s.stretches[last].to, s.most = t, s.surplus
+		}
+	default:
+		if last >= 0 && !s.stretches[last].isLong() {
+			s.stretches = s.stretches[:last]
+		}
+		s.stretches, s.surplus, s.most = append(s.stretches, stretch{t, t}), 1, 1
 	}
 }
 
-func (s *starvation) endSlot() {
-	last := len(s.stretches) - 1
-	switch starved := 2*s.low > s.frames; {
-	case starved && last >= 0 && (s.open || s.first-s.stretches[last].to <= minStarvation):
-		s.stretches[last].to, s.open = s.last, true
-	case starved:
-		if last >= 0 && s.stretches[last].to-s.stretches[last].from < minStarvation {
-			s.stretches = s.stretches[:last]
-		}
-		s.stretches, s.open = append(s.stretches, stretch{s.first, s.last}), true
-	default:
-		s.open = false
-	}
-	s.frames, s.low = 0, 0
-}
+func (s stretch) isLong() bool { return s.to-s.from >= minStarvation }
 
 const bufferAdvice = "Look at the client's interpolation delay: it must cover the time between snapshots and their jitter, and follow a change of latency."
 
 // findings returns one for each stretch so far that lasted long enough to matter.
-func (s starvation) findings(client record.ID) (found []diagnoser.Finding) {
-	s.stretches = slices.Clone(s.stretches) // since more frames may come for the last slot
-	s.endSlot()
+func (s *starvation) findings(client record.ID) (found []diagnoser.Finding) {
+	var joined []stretch
 	for _, st := range s.stretches {
-		if st.to-st.from < minStarvation {
-			continue
+		if last := len(joined) - 1; last >= 0 && (st.from-joined[last].to).Abs() <= minStarvation && st.isLong() {
+			joined[last].to = st.to
+		} else if st.isLong() {
+			joined = append(joined, st)
 		}
+	}
+	for _, st := range joined {
 		from, to := st.from.Round(time.Second).Seconds(), st.to.Round(time.Second).Seconds()
 		text := fmt.Sprintf("the buffer of snapshots ran out from %.0f s to %.0f s", from, to)
 		found = append(found, diagnoser.Finding{

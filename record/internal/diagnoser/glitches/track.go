@@ -1,0 +1,263 @@
+package glitches
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/truth"
+	"github.com/hindsight/hindsight/record/internal/world"
+)
+
+// track is one entity on one screen.
+type track struct {
+	id      record.ID
+	name    string
+	size    float64       // by which a distance is visible or not
+	drawnAt time.Duration // in the newest frame, which may not have been judged yet
+
+	// These are as of the last frame that was judged and had it, whose count is seenIn.
+	seenIn   int
+	pos      geom.Vec
+	tick     float64
+	velocity geom.Vec             // as drawn, a second
+	truth    record.Opt[geom.Vec] // at tick + lead
+
+	// lead is how many ticks ahead of the tick drawn it is drawn. A constant delay is no glitch.
+	lead float64
+	// skipUntil is the tick up to which a teleport keeps it from being judged.
+	skipUntil record.Opt[float64]
+	episode   *episode
+}
+
+// frameStep is the judging of one frame against the one before.
+type frameStep struct {
+	*screen
+	frame                   *frame
+	interval, before, usual time.Duration // since the last frame, between the two before, and of late
+	canFollow               bool          // the frames are dense enough, and the truth is whole
+	moment                  truth.Moment  // at the frame's tick
+
+	// These are worked out when they are first needed.
+	arrivals record.Opt[delivery]
+	camera   record.Opt[record.Opt[record.Camera]]
+}
+
+// stride is one entity's way from the last frame to this one.
+type stride struct {
+	*track
+	pos  geom.Vec
+	tick float64
+	// drawn is its step on screen, and atTicks that of the truth between the two ticks drawn.
+	// wanted is the step that a clock which ran evenly would have given.
+	drawn, atTicks, wanted geom.Vec
+}
+
+func (s *stride) off() geom.Vec { return s.drawn.Sub(s.wanted) }
+
+// isOff reports whether the step is wrong by half of itself, and by more than any rounding.
+func (s *stride) isOff() bool { return s.off().Len() > max(s.wanted.Len()/2, s.size/100) }
+
+func (f *frameStep) truthOf(id record.ID, tick float64) record.Opt[geom.Vec] {
+	moment := &f.moment
+	if tick != f.frame.tick {
+		moment = new(f.Truth.At(tick))
+	}
+	pos, _, known := moment.Pos(id)
+	return record.Opt[geom.Vec]{Value: pos, Set: known}
+}
+
+// follow takes an entity that this frame has.
+func (f *frameStep) follow(p pose) {
+	t := p.track
+	s := stride{track: t, pos: p.pos, tick: p.tick, drawn: p.pos.Sub(t.pos)}
+	if t.episode != nil && t.episode.isOver(f.frame.t) {
+		f.end(t)
+	}
+	if f.canFollow && t.seenIn == f.judged-1 {
+		f.compare(&s)
+		t.velocity = s.drawn.Scale(1 / f.interval.Seconds())
+	} else {
+		f.reappear(t)
+	}
+	t.seenIn, t.pos, t.tick, t.truth = f.judged, p.pos, p.tick, f.truthOf(t.id, p.tick+t.lead)
+}
+
+// measure fills in a stride, and reports whether the truth has all of it.
+func (f *frameStep) measure(s *stride) bool {
+	now := f.truthOf(s.id, s.tick+s.lead)
+	even, evenTick := now, s.track.tick+f.ticksIn(f.interval)
+	if math.Abs(evenTick-s.tick) > f.ticksIn(f.interval)/8 {
+		even = f.truthOf(s.id, evenTick+s.lead)
+	}
+	s.atTicks, s.wanted = now.Value.Sub(s.truth.Value), even.Value.Sub(s.truth.Value)
+	return s.truth.Set && now.Set && even.Set
+}
+
+func (f *frameStep) compare(s *stride) {
+	if s.lead != 0 && s.episode == nil && f.isOnTheBlend(s) {
+		s.lead, s.truth = 0, f.truthOf(s.id, s.track.tick)
+	}
+	if !f.measure(s) || s.skipUntil.Set && s.tick <= s.skipUntil.Value && s.tick > s.skipUntil.Value-f.ticksIn(time.Second) {
+		return
+	}
+	why := reason{sign: framesPaused}
+	switch {
+	case f.isPause():
+		why = f.blamePause()
+	case s.isOff() && (s.episode != nil || !f.findLead(s)):
+		why = f.blame(s)
+	case f.isUnevenOnTheServer(s):
+		why = reason{sign: unevenTicks}
+	default:
+		why = reason{}
+	}
+	if why.sign != noSign && !f.teleports(s) {
+		f.addToEpisode(s, why)
+	} else if s.episode != nil {
+		s.episode.addCalm()
+	}
+}
+
+// isOnTheBlend reports whether the last frame had an entity just where its snapshots put it at the tick drawn.
+func (f *frameStep) isOnTheBlend(s *stride) bool {
+	b := f.basisOf(s.id, s.track.tick, f.last.t)
+	return b.before.Set && b.blend().Dist(s.track.pos) <= s.size/50
+}
+
+// findLead looks for the constant delay with which an entity is drawn, and reports whether that accounts for its step.
+func (f *frameStep) findLead(s *stride) bool {
+	off := s.track.pos.Dist(s.truth.Value)
+	if off <= s.size/50 || f.isOnTheBlend(s) {
+		return false
+	}
+	for _, lead := range f.Truth.Visits(s.id, s.track.pos, s.track.tick, off/3) {
+		tried := *s
+		tried.track = new(*s.track)
+		tried.lead, tried.truth = lead, f.truthOf(s.id, s.track.tick+lead)
+		if math.Abs(lead) <= f.ticksIn(lookAhead) && f.measure(&tried) && !tried.isOff() {
+			*s.track = *tried.track
+			return true
+		}
+	}
+	return false
+}
+
+// isUnevenOnTheServer is for a step that follows the truth. It reports whether that is much slower or faster
+// there than just before and after, and if so makes the even step the one that is wanted.
+func (f *frameStep) isUnevenOnTheServer(s *stride) bool {
+	before := s.velocity.Scale(f.interval.Seconds())
+	if s.episode == nil && s.drawn.Dist(before) <= max(before.Len()/3, s.size/100) {
+		return false
+	}
+	span := max(f.server.usualStep, f.ticksIn(lookAhead/5))
+	if !f.stopsAbruptly(s, 2*span) {
+		return false
+	}
+	var steps [5]geom.Vec
+	from := f.truthOf(s.id, s.tick+s.lead-float64(2.5*span))
+	for i := range steps {
+		to := f.truthOf(s.id, s.tick+s.lead+float64((float64(i)-1.5)*span))
+		if !from.Set || !to.Set {
+			return false
+		}
+		steps[i], from = to.Value.Sub(from.Value), to
+	}
+	// It must head one way all the while, so that no turn counts.
+	way := steps[0].Add(steps[1]).Add(steps[2]).Add(steps[3]).Add(steps[4])
+	if slices.ContainsFunc(steps[:], func(step geom.Vec) bool { return step.Dot(way.Unit()) < float64(0.9*step.Len()) }) {
+		return false
+	}
+	even := *s
+	even.wanted = way.Scale(f.ticksIn(f.interval) / (5 * span))
+	if !even.isOff() {
+		return false
+	}
+	s.wanted = even.wanted
+	return true
+}
+
+// stopsAbruptly reports whether, within some ticks, the truth goes from speed to a standstill and back, each time in a single tick.
+func (f *frameStep) stopsAbruptly(s *stride, within float64) bool {
+	var speeds []float64
+	var last geom.Vec
+	lastTick := math.NaN()
+	for tick := range f.Truth.Recorded(s.tick+s.lead-within, s.tick+s.lead+within) {
+		pos := f.truthOf(s.id, tick).Value
+		speeds, last, lastTick = append(speeds, pos.Dist(last)/(tick-lastTick)), pos, tick
+	}
+	if len(speeds) < 2 {
+		return false
+	}
+	speeds = speeds[1:]
+	fastest := slices.Max(speeds)
+	isStill := func(speed float64) bool { return speed < fastest/50 }
+	stop := slices.IndexFunc(speeds, isStill)
+	if stop <= 0 {
+		return false
+	}
+	again := slices.IndexFunc(speeds[stop:], func(speed float64) bool { return !isStill(speed) })
+	return again > 0 && min(speeds[stop-1], speeds[stop+again]) >= fastest/5
+}
+
+// teleports reports whether the server respawned or teleported an entity about then, and if so skips it until that is past.
+// A change of shape counts too, since the centre of one who crouches drops at once.
+func (f *frameStep) teleports(s *stride) bool {
+	reach := f.ticksIn(lookAhead)
+	var last *world.Body
+	var lastStep record.Opt[geom.Vec]
+	for tick := range f.Truth.Recorded(min(s.tick, s.track.tick)-reach, max(s.tick, s.track.tick)+reach) {
+		moment := f.Truth.At(tick)
+		b, _ := moment.Around(s.id)
+		if b == nil || b.Ignored || last != nil && (isAnother(last, b) || lastStep.Set && isTeleport(lastStep.Value, b.Pos.Sub(last.Pos), s.size)) {
+			s.skipUntil = record.Some(tick + reach)
+			return true
+		}
+		if last != nil {
+			lastStep = record.Some(b.Pos.Sub(last.Pos))
+		}
+		last = b
+	}
+	return false
+}
+
+// isAnother reports whether a body has another life or another shape than it had.
+func isAnother(was, is *world.Body) bool {
+	extent := func(b *world.Body) float64 { return b.Box.Len() + b.Capsule.Len() + b.Radius }
+	return was.Life != is.Life || math.Abs(extent(was)-extent(is)) > extent(is)/20
+}
+
+// isTeleport reports whether one of two steps in a row is far longer than the other, and than the entity itself.
+func isTeleport(a, b geom.Vec, size float64) bool {
+	longer, shorter := max(a.Len(), b.Len()), min(a.Len(), b.Len())
+	return longer > 4*size && longer > 8*shorter
+}
+
+// leastVisible returns how far an entity at a place must stray for a player to notice. It is infinite if the camera looks elsewhere.
+func (f *frameStep) leastVisible(t *track, pos geom.Vec) float64 {
+	const leastAngle = 0.003 // radians, or about three pixels
+	least := max(t.size/5, 2*f.Tolerance.Value)
+	camera := f.cameraOf()
+	if !camera.Set {
+		return least
+	}
+	if !isInView(camera.Value, pos, 1.2) {
+		return math.Inf(1)
+	}
+	return max(least, float64(leastAngle*pos.Dist(camera.Value.Pos)))
+}
+
+func (f *frameStep) cameraOf() record.Opt[record.Camera] {
+	if !f.camera.Set {
+		f.camera = record.Some(record.Frame{Extra: f.frame.extra}.Camera())
+	}
+	return f.camera.Value
+}
+
+// isInView reports whether a place is no further from where a camera points than some share of its vertical field of view.
+func isInView(c record.Camera, pos geom.Vec, share float64) bool {
+	_, cos := geom.SinCos(min(math.Pi, share*c.FOV.Or(90)*math.Pi/180))
+	return !(pos.Sub(c.Pos).Unit().Dot(c.Aim.Sub(c.Pos).Unit()) < cos)
+}
