@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/view/internal/panel"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -66,6 +67,9 @@ func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) {
 	defer v.screen.List.Clip(r)()
 	v.world.DrawBars(&r)
 	v.drawStandingNotices(&r)
+	if v.world.GlitchOnShow() {
+		panel.MotionPlot{Model: v.model, Screen: v.screen}.Draw(r.CutBottom(max(130, min(0.48*r.H, 300))))
+	}
 	v.screen.List.Fill(r, widget.Backdrop)
 	free := v.drawPassingNotices(r, now)
 	if v.world.Split && v.model.Shot() != nil {

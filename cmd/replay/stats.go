@@ -210,7 +210,10 @@ func printCommand(p *printer, path string, f *explain.Finding) bool {
 		return false
 	}
 	p.line("")
-	p.line("    %s %s --client %v%s --at %s", verb, path, f.Client, picked, explain.Clock(at))
+	if f.Incident == nil || !f.Incident.Kind.ByTime {
+		picked += " --at " + explain.Clock(at)
+	}
+	p.line("    %s %s --client %v%s", verb, path, f.Client, picked)
 	p.line("")
 	return true
 }

@@ -77,12 +77,6 @@ var CorrectionKind = &incident.Kind{
 	},
 }
 
-// GlitchKind is that of the incidents whose Facts are a *Glitch.
-var GlitchKind = glitches.Kind
-
-// Glitch is a stretch in which a client drew others moving visibly otherwise than the server moved them.
-type Glitch = glitches.Glitch
-
 func shotCells(in *incident.Incident) []string {
 	s := in.Facts.(*Shot)
 	age, margin := "-", "-"

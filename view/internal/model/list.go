@@ -69,6 +69,9 @@ func NameOf(in *incident.Incident) string {
 	if in.Kind == explain.CorrectionKind {
 		return "input " + in.Number
 	}
+	if g, ok := in.Facts.(*explain.Glitch); ok {
+		return string(g.Look)
+	}
 	return "#" + in.Number
 }
 

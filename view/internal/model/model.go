@@ -36,6 +36,7 @@ type Model struct {
 	victim  record.ID
 	excerpt excerpt
 	shown   Evidence
+	motion  Motion // of the glitch that was selected last
 }
 
 // Progress is how far a recording has been read.

@@ -27,7 +27,7 @@ func selected[T incident.Facts](m *Model) (facts T) {
 func (m *Model) OwnMoment() Cursor {
 	switch s := m.Shot(); {
 	case s == nil:
-		return Cursor{T: m.Selected.T}
+		return Cursor{T: m.Selected.T + m.Selected.Duration/2}
 	case s.Flights != nil && s.Flights.Landed.Set:
 		return Cursor{T: s.Flights.Landed.Value}
 	default:

@@ -70,6 +70,8 @@ func (b *Sidebar) drawRow(row ui.Rect, in *incident.Incident, columns shotColumn
 	case isShot:
 		width = columns.number
 		name = widget.Normal.Elide(name, width-4)
+	case everyone && in.Kind.ByTime:
+		name = in.Client.String() + ": " + name
 	case everyone:
 		name = in.Client.String() + ": " + in.Number
 	}

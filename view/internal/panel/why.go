@@ -57,10 +57,14 @@ func (b *Sidebar) drawHeading(head ui.Rect, in *incident.Incident) {
 		}
 	case *explain.Correction:
 		b.Label(head, "Why corrected at "+in.Number, widget.Bold, widget.Teal)
+	case *explain.Glitch:
+		b.Label(head, "Why it "+pastOf[facts.Look], widget.Bold, widget.Violet)
 	default:
 		b.Label(head, "Why "+in.Kind.Name+" "+model.NameOf(in), widget.Bold, widget.Teal)
 	}
 }
+
+var pastOf = map[explain.Look]string{explain.Freeze: "froze", explain.Jump: "jumped", explain.Judder: "juddered", explain.Vanish: "vanished"}
 
 // drawShotFacts draws the shot's age and its steps, where those bear on its cause, and then its labelled lines.
 func (b *Sidebar) drawShotFacts(r *ui.Rect, s *explain.Shot) {

@@ -117,6 +117,8 @@ func (w *World) subject() []Ball {
 	switch shot := w.Shot(); {
 	case w.Correction() != nil:
 		return w.correctionBalls()
+	case w.Glitch() != nil:
+		return w.glitchBalls()
 	case shot == nil:
 		return nil
 	case shot.Flights != nil && len(shot.Flights.Seen)+len(shot.Flights.Tested) == 0:

@@ -58,6 +58,8 @@ func (w *World) startOfOrbit(now *model.Moment) opening {
 		start.balls = []Ball{{start.pivot, 12 * w.Index.Size()}}
 	case w.Correction() != nil:
 		start.heading, start.pitch = w.Correction().From.Sub(start.balls[len(start.balls)-1].center), 0.6
+	case w.Glitch() != nil: // from the side of its path
+		start.heading, start.pitch = w.Index.Up.Cross(start.balls[len(start.balls)/2].center.Sub(start.balls[0].center)), 0.6
 	case shot == nil:
 	case shot.Flights != nil:
 		start.heading, start.turn = launchOf(shot).Dir, 1

@@ -84,6 +84,9 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	if w.correctionOnShow() {
 		w.drawCorrection(s, now)
 	}
+	if w.GlitchOnShow() {
+		w.drawGlitch(s)
+	}
 	s.close()
 	w.drawCaption(caption)
 	w.drawCloseUp(closeUp)

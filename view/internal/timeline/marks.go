@@ -32,6 +32,9 @@ func (t *Timeline) drawIncidentLane(a axis, l *model.List) {
 				area.X, area.W = x-markRoom/2.0, a.Right()-x+markRoom/2.0
 			}
 		}
+		if last := l.Listed[end-1]; a.x(last.T+last.Duration) > area.Right() { // it lasts beyond its mark
+			t.List.Fill(ui.Rect{X: area.Right(), Y: a.Y + 7, W: a.x(last.T+last.Duration) - area.Right(), H: 2}, widget.Faded(widget.Violet, 0x90))
+		}
 		t.drawGroup(a, area, l, l.Listed[i:end])
 		i = end
 	}

@@ -93,11 +93,14 @@ func DisputeMark(l *ui.List, at ui.Point) {
 	l.Fill(ui.Rect{X: at.X - 5, Y: at.Y + 6, W: 10, H: 2}, RayYellow)
 }
 
-// KindMark draws the shape of a kind that has no verdicts: a chevron that points back for a correction, and else a diamond.
+// KindMark draws the shape of a kind that has no verdicts: a chevron that points back for a correction, a zigzag for a glitch, and else a diamond.
 func KindMark(l *ui.List, at ui.Point, kind *incident.Kind) {
-	if kind == explain.CorrectionKind {
+	switch kind {
+	case explain.CorrectionKind:
 		l.Line(2, Teal, at.Add(ui.Pt(2, -4)), at.Add(ui.Pt(-2, 0)), at.Add(ui.Pt(2, 4)))
-	} else {
+	case explain.GlitchKind:
+		l.Line(1.6, Violet, at.Add(ui.Pt(-4, 3)), at.Add(ui.Pt(-1.3, -3)), at.Add(ui.Pt(1.3, 3)), at.Add(ui.Pt(4, -3)))
+	default:
 		Diamond(l, at, 4, Teal)
 	}
 }

@@ -48,8 +48,11 @@ func (f *finder) Add(in *incident.Incident) {
 	}
 }
 
-// leastShare is how much of a client's time the glitches of one fault must take.
-const leastShare = 0.02
+// matters reports whether the glitches take a fiftieth of the time played or, however short they are, come ten times a minute.
+func (r *recurring) matters(played time.Duration) bool {
+	const many = 8
+	return r.count >= diagnoser.LeastRecurring && 50*r.lasted >= played || r.count >= many && float64(r.count) >= 10*played.Minutes()
+}
 
 var clauses = map[incident.Cause]string{
 	Clock:    "the tick drawn does not move evenly, although snapshots come in time,",
@@ -62,13 +65,13 @@ func (f *finder) Findings() (found []diagnoser.Finding) {
 	inOrder := func(a, b faultOf) int { return cmp.Or(a.client.Compare(b.client), cmp.Compare(a.cause, b.cause)) }
 	for _, key := range slices.SortedFunc(maps.Keys(f.faults), inOrder) {
 		r, played := f.faults[key], f.match.Clients[key.client].Played
-		if r.count < diagnoser.LeastRecurring || r.lasted.Seconds() < leastShare*played.Seconds() {
+		if !r.matters(played) {
 			continue
 		}
 		text := fmt.Sprintf("%s in %d glitches, which take %s of %.0f s of play", f.match.Say(clauses[key.cause]), r.count, millis(r.lasted), played.Seconds())
 		found = append(found, diagnoser.Finding{
 			Client: key.client, Kind: Kind.Name, Detail: incident.Detail(key.cause), Certainty: r.example.Certainty, Text: text,
-			From: r.from, To: r.to, Cost: record.Some(r.count), Harm: r.lasted.Seconds(), Example: r.example,
+			From: r.from, To: r.to, Cost: record.Some(r.count), Harm: max(r.lasted.Seconds(), float64(r.count)/10), Example: r.example,
 			Sequel: []string{diagnoser.Open("the glitch", r.example.T), r.example.Facts.Advice()},
 		})
 	}

@@ -103,16 +103,15 @@ func (f *frameStep) compare(s *stride) {
 	if !f.measure(s) || s.skipUntil.Set && s.tick <= s.skipUntil.Value && s.tick > s.skipUntil.Value-f.ticksIn(time.Second) {
 		return
 	}
-	why := reason{sign: framesPaused}
+	var why reason
 	switch {
 	case f.isPause():
 		why = f.blamePause()
 	case s.isOff() && (s.episode != nil || !f.findLead(s)):
 		why = f.blame(s)
-	case f.isUnevenOnTheServer(s):
-		why = reason{sign: unevenTicks}
-	default:
-		why = reason{}
+	}
+	if why.sign == noSign && !f.isPause() && f.isUnevenOnTheServer(s) {
+		why.sign = unevenTicks
 	}
 	if why.sign != noSign && !f.teleports(s) {
 		f.addToEpisode(s, why)
@@ -145,7 +144,7 @@ func (f *frameStep) findLead(s *stride) bool {
 	return false
 }
 
-// isUnevenOnTheServer is for a step that follows the truth. It reports whether that is much slower or faster
+// isUnevenOnTheServer is for a step that follows the truth, as far as snapshots can. It reports whether that is much slower or faster
 // there than just before and after, and if so makes the even step the one that is wanted.
 func (f *frameStep) isUnevenOnTheServer(s *stride) bool {
 	before := s.velocity.Scale(f.interval.Seconds())
@@ -153,7 +152,7 @@ func (f *frameStep) isUnevenOnTheServer(s *stride) bool {
 		return false
 	}
 	span := max(f.server.usualStep, f.ticksIn(lookAhead/5))
-	if !f.stopsAbruptly(s, 2*span) {
+	if !f.stopsAbruptly(s, 4*span) {
 		return false
 	}
 	var steps [5]geom.Vec
@@ -192,14 +191,19 @@ func (f *frameStep) stopsAbruptly(s *stride, within float64) bool {
 		return false
 	}
 	speeds = speeds[1:]
-	fastest := slices.Max(speeds)
-	isStill := func(speed float64) bool { return speed < fastest/50 }
-	stop := slices.IndexFunc(speeds, isStill)
-	if stop <= 0 {
-		return false
+	mean := 0.0
+	for _, speed := range speeds {
+		mean += speed / float64(len(speeds))
 	}
-	again := slices.IndexFunc(speeds[stop:], func(speed float64) bool { return !isStill(speed) })
-	return again > 0 && min(speeds[stop-1], speeds[stop+again]) >= fastest/5
+	stopped := false
+	for i := 1; i < len(speeds); i++ {
+		if speeds[i] < mean/20 {
+			stopped = stopped || speeds[i-1] >= mean/2
+		} else if stopped && speeds[i-1] < mean/20 && speeds[i] >= mean/2 {
+			return true
+		}
+	}
+	return false
 }
 
 // teleports reports whether the server respawned or teleported an entity about then, and if so skips it until that is past.

@@ -14,7 +14,7 @@ import (
 type absence struct {
 	life     record.Opt[int64]
 	tick     float64 // the last at which it was drawn
-	furthest float64 // from the camera, when it was last drawn
+	furthest float64 // that it may be from the camera, and be no further than when it was last drawn
 	lookedAt time.Duration
 	// looks counts the times that it was looked for, and inView those at which nothing hid it.
 	looks, inView int
@@ -33,7 +33,7 @@ func (f *frameStep) miss(t *track) {
 			e = f.newEpisode(t)
 			e.vanished, e.absence = true, absence{life: b.Life, tick: t.tick}
 			if camera := f.cameraOf(); camera.Set {
-				e.absence.furthest = t.pos.Dist(camera.Value.Pos)
+				e.absence.furthest = t.pos.Dist(camera.Value.Pos) + t.size
 			}
 			t.episode = e
 		}
