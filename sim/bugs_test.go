@@ -123,3 +123,25 @@ func TestABadNetworkIsNotBlamedOnTheCode(t *testing.T) {
 		})
 	}
 }
+
+func TestTheGlitchesOfABadNetworkAreAllTheNetworks(t *testing.T) {
+	t.Parallel()
+	for seed, latency := range []time.Duration{50 * time.Millisecond, 90 * time.Millisecond} {
+		s := Defaults(Arena)
+		s.Seed, s.Bots, s.Network = uint64(seed), 5, Faults{Latency: latency, Jitter: 30 * time.Millisecond, Loss: 0.1}
+		a := diagnose(s, 20*time.Second)
+		for _, g := range a.Glitches() {
+			if explain.Cause(g.Cause) != explain.Network || g.Fault {
+				t.Error(g.Account())
+			}
+		}
+		total := a.Stats().Total
+		lost := float64(total.Snapshots.Lost) / float64(total.Snapshots.Lost+total.Snapshots.Received)
+		if len(a.Glitches()) < 5 || total.Smoothness.Network != 1 || lost < 0.08 || lost > 0.12 {
+			t.Errorf("%d glitches, %+v and %+v", len(a.Glitches()), total.Smoothness, total.Snapshots)
+		}
+	}
+	if all := diagnose(Defaults(Arena), 20*time.Second).Glitches(); len(all) > 0 {
+		t.Error(all[0].Account())
+	}
+}

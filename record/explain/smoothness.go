@@ -10,7 +10,7 @@ import (
 type Smoothness struct {
 	// Watched is the time, in seconds, in which the frames could be compared with the server's ticks.
 	Watched float64 `json:"watched"`
-	// Smooth is the share of that time which was free of glitches, and Network the share of the rest that late or lost snapshots caused.
+	// Smooth is the share of that time which was free of glitches, and Network the share of the rest that late or lost packets caused.
 	Smooth  float64 `json:"smooth"`
 	Network float64 `json:"network"`
 

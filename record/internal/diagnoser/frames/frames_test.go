@@ -152,3 +152,56 @@ func TestDriftIsFoundOnlyWithoutMoves(t *testing.T) {
 		}
 	}
 }
+
+func TestADrySpellIsFoundWhereverItStarts(t *testing.T) {
+	for start := 1000; start < 1500; start += 100 {
+		for lasts, want := range map[int]int{1300: 1, 800: 0} {
+			var events []record.Event
+			for ms := 0; ms < 4000; ms += 10 {
+				at, ahead := time.Duration(ms)*time.Millisecond, 2.0
+				if ms >= start && ms < start+lasts && ms%30 != 0 { // two frames in three
+					ahead = 0
+				}
+				events = append(events, record.Snapshot{T: at, Client: client, Tick: int64(ms)}, record.Frame{T: at, Client: client, RenderTick: float64(ms) - ahead})
+			}
+			if _, meter := measure(record.Session{TickRate: 100}, events); len(meter.Findings()) != want {
+				t.Errorf("%d ms from %d: %+v", lasts, start, meter.Findings())
+			}
+		}
+	}
+}
+
+func TestWhatBecameOfTheSnapshots(t *testing.T) {
+	steady := func(from, to, step int64) (ticks []int64) {
+		for tick := from; tick < to; tick += step {
+			ticks = append(ticks, tick)
+		}
+		return ticks
+	}
+	const gap = -1
+	for name, c := range map[string]struct {
+		ticks []int64
+		want  frames.Counts
+	}{
+		"all in order":            {steady(0, 300, 3), frames.Counts{Received: 100}},
+		"uneven by design":        {[]int64{0, 3, 6, 10, 13, 16, 19, 22, 26}, frames.Counts{Received: 9}},
+		"two lost":                {slices.Concat(steady(0, 30, 3), steady(36, 300, 3)), frames.Counts{Received: 98, Lost: 2}},
+		"one overtaken":           {[]int64{0, 3, 9, 6, 12, 15}, frames.Counts{Received: 6, OutOfOrder: 1}},
+		"one after it was drawn":  {[]int64{0, 3, 9, 12, 15, 6, 18}, frames.Counts{Received: 7, OutOfOrder: 1, Late: 1}},
+		"one twice":               {[]int64{0, 3, 3, 6, 9}, frames.Counts{Received: 5, Doubled: 1}},
+		"lost from the recording": {[]int64{0, 3, 6, gap, 30, 33, 36}, frames.Counts{Received: 6}},
+	} {
+		var events []record.Event
+		for i, tick := range c.ticks {
+			at := time.Duration(i) * 50 * time.Millisecond
+			if tick == gap {
+				events = append(events, record.Gap{T: at})
+				continue
+			}
+			events = append(events, record.Snapshot{T: at, Client: client, Tick: tick}, record.Frame{T: at, Client: client, RenderTick: float64(3*i - 5)})
+		}
+		if _, meter := measure(record.Session{TickRate: 60}, events); meter.Snapshots() != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, meter.Snapshots(), c.want)
+		}
+	}
+}

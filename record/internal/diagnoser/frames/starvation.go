@@ -26,7 +26,7 @@ func (s *starvation) add(t time.Duration, low bool) {
 	switch {
 	case !low:
 		s.surplus = max(0, s.surplus-1)
-	case last >= 0 && (t-s.stretches[last].to).Abs() <= minStarvation && s.surplus > 0:
+	case last >= 0 && (t-s.stretches[last].to).Abs() <= 2*minStarvation && s.surplus > 0:
 		s.surplus++
 		if s.surplus > s.most {
 			s.stretches[last].to, s.most = t, s.surplus

@@ -18,6 +18,7 @@ const (
 	noSign sign = iota // the step is as a sound game would draw it
 	snapshotsOverdue
 	snapshotsLost
+	inputsLate
 	ticksPaused
 	framesPaused
 	ranAhead
@@ -36,7 +37,7 @@ const (
 )
 
 var causeOfSign = [...]incident.Cause{
-	snapshotsOverdue: Network, snapshotsLost: Network, ticksPaused: ServerStall, framesPaused: ClientStall,
+	snapshotsOverdue: Network, snapshotsLost: Network, inputsLate: Network, ticksPaused: ServerStall, framesPaused: ClientStall,
 	ranAhead: Clock, caughtUp: Clock, stood: Clock, wentBack: Clock, leapt: Clock,
 	offTheBlend: Blend, extrapolated: Overshoot, unevenTicks: Source, wrongPose: Snapshot,
 	leftOut: NotSent, overTheCap: NotSent, inPlainView: NotSent, noSnapshots: NoEvidence,
@@ -46,12 +47,15 @@ var causeOfSign = [...]incident.Cause{
 type reason struct {
 	sign     sign
 	amount   float64 // in seconds, ticks, units or entities, as its wording has it
-	late     bool    // it would not have happened if every snapshot had come in time
+	late     bool    // it would not have happened if every packet had come in time
 	doubtful bool    // the sign leaves its cause only likely
 	meant    bool    // the game says that it draws like that
 }
 
 func (r reason) cause() incident.Cause { return causeOfSign[r.sign] }
+
+// isInTheTruth reports whether the client only drew what the server had.
+func (r reason) isInTheTruth() bool { return r.sign == unevenTicks || r.sign == inputsLate }
 
 func (r reason) isFault() bool { return entryOf(r.cause()).Fault && r.sign != leftOut && !r.meant }
 
@@ -196,7 +200,7 @@ func (f *frameStep) blamePose(s *stride) reason {
 	switch {
 	case blended.Dist(s.atTicks) >= s.drawn.Dist(blended) || why.sign != noSign:
 		return why
-	case s.episode != nil && !s.episode.leading().isFault() && s.episode.leading().sign != unevenTicks: // it is easing out of an earlier error
+	case s.episode != nil && !s.episode.leading().isFault() && !s.episode.leading().isInTheTruth(): // it is easing out of an earlier error
 		return s.episode.leading()
 	case f.starvedWithin(2 * calmTime):
 		return f.starved
@@ -208,7 +212,7 @@ func (f *frameStep) blamePose(s *stride) reason {
 
 // pastItsSnapshot returns for how many ticks a pose carries on from its last snapshot, or 0 if it does not.
 func (f *frameStep) pastItsSnapshot(t *track, b *basis, pos geom.Vec) float64 {
-	if pos.Dist(b.blend()) <= t.size/50 {
+	if pos.Dist(b.blend()) <= t.size/50 && !b.isDry() {
 		return 0
 	}
 	// The next snapshot may have come too late for this frame.
@@ -222,6 +226,7 @@ func (f *frameStep) pastItsSnapshot(t *track, b *basis, pos geom.Vec) float64 {
 	onward := last.Pos.Add(heading.Scale((b.tick - last.Tick) / (last.Tick - earlier.Tick)))
 	switch {
 	case stale.isDry() && (f.mode() == "extrapolate" || gone.Len() > t.size/50 && gone.Dot(heading) >= 0):
+	case stale.isDry() && max(gone.Len(), heading.Len()) <= t.size/50 && !f.starvedWithin(calmTime): // it was at rest, and is kept so
 	case gone.Len() > t.size/50 && pos.Dist(onward) < pos.Dist(b.blend())/4:
 	default:
 		return 0

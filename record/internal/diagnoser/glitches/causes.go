@@ -19,8 +19,8 @@ const (
 // Causes is the table. Each cause that is a Fault makes a finding when it recurs.
 var Causes = []incident.Entry{{
 	Cause:    Network,
-	Meaning:  "Snapshots came late or not at all, so the client had nothing to draw toward.",
-	Headline: "The server's updates reached you late, or were lost.",
+	Meaning:  "Snapshots came late or not at all, so the client had nothing to draw toward. Or the server waited for the other player's late inputs.",
+	Headline: "Packets came late, or were lost.",
 	Advice:   "There is nothing to mend, unless it is common: then lengthen the interpolation delay, or send snapshots more often.",
 }, {
 	Cause:    ServerStall,

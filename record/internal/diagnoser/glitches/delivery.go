@@ -56,7 +56,7 @@ func (f *frameStep) whyLate(newest float64, t time.Duration) reason {
 	if late == 0 {
 		return reason{}
 	}
-	if p := f.server.pauseAfter(newest, f.delivery().step); p != nil {
+	if p := f.server.pauseThatDelays(newest, f.delivery().step, f.TickRate); p != nil {
 		return reason{sign: ticksPaused, amount: p.length.Seconds(), doubtful: p.skips && !f.Tickless}
 	}
 	return reason{sign: snapshotsOverdue, amount: late, late: true}
@@ -72,9 +72,9 @@ type serverPauses struct {
 }
 
 type pause struct {
-	from, to float64 // the ticks around it
-	length   time.Duration
-	skips    bool // the numbers went on meanwhile, so ticks may only be missing from the recording
+	from, to      float64 // the ticks around it
+	began, length time.Duration
+	skips         bool // the numbers went on meanwhile, so ticks may only be missing from the recording
 }
 
 func (p *serverPauses) add(m *match.Match, e *record.Tick) {
@@ -84,17 +84,20 @@ func (p *serverPauses) add(m *match.Match, e *record.Tick) {
 	switch {
 	case !p.lastT.Set || !(step > 0):
 	case p.usualStep > 0 && length >= leastPause && length.Seconds()*m.TickRate > 3*p.usualStep:
-		p.pauses = append(p.pauses[max(0, len(p.pauses)-kept):], pause{p.lastTick, tick, length, step > 3*p.usualStep})
+		p.pauses = append(p.pauses[max(0, len(p.pauses)-kept):], pause{p.lastTick, tick, p.lastT.Value, length, step > 3*p.usualStep})
 	default:
 		p.usualStep = step
 	}
 	p.lastTick, p.lastT = tick, record.Some(e.T)
 }
 
-// pauseAfter returns the pause that held up the snapshot after a tick, or nil.
-func (p *serverPauses) pauseAfter(tick, step float64) *pause {
-	for i := range p.pauses {
-		if from := p.pauses[i].from; from >= tick-step && from < tick+step {
+// pauseThatDelays returns the pause that held up the snapshot after a tick, or nil. An earlier one
+// does that too if the server never made up for it, until the arrivals since then are the usual ones.
+func (p *serverPauses) pauseThatDelays(tick, step, rate float64) *pause {
+	for i, one := range slices.Backward(p.pauses) {
+		ago := (tick - one.from) / rate
+		stillBehind := (p.lastT.Value - one.began).Seconds() - (p.lastTick-one.from)/rate
+		if one.from < tick+step && (one.from >= tick-step || ago <= deliveryWindow.Seconds() && stillBehind >= one.length.Seconds()/2) {
 			return &p.pauses[i]
 		}
 	}

@@ -109,7 +109,7 @@ func (e *episode) isVisible() bool {
 		return false
 	case e.vanished:
 		return e.to-e.from >= leastPause && geom.Finite(e.visible)
-	case e.leading().sign == unevenTicks && (e.freezes == 0 || e.drift.Len() > e.peak/2): // it really slowed down, and never caught up
+	case e.leading().isInTheTruth() && (e.freezes == 0 || e.drift.Len() > e.peak/2): // it really slowed down, and never caught up
 		return false
 	}
 	return e.peak > max(e.visible, float64(e.speed*leastSlip.Seconds()))

@@ -200,3 +200,18 @@ func (g *game) cull() {
 func (g *game) withWall(y float64) {
 	g.session.Scenery = []record.Entity{{ID: record.Int(99), Pos: geom.Vec{Y: y}, Box: geom.Vec{X: 90, Y: 0.1, Z: 90}, Blocks: true}}
 }
+
+// withMoves has the server write a move of the runner's client for each twelfth of a metre that the runner goes.
+func (g *game) withMoves() {
+	g.edit = func(events []record.Event) (edited []record.Event) {
+		input := int64(0)
+		for _, e := range events {
+			edited = append(edited, e)
+			for tick, isTick := e.(record.Tick); isTick && float64(input) < 12*tick.Entities[0].Pos.X-0.5; {
+				input++
+				edited = append(edited, record.Move{T: tick.T, Client: runner, Side: "server", Input: input, Pos: geom.Vec{X: float64(input) / 12}}.Event())
+			}
+		}
+		return edited
+	}
+}

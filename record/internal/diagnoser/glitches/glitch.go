@@ -38,7 +38,7 @@ type Glitch struct {
 	incident.Certainty
 	// Fault says that the game's code is to blame.
 	Fault bool
-	// OfTheNetwork says that it would not have happened if every snapshot had come in time.
+	// OfTheNetwork says that it would not have happened if every packet had come in time.
 	OfTheNetwork bool
 	// Explanation gives the evidence in a few plain sentences, safe to print.
 	Explanation string

@@ -156,6 +156,19 @@ var planted = map[string]struct {
 		g.rows = running(func(tick float64) geom.Vec { return geom.Vec{X: 5 * (tick/60 - stuckFor(tick/60, 0.1))} })
 	}, "freeze source shown", "stops, and then catches up"},
 
+	"a server that waits for late inputs": {func(g *game) {
+		g.rows = running(func(tick float64) geom.Vec { return geom.Vec{X: 5 * (tick/60 - stuckFor(tick/60, 0.1))} })
+		g.withMoves()
+	}, "freeze network shown", "inputs reached the server late"},
+	"a server whose moves are always uneven": {func(g *game) {
+		g.rows = running(func(tick float64) geom.Vec { return geom.Vec{X: float64(6*math.Floor(tick/6)) / 12} })
+		g.withMoves()
+	}, "judder source shown", ""},
+	"a server that stalls, and a client that sets its clock back": {func(g *game) {
+		lost := func(t float64) float64 { return float64(0.3 * max(0, min(4, math.Floor((t+1)/3)))) }
+		g.tickAt = func(tick float64) float64 { return tick/60 + lost(tick/60) }
+		g.clock = func(t, even, newest float64) float64 { return min(newest, even-float64(60*lost(t-lost(t-1)-0.6))) }
+	}, "judder server_stall shown", ""},
 	"a server whose inputs come in bursts": {func(g *game) {
 		g.rows = running(func(tick float64) geom.Vec { return geom.Vec{X: float64(6*math.Floor(tick/6)) / 12} })
 	}, "judder source shown", ""},

@@ -2,7 +2,6 @@ package glitches
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -111,7 +110,7 @@ func (f *frameStep) compare(s *stride) {
 		why = f.blame(s)
 	}
 	if why.sign == noSign && !f.isPause() && f.isUnevenOnTheServer(s) {
-		why.sign = unevenTicks
+		why = f.blameServer(s)
 	}
 	if why.sign != noSign && !f.teleports(s) {
 		f.addToEpisode(s, why)
@@ -138,68 +137,6 @@ func (f *frameStep) findLead(s *stride) bool {
 		tried.lead, tried.truth = lead, f.truthOf(s.id, s.track.tick+lead)
 		if math.Abs(lead) <= f.ticksIn(lookAhead) && f.measure(&tried) && !tried.isOff() {
 			*s.track = *tried.track
-			return true
-		}
-	}
-	return false
-}
-
-// isUnevenOnTheServer is for a step that follows the truth, as far as snapshots can. It reports whether that is much slower or faster
-// there than just before and after, and if so makes the even step the one that is wanted.
-func (f *frameStep) isUnevenOnTheServer(s *stride) bool {
-	before := s.velocity.Scale(f.interval.Seconds())
-	if s.episode == nil && s.drawn.Dist(before) <= max(before.Len()/3, s.size/100) {
-		return false
-	}
-	span := max(f.server.usualStep, f.ticksIn(lookAhead/5))
-	if !f.stopsAbruptly(s, 4*span) {
-		return false
-	}
-	var steps [5]geom.Vec
-	from := f.truthOf(s.id, s.tick+s.lead-float64(2.5*span))
-	for i := range steps {
-		to := f.truthOf(s.id, s.tick+s.lead+float64((float64(i)-1.5)*span))
-		if !from.Set || !to.Set {
-			return false
-		}
-		steps[i], from = to.Value.Sub(from.Value), to
-	}
-	// It must head one way all the while, so that no turn counts.
-	way := steps[0].Add(steps[1]).Add(steps[2]).Add(steps[3]).Add(steps[4])
-	if slices.ContainsFunc(steps[:], func(step geom.Vec) bool { return step.Dot(way.Unit()) < float64(0.9*step.Len()) }) {
-		return false
-	}
-	even := *s
-	even.wanted = way.Scale(f.ticksIn(f.interval) / (5 * span))
-	if !even.isOff() {
-		return false
-	}
-	s.wanted = even.wanted
-	return true
-}
-
-// stopsAbruptly reports whether, within some ticks, the truth goes from speed to a standstill and back, each time in a single tick.
-func (f *frameStep) stopsAbruptly(s *stride, within float64) bool {
-	var speeds []float64
-	var last geom.Vec
-	lastTick := math.NaN()
-	for tick := range f.Truth.Recorded(s.tick+s.lead-within, s.tick+s.lead+within) {
-		pos := f.truthOf(s.id, tick).Value
-		speeds, last, lastTick = append(speeds, pos.Dist(last)/(tick-lastTick)), pos, tick
-	}
-	if len(speeds) < 2 {
-		return false
-	}
-	speeds = speeds[1:]
-	mean := 0.0
-	for _, speed := range speeds {
-		mean += speed / float64(len(speeds))
-	}
-	stopped := false
-	for i := 1; i < len(speeds); i++ {
-		if speeds[i] < mean/20 {
-			stopped = stopped || speeds[i-1] >= mean/2
-		} else if stopped && speeds[i-1] < mean/20 && speeds[i] >= mean/2 {
 			return true
 		}
 	}
@@ -237,31 +174,4 @@ func isAnother(was, is *world.Body) bool {
 func isTeleport(a, b geom.Vec, size float64) bool {
 	longer, shorter := max(a.Len(), b.Len()), min(a.Len(), b.Len())
 	return longer > 4*size && longer > 8*shorter
-}
-
-// leastVisible returns how far an entity at a place must stray for a player to notice. It is infinite if the camera looks elsewhere.
-func (f *frameStep) leastVisible(t *track, pos geom.Vec) float64 {
-	const leastAngle = 0.003 // radians, or about three pixels
-	least := max(t.size/5, 2*f.Tolerance.Value)
-	camera := f.cameraOf()
-	if !camera.Set {
-		return least
-	}
-	if !isInView(camera.Value, pos, 1.2) {
-		return math.Inf(1)
-	}
-	return max(least, float64(leastAngle*pos.Dist(camera.Value.Pos)))
-}
-
-func (f *frameStep) cameraOf() record.Opt[record.Camera] {
-	if !f.camera.Set {
-		f.camera = record.Some(record.Frame{Extra: f.frame.extra}.Camera())
-	}
-	return f.camera.Value
-}
-
-// isInView reports whether a place is no further from where a camera points than some share of its vertical field of view.
-func isInView(c record.Camera, pos geom.Vec, share float64) bool {
-	_, cos := geom.SinCos(min(math.Pi, share*c.FOV.Or(90)*math.Pi/180))
-	return !(pos.Sub(c.Pos).Unit().Dot(c.Aim.Sub(c.Pos).Unit()) < cos)
 }

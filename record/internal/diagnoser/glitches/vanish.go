@@ -7,7 +7,6 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/match"
-	"github.com/hindsight/hindsight/record/internal/probe"
 )
 
 // absence is what is learnt about an entity while it is not drawn.
@@ -101,17 +100,6 @@ func (f *frameStep) lookFor(e *episode, pos geom.Vec) {
 	default:
 		e.blame(why, 1)
 	}
-}
-
-// isHidden reports whether something is between the camera and a place. Without a camera, or a level, that is not known.
-func (f *frameStep) isHidden(id record.ID, pos geom.Vec) record.Opt[bool] {
-	camera := f.cameraOf()
-	if !camera.Set || len(f.Level.Triangles()) == 0 && len(f.Scenery) == 0 {
-		return record.Opt[bool]{}
-	}
-	sight := geom.Aim(camera.Value.Pos, pos, pos.Dist(camera.Value.Pos))
-	scene := probe.Scene{World: f.moment.World(), Scenery: f.Fixed, Spared: []record.ID{id}}
-	return record.Some(f.Level.Cast(sight).Set || scene.Cover(sight) != nil)
 }
 
 // whyLeftOut looks for a size at which the recent snapshots stop. They do if each that has fewer entities than its tick is of the

@@ -85,6 +85,8 @@ func (r reason) evidence(s *match.Setup) string {
 		return say("The next snapshot was %v overdue, and the client had none to draw toward.", span)
 	case snapshotsLost:
 		return say("Snapshots were missing, so the client blended across %v and cut a corner.", ticks)
+	case inputsLate:
+		return "Its own player's inputs reached the server late, so the server held it still and then caught up."
 	case ticksPaused:
 		return say("The server's ticks paused for %v.", span)
 	case framesPaused:
