@@ -12,6 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/recordtest"
 	"github.com/hindsight/hindsight/sim/simtest"
 )
@@ -50,6 +51,9 @@ func TestGalleryShowsWhatItSays(t *testing.T) {
 	}
 	today("too-old.hsr").Cause(1, 1, explain.TooOld).SameVerdicts()
 	today("drained-buffer.hsr").NoDisputes()
+	if all := today("stutter.hsr").Incidents(explain.GlitchKind); len(all) < 4 || slices.ContainsFunc(all, func(in *incident.Incident) bool { return in.Cause != "blend" }) {
+		t.Errorf("the %d glitches are too few, or not all of the blend", len(all))
+	}
 	today("rocket.hsr").Verdict(1, 8, record.Miss).Cause(1, 8, explain.CatchUp)
 }
 

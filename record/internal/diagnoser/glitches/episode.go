@@ -127,7 +127,7 @@ func (e *episode) look() Look {
 	switch {
 	case e.vanished:
 		return Vanish
-	case e.freezes >= 3 || e.freezes == 0 && e.to-e.from > 2*calmTime:
+	case e.freezes >= 3 || e.to-e.from > max(2*calmTime, 4*e.longestFreeze):
 		return Judder
 	case e.freezes > 0 && e.longestFreeze >= 2*leastSlip:
 		return Freeze
