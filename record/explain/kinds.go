@@ -9,6 +9,7 @@ import (
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/corrections"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/glitches"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
 )
 
@@ -22,6 +23,7 @@ type registration struct {
 var diagnosers = []registration{
 	{ShotKind, shots.Start},
 	{CorrectionKind, corrections.Start},
+	{GlitchKind, glitches.Start},
 }
 
 // Kinds returns every kind of incident that a recording can have.
