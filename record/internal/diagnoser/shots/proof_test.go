@@ -248,6 +248,7 @@ func TestAGameWithoutTicksIsToldOfMilliseconds(t *testing.T) {
 		"rounding shown": func(s *stage) { // a millisecond flips a graze
 			s.moving(func(tick float64) geom.Vec { return s.at(19.9+5*(tick-100), 300) })
 			s.rewindTo(100.05)
+			s.ownRay()
 		},
 		"no_rewind shown": func(s *stage) { // it holds the last position that it received
 			s.neverRewind()
