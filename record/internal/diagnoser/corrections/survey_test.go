@@ -1,0 +1,115 @@
+package corrections
+
+import (
+	"testing"
+
+	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
+)
+
+func TestWhatASurveyCountsOfACorrection(t *testing.T) {
+	type counts struct{ lone, badReplays, inCompany, snapshotJumps, earlyPushes, otherPushes int }
+	for name, c := range map[string]struct {
+		facts facts
+		want  counts
+	}{
+		"nothing happened":              {nil, counts{lone: 1}},
+		"there are no moves":            {facts{withoutMoves, replayEnds(50)}, counts{}},
+		"a lost input accounts for it":  {facts{reaching(InputLost, 60), replayEnds(50)}, counts{}},
+		"one is too small for it":       {facts{reaching(InputLost, 40)}, counts{lone: 1}},
+		"a wrong replay":                {facts{replayEnds(50)}, counts{lone: 1, badReplays: 1}},
+		"a right one":                   {facts{replayEnds(9)}, counts{lone: 1}},
+		"a wrong one near someone":      {facts{replayEnds(50), someone(near)}, counts{badReplays: 1, inCompany: 1}},
+		"a wrong one while touching":    {facts{replayEnds(50), someone(touching)}, counts{}},
+		"a wrong one after a parting":   {facts{replayEnds(50), partsCleanly}, counts{lone: 1}},
+		"one recorded going wrong":      {facts{skipsAnInput, someone(touching)}, counts{badReplays: 1}},
+		"a snapshot as wrong":           {facts{reaching(Snapshot, 100)}, counts{lone: 1, snapshotJumps: 1}},
+		"a snapshot far less wrong":     {facts{reaching(Snapshot, 40)}, counts{lone: 1}},
+		"a snapshot far more wrong":     {facts{reaching(Snapshot, 210)}, counts{lone: 1}},
+		"a push":                        {facts{reaching(Pushed, 100)}, counts{otherPushes: 1}},
+		"an early push":                 {facts{earlyPush}, counts{earlyPushes: 1}},
+		"an early push after a parting": {facts{earlyPush, partsCleanly}, counts{}},
+		"the same push again":           {facts{echoedPush}, counts{}},
+	} {
+		e := new(evidence)
+		e.To = geom.Vec{X: 100}
+		for _, f := range c.facts {
+			f(e, nil)
+		}
+		var s survey
+		s.addCorrection(e)
+		if got := (counts{s.lone, s.badReplays, s.badReplaysInCompany, s.snapshotJumps, s.earlyPushes, s.otherPushes}); got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestWhatRecursInASurvey(t *testing.T) {
+	type shown = record.Survey
+	agreed, wrong := standing{agreedOnce: true}, snapshotCheck{ownWrong: 3, compared: 150}
+	for name, c := range map[string]struct {
+		survey survey
+		want   shown
+	}{
+		"nothing":                           {survey{}, shown{}},
+		"wrong snapshots that make jumps":   {survey{snapshots: wrong, snapshotJumps: 3}, shown{WrongSnapshots: true}},
+		"that make too few":                 {survey{snapshots: wrong, snapshotJumps: 2}, shown{}},
+		"under one in 50":                   {survey{snapshots: snapshotCheck{ownWrong: 3, compared: 151}, snapshotJumps: 3}, shown{}},
+		"only two wrong snapshots":          {survey{snapshots: snapshotCheck{ownWrong: 2, compared: 2}, snapshotJumps: 3}, shown{}},
+		"half of the pushes are early":      {survey{earlyPushes: 2, otherPushes: 2}, shown{EarlyPushes: true}},
+		"fewer are":                         {survey{earlyPushes: 2, otherPushes: 3}, shown{}},
+		"someone is mostly near":            {survey{looks: 10, crowdedLooks: 6}, shown{Crowded: true}},
+		"half of the time":                  {survey{looks: 10, crowdedLooks: 5}, shown{}},
+		"in too short a recording":          {survey{looks: 2, crowdedLooks: 2}, shown{}},
+		"bad replays":                       {survey{standing: agreed, badReplays: 3, corrections: 30}, shown{BadReplays: true}},
+		"under one in ten":                  {survey{standing: agreed, badReplays: 3, corrections: 31}, shown{}},
+		"only two":                          {survey{standing: agreed, badReplays: 2, corrections: 2}, shown{}},
+		"of sides that never agreed":        {survey{badReplays: 3}, shown{}},
+		"one of them in company":            {survey{standing: agreed, badReplays: 3, badReplaysInCompany: 1}, shown{}},
+		"where there is always company":     {survey{standing: agreed, badReplays: 3, badReplaysInCompany: 1, looks: 3, crowdedLooks: 3}, shown{BadReplays: true, Crowded: true}},
+		"partings":                          {survey{partings: 3}, shown{LonePartings: true}},
+		"partings after wrong snapshots":    {survey{partings: 3, snapshots: wrong, snapshotJumps: 3}, shown{WrongSnapshots: true}},
+		"partings after bad replays":        {survey{partings: 3, standing: agreed, badReplays: 3}, shown{BadReplays: true}},
+		"partings that follow no snapshots": {survey{purePartings: 3, standing: agreed, badReplays: 3}, shown{BadReplays: true, LonePartings: true}},
+	} {
+		if got := c.survey.results(record.ID{}); got != c.want {
+			t.Errorf("%s: got %+v, want %+v", name, got, c.want)
+		}
+	}
+}
+
+func TestLoneJumpsAreUsualOnlyIfTheyRecur(t *testing.T) {
+	for _, c := range []struct {
+		lone, corrections int
+		want              float64
+	}{{3, 30, 12}, {3, 31, 0}, {2, 2, 0}} {
+		s := survey{lone: c.lone, corrections: c.corrections}
+		s.loneJumps.Add(12.3)
+		if got := s.results(record.ID{}).LoneJump; got != c.want {
+			t.Errorf("%d of %d: the usual jump is %v, want %v", c.lone, c.corrections, got, c.want)
+		}
+	}
+}
+
+func TestWhatASurveySaysOfAKey(t *testing.T) {
+	state, late, own := key{inState, "x"}, key{inLateControls, "x"}, key{inControls, "x"}
+	for name, c := range map[string]struct {
+		keys []*keyRecord // the steps part just where the first differs
+		want record.Extra
+	}{
+		"a state that differs first":         {[]*keyRecord{{state, 8, 2, 8}}, `{"x":1000}`},
+		"one that differs once they part":    {[]*keyRecord{{state, 9, 2, 9}}, `{"x":0}`},
+		"one that has seldom begun to":       {[]*keyRecord{{state, 2, 0, 9}}, `{"x":1000}`},
+		"a late control":                     {[]*keyRecord{{late, 9, 0, 80}}, `{"x":1000}`},
+		"that the server also alters":        {[]*keyRecord{{late, 9, 0, 80}, {own, 3, 0, 8}}, `{"x":-2}`},
+		"far more seldom than it is late":    {[]*keyRecord{{late, 9, 0, 81}, {own, 3, 0, 8}}, `{"x":1000}`},
+		"in too few inputs":                  {[]*keyRecord{{late, 9, 0, 9}, {own, 3, 0, 7}}, `{"x":1000}`},
+		"in too few stretches":               {[]*keyRecord{{late, 9, 0, 9}, {own, 2, 0, 8}}, `{"x":1000}`},
+		"the server alters some other value": {[]*keyRecord{{late, 9, 0, 9}, {key{inControls, "y"}, 3, 0, 8}}, `{"x":1000}`},
+	} {
+		s := survey{keys: c.keys, experiment: experimentOf(c.keys[0].key, batch{20, 0, 0}, batch{10, 1, 5})}
+		if r := s.results(record.ID{}); r.State+r.Late != c.want {
+			t.Errorf("%s: got %+v, want %s", name, r, c.want)
+		}
+	}
+}
