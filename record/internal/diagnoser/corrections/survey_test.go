@@ -113,3 +113,65 @@ func TestWhatASurveySaysOfAKey(t *testing.T) {
 		}
 	}
 }
+
+func TestWhichStepsCountAsALoneParting(t *testing.T) {
+	other := setControls(`{"jump":1}`)
+	company := func(k *track) {
+		k.others = func(tick int) []record.Entity {
+			return []record.Entity{{ID: record.Int(2), Pos: geom.Vec{X: float64(10 * tick), Z: 200}, Radius: 1}}
+		}
+	}
+	parted := strays(50, 70, 1)
+	counts := func(r *run) any { return []int{r.players[me].survey.partings, r.players[me].survey.purePartings} }
+	checkRuns(t, counts, map[string]trackCase{
+		"the steps agree":           {nil, "[0 0]"},
+		"they part":                 {plants{parted}, "[1 1]"},
+		"the velocities do":         {plants{veers(50, 1)}, "[1 1]"},
+		"after a snapshot":          {plants{parted, receives(47, 0)}, "[1 0]"},
+		"at a push":                 {plants{parted, outside("blast", 50, 50)}, "[0 0]"},
+		"on a lift":                 {plants{parted, outside("lift", 1, 70)}, "[1 1]"},
+		"at a respawn":              {plants{parted, onServer(50, 70, func(m *record.Move) { m.Life.Value++ })}, "[0 0]"},
+		"with other controls":       {plants{parted, onServer(50, 50, other)}, "[0 0]"},
+		"just after other controls": {plants{parted, onServer(49, 49, other)}, "[0 0]"},
+		"after a lost input":        {plants{parted, loses(49)}, "[0 0]"},
+		"after a repeated one":      {plants{parted, takesAgain(49)}, "[0 0]"},
+		"in company":                {plants{parted, company}, "[0 0]"},
+		"of a player with no shape": {plants{parted, shapeless}, "[1 1]"},
+		"by too little of its step": {plants{strays(50, 50, 0.04), shapeless}, "[0 0]"},
+	})
+}
+
+func TestWhichInputsTheExperimentTakes(t *testing.T) {
+	counts := func(r *run) any {
+		x := &r.players[me].survey.experiment
+		return []int{x.plain.seen, x.differing.seen}
+	}
+	// Of the 64 inputs, the first has no step, and the second none before it.
+	checkRuns(t, counts, map[string]trackCase{
+		"all are alike":    {nil, "[62 0]"},
+		"a key differs":    {plants{onServer(50, 52, setControls(`{"jump":1}`))}, "[59 3]"},
+		"one is pushed":    {plants{outside("blast", 50, 50)}, "[61 0]"},
+		"the player stops": {plants{onBoth(55, 70, func(m *record.Move) { m.Pos.X = 540 })}, "[52 0]"},
+	})
+}
+
+func TestWhatASurveyKeepsOfEachKey(t *testing.T) {
+	state := func(value record.Extra) func(*record.Move) {
+		return func(m *record.Move) { m.State = `{"x":` + value + `}` }
+	}
+	keys := func(r *run) any {
+		var all []keyRecord
+		for _, k := range r.players[me].survey.keys {
+			all = append(all, *k)
+		}
+		return all
+	}
+	one, pressed := onBoth(1, 70, state("1")), setControls(`{"jump":1}`)
+	checkRuns(t, keys, map[string]trackCase{
+		"it differs twice":     {plants{one, onServer(20, 22, state("2")), onServer(40, 41, state("2"))}, []keyRecord{{key{inState, "x"}, 2, 2, 5}}},
+		"once after a parting": {plants{one, strays(30, 30, 1), onServer(40, 41, state("2"))}, []keyRecord{{key{inState, "x"}, 1, 0, 2}}},
+		"by rounding":          {plants{one, onServer(20, 22, state("1.001"))}, []keyRecord{{key{inState, "x"}, 1, 1, 0}}},
+		"with a late control": {plants{one, onServer(20, 20, state("2")), onClient(20, 70, pressed), onServer(21, 70, pressed)},
+			[]keyRecord{{key{inLateControls, "jump"}, 1, 1, 1}, {key{inState, "x"}, 1, 0, 1}}},
+	})
+}
