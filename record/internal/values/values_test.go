@@ -22,6 +22,9 @@ func TestWhatDiffers(t *testing.T) {
 		{`{"x":3,"y":-8}`, `{"x":1,"y":-7}`, "2 of 8"},
 		{`[1,2]`, `[1,2,3]`, "1 of 0"},
 		{`true`, `false`, "1 of 0"},
+		{`0`, `false`, "1 of 0"},
+		{`null`, `0`, "1 of 0"},
+		{`1000`, `1000.0001`, ""},
 		{`"run"`, `"walk"`, "1 of 0"},
 	} {
 		got := ""
@@ -38,8 +41,8 @@ func TestWhatDiffers(t *testing.T) {
 }
 
 func TestADifferenceInWords(t *testing.T) {
-	all := values.Compare(`{"yaw":1.5,"gun":"a\u001bb"}`, `{"gun":"c","yaw":1}`)
-	want := `[yaw is 1.5 on the client and 1 on the server, which is 0.5 apart gun is a\x1bb on the client and c on the server]`
+	all := values.Compare(`{"yaw":1.5,"gun":"a\u001bb","at":[1,2]}`, `{"gun":"c","yaw":1,"at":[1,3]}`)
+	want := `[yaw is 1.5 on the client and 1 on the server, which is 0.5 apart gun is a\x1bb on the client and c on the server at is [1,2] on the client and [1,3] on the server]`
 	if got := fmt.Sprint(all); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -132,11 +132,12 @@ func TestLateInputs(t *testing.T) {
 	// lateBy has a button pressed at input 50, and on the server some inputs later.
 	lateBy := func(inputs int64) plant { return inTurn(onClient(50, 70, pressed), onServer(50+inputs, 70, pressed)) }
 	checkEvidence(t, eventsOf, map[string]trackCase{
-		"on time":              {plants{lateBy(0), strays(50, 70, 2)}, ""},
-		"late by one":          {plants{lateBy(1), strays(50, 70, 2)}, "input_late at 50 reaches 30"},
-		"late by two":          {plants{lateBy(2), strays(50, 70, 2)}, "input_late at 50 reaches 30, input_late at 51 reaches 2"},
-		"it changes no step":   {plants{lateBy(1), strays(40, 40, 2)}, ""},
-		"a value it never had": {plants{onServer(50, 50, pressed), strays(50, 70, 2)}, ""},
+		"on time":                 {plants{lateBy(0), strays(50, 70, 2)}, ""},
+		"late by one":             {plants{lateBy(1), strays(50, 70, 2)}, "input_late at 50 reaches 30"},
+		"late by two":             {plants{lateBy(2), strays(50, 70, 2)}, "input_late at 50 reaches 30, input_late at 51 reaches 2"},
+		"late, on top of a drift": {plants{lateBy(1), strays(40, 70, 2)}, "input_late at 50 reaches 2"},
+		"it changes no step":      {plants{lateBy(1), strays(40, 40, 2)}, ""},
+		"a value it never had":    {plants{onServer(50, 50, pressed), strays(50, 70, 2)}, ""},
 	})
 }
 
@@ -214,7 +215,6 @@ func TestWhereTheStepsPart(t *testing.T) {
 		"in a prediction since replaced": {plants{correctedAt(45), strays(47, 47, 1)}, "at 47 clean pure"},
 		"and then in a fresh one":        {plants{correctedAt(45), strays(47, 47, 1), strays(55, 70, 1)}, "at 55"},
 		"in two that were replaced":      {plants{correctedAt(45), strays(47, 48, 1)}, "at 47 clean pure"},
-		"the recorded replay was right":  {plants{correctedAt(45), replaying(49, 1, 47, 48, 49), strays(47, 47, 1), onServer(50, 70, func(m *record.Move) { m.Pos.Y = 0 })}, ""},
 		"small steps that add up":        {plants{func(k *track) { k.radius = 2000 }, strays(20, 70, 0.9)}, "at 22 clean pure"},
 		"that add up to too little":      {plants{func(k *track) { k.radius = 2000 }, strays(20, 70, 0.6)}, ""},
 		"a move of the client's is gone": {plants{unwrittenByClient(60, 60)}, ""},
@@ -334,5 +334,24 @@ func TestWhichInputsATableShows(t *testing.T) {
 		"a rope": {plants{onServer(60, 60, func(m *record.Move) { m.Tied = record.ListOf(record.Int(2)) })}, "55 to 60 and 0 more (60: tied)"},
 		"a respawn on the next move": {plants{strays(61, 61, 100), onServer(61, 70, func(m *record.Move) { m.Life.Value++ })},
 			"60 to 61 and 0 more (61: another life  <- they part here)"},
+	})
+}
+
+func TestARecordedReplayTakesThePlaceOfWhatWasFirstPredicted(t *testing.T) {
+	// The server steps aside by 1 at input 47. The client replays inputs 46 to 49 at tick 49, or at some other.
+	aside := strays(47, 47, 1)
+	replay := func(tick int) plant { return inTurn(replaying(tick, 0, 46), replaying(tick, 1, 47, 48, 49)) }
+	apart := func(r *run) any {
+		l := lineUp(r.Match, &player{Client: r.Clients[me]}, r.queue[0])
+		return []float64{l.pairs[45].apart(), l.pairs[46].apart(), l.pairs[47].apart()}
+	}
+	checkRuns(t, apart, map[string]trackCase{
+		"no replay":                       {plants{aside}, "[0 1 0]"},
+		"one that has the step":           {plants{aside, replay(49)}, "[0 0 0]"},
+		"the correction's own":            {plants{aside, replay(64)}, "[0 1 0]"},
+		"one that starts with the step":   {plants{aside, replaying(49, 1, 47, 48, 49)}, "[0 0 0]"},
+		"the same, after an earlier one":  {plants{aside, replaying(46, 9, 45), replaying(49, 1, 47, 48, 49)}, "[0 0 0]"},
+		"two that came at once":           {plants{aside, replaying(49, 9, 47, 48, 49), replaying(49, 1, 47, 48, 49)}, "[0 0 0]"},
+		"one that goes astray on its way": {plants{aside, replaying(49, 1, 47), replaying(49, 4, 48, 49)}, "[0 0 3]"},
 	})
 }
