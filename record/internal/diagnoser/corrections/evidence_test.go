@@ -152,7 +152,7 @@ func TestWhichOlderInputTheServerUsed(t *testing.T) {
 		return input
 	}
 	holds := func(from int64) plant {
-		return inTurn(onBoth(1, 70, counting(0)), onServer(from, 70, setControls(record.Extra(fmt.Sprintf(`{"n":%d}`, from)))))
+		return inTurn(onBothFrom(1, counting(0)), onServer(from, 70, setControls(record.Extra(fmt.Sprintf(`{"n":%d}`, from)))))
 	}
 	// coarse has a server that rounds the angle, and still holds the value of another key that the client changed at input 60.
 	coarse := func(old, changed string) plant {
@@ -160,10 +160,10 @@ func TestWhichOlderInputTheServerUsed(t *testing.T) {
 			onServer(1, 70, setControls(record.Extra(`{"yaw":1,"k":`+old+`}`))))
 	}
 	checkRuns(t, used, map[string]trackCase{
-		"the right one":                {plants{onBoth(1, 70, counting(0))}, 0},
+		"the right one":                {plants{onBothFrom(1, counting(0))}, 0},
 		"it runs six behind":           {plants{onClient(1, 70, counting(0)), onServer(1, 70, counting(6))}, 54},
 		"it runs seven behind":         {plants{onClient(1, 70, counting(0)), onServer(1, 70, counting(7))}, 0},
-		"it has used a newer since":    {plants{onBoth(1, 70, counting(0)), onServer(60, 60, counting(3))}, 0},
+		"it has used a newer since":    {plants{onBothFrom(1, counting(0)), onServer(60, 60, counting(3))}, 0},
 		"it holds one":                 {plants{holds(40)}, 40},
 		"it has held one for too long": {plants{holds(20)}, 0},
 		"it holds a button":            {plants{coarse("0", "1")}, 59},
@@ -199,7 +199,7 @@ func TestWhereTheStepsPart(t *testing.T) {
 		text := wordIf(e.parting.Set, fmt.Sprint("at ", p.input)) + wordIf(p.clean, "clean") + wordIf(p.pure, "pure") + wordIf(p.sudden, "sudden")
 		return strings.TrimSpace(text + wordIf(e.doubtful.Set, fmt.Sprint("in doubt at ", e.doubtful.Value)))
 	}
-	crawl := onBoth(1, 70, func(m *record.Move) { m.Pos.X /= 10 })
+	crawl := onBothFrom(1, func(m *record.Move) { m.Pos.X /= 10 })
 	checkEvidence(t, partingOf, map[string]trackCase{
 		"nowhere":                        {nil, ""},
 		"at one input":                   {plants{strays(50, 70, 1)}, "at 50 clean pure"},

@@ -151,7 +151,7 @@ func TestWhichInputsTheExperimentTakes(t *testing.T) {
 		"all are alike":    {nil, "[62 0]"},
 		"a key differs":    {plants{onServer(50, 52, setControls(`{"jump":1}`))}, "[59 3]"},
 		"one is pushed":    {plants{outside("blast", 50, 50)}, "[61 0]"},
-		"the player stops": {plants{onBoth(55, 70, func(m *record.Move) { m.Pos.X = 540 })}, "[52 0]"},
+		"the player stops": {plants{onBothFrom(55, func(m *record.Move) { m.Pos.X = 540 })}, "[52 0]"},
 	})
 }
 
@@ -166,7 +166,7 @@ func TestWhatASurveyKeepsOfEachKey(t *testing.T) {
 		}
 		return all
 	}
-	one, pressed := onBoth(1, 70, state("1")), setControls(`{"jump":1}`)
+	one, pressed := onBothFrom(1, state("1")), setControls(`{"jump":1}`)
 	checkRuns(t, keys, map[string]trackCase{
 		"it differs twice":     {plants{one, onServer(20, 22, state("2")), onServer(40, 41, state("2"))}, []keyRecord{{key{inState, "x"}, 2, 2, 5}}},
 		"once after a parting": {plants{one, strays(30, 30, 1), onServer(40, 41, state("2"))}, []keyRecord{{key{inState, "x"}, 1, 0, 2}}},

@@ -72,8 +72,8 @@ func inTurn(all ...plant) plant {
 	}
 }
 
-func onBoth(from, to int64, change func(*record.Move)) plant {
-	return inTurn(onClient(from, to, change), onServer(from, to, change))
+func onBothFrom(from int64, change func(*record.Move)) plant {
+	return inTurn(onClient(from, 70, change), onServer(from, 70, change))
 }
 
 // strays adds some way along y to each of the server's steps from one input to another.
@@ -83,7 +83,7 @@ func strays(from, to int64, y float64) plant {
 
 // veers gives both sides a velocity, and the server from an input on one that adds some way to each step.
 func veers(from int64, y float64) plant {
-	return inTurn(onBoth(1, 70, func(m *record.Move) { m.Vel = record.Some(geom.Vec{X: 500}) }),
+	return inTurn(onBothFrom(1, func(m *record.Move) { m.Vel = record.Some(geom.Vec{X: 500}) }),
 		onServer(from, 70, func(m *record.Move) { m.Vel.Value.Y = 50 * y }))
 }
 

@@ -42,10 +42,10 @@ func wideLob(l *lob) {
 	l.server.fliesOn()
 }
 
-// burstAt has both flights end at an x, where only the client's burst hurts the target.
-func (l *lob) burstAt(x, client, server float64) {
-	l.client.endsAt(x, 2)
-	l.server.endsAt(x)
+// bursts has both flights end at x = 80, where only the client's burst hurts the target.
+func (l *lob) bursts(client, server float64) {
+	l.client.endsAt(80, 2)
+	l.server.endsAt(80)
 	l.client.blast, l.server.blast = client, server
 }
 
@@ -126,17 +126,17 @@ func TestAFlightThatEndsEarlyOnOneSide(t *testing.T) {
 func TestBursts(t *testing.T) {
 	// At x = 80 a burst is 15 from the target's surface, and 25 from its centre.
 	noPath := func(client, server float64) func(*lob) {
-		return func(l *lob) { l.burstAt(80, client, server); l.server.writesNoPath() }
+		return func(l *lob) { l.bursts(client, server); l.server.writesNoPath() }
 	}
 	checkLobs(t, map[string]lobCase{
-		"smaller on the server": {func(l *lob) { l.burstAt(80, 20, 10) }, "blast shown", "radius of 20.0 on screen but 10.0"},
-		"none on the server":    {func(l *lob) { l.burstAt(80, 20, 0) }, "blast shown", "blast tested"},
-		"none on screen":        {func(l *lob) { l.burstAt(80, 0, 20); l.swapOutcomes() }, "blast shown", "ending at (80, 0) with a blast of 20.0"},
-		"both reach":            {func(l *lob) { l.burstAt(80, 20, 20) }, "blast likely ?blocked", "although its blast reached 5.0 in"},
-		"larger on the server":  {func(l *lob) { l.burstAt(80, 20, 30) }, "blast likely ?blocked", ""},
-		"neither reaches":       {func(l *lob) { l.burstAt(80, 12, 10) }, "blast likely ?blocked", "!although"},
-		"late, and shielded":    {func(l *lob) { l.burstAt(80, 30, 30); l.runs(1); l.server.tick += 4 }, "catch_up likely ?blocked", "shield from a blast"},
-		"shielded on screen":    {func(l *lob) { l.burstAt(80, 30, 30); l.runs(1); l.server.tick += 4; l.swapOutcomes() }, "catch_up likely ?blocked", ""},
+		"smaller on the server": {func(l *lob) { l.bursts(20, 10) }, "blast shown", "radius of 20.0 on screen but 10.0"},
+		"none on the server":    {func(l *lob) { l.bursts(20, 0) }, "blast shown", "blast tested"},
+		"none on screen":        {func(l *lob) { l.bursts(0, 20); l.swapOutcomes() }, "blast shown", "ending at (80, 0) with a blast of 20.0"},
+		"both reach":            {func(l *lob) { l.bursts(20, 20) }, "blast likely ?blocked", "although its blast reached 5.0 in"},
+		"larger on the server":  {func(l *lob) { l.bursts(20, 30) }, "blast likely ?blocked", ""},
+		"neither reaches":       {func(l *lob) { l.bursts(12, 10) }, "blast likely ?blocked", "!although"},
+		"late, and shielded":    {func(l *lob) { l.bursts(30, 30); l.runs(1); l.server.tick += 4 }, "catch_up likely ?blocked", "shield from a blast"},
+		"shielded on screen":    {func(l *lob) { l.bursts(30, 30); l.runs(1); l.server.tick += 4; l.swapOutcomes() }, "catch_up likely ?blocked", ""},
 
 		"no path: too small":            {noPath(30, 10), "blast likely ?flight", `write the "path"`},
 		"no path: short of the centre":  {noPath(30, 20), "blast likely ?flight", ""},
@@ -346,6 +346,29 @@ func TestAFlightIsMeasuredAgainstTheFrameOfItsOwnTick(t *testing.T) {
 		})
 		if math.Abs(s.Seen.Margin-c.margin) > 1e-9 {
 			t.Errorf("%s: on screen it missed by %v, want %v", name, s.Seen.Margin, c.margin)
+		}
+	}
+}
+
+func TestTheFrameOfAnImpactStandsOnlyForItsOwnTick(t *testing.T) {
+	// The target runs 5 a tick, and is at y = 0 at the flight's last tick, 20. A frame of tick 21 comes before the impact.
+	for name, c := range map[string]struct {
+		ownTick record.Opt[float64]
+		y       float64
+	}{
+		"the frame is of a later tick":     {record.Opt[float64]{}, 0},
+		"the entity has a tick of its own": {record.Some(20.0), 5},
+	} {
+		s := diagnoseLob(func(l *lob) {
+			l.runs(5)
+			l.client.has(0, func(e *record.Entity) { e.Tick = c.ownTick })
+			l.edit = func(events []record.Event) []record.Event {
+				at := slices.IndexFunc(events, func(e record.Event) bool { return e.Type() == "impact" })
+				return slices.Insert(events, at, record.Event(record.Frame{T: tickTime(25), Client: record.Int(1), RenderTick: 21, Entities: l.client.sees(l.truth(21))}))
+			}
+		})
+		if got := s.Seen.Entity.Pos.Y; got != c.y {
+			t.Errorf("%s: the target was seen at y = %v, want %v", name, got, c.y)
 		}
 	}
 }
