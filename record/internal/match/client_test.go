@@ -2,6 +2,7 @@ package match_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/record"
@@ -154,4 +155,14 @@ func TestALateSnapshotIsNotTheNewestInAGameOfMilliseconds(t *testing.T) {
 	f.Add(record.Snapshot{Client: one, Tick: 5000})
 	f.Add(record.Snapshot{Client: one, Tick: 4900})
 	equal(t, "the newest", f.Clients[one].Newest.Value, 5000)
+}
+
+func TestEveryBreakHasAReason(t *testing.T) {
+	g := newGame()
+	var reasons []match.BreakReason
+	g.On.Break.Add(func(b match.Break) { reasons = append(reasons, b.Reason) })
+	g.move("client", 100, 1)
+	g.Add(record.Gap{T: at(g.tick)})
+	equal(t, "the reasons", reasons, []match.BreakReason{match.InputsRestarted, match.EventsLost})
+	equal(t, "one stands for no break", slices.Contains(reasons, 0), false)
 }
