@@ -25,6 +25,7 @@ const (
 	EventType       Kind = "event_type"
 	FieldName       Kind = "field_name"
 	ByDesign        Kind = "by_design"
+	BadNumbers      Kind = "bad_numbers"
 	TimeUnit        Kind = "time_unit"
 	Clocks          Kind = "clocks"
 	TickRate        Kind = "tick_rate"
@@ -48,7 +49,7 @@ const (
 )
 
 var kinds = []Kind{
-	Unreadable, EventType, FieldName, ByDesign, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs, Space,
+	Unreadable, EventType, FieldName, ByDesign, BadNumbers, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs, Space,
 	Numbering, Moves, NoHitboxes, AimDirection, NoShooter, FullSizes, HitboxSize, Feet, Degrees, QuaternionOrder, NoLife, Contradiction,
 }
 
@@ -125,8 +126,9 @@ func newChecks(s record.Session) []check {
 	return []check{
 		new(names),
 		design{},
+		newNumbers(s),
 		new(clock),
-		newIdentities(),
+		newIdentities(s),
 		new(rosters),
 		new(space),
 		newNumbering(s),
@@ -233,6 +235,8 @@ func (p Problem) followsFrom(earlier Problem) bool {
 	switch {
 	case p.Title == earlier.Title: // several lines of evidence can lead to one mistake
 		return true
+	case earlier.Kind == BadNumbers && earlier.IsMistake(): // what else is measured from those numbers means nothing
+		return !slices.Contains([]Kind{EventType, FieldName, ByDesign, BadNumbers, TimeUnit, Clocks}, p.Kind)
 	case p.Kind == NoShooter:
 		return earlier.Kind == EntityIDs
 	case p.Kind == ShotIDs || p.Kind == ClientIDs: // shots and verdicts are paired by their times too

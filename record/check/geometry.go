@@ -283,19 +283,15 @@ func (r *rereading) problems(wrong share, server, serverAims bool) []Problem {
 func (t *trials) compareSides(readings []*reading) []Problem {
 	var best Problem
 	most := 0
+	pairs := t.hitboxPairs()
 	for _, r := range readings {
 		if r.gap == nil {
 			continue
 		}
 		var onClient, onServer share
-		for _, trial := range t.all {
-			for i := range trial.client.rows {
-				drawn := &trial.client.rows[i]
-				if tested := sameHitbox(trial.server.rows, drawn); tested != nil {
-					r.compare(&onClient, *drawn, tested, trial.client.at)
-					r.compare(&onServer, *tested, drawn, trial.server.at)
-				}
-			}
+		for _, p := range pairs {
+			r.compare(&onClient, *p.drawn, p.tested, p.trial.client.at)
+			r.compare(&onServer, *p.tested, p.drawn, p.trial.server.at)
 		}
 		for i, side := range []share{onClient, onServer} {
 			if side.atLeast(4, 85) && side.n > most {
@@ -321,11 +317,31 @@ func (r *reading) compare(alike *share, row record.Entity, other *record.Entity,
 	}
 }
 
-func sameHitbox(rows []record.Entity, row *record.Entity) *record.Entity {
-	for i := range rows {
-		if rows[i].ID == row.ID && rows[i].Life == row.Life && rows[i].Part() == row.Part() {
-			return &rows[i]
+// hitboxPair is one hitbox of a trial as each side had it.
+type hitboxPair struct {
+	trial         *trial
+	drawn, tested *record.Entity
+}
+
+func (t *trials) hitboxPairs() (all []hitboxPair) {
+	type name struct {
+		id   record.ID
+		life record.Opt[int64]
+		part string
+	}
+	onServer := map[name]*record.Entity{}
+	for _, trial := range t.all {
+		clear(onServer)
+		for i := range slices.Backward(trial.server.rows) { // so that the first of a name counts
+			row := &trial.server.rows[i]
+			onServer[name{row.ID, row.Life, row.Part()}] = row
+		}
+		for i := range trial.client.rows {
+			drawn := &trial.client.rows[i]
+			if tested := onServer[name{drawn.ID, drawn.Life, drawn.Part()}]; tested != nil {
+				all = append(all, hitboxPair{trial, drawn, tested})
+			}
 		}
 	}
-	return nil
+	return all
 }

@@ -1,13 +1,13 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/pairing"
 )
 
 // identities looks at whether the two sides name clients and shots alike, so that each verdict finds its shot.
@@ -19,31 +19,44 @@ type identities struct {
 	reused          share // shots with the ID of the one before, and no pellet to tell them apart
 	lastShot        map[record.ID]pull
 	rewinds         bool // otherwise the tick that a verdict tested says nothing of the claim
+	tickRate        float64
+	// awaited has the time of each shot that has had no verdict. Its verdict is kept even when there is no room for others.
+	awaited map[pullID]float64
 }
+
+type pullID struct{ client, shot record.ID }
 
 // pull is a shot or a verdict, and stands for all of its pellets and legs.
 type pull struct {
 	Place
-	// claim is the tick claimed. On a verdict that lacks it, it is the tick rewound to, which is mostly the same.
-	claim  record.Opt[float64]
-	aim    record.Opt[geom.Vec]
-	pellet bool
-	flies  bool
+	// claim is the tick claimed. On a verdict that lacks it, it is the tick rewound to, which is mostly the same for a ray.
+	claim    record.Opt[float64]
+	isRewind bool // claim is the tick rewound to
+	aim      record.Opt[geom.Vec]
+	pellet   bool
+	flies    bool
+	flight   float64 // the seconds that a verdict's path took
 }
+
+func (s pull) id() pullID { return pullID{s.Client, s.Shot} }
+
+// firedAt returns about when the trigger was pulled.
+func (s pull) firedAt() float64 { return s.T - s.flight }
 
 const (
 	maxPulls   = 1024
 	maxClients = 1024
 )
 
-func newIdentities() *identities {
-	return &identities{drawing: map[record.ID]bool{}, lastShot: map[record.ID]pull{}}
+func newIdentities(s record.Session) *identities {
+	return &identities{
+		drawing: map[record.ID]bool{}, lastShot: map[record.ID]pull{}, awaited: map[pullID]float64{},
+		rewinds: rewinds(s), tickRate: s.TickRate,
+	}
 }
 
 func (p *identities) add(e *event) {
 	switch v := e.Event.(type) {
-	case record.Session:
-		p.rewinds = rewinds(v)
 	case record.Frame:
 		if len(p.drawing) == 0 {
 			p.firstFrame = e.at
@@ -53,19 +66,36 @@ func (p *identities) add(e *event) {
 		}
 	case record.Shot:
 		if len(p.shots) < maxPulls && e.shot.Leg.Value == 0 {
-			p.addShot(pull{e.at, record.Some(v.RenderTick), record.Some(v.Aim), e.shot.Pellet.Set, e.shot.Projectile})
+			p.addShot(pull{Place: e.at, claim: record.Some(v.RenderTick), aim: record.Some(v.Aim), pellet: e.shot.Pellet.Set, flies: e.shot.Projectile})
 		}
 	case record.Verdict:
-		n := len(p.verdicts)
-		samePull := n > 0 && p.verdicts[n-1].Client == v.Client && p.verdicts[n-1].Shot == v.Shot
-		if n < maxPulls && !samePull && !e.verdict.Bot && e.verdict.Leg.Value == 0 {
-			claim := v.RenderTick
-			if p.rewinds {
-				claim = cmp.Or(claim, v.RewindTick)
-			}
-			p.verdicts = append(p.verdicts, pull{Place: e.at, claim: claim, aim: v.Aim, pellet: e.verdict.Pellet.Set})
+		if !e.verdict.Bot && e.verdict.Leg.Value == 0 {
+			p.addVerdict(&v, e)
 		}
 	}
+}
+
+func (p *identities) addVerdict(v *record.Verdict, e *event) {
+	verdict := pull{Place: e.at, claim: v.RenderTick, aim: v.Aim, pellet: e.verdict.Pellet.Set}
+	firedAt, isAwaited := p.awaited[verdict.id()]
+	delete(p.awaited, verdict.id())
+	isAwaited = isAwaited && verdict.T-firedAt < pairing.LongestFlight.Seconds()
+	n := len(p.verdicts)
+	if n >= maxPulls && !isAwaited || n > 0 && p.verdicts[n-1].id() == verdict.id() {
+		return
+	}
+	if p.rewinds && !verdict.claim.Set {
+		verdict.claim = v.RewindTick
+		verdict.isRewind = true
+	}
+	if path := e.verdict.Path; len(path) > 0 {
+		verdict.flies = true
+		// The ticks may wrap, or be garbage.
+		if took := (path[len(path)-1].Tick - path[0].Tick) / p.tickRate; took > 0 && took < pairing.LongestFlight.Seconds() {
+			verdict.flight = took
+		}
+	}
+	p.verdicts = append(p.verdicts, verdict)
 }
 
 func (p *identities) addShot(shot pull) {
@@ -75,6 +105,7 @@ func (p *identities) addShot(shot pull) {
 	}
 	p.reused.count(last.Shot == shot.Shot && (!shot.pellet || last.claim != shot.claim), shot.Place)
 	p.lastShot[shot.Client] = shot
+	p.awaited[shot.id()] = shot.T
 	p.shots = append(p.shots, shot)
 }
 
@@ -84,11 +115,18 @@ func (s pull) follows(verdict pull) bool {
 	if s.flies {
 		longest = 10
 	}
-	return verdict.T > s.T-0.1 && verdict.T < s.T+longest
+	return verdict.T > s.T-0.1 && verdict.firedAt() < s.T+longest
 }
 
 func (s pull) sameClaim(verdict pull) bool {
 	return verdict.claim.Set && math.Abs(verdict.claim.Value-s.claim.Value) < 0.002
+}
+
+// provenBy reports whether a verdict's claim shows it to be this shot's, whatever their IDs. A projectile's verdict
+// is rewound to where the flight ended, and any later shot may have claimed that tick.
+func (s pull) provenBy(verdict pull) bool {
+	endOfFlight := verdict.isRewind && (s.flies || verdict.flies)
+	return !endOfFlight && s.sameClaim(verdict)
 }
 
 func (s pull) sameAim(verdict pull) bool {
@@ -126,14 +164,28 @@ func (p *identities) sides() (s sides) {
 	if len(p.shots) == 0 || len(p.verdicts) == 0 {
 		return s
 	}
-	during := func(pulls, others []pull) []pull {
-		const margin = 2 // seconds
-		from, to := others[0].T-margin, others[len(others)-1].T+margin
-		return slices.DeleteFunc(slices.Clone(pulls), func(p pull) bool { return p.T < from || p.T > to })
-	}
 	s.shooters, s.shots = byClient(during(p.shots, p.verdicts))
 	s.judged, s.verdicts = byClient(during(p.verdicts, p.shots))
 	return s
+}
+
+// during returns the pulls that were fired in the time of the other side's. It keeps both ends of a flight, however long that took.
+func during(pulls, others []pull) []pull {
+	const margin = 2 // seconds
+	from, to := math.Inf(1), math.Inf(-1)
+	flies := map[pullID]bool{}
+	for _, other := range others {
+		from = min(from, other.firedAt()-margin)
+		to = max(to, other.firedAt()+margin)
+		flies[other.id()] = other.flies
+	}
+	return slices.DeleteFunc(slices.Clone(pulls), func(p pull) bool {
+		otherFlies, isPaired := flies[p.id()]
+		if isPaired && (p.flies || otherFlies) {
+			return false
+		}
+		return p.firedAt() < from || p.firedAt() > to
+	})
 }
 
 const (
@@ -186,7 +238,7 @@ func (s *sides) problems(client record.ID) []Problem {
 	}
 
 	orphans := len(verdicts) - matched(verdicts, shots, sameID).n
-	shifted := matched(shots, verdicts, func(shot, v pull) bool { return !sameID(shot, v) && shot.sameClaim(v) && shot.follows(v) })
+	shifted := matched(shots, verdicts, func(shot, v pull) bool { return !sameID(shot, v) && shot.provenBy(v) && shot.follows(v) })
 	ownAim := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && shot.sameAim(v) })
 	otherAim := matched(shots, verdicts, func(shot, v pull) bool { return !sameID(shot, v) && shot.sameAim(v) && shot.follows(v) })
 	early := matched(shots, verdicts, func(shot, v pull) bool { return sameID(shot, v) && v.T < shot.T })
@@ -218,7 +270,7 @@ func (s *sides) otherClient(client record.ID, unanswered bool) (Problem, bool) {
 		// Every client counts its shots alike, so the IDs prove something only where nothing else explains them.
 		free := unanswered && s.shots[other] == nil
 		answered := matched(s.shots[client], s.verdicts[other], func(shot, v pull) bool {
-			return sameID(shot, v) && shot.follows(v) && (free || shot.sameClaim(v))
+			return sameID(shot, v) && shot.follows(v) && (free || shot.provenBy(v))
 		})
 		least := 3
 		if free {

@@ -59,9 +59,10 @@ func (j *judge) ruleHit(t *trial, ray geom.Ray) ruling {
 	if target == nil || target.Count() == 0 {
 		return unknown
 	}
+	anyPart := target.Part(t.part) == nil
 	for i := range target.Count() {
 		h := target.Hitbox(i)
-		named := t.part == h.Part || target.Part(t.part) == nil
+		named := t.part == h.Part || anyPart
 		if named && ray.Sweep(h.Shape, t.radius).Margin <= j.slack(&h) {
 			return follows
 		}
@@ -102,8 +103,9 @@ func (j *judge) ruleMiss(t *trial, a *attempt, ray geom.Ray, r *reading) ruling 
 
 // startsAt reports whether a point is in a body, or as near to it as an eye or a muzzle.
 func startsAt(b *world.Body, origin geom.Vec) bool {
+	near := b.Size() / 2
 	for i := range b.Count() {
-		if b.Hitbox(i).Distance(origin) <= b.Size()/2 {
+		if b.Hitbox(i).Distance(origin) <= near {
 			return true
 		}
 	}

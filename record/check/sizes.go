@@ -87,3 +87,12 @@ func rounded(x float64) float64 {
 	scale := math.Pow(10, 2-math.Floor(math.Log10(x)))
 	return math.Round(x*scale) / scale
 }
+
+func sameHitbox(rows []record.Entity, row *record.Entity) *record.Entity {
+	for i := range rows {
+		if rows[i].ID == row.ID && rows[i].Life == row.Life && rows[i].Part() == row.Part() {
+			return &rows[i]
+		}
+	}
+	return nil
+}

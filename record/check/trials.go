@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -177,7 +176,7 @@ func (t *trials) addVerdict(entry *pairing.Entry[*trial], e *record.Verdict, d *
 func (t *trials) near(a *attempt, rows []record.Entity, wanted record.ID) []record.Entity {
 	rays := []geom.Ray{a.ray(&asRecorded, math.Inf(1)), a.ray(&directionReading, math.Inf(1))}
 	t.scratch.Load(rows)
-	var ids []record.ID
+	inReach := map[record.ID]bool{}
 	var closest record.ID
 	least := math.Inf(1)
 	for i := range t.scratch.Bodies {
@@ -187,7 +186,7 @@ func (t *trials) near(a *attempt, rows []record.Entity, wanted record.ID) []reco
 		}
 		around := geom.Shape{Center: b.Pos, Radius: 3 * b.Reach()}
 		if b.ID == wanted || around.Distance(a.origin) <= 0 || rays[0].Test(around).Hit() || rays[1].Test(around).Hit() {
-			ids = append(ids, b.ID)
+			inReach[b.ID] = true
 		}
 		if along := b.Pos.Sub(a.origin).Dot(rays[0].Dir); along > around.Radius {
 			if aside := rays[0].At(along).Dist(b.Pos); aside < least {
@@ -197,7 +196,7 @@ func (t *trials) near(a *attempt, rows []record.Entity, wanted record.ID) []reco
 	}
 	kept := []record.Entity{}
 	for i := range rows {
-		if rows[i].ID == closest || slices.Contains(ids, rows[i].ID) {
+		if rows[i].ID == closest || inReach[rows[i].ID] {
 			kept = append(kept, rows[i])
 		}
 	}
