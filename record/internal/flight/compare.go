@@ -27,7 +27,7 @@ func Compare(client, server Path, slack float64) Difference {
 	// After the client's end the server's flight may bounce back beside it, which is no difference.
 	headStart := server[0].Pos.Sub(client[0].Pos).Dot(client.Sweep(min(1, len(client)-1), 0).Dir)
 	shared := min(client.End().Along, server.End().Along+headStart)
-	for i := 1; i < len(server)-1; i++ {
+	for i, skip := 1, sampling(client, server); i < len(server)-1; i += skip {
 		point := server[i]
 		spot := client.Nearest(point.Pos, point.Along, window)
 		if spot.Past || point.Along+headStart > shared+slack {
@@ -48,6 +48,13 @@ func Compare(client, server Path, slack float64) Difference {
 		d.Speed = record.Some(theirs / ours)
 	}
 	return d
+}
+
+// sampling returns n, where every nth of the server's points is compared. Each may be held against all of the
+// client's, as when a mine lies still, so that every point of two long paths would take minutes.
+func sampling(client, server Path) int {
+	const mostPairs = 1 << 20
+	return 1 + int(int64(len(client))*int64(len(server))/mostPairs)
 }
 
 // bend returns how far the true flight may be from the straight step i, given how the steps around it turn.

@@ -22,12 +22,17 @@ type Point struct {
 // Path is every step of a flight. It has at least one point, and step i ends at point i.
 type Path []Point
 
-// maxSteps bounds the work for a path whose ticks are far apart: over a quarter of an hour at 60 ticks a second.
-const maxSteps = 1 << 16
+const (
+	// longest is the most usual ticks that a path may take: over a quarter of an hour at 60 ticks a second.
+	longest = 1 << 16
+	// mostSpelt is about the most steps that are added to a path. In a flight of more ticks, each takes several.
+	mostSpelt = 1 << 12
+)
 
 // New spells out the steps of a recorded path. place puts a tick on the line, given the place of the one after it.
-// A tick may be less than the one before by setback, as when a client corrects its estimate of the time. An error completes the sentence "The path ...".
-func New(recorded []record.Waypoint, last, setback float64, place func(tick, near float64) float64) (Path, error) {
+// A tick may be less than the one before by setback, as when a client corrects its estimate of the time.
+// usualTick is as truth.UsualTick gives it. An error completes the sentence "The path ...".
+func New(recorded []record.Waypoint, last, setback, usualTick float64, place func(tick, near float64) float64) (Path, error) {
 	switch {
 	case recorded == nil:
 		return nil, errors.New("is missing, or is no list of [tick, x, y, z]")
@@ -51,14 +56,16 @@ func New(recorded []record.Waypoint, last, setback float64, place func(tick, nea
 	if setBack && points[len(points)-1].Tick == points[0].Tick {
 		return nil, errors.New("has ticks that go back")
 	}
-	if points[len(points)-1].Tick-points[0].Tick > maxSteps {
+	span := points[len(points)-1].Tick - points[0].Tick
+	if span > longest*usualTick {
 		return nil, errors.New("has ticks that are too far apart")
 	}
 
+	ticksPerStep := max(1, span/mostSpelt)
 	path := append(make(Path, 0, len(points)), Point{Waypoint: points[0]})
 	for i, to := range points[1:] {
 		from := points[i]
-		steps := max(1, math.Round(to.Tick-from.Tick))
+		steps := max(1, math.Round((to.Tick-from.Tick)/ticksPerStep))
 		for n := 1.0; n < steps; n++ {
 			path = path.add(record.Waypoint{Tick: from.Tick + float64((to.Tick-from.Tick)*n)/steps, Pos: from.Pos.Lerp(to.Pos, n/steps)})
 		}
@@ -119,9 +126,9 @@ func (p Path) Nearest(pos geom.Vec, along, within float64) Spot {
 }
 
 // Stride returns the length of the longest step.
-func (p Path) Stride() (longest float64) {
+func (p Path) Stride() (length float64) {
 	for i := 1; i < len(p); i++ {
-		longest = max(longest, p[i].Along-p[i-1].Along)
+		length = max(length, p[i].Along-p[i-1].Along)
 	}
-	return longest
+	return length
 }

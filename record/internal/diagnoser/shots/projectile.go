@@ -96,7 +96,7 @@ func (p *projectile) readCourses() {
 	if l := p.landed; l != nil {
 		f.Seen, f.SeenBlast, f.Landed = l.Path, l.Blast, record.Some(l.T)
 		p.seen.claim, p.seen.blast = l.Claim, l.Blast
-		p.seen.Path, p.seen.problem = flight.New(l.Path, l.Now, mostSetback*p.setup.TickRate, clock.Place)
+		p.seen.Path, p.seen.problem = flight.New(l.Path, l.Now, mostSetback*p.setup.TickRate, p.setup.UsualTick, clock.Place)
 		if l.Screen != nil && l.Screen.HasHitboxes() {
 			p.seen.scene.World = &l.Screen.World
 		}
@@ -114,7 +114,7 @@ func (p *projectile) readCourses() {
 	}
 	f.Tested, f.TestedBlast = v.Details.Path, v.Details.Blast
 	p.tested.claim, p.tested.blast = p.claim, v.Details.Blast
-	p.tested.Path, p.tested.problem = flight.New(v.Details.Path, v.Now, 0, clock.Place)
+	p.tested.Path, p.tested.problem = flight.New(v.Details.Path, v.Now, 0, p.setup.UsualTick, clock.Place)
 	if v.Poses != nil && v.Poses.HasHitboxes() {
 		p.tested.scene.World = v.Poses
 	}
