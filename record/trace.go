@@ -132,8 +132,15 @@ func firstDifference(a, b Session) string {
 		return all
 	}
 	ours, theirs := fields(a), fields(b)
+	inOurs, inTheirs := map[[2]string]bool{}, map[[2]string]bool{}
+	for _, field := range ours {
+		inOurs[field] = true
+	}
+	for _, field := range theirs {
+		inTheirs[field] = true
+	}
 	for _, field := range slices.Concat(ours, theirs) {
-		if !slices.Contains(ours, field) || !slices.Contains(theirs, field) {
+		if !inOurs[field] || !inTheirs[field] {
 			return cmp.Or(field[0], `""`)
 		}
 	}

@@ -121,6 +121,12 @@ func (t *Tally) breakDown(c *class) {
 // Sum adds up tallies, of any clients and recordings.
 func Sum(tallies ...*Tally) *Tally {
 	sum := new(sheet).tally()
+	addUp(sum, tallies...)
+	return sum
+}
+
+// addUp adds tallies to a sum in place, so that a running sum is not copied with all of its names at every step.
+func addUp(sum *Tally, tallies ...*Tally) {
 	for _, t := range tallies {
 		sum.Shots += t.Shots
 		sum.Compared += t.Compared
@@ -147,7 +153,6 @@ func Sum(tallies ...*Tally) *Tally {
 	}
 	sum.Age, sum.ViewError, sum.Buffer = percentiles(&sum.ages), percentiles(&sum.viewErrors), percentiles(&sum.depths)
 	sum.setListed(sum.listed)
-	return sum
 }
 
 // setListed works out the rates of Incidents, whose tallies must be this one's own.

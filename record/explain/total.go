@@ -142,7 +142,8 @@ func (t *Total) settle(f *summed) {
 		kept := t.freshOf(f, h)
 		share.Repeats += h.shots - kept.shots
 		if kept.shots > 0 {
-			fresh, t.sum = append(fresh, kept), Sum(t.sum, kept.tally())
+			fresh = append(fresh, kept)
+			addUp(t.sum, kept.tally())
 		}
 	}
 	t.remember(f)
@@ -150,7 +151,7 @@ func (t *Total) settle(f *summed) {
 	t.repeats += share.Repeats
 	isNew := len(fresh) > 0 || len(f.sheets) == 0 && !t.seen[f.content]
 	if isNew {
-		t.sum = Sum(t.sum, f.frames)
+		addUp(t.sum, f.frames)
 	}
 	// Only a whole match has the causes, and its clips and its sides' own files would count them again.
 	if (f.corrections != nil || f.incidents != nil) && !t.seen[f.content] && f.holds == cmp.Or(t.corrected, f.holds) {

@@ -26,20 +26,17 @@ func Compare(client, server record.Extra) (all []Difference) {
 	if client == server || client == "" || server == "" {
 		return nil
 	}
-	var room [16][2]string
-	theirs := room[:0]
+	onServer := map[string]string{}
 	for key, value := range server.Fields {
-		theirs = append(theirs, [2]string{key, value})
+		onServer[key] = value
 	}
 	for key, ours := range client.Fields {
-		for _, field := range theirs {
-			if field[0] != key || field[1] == ours || field[1] == "" {
-				continue
-			}
-			if size, scale := apart(ours, field[1]); size > 0 {
-				all = append(all, Difference{key, ours, field[1], size, scale})
-			}
-			break
+		theirs := onServer[key]
+		if theirs == ours || theirs == "" {
+			continue
+		}
+		if size, scale := apart(ours, theirs); size > 0 {
+			all = append(all, Difference{key, ours, theirs, size, scale})
 		}
 	}
 	return all

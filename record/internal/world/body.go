@@ -96,8 +96,10 @@ func (b *Body) Reach() (reach float64) {
 func (b *Body) Length() float64 {
 	reach := func(h Hitbox) float64 { return h.Radius + h.Capsule.Len() + h.Box.Len() }
 	length := 0.0
+	const mostCompared = 128 // with each hitbox, which is all of them for any usual skeleton
+	stride := 1 + b.Count()/mostCompared
 	for i := range b.Count() {
-		for j := range i + 1 {
+		for j := 0; j <= i; j += stride {
 			from, to := b.Hitbox(i), b.Hitbox(j)
 			length = max(length, from.Center.Dist(to.Center)+reach(from)+reach(to))
 		}

@@ -72,7 +72,19 @@ func (c *cases) span(s *Shot) {
 	}
 }
 
-func (c *cases) merge(other *cases) {
+// sumOf adds up cases, which it leaves as they are. It sorts the samples only once, as there may be thousands of parts.
+func sumOf(parts ...*cases) *cases {
+	sum := new(cases)
+	for _, part := range parts {
+		sum.gather(part)
+	}
+	sum.withFault.level()
+	sum.causedByFault.level()
+	sum.deniedHits.level()
+	return sum
+}
+
+func (c *cases) gather(other *cases) {
 	c.measured += other.measured
 	c.pellets += other.pellets
 	c.pulls += other.pulls
@@ -90,9 +102,9 @@ func (c *cases) merge(other *cases) {
 	}
 	c.span(other.first)
 	c.span(other.last)
-	c.withFault.merge(&other.withFault)
-	c.causedByFault.merge(&other.causedByFault)
-	c.deniedHits.merge(&other.deniedHits)
+	c.withFault.gather(&other.withFault)
+	c.causedByFault.gather(&other.causedByFault)
+	c.deniedHits.gather(&other.deniedHits)
 	c.details, c.offsets = added(c.details, other.details), added(c.offsets, other.offsets)
 }
 

@@ -38,9 +38,13 @@ func (f *finder) Findings() (all []diagnoser.Finding) {
 			}
 		}
 		grows := len(found) > 0 && p.growsWithLatency(f.faultyShots(clients, i))
+		cost := 0
+		for n := range found {
+			cost += found[n].Cost.Value
+		}
 		for n := range found {
 			found[n].GrowsWithLatency = grows
-			found[n].Sequel = sequel(&found[n], examples[n], found)
+			found[n].Sequel = sequel(&found[n], examples[n], len(found), cost)
 		}
 		all = append(all, found...)
 	}
@@ -83,13 +87,11 @@ func (p *pattern) certainty(c *cases, detail incident.Detail) incident.Certainty
 
 // faultyShots returns a sample of all clients' shots that show pattern i.
 func (f *finder) faultyShots(clients []record.ID, i int) []*Shot {
-	var all cases
+	var all []*cases
 	for _, id := range clients {
-		for _, c := range f.clients[id].of(i) {
-			all.merge(c)
-		}
+		all = slices.AppendSeq(all, maps.Values(f.clients[id].of(i)))
 	}
-	return all.withFault.shots
+	return sumOf(all...).withFault.shots
 }
 
 // maxRemembered bounds the unanswered shots and the trigger pulls that wait to be matched with later ones.
@@ -151,12 +153,22 @@ func (cc *clientCases) tellMisfires(n int) {
 	cc.unanswered = slices.Delete(cc.unanswered, 0, n)
 }
 
-func (cc *clientCases) file(s *Shot, misfire bool) {
-	w := cc.byWeapon[s.Weapon]
-	if w == nil {
-		w = &weaponCases{sure: make([]cases, len(patterns)), measuredPulls: map[int]uint64{}}
-		cc.byWeapon[s.Weapon] = w
+// maxWeaponsOfClient bounds the memory for a game that names each instance of a weapon, as in "Grenade_C_1207".
+const maxWeaponsOfClient = 256
+
+// casesOf returns the cases of a weapon. Once there are too many names, a new one counts as no name.
+func (cc *clientCases) casesOf(weapon string) *weaponCases {
+	if cc.byWeapon[weapon] == nil && len(cc.byWeapon) >= maxWeaponsOfClient {
+		weapon = ""
 	}
+	if cc.byWeapon[weapon] == nil {
+		cc.byWeapon[weapon] = &weaponCases{sure: make([]cases, len(patterns)), measuredPulls: map[int]uint64{}}
+	}
+	return cc.byWeapon[weapon]
+}
+
+func (cc *clientCases) file(s *Shot, misfire bool) {
+	w := cc.casesOf(s.Weapon)
 	all, counted := w.sure, w.measuredPulls[s.Pull]
 	if misfire {
 		if w.misfired == nil {
@@ -193,12 +205,11 @@ func (cc *clientCases) of(i int) map[string]*cases {
 	cc.tellMisfires(len(cc.unanswered))
 	byWeapon := map[string]*cases{}
 	for name, w := range cc.byWeapon {
-		c := new(cases)
-		c.merge(&w.sure[i])
+		parts := []*cases{&w.sure[i]}
 		if w.misfired != nil && float64(cc.misfires) >= usualShare*float64(cc.shots-cc.orphans) {
-			c.merge(&w.misfired[i])
+			parts = append(parts, &w.misfired[i])
 		}
-		byWeapon[name] = c
+		byWeapon[name] = sumOf(parts...)
 	}
 	return byWeapon
 }

@@ -119,20 +119,16 @@ func (p *pattern) describeOffset(subject string, c *cases) (text string, count i
 	return subject + " is off, typically " + amount + ",", c.count
 }
 
-// sequel words the rest of a finding as a colleague would. alike has every client's finding of this fault.
-func sequel(f *diagnoser.Finding, example *Shot, alike []diagnoser.Finding) (sentences []string) {
+// sequel words the rest of a finding as a colleague would. clients counts all that have this fault, and costOfAll their disputes.
+func sequel(f *diagnoser.Finding, example *Shot, clients, costOfAll int) (sentences []string) {
 	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
 	if f.Cost.Value == 0 {
 		say("That has cost no dispute yet.")
 	} else {
 		say("That cost %s.", words.Counted(f.Cost.Value, "dispute"))
 	}
-	if len(alike) > 1 {
-		more := -f.Cost.Value
-		for _, other := range alike {
-			more += other.Cost.Value
-		}
-		say("It also shows for %s, at a cost of %d more.", words.Counted(len(alike)-1, "other client"), more)
+	if clients > 1 {
+		say("It also shows for %s, at a cost of %d more.", words.Counted(clients-1, "other client"), costOfAll-f.Cost.Value)
 	}
 	if f.Weapon != "" {
 		say("No other weapon has this fault.")

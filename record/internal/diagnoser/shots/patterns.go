@@ -139,21 +139,23 @@ func (p *pattern) common(c *cases) bool {
 // cases that the fault runs through, with the disputes of every weapon, and the weapon if only one has it.
 func (p *pattern) find(byWeapon map[string]*cases) (found *cases, weapon string) {
 	var faulty []string
-	found, all, sound := new(cases), new(cases), new(cases)
+	var ofAll, ofSound, ofSystematic []*cases
 	for _, name := range slices.Sorted(maps.Keys(byWeapon)) {
 		c := byWeapon[name]
-		all.merge(c)
+		ofAll = append(ofAll, c)
 		if !p.common(c) {
-			sound.merge(c)
+			ofSound = append(ofSound, c)
 			continue
 		}
 		faulty = append(faulty, name)
 		if p.systematic(c) {
-			found.merge(c)
+			ofSystematic = append(ofSystematic, c)
 		}
 	}
+	all := sumOf(ofAll...)
+	found = sumOf(ofSystematic...)
 	found.disputes = all.disputes
-	if len(faulty) == 1 && found.count > 0 && sound.areFreeOf(found) {
+	if len(faulty) == 1 && found.count > 0 && sumOf(ofSound...).areFreeOf(found) {
 		return found, faulty[0]
 	}
 	if p.systematic(all) {

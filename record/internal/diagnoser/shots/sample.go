@@ -49,10 +49,15 @@ func (s *shotSample) thin(to int) {
 	}
 }
 
-// merge adds another sample's shots, and leaves them all in firing order.
-func (s *shotSample) merge(other *shotSample) {
-	s.shots = slices.Concat(s.shots, other.shots)
-	s.thin(max(s.thinned, other.thinned))
+// gather adds another sample's shots. Call level after the last.
+func (s *shotSample) gather(other *shotSample) {
+	s.shots = append(s.shots, other.shots...)
+	s.thinned = max(s.thinned, other.thinned)
+}
+
+// level thins the gathered shots as much as the thinnest of their samples, and puts them in firing order.
+func (s *shotSample) level() {
+	s.thin(s.thinned)
 	slices.SortFunc(s.shots, byOrder)
 }
 
