@@ -125,8 +125,9 @@ func parseSeconds(v loosejson.Value) (time.Duration, error) {
 	if n, fits := signed(magnitude, negative); ok && fits {
 		return time.Duration(n), nil
 	}
-	if ok || len(v) > 10 && '0' < v[0] && v[0] <= '9' {
-		return 0, fmt.Errorf("%w (milliseconds or a finer unit? write seconds)", mustBe("a number of seconds below 9.2e9", v))
+	if v.IsNumeral() {
+		const hint = "milliseconds or a finer unit? a clock that began long ago? write seconds since the game started"
+		return 0, fmt.Errorf("%w (%s)", mustBe("a number of seconds between -9.2e9 and 9.2e9", v), hint)
 	}
 	return 0, withCommaHint(mustBe("a number of seconds", v), v)
 }

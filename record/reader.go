@@ -155,6 +155,9 @@ func unzip(file io.ReaderAt, size int64) (io.ReaderAt, int64, error) {
 		return nil, 0, errors.New("a report zip may be at most 128 MiB")
 	}
 	archive, err := zip.NewReader(file, size)
+	if errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, 0, fmt.Errorf("the zip is cut short or damaged, as its %d bytes do not end in a list of its files: download or copy it again (%w)", size, err)
+	}
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked to disk
 		return nil, 0, err
 	}
@@ -165,17 +168,25 @@ func unzip(file io.ReaderAt, size int64) (io.ReaderAt, int64, error) {
 		if f.UncompressedSize64 > maxInMemory {
 			return nil, 0, fmt.Errorf("%q in the zip claims %d bytes, past the limit of 128 MiB", f.Name, f.UncompressedSize64)
 		}
-		entry, err := f.Open()
+		file, size, err := unpack(f)
 		if err != nil {
-			return nil, 0, err
+			return nil, 0, fmt.Errorf("cannot unpack %q from the zip, which may be damaged or have a password: %w", f.Name, err)
 		}
-		file, size, err := hold(entry)
-		if errors.Is(err, zip.ErrChecksum) {
-			err = nil // the recording has checksums of its own, which say where
-		}
-		return file, size, errors.Join(err, entry.Close())
+		return file, size, nil
 	}
 	return nil, 0, fmt.Errorf("%w: the zip holds no .hsr recording", ErrForeign)
+}
+
+func unpack(f *zip.File) (io.ReaderAt, int64, error) {
+	entry, err := f.Open()
+	if err != nil {
+		return nil, 0, err
+	}
+	file, size, err := hold(entry)
+	if errors.Is(err, zip.ErrChecksum) {
+		err = nil // the recording has checksums of its own, which say where
+	}
+	return file, size, errors.Join(err, entry.Close())
 }
 
 // Name returns the name that the input was opened with.

@@ -28,6 +28,7 @@ func TestTheViewerAloneOpensWhatIsDropped(t *testing.T) {
 		v.drop(wrong).reads(strings.TrimSpace(string(message)))
 	}
 	v.screenshot("wrong-file")
+	v.drop(folder).reads(filepath.Base(folder) + " is a folder")
 
 	v.drop(gallery("lossy-arena")).sees("lossy-arena.hsr", "(one of 4)", "Why #").press("/").write("client 2").press(kb.Enter).sees("client 2 (one of 4)", "Shots 13")
 	v.isAt("client=2&shot=1").do(chromedp.Reload()).sees("lossy-arena.hsr", "client 2 (one of 4)", "Why #1:")

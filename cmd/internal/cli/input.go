@@ -37,6 +37,8 @@ func (p *pipe) Read(b []byte) (int, error) {
 	return n, err
 }
 
+var errIsFolder = errors.New("it is a folder, where one file is wanted: name a file in it (replay web lists a folder's recordings)")
+
 // Open opens an input. The path "-" is stdin. A regular file is returned as an *os.File.
 func Open(path string) (io.ReadCloser, error) {
 	file := os.Stdin
@@ -48,6 +50,10 @@ func Open(path string) (io.ReadCloser, error) {
 		}
 	}
 	info, err := file.Stat()
+	if err == nil && info.IsDir() {
+		_ = file.Close() // only read
+		return nil, named(path, errIsFolder)
+	}
 	inputs.Lock()
 	defer inputs.Unlock()
 	if err == nil && info.Mode().IsRegular() {

@@ -64,13 +64,13 @@ func (v Value) Unquoted() (Value, bool) {
 		return nil, false
 	}
 	inner := Value(bytes.TrimSpace(v[1 : len(v)-1]))
-	return inner, inner.numeral()
+	return inner, inner.IsNumeral()
 }
 
 // scalar reports whether any text is a number, true, false or null.
 func (v Value) scalar() bool {
 	_, special := v.nonFinite()
-	return v.numeral() || special || v.IsNull() || v.isBool()
+	return v.IsNumeral() || special || v.IsNull() || v.isBool()
 }
 
 // nonFinite knows the spellings of Python, JavaScript, C# and C.
@@ -127,7 +127,8 @@ func (v Value) split() (negative bool, whole, fraction []byte, exponent int, ok 
 	return negative, whole, fraction, exponent, ok && len(rest) == 0
 }
 
-func (v Value) numeral() bool {
+// IsNumeral reports whether v is a number in digits, however large. NaN and Infinity are not.
+func (v Value) IsNumeral() bool {
 	_, _, _, _, ok := v.split()
 	return ok
 }

@@ -55,6 +55,8 @@ func NewNames(known, resumeAt []string) *Names {
 var (
 	// objectStart matches a brace and the quote of a first key, which is escaped if the object is inside a string.
 	objectStart = regexp.MustCompile(`\{\s*\\?["']`)
+	// firstMember matches an object's start up to its first value, which is too long to occur by chance. The key may have any quotes.
+	firstMember = regexp.MustCompile(`^\{\s*\\?["'][\w@$]+\\?["']\s*:`)
 	// loggerWords matches a logger's key that comes before any list, and so is not an entity's.
 	loggerWords = regexp.MustCompile(`(?i)^[^\[]*["'](?:msg|message|level|lvl|severity|logger)["']\s*:`)
 	// cutEarly matches an object that is cut before it has said what it is.

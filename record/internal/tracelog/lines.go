@@ -113,15 +113,22 @@ func (r *lineReader) atEnd() bool {
 	return errors.Is(r.noteCut(err), io.EOF)
 }
 
-// opensArray tells "[{" from a log line such as "[12:00:01] ready".
+// opensArray tells [{" from a log line such as "[12:00:01] ready", and from stray bytes in a file of another kind.
 func (r *lineReader) opensArray() bool {
+	inObject := false
 	for n := 2; ; n++ {
 		ahead, err := r.in.Peek(n)
 		if err != nil {
-			return false
+			return inObject && r.line == 1
 		}
-		if c := ahead[n-1]; c > ' ' {
-			return c == '{'
+		switch c := ahead[n-1]; {
+		case c <= ' ':
+		case inObject:
+			return c == '"' || r.line == 1
+		case c != '{':
+			return false
+		default:
+			inObject = true
 		}
 	}
 }

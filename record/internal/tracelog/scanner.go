@@ -181,6 +181,9 @@ func (s *Scanner) judgeInvalid(line []byte, err error) error {
 		line, s.rest = line[:1+at[0]], line[1+at[0]:]
 	}
 	switch cut := !loosejson.Closes(line); {
+	case s.mayBeForeign() && !firstMember.Match(line): // a picture or a program has stray braces too
+		s.noteNoise()
+		return nil
 	case !s.lines.names.looksLikeEvent(line) && (!cut || !s.bare() || loggerWords.Match(line)):
 		s.noteNoise()
 		return nil
@@ -190,6 +193,9 @@ func (s *Scanner) judgeInvalid(line []byte, err error) error {
 	s.rest = nil
 	return err
 }
+
+// mayBeForeign reports whether the input has so far had only what is no event.
+func (s *Scanner) mayBeForeign() bool { return !s.lines.pastSession && s.Seen&LogLine != 0 }
 
 // bare reports whether the line has had no prefix and no wrapper.
 func (s *Scanner) bare() bool { return s.found&(Prefixed|Wrapped) == 0 }

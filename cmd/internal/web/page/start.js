@@ -64,6 +64,11 @@ class App {
     window.addEventListener("drop", (event) => {
       event.preventDefault();
       document.documentElement.classList.remove("dropping");
+      const folder = [...event.dataTransfer?.items ?? []].map((item) => item.webkitGetAsEntry()).find((entry) => entry?.isDirectory);
+      if (folder) {
+        this.failed(`replay: ${folder.name} is a folder: drop one of its files, or list them all with replay web FOLDER`);
+        return;
+      }
       reporting(this.openFiles([...event.dataTransfer?.files ?? []]));
     });
   }
