@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -87,5 +88,49 @@ func TestAnInputIsGuardedUnderAnyNameUntilItIsDeleted(t *testing.T) {
 	}
 	if err := checkNotInput(other); err != nil {
 		t.Errorf("a file with the identity of a deleted input gave %v", err)
+	}
+}
+
+func TestOnWindowsNoDeviceIsTakenForStdout(t *testing.T) {
+	device, err := os.Stat(os.DevNull)
+	if err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.Stat("cli_test.go")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if hasIdentity(device, "windows") || !hasIdentity(file, "windows") || !hasIdentity(device, "linux") {
+		t.Error("only the devices of Windows lack an identity")
+	}
+}
+
+func TestAFolderIsNoInput(t *testing.T) {
+	if _, err := Open(t.TempDir()); !errors.Is(err, errIsFolder) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// fullDisk is a file that takes bytes, and finds out only when synced that they do not fit.
+type fullDisk struct {
+	strings.Builder
+	closed bool
+}
+
+func (f *fullDisk) Sync() error { return fmt.Errorf("no room for %q", f.String()) }
+
+func (f *fullDisk) Close() error {
+	f.closed = true
+	return nil
+}
+
+func TestAFailedSyncIsAFailedWrite(t *testing.T) {
+	file := new(fullDisk)
+	err := fill(synced{file}, "a.hsr", func(w io.Writer) error {
+		_, err := io.WriteString(w, "all")
+		return err
+	})
+	if fmt.Sprint(err) != `cannot write a.hsr: no room for "all"` || !file.closed {
+		t.Errorf("got %v, and closed is %t", err, file.closed)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 )
 
@@ -35,7 +36,13 @@ func cannotWrite(path string, err error) error {
 func IsStdout(path string) bool {
 	named, err := os.Stat(path)
 	stdout, _ := os.Stdout.Stat()
-	return path == "-" || err == nil && os.SameFile(named, stdout)
+	return path == "-" || err == nil && hasIdentity(named, runtime.GOOS) && os.SameFile(named, stdout)
+}
+
+// hasIdentity reports whether os.SameFile can tell a file from others. On Windows it takes all
+// devices and pipes for one file, and so NUL for the console.
+func hasIdentity(file fs.FileInfo, system string) bool {
+	return system != "windows" || file.Mode().IsRegular()
 }
 
 // openInPlace opens stdout, a device or a pipe, which must never be replaced. For any other path it returns nil.
@@ -121,7 +128,7 @@ func RemoveDrafts() {
 	}
 }
 
-// WriteFile makes a file whole or not at all. The path "-" is stdout.
+// WriteFile makes a file whole or not at all, even across a power cut. The path "-" is stdout.
 func WriteFile(path string, force bool, write func(io.Writer) error) error {
 	inPlace, err := openInPlace(path)
 	if err != nil {
@@ -143,7 +150,7 @@ func WriteFile(path string, force bool, write func(io.Writer) error) error {
 		return cannotWrite(path, err)
 	}
 	defer func() { _ = os.Remove(draft) }() // gone already, if it was renamed
-	if err := fill(file, path, write); err != nil {
+	if err := fill(synced{file}, path, write); err != nil {
 		return err
 	}
 	if err := checkNotInput(path); err != nil { // only now has all of a pipe been seen

@@ -192,3 +192,24 @@ func TestSeveralExportersShareAFolder(t *testing.T) {
 	all.Wait()
 	wantSame(t, dir, withAll, pulled)
 }
+
+func TestEachTableIsOnTheDiskBeforeTheNextStep(t *testing.T) {
+	f := must(Open(t.TempDir()))
+	must(f.IsDone(withAll))
+	r := must(record.Open(withAll))
+	e := must(Encode(r))
+	check(r.Close())
+	var synced []string
+	f.syncFolder = func(path string) error {
+		table := filepath.Base(path)
+		synced = append(synced, table)
+		if !exists(f.path(table, e.session)) || len(must(f.list(receiptsDir))) > 0 {
+			t.Errorf("%s was synced before its file was there, or after the receipt", table)
+		}
+		return nil
+	}
+	must(f.Add(withAll, e))
+	if diff := cmp.Diff([]string{"shots", "corrections", "findings", sessions}, synced); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -3,6 +3,7 @@
 // Each table is a folder, with one file for each recording that has rows in it. No row is ever doubled or
 // broken, whatever is killed and however many programs write at once, since a file's name follows from the
 // recording's events, and the file gets that name only when it is whole. That takes no lock.
+// Each step is on the disk before the next begins, so a power cut is no worse than a kill.
 package export
 
 import (
@@ -36,6 +37,8 @@ type Folder struct {
 	dir      string
 	receipts map[string][]receipt // by head, in order of size; those that were there at the start
 	pending  map[string]source    // by path
+	// syncFolder is cli.SyncFolder, unless a test watches the order of the steps.
+	syncFolder func(path string) error
 }
 
 // source is a file that has no receipt yet.
@@ -46,13 +49,16 @@ type source struct {
 
 // Open makes the tables that are missing, and adds the columns that those of an earlier release lack.
 func Open(dir string) (*Folder, error) {
-	f := &Folder{dir, map[string][]receipt{}, map[string]source{}}
+	f := &Folder{dir, map[string][]receipt{}, map[string]source{}, cli.SyncFolder}
 	for _, t := range tables {
 		if err := f.prepare(t); err != nil {
 			return nil, err
 		}
 	}
 	entries, err := f.list(receiptsDir)
+	if err != nil {
+		return nil, err
+	}
 	for _, entry := range entries {
 		if r, ok := parseReceipt(entry.Name()); ok {
 			f.receipts[r.head] = append(f.receipts[r.head], r)
@@ -61,8 +67,11 @@ func Open(dir string) (*Folder, error) {
 	for _, alike := range f.receipts {
 		slices.SortFunc(alike, func(a, b receipt) int { return cmp.Compare(a.size, b.size) })
 	}
-	return f, err
+	return f, f.sync(".")
 }
+
+// sync puts the names in one of the folder's own on the disk.
+func (f *Folder) sync(name string) error { return f.syncFolder(filepath.Join(f.dir, name)) }
 
 // list makes one of the folder's own, if need be, and returns what is in it.
 func (f *Folder) list(name string) ([]os.DirEntry, error) {
@@ -111,10 +120,10 @@ func (f *Folder) put(table, session string, data []byte) error {
 		_, err := w.Write(data)
 		return err
 	})
-	if errors.Is(err, cli.ErrExists) {
-		return nil
+	if err != nil && !errors.Is(err, cli.ErrExists) {
+		return err
 	}
-	return err
+	return f.sync(table) // also for one that was there, whose writer may not have got this far
 }
 
 // IsDone reports whether a file's rows are in the tables, which it tells without decoding the file.
@@ -149,7 +158,11 @@ func (f *Folder) withdraw(earlier []receipt, keep string) error {
 			continue
 		}
 		for _, t := range slices.Backward(tables) {
-			if err := os.Remove(f.path(t.name, r.session)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			err := os.Remove(f.path(t.name, r.session))
+			if err == nil {
+				err = f.sync(t.name)
+			}
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}
@@ -201,5 +214,6 @@ func (f *Folder) Add(path string, e *Encoded) (isNew bool, err error) {
 	if !isFile {
 		return isNew, nil
 	}
+	// A receipt needs no sync. Without it, the next run only reads the file again.
 	return isNew, os.WriteFile(filepath.Join(f.dir, receiptsDir, receipt{from.content, placeOf(path), e.session}.name()), nil, 0o666)
 }

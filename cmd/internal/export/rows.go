@@ -1,6 +1,7 @@
 package export
 
 import (
+	"math"
 	"strings"
 
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
@@ -147,6 +148,14 @@ func orNull[T ~string](text T) *string {
 	return new(valid(string(text)))
 }
 
+// number makes NaN null. In SQL one NaN would spoil a whole sum, and count as the largest value.
+func number(x *float64) *float64 {
+	if x == nil || math.IsNaN(*x) {
+		return nil
+	}
+	return x
+}
+
 func optional[T any](o record.Opt[T]) *T {
 	if !o.Set {
 		return nil
@@ -158,7 +167,7 @@ func (m *match) sessionRow() sessionRow {
 	s, total := &m.session, m.stats.Total
 	row := sessionRow{
 		origin: m.origin, Game: orNull(s.Game), Holds: string(m.stats.Holds), Units: orNull(s.Units), TickRate: s.TickRate,
-		InterpTicks: optional(s.InterpTicks), MaxRewindTicks: optional(s.MaxRewindTicks), Duration: m.duration.Seconds(),
+		InterpTicks: number(optional(s.InterpTicks)), MaxRewindTicks: number(optional(s.MaxRewindTicks)), Duration: m.duration.Seconds(),
 		Clients: int64(len(m.stats.Clients)), Shots: int64(total.Shots), Corrections: int64(len(m.incidents[explain.CorrectionKind])),
 		Findings: int64(len(m.stats.Findings)), Warnings: int64(m.warnings), Fields: map[string]string{},
 	}
@@ -179,10 +188,10 @@ func (m *match) sessionRow() sessionRow {
 func (m *match) shotRow(in *incident.Incident) shotRow {
 	r := in.Facts.(*explain.Shot).Row()
 	return shotRow{
-		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], Shot: valid(r.Shot.String()), Pellet: r.Pellet, T: r.T,
+		origin: m.origin, Client: valid(r.Client.String()), Latency: number(m.latency[r.Client]), Shot: valid(r.Shot.String()), Pellet: r.Pellet, T: r.T,
 		Weapon: orNull(r.Weapon), Verdict: valid(string(r.Verdict)), Reason: orNull(r.Reason), OnScreen: orNull(r.OnScreen),
-		WithoutRewind: orNull(r.WithoutRewind), AgeTicks: r.AgeTicks, Target: orNull(r.Target.String()), Part: orNull(r.Part),
-		SeenPart: orNull(r.SeenPart), Margin: r.Margin, BehindCover: r.BehindCover, Disputed: r.Disputed, Cause: string(r.Cause),
+		WithoutRewind: orNull(r.WithoutRewind), AgeTicks: number(r.AgeTicks), Target: orNull(r.Target.String()), Part: orNull(r.Part),
+		SeenPart: orNull(r.SeenPart), Margin: number(r.Margin), BehindCover: r.BehindCover, Disputed: r.Disputed, Cause: string(r.Cause),
 		Detail: orNull(r.Detail), Explanation: valid(r.Explanation), certainty: certaintyOf(in), Field: orNull(r.Field), Leg: r.Leg,
 	}
 }
@@ -190,7 +199,7 @@ func (m *match) shotRow(in *incident.Incident) shotRow {
 func (m *match) correctionRow(in *incident.Incident) correctionRow {
 	r := in.Facts.(*explain.Correction).Row()
 	return correctionRow{
-		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], T: r.T, Input: r.Input, Distance: r.Distance,
+		origin: m.origin, Client: valid(r.Client.String()), Latency: number(m.latency[r.Client]), T: r.T, Input: r.Input, Distance: number(r.Distance),
 		Cause: string(r.Cause), Began: r.Began, Field: orNull(r.Field), Fault: r.Fault, Explanation: valid(r.Explanation), certainty: certaintyOf(in),
 	}
 }
@@ -198,16 +207,16 @@ func (m *match) correctionRow(in *incident.Incident) correctionRow {
 func (m *match) incidentRow(in *incident.Incident) incidentRow {
 	r := in.Row("")
 	return incidentRow{
-		origin: m.origin, Client: valid(r.Client.String()), Latency: m.latency[r.Client], T: r.T, Number: valid(r.Number),
-		Distance: r.Distance, Cause: string(r.Cause), Detail: orNull(r.Detail), Fault: r.Fault, Explanation: valid(r.Explanation), certainty: certaintyOf(in),
+		origin: m.origin, Client: valid(r.Client.String()), Latency: number(m.latency[r.Client]), T: r.T, Number: valid(r.Number),
+		Distance: number(r.Distance), Cause: string(r.Cause), Detail: orNull(r.Detail), Fault: r.Fault, Explanation: valid(r.Explanation), certainty: certaintyOf(in),
 	}
 }
 
 func (m *match) findingRow(f explain.Finding) findingRow {
 	row := findingRow{
-		origin: m.origin, Client: valid(f.Client.String()), Latency: m.latency[f.Client], Kind: f.Kind, Detail: orNull(f.Detail), Weapon: orNull(f.Weapon),
+		origin: m.origin, Client: valid(f.Client.String()), Latency: number(m.latency[f.Client]), Kind: f.Kind, Detail: orNull(f.Detail), Weapon: orNull(f.Weapon),
 		GrowsWithLatency: f.GrowsWithLatency, From: f.From, To: f.To, Text: valid(f.Text), Summary: valid(f.Summary),
-		Proof: orNull(f.Proof), Rivals: strings.Fields(string(f.Rivals)), Next: orNull(f.Next), Field: orNull(f.Field), Harm: &f.Harm, ByDesign: &f.ByDesign,
+		Proof: orNull(f.Proof), Rivals: strings.Fields(string(f.Rivals)), Next: orNull(f.Next), Field: orNull(f.Field), Harm: number(&f.Harm), ByDesign: &f.ByDesign,
 	}
 	if f.Disputes != nil {
 		row.Disputes = new(int64(*f.Disputes))

@@ -16,7 +16,7 @@ type table struct {
 	name string
 	// encode returns a match's rows as a Parquet file, and how many they are. For nil there are none.
 	encode func(*match) ([]byte, int, error)
-	// widen returns a file of an earlier release with the columns that it lacks, or nil if it needs none.
+	// widen returns a file of an earlier release as it would be written today, or nil if it needs no change.
 	widen func(file []byte) ([]byte, error)
 }
 
@@ -47,8 +47,19 @@ const (
 	rowsPerGroup = 64 * rowsPerBatch
 )
 
+// portableKey marks, in its metadata, a file that has no NaN and only the encodings that every engine reads.
+const portableKey = "hindsight.portable"
+
+// newWriter keeps to Parquet's first kind of page, and to plain or dictionary encoding.
+// The library's default for text is DELTA_LENGTH_BYTE_ARRAY, which not every engine reads.
 func newWriter[Row any](file io.Writer) *parquet.GenericWriter[Row] {
-	return parquet.NewGenericWriter[Row](file, parquet.Compression(&parquet.Zstd), parquet.MaxRowsPerRowGroup(rowsPerGroup))
+	return parquet.NewGenericWriter[Row](file,
+		parquet.Compression(&parquet.Zstd),
+		parquet.MaxRowsPerRowGroup(rowsPerGroup),
+		parquet.DataPageVersion(1),
+		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
+		parquet.KeyValueMetadata(portableKey, "1"),
+	)
 }
 
 func newTable[Item, Row any](name string, items func(*match) []Item, row func(*match, Item) Row) table {
