@@ -64,6 +64,12 @@ func resolve(address string) (*net.UDPAddr, error) {
 	return addr, nil
 }
 
+// isInUse reports whether an error says that the port is taken. Windows has a number of its own for that, which Go does not translate.
+func isInUse(err error) bool {
+	const wsaeaddrinuse = syscall.Errno(10048)
+	return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, wsaeaddrinuse)
+}
+
 // Listen starts a server on an address such as "127.0.0.1:7777".
 func Listen(address string, s sim.Settings) (*Node, error) {
 	game, err := sim.NewServer(s, secret())
@@ -75,7 +81,7 @@ func Listen(address string, s sim.Settings) (*Node, error) {
 		return nil, err
 	}
 	conn, err := net.ListenUDP("udp", addr)
-	if errors.Is(err, syscall.EADDRINUSE) {
+	if isInUse(err) {
 		return nil, fmt.Errorf("cannot listen on %s: the port is in use", address)
 	} else if err != nil {
 		return nil, err
