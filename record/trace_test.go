@@ -146,7 +146,7 @@ func TestBadTracesNameLineAndCause(t *testing.T) {
 		`nested more than 64 deep`:                         tick(strings.Repeat("[", 1e6)),
 		`longer than 16 MiB`:                               strings.Repeat("x", maxEventSize),
 		`"verdict" must be hit, miss or refused, not "ok"`: `{"type":"verdict","t":1,"client":1,"shot":1,"tick":1,"verdict":"ok"}`,
-		`"t" must be a number of seconds between`:            `{"type":"mark","t":1798183393123,"text":""}`,
+		`"t" must be a number of seconds between`:          `{"type":"mark","t":1798183393123,"text":""}`,
 		`mark: "t" appears twice`:                          `{"type":"mark","t":1,"T":2,"text":""}`,
 		`the event has no "type"`:                          `{"t":1,"tick":1,"entities":[]}`,
 		`is not UTF-8`:                                     "{\"type\":\"mark\",\"t\":1,\"text\":\"Zo\xeb\"}",

@@ -119,3 +119,21 @@ func TestNoTickKeepsAnythingGoing(t *testing.T) {
 		})
 	}
 }
+
+// A target that the server lacks is looked for in the ticks around the shot. Past 2^53, adding 1 to a tick leaves it as it was.
+func TestAnAbsentTargetIsFoundAtAnyTick(t *testing.T) {
+	const trace = `{"type":"session","version":1,"tick_rate":%[1]d}
+{"type":"tick","t":1.667,"tick":%[2]d,"entities":[{"id":1,"pos":[417,150],"radius":20}]}
+{"type":"frame","t":1.817,"client":1,"render_tick":%[2]d,"entities":[{"id":1,"pos":[417,150],"radius":20}]}
+{"type":"shot","t":1.817,"client":1,"shot":1,"origin":[400,420],"aim":[400,0],"render_tick":%[2]d}
+{"type":"verdict","t":1.867,"client":1,"shot":1,"tick":%[2]d,"verdict":"miss","rewind_tick":%[2]d,"rewound":[]}
+`
+	for _, rate := range []int{60, 1000, 10_000_000} {
+		for _, tick := range []int64{100, 1 << 53, 639e15, -639e15, math.MaxInt64} {
+			shots := look(t, fmt.Appendf(nil, trace, rate, tick)).Shots()
+			if len(shots) != 1 || shots[0].Cause != "target_state" {
+				t.Errorf("at tick %d of %d a second, got %+v", tick, rate, shots)
+			}
+		}
+	}
+}

@@ -91,3 +91,14 @@ func TestAProjectilesClaimShowsShiftedIDs(t *testing.T) {
 	}
 	g.test(t, check.ShotIDs, twin{"one ahead", "mistake", claiming(1)}, twin{"the same", "", claiming(0)})
 }
+
+func TestALateVerdictCountsThoughOthersHaveFilledTheSample(t *testing.T) {
+	g := grenades{clients: 1, flight: 200, every: 10, length: 60}.game()
+	unrecorded := grenades{clients: 60, flight: 4, every: 4, length: 100, joinsAt: 100}.game()
+	renumbered := mistake{verdict: func(e *record.Verdict) { e.Client = plus(e.Client, 1) }}
+	for _, e := range unrecorded.events {
+		g.events = append(g.events, renumbered.plant(e, geom.Vec{}))
+	}
+	slices.SortStableFunc(g.events, func(a, b record.Event) int { return cmp.Compare(a.Time(), b.Time()) })
+	g.test(t, check.ClientIDs)
+}

@@ -55,7 +55,7 @@ func TestNaNIsNull(t *testing.T) {
 				}
 			}
 		}
-		if s := rowsOf[sessionRow](dir, sessions)[0]; (s.InterpTicks != nil) != (x == "2") {
+		if s := rowsOf[sessionRow](dir, sessions)[0]; (s.InterpTicks != nil) != (x == "2") || s.Fields["tick_rate"] != "60" {
 			t.Errorf("with %s, got %+v", x, s)
 		}
 	}

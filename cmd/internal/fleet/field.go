@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -90,10 +91,9 @@ func SessionFields(s record.Session) map[string]string {
 const maxDepth = 8
 
 func flatten(fields map[string]string, name string, value json.RawMessage) {
-	var object map[string]json.RawMessage
-	if strings.Count(name, ".") < maxDepth && json.Unmarshal(value, &object) == nil {
-		for key, member := range object {
-			flatten(fields, strings.TrimPrefix(name+"."+key, "."), member)
+	if strings.Count(name, ".") < maxDepth && bytes.HasPrefix(value, []byte("{")) {
+		for key, member := range record.Extra(value).Fields { // encoding/json would refuse a whole object for one NaN
+			flatten(fields, strings.TrimPrefix(name+"."+key, "."), []byte(member))
 		}
 		return
 	}
