@@ -219,9 +219,11 @@ func (t *Total) count(c *summedClient) {
 		added.listed = c.tally.listed
 		added.viewErrors = c.tally.viewErrors
 		added.depths = c.tally.depths
+		added.Smoothness = c.tally.Smoothness
+		added.Snapshots = c.tally.Snapshots
 		t.anyPlay = t.anyPlay || c.holds != Excerpt
 	}
-	t.sum = Sum(t.sum, added)
+	addUp(t.sum, added)
 
 	for _, m := range c.fresh.marks {
 		if m.Firing == 0 {
