@@ -33,7 +33,7 @@ func compareCommand() *cobra.Command {
 	var needData bool
 	cmd := &cobra.Command{
 		Use: "compare BEFORE AFTER", Short: "Tell whether one build's matches are worse than another's, beyond chance", Args: cli.Args(2, 2),
-		Long: `Compare gives the change in disputes, their causes and corrections from BEFORE to AFTER, each a file or a folder.
+		Long: `Compare gives the change in disputes, corrections, glitches and their causes from BEFORE to AFTER, each a file or a folder.
 It compares players of about the same latency, and needs at least three matches on each side.
 
 The exit code is 1 only if AFTER is worse beyond chance, which equal builds are at most 5% of the time.
@@ -139,7 +139,7 @@ func printBuilds(p *printer, paths []string, c *comparison) {
 		printRanking(p, nil, c.NewFindings)
 	}
 	if len(c.ByDesign) > 0 {
-		p.line("By design, and left out of both sides' disputes and corrections: %s.", strings.Join(c.ByDesign, ", "))
+		p.line("By design, and left out of both sides' rates: %s.", strings.Join(c.ByDesign, ", "))
 	}
 	if n := c.Before.Clips + c.After.Clips; n > 0 {
 		p.line("Left out: %s, since a clip or report is no fair sample.", plural(n, "file"))
@@ -244,7 +244,7 @@ func conclusion(r *compare.Result) string {
 	case r.Verdict == compare.NoChange:
 		return "AFTER is not worse beyond chance. A change within the intervals cannot be ruled out."
 	case names == nil:
-		return "There is too little data to tell: no shot has a verdict, and no client writes corrections."
+		return "There is too little data to tell: no shot has a verdict, no client writes corrections, and glitches cannot be judged."
 	}
 	return "There is too little data to tell whether " + names[0] + " changed: " + lack + "."
 }

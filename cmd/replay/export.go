@@ -20,8 +20,8 @@ func exportCommand() *cobra.Command {
 	var dir string
 	var design designFlag
 	cmd := &cobra.Command{
-		Use: "export FILE... -o FOLDER", Short: "Write sessions, shots, corrections and findings as Parquet tables", Args: cli.Args(1, -1),
-		Long: `Export writes four Parquet tables, each a folder inside FOLDER: sessions, shots, corrections and findings.
+		Use: "export FILE... -o FOLDER", Short: "Write sessions, shots, corrections, glitches and findings as Parquet tables", Args: cli.Args(1, -1),
+		Long: `Export writes five Parquet tables, each a folder inside FOLDER: sessions, shots, corrections, glitches and findings.
 
 Running it again adds only what is new. It is safe to kill, and several may write to one folder at once.`,
 		Example: "  replay export playtests/ -o tables\n  duckdb -c \"SELECT cause, count(*) FROM 'tables/shots/*.parquet' WHERE disputed GROUP BY cause\"",

@@ -13,7 +13,9 @@ import (
 )
 
 func verifyCommand() *cobra.Command {
-	limits := gate.Limits{Corrections: gate.Bound{Name: "N"}, Correction: gate.Bound{Name: "distance"}, MinChecked: explain.MinChecked}
+	limits := gate.Limits{
+		Corrections: gate.Bound{Name: "N"}, Correction: gate.Bound{Name: "distance"}, Glitches: gate.Bound{Name: "N"}, MinChecked: explain.MinChecked,
+	}
 	var design designFlag
 	cmd := &cobra.Command{
 		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
@@ -44,7 +46,8 @@ func verifyCommand() *cobra.Command {
 	flags.Var(&limits.Refused, "max-refused", "fail with more refused shots than this")
 	flags.Var(&limits.Corrections, "max-corrections", "fail with more corrections than this; pushes, respawns and bumps do not count")
 	flags.Var(&limits.Correction, "max-correction", "fail if such a correction moves a player further than this")
-	flags.StringSliceVar(&limits.Forbid, "forbid", nil, "fail if a shot or a correction has one of these causes")
+	flags.Var(&limits.Glitches, "max-glitches", "fail with more glitches than this; only those that the game could have avoided count")
+	flags.StringSliceVar(&limits.Forbid, "forbid", nil, "fail if a shot, a correction or a glitch has one of these causes")
 	flags.IntVar(&limits.MinShots, "min-shots", 0, "fail with fewer shots than this that have both a frame and a verdict")
 	flags.BoolVar(&limits.NoFindings, "no-findings", false, "fail if replay stats would report a systematic fault that is not by design")
 	flags.Var(&limits.MinChecked, "min-checked", "fail a limit if holes in the recording leave it less than this share of the match")

@@ -52,7 +52,7 @@ func (c *cut) write(scrubber *Scrubber) ([]byte, error) {
 }
 
 // plainSubject matches a Kind and a Number that tell nothing of anyone, such as "glitch 12.3".
-var plainSubject = regexp.MustCompile(`^[a-z_-]{1,24} \d{0,9}(\.\d{1,9})?$`)
+var plainSubject = regexp.MustCompile(`^[a-z_-]{1,24} -?\d{0,9}(\.\d{1,9})?$`)
 
 // clipSession returns the clean session of a clip. A plain Kind and Number are kept from the scrubber, since
 // with stand-ins for them the clip would no longer list its incident.

@@ -15,7 +15,8 @@ type draft struct {
 	cut
 	story
 	file    []byte
-	skipped int // takes that have the part, before this one
+	skipped int                  // takes that have the part, before this one
+	told    []*incident.Incident // what the file lists
 }
 
 // widenings are how much more of the recording a clip takes, one after the other. They add up to a minute on each side.
@@ -31,12 +32,8 @@ func newDraft(q *request, x *extent, skipped int) *draft {
 		if !hasOwnEvent(in) {
 			x.cover(in.From, in.To)
 		}
-		if located, ok := in.Facts.(incident.Located); ok {
-			for _, place := range located.Places() {
-				x.level.addPlace(place)
-			}
-		}
 	}
+	x.level.addSightlines(q.listed)
 	needed := q.listed
 	switch {
 	case !x.otherTakes && skipped == 0:
@@ -59,10 +56,13 @@ func (d *draft) try(scrubber *Scrubber) (change string, err error) {
 	if d.file, err = d.write(scrubber); err != nil {
 		return "", err
 	}
-	return d.changeIn(d.file)
+	if d.told, err = listedInClip(d.file); err != nil {
+		return "", err
+	}
+	return d.changeIn(d.told), nil
 }
 
-// mend adds to the clip until its story is the same: first the surveys, and then time. It returns the change that is left.
+// mend adds to the clip until its story is the same: first the surveys, then the level, and then time. It returns the change that is left.
 func (d *draft) mend() (change string, err error) {
 	// Most shots need no survey, and it takes another reading of the whole recording.
 	if !slices.ContainsFunc(d.listed, func(in *incident.Incident) bool { return in.Kind == explain.CorrectionKind }) {
@@ -74,6 +74,11 @@ func (d *draft) mend() (change string, err error) {
 		return "", err
 	}
 	change, err = d.try(nil)
+	// Someone who left sight behind a wall is no glitch, but becomes one in a clip that lacks the wall.
+	if err == nil && change != "" && d.level.addSightlines(d.told) {
+		d.mesh = d.level.mesh()
+		change, err = d.try(nil)
+	}
 	for _, more := range widenings {
 		if err == nil && change != "" && d.cover(d.from-more.before, d.to+more.after) {
 			change, err = d.try(nil)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/walls"
 	"github.com/hindsight/hindsight/record/internal/world"
 	"github.com/hindsight/hindsight/record/level"
@@ -49,6 +50,17 @@ func (l *levelExcerpt) addPlace(at geom.Vec) {
 	if n := len(l.rays); at.Finite() && (n == 0 || l.rays[n-1].Origin.Dist(at) > l.body/2) {
 		l.addRay(at, at, 0, record.Opt[float64]{})
 	}
+}
+
+// addSightlines keeps the level that some incidents rest on. It reports whether they rest on any.
+func (l *levelExcerpt) addSightlines(incidents []*incident.Incident) bool {
+	before := len(l.rays)
+	for _, in := range incidents {
+		if located, ok := in.Facts.(incident.Located); ok {
+			l.rays = append(l.rays, located.Sightlines()...)
+		}
+	}
+	return len(l.rays) > before && len(l.whole.Triangles()) > 0
 }
 
 // addPlayer keeps the level around the client's own player in a frame.

@@ -87,27 +87,27 @@ type story struct {
 	needed []*incident.Incident
 }
 
-// changeIn diagnoses a clip, and says how its story is another. It returns "" if that is the same.
-func (s story) changeIn(clip []byte) (string, error) {
+func listedInClip(clip []byte) ([]*incident.Incident, error) {
 	r, err := record.NewReader(bytes.NewReader(clip), "clip")
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	told, err := listedIn(r, r.Session().Clip.Value)
-	if err != nil {
-		return "", err
-	}
+	return listedIn(r, r.Session().Clip.Value)
+}
+
+// changeIn says how the incidents of a clip make another story. It returns "" if that is the same.
+func (s story) changeIn(told []*incident.Incident) string {
 	if lost := firstNotIn(s.needed, told); lost != nil {
-		others := slices.DeleteFunc(told, func(in *incident.Incident) bool { return rowOf(in).moment != rowOf(lost).moment })
+		others := slices.DeleteFunc(slices.Clone(told), func(in *incident.Incident) bool { return rowOf(in).moment != rowOf(lost).moment })
 		if became := firstNotIn(others, s.needed); became != nil {
-			return fmt.Sprintf("%s would go from %v to %v", describe(lost), rowOf(lost), rowOf(became)), nil
+			return fmt.Sprintf("%s would go from %v to %v", describe(lost), rowOf(lost), rowOf(became))
 		}
-		return describe(lost) + " would be missing", nil
+		return describe(lost) + " would be missing"
 	}
 	if added := firstNotIn(told, s.listed); added != nil {
-		return fmt.Sprintf("%s would be listed as %v, which it is not in the recording", describe(added), rowOf(added)), nil
+		return fmt.Sprintf("%s would be listed as %v, which it is not in the recording", describe(added), rowOf(added))
 	}
-	return "", nil
+	return ""
 }
 
 // firstNotIn returns the first of some incidents for which no other with the same row is left, or nil.

@@ -12,10 +12,10 @@ const MinChecked = 0.9
 
 // Checked says how much of a match one question can be asked of.
 type Checked struct {
-	// Shots is how many of the players' shots have the evidence, and OfShots how many there are. Both are 0 for corrections.
+	// Shots is how many of the players' shots have the evidence, and OfShots how many there are. Both are 0 for other kinds.
 	Shots   int `json:"shots"`
 	OfShots int `json:"of_shots"`
-	// Time is the share of the match's time that is in no hole. For corrections it is that of the client with the least.
+	// Time is the share of the match's time that is in no hole. For corrections and glitches it is that of the client with the least.
 	Time float64 `json:"time"`
 
 	hole string // a clause about the time that is lost
@@ -43,6 +43,8 @@ func percentOf(share float64) string {
 // WhyLessThan says in a clause why less than a share of the match can be checked, or returns "".
 func (c Checked) WhyLessThan(share float64) string {
 	switch {
+	case c.Time == 0:
+		return c.hole
 	case c.Time < share-shareSlack:
 		return fmt.Sprintf("%s, which leaves less than %s", c.hole, percentOf(share))
 	case float64(c.Shots) < share*float64(c.Shots+c.doubted)-shareSlack:
@@ -83,3 +85,6 @@ func (c Coverage) OfDisputes() Checked {
 func (c Coverage) OfCorrections() Checked {
 	return checkedAfter(c.lostMoves, Printable(fmt.Sprintf("client %v's", c.lostBy)))
 }
+
+// OfGlitches says how much of the clients' play could be searched for glitches.
+func (c Coverage) OfGlitches() Checked { return c.watched }

@@ -1,8 +1,11 @@
 package explain
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
@@ -29,6 +32,8 @@ type Coverage struct {
 	// lost is of the whole match, and lostMoves of the client that has lost the greatest share of its moves.
 	lost, lostMoves holes.Loss
 	lostBy          record.ID
+	// watched is for the client in whose play glitches could be looked for the least.
+	watched Checked
 }
 
 // Coverage looks at the shots so far.
@@ -46,6 +51,7 @@ func (a *Analyzer) Coverage() Coverage {
 	c.shots = sum
 	c.lost = a.holes.OfMatch()
 	a.countPredictors(&c)
+	c.watched = a.leastWatched()
 	return c
 }
 
@@ -79,4 +85,29 @@ func (a *Analyzer) countPredictors(c *Coverage) {
 			c.lostBy = id
 		}
 	}
+}
+
+// warmUp is how long a client may draw before glitches can be looked for.
+const warmUp = time.Second
+
+func (a *Analyzer) leastWatched() Checked {
+	var all []Checked
+	clip := a.feed.Clip
+	for _, id := range slices.SortedFunc(maps.Keys(a.feed.Clients), record.ID.Compare) {
+		played := a.listedTime(a.feed.Clients[id])
+		if played == 0 || clip.Value.HasSubject() && clip.Value.Client != id {
+			continue
+		}
+		whose := Printable(fmt.Sprintf("client %v's", id))
+		watched := a.watched(GlitchKind, id)
+		compared := Checked{hole: fmt.Sprintf("frames could be compared with the server's ticks for %.1f s of %s %.1f s", watched.Seconds(), whose, played.Seconds())}
+		if watched > 0 {
+			compared.Time = min(1, (watched+warmUp).Seconds()/played.Seconds())
+		}
+		all = append(all, compared, checkedAfter(a.holes.OfMoves(id), whose))
+	}
+	if all == nil {
+		return Checked{hole: `no client's "frame" events are listed`}
+	}
+	return slices.MinFunc(all, func(a, b Checked) int { return cmp.Compare(a.Time, b.Time) })
 }

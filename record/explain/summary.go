@@ -147,10 +147,7 @@ func (a *Analyzer) tally(client *match.Client, sum *clientSummary) *Tally {
 		t.Smoothness = new(sum.smoothness)
 		t.Smoothness.Watched = watched.Seconds()
 	}
-	t.Incidents, t.listed = map[string]*CorrectionTally{}, client.Played
-	if clip := a.feed.Clip; clip.Set {
-		t.listed = min(t.listed, clip.Value.To-clip.Value.From)
-	}
+	t.Incidents, t.listed = map[string]*CorrectionTally{}, a.listedTime(client)
 	for kind, counts := range sum.incidents {
 		counts.played = t.listed
 		if kind == CorrectionKind {
@@ -166,6 +163,14 @@ func (a *Analyzer) tally(client *match.Client, sum *clientSummary) *Tally {
 	t.Client, t.Latency = client.ID, pointer(sum.latency.millis(a.feed.TickRate))
 	t.Played, t.Until = client.Played, client.LastPlayed.Value
 	return t
+}
+
+// listedTime returns for how long a client played, but no longer than a clip lasts.
+func (a *Analyzer) listedTime(client *match.Client) time.Duration {
+	if clip := a.feed.Clip; clip.Set {
+		return min(client.Played, clip.Value.To-clip.Value.From)
+	}
+	return client.Played
 }
 
 // watched returns for how long a client's incidents of one kind could be looked for. It is 0 in a clip that lists none of them.

@@ -51,8 +51,9 @@ type Facts interface {
 
 // Located may be implemented by the Facts of a kind that is neither a shot nor a correction.
 type Located interface {
-	// Places returns where the incident happened. Its clip keeps the level around those points, and around the client's player.
-	Places() []geom.Vec
+	// Sightlines returns the lines along which the level matters to the incident, of which some may be points.
+	// Its clip keeps the level around those, and around the client's player.
+	Sightlines() []geom.Ray
 }
 
 // Evidence is the Explanation with, for a likely cause, its rivals and what to record.

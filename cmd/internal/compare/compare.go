@@ -17,7 +17,7 @@ const (
 	disputesRisk    = 0.025
 	correctionsRisk = 0.01
 	refusalsRisk    = 0.005
-	causesRisk      = 0.01 // split evenly among the causes that occur
+	causesRisk      = 0.01 // split evenly among the causes that occur, and the glitches if any does
 )
 
 // Under this much on a side, finding no change says too little.
@@ -48,7 +48,7 @@ const (
 
 // Change is one measure, before and after.
 type Change struct {
-	// Measure is "disputes", "refusals" or "corrections", or "shots" or "corrections" with a Cause.
+	// Measure is "disputes", "refusals", "corrections" or "glitches". With a Cause, it is "shots", "corrections" or "glitches".
 	Measure string        `json:"measure"`
 	Cause   explain.Cause `json:"cause,omitempty"`
 	Per     Unit          `json:"per"`
@@ -71,12 +71,12 @@ type Change struct {
 // Result is all that a comparison found.
 type Result struct {
 	// Verdict is Worse if any measure that gates is. Otherwise it is TooLittle if disputes or corrections
-	// were recorded and cannot be judged, or if neither was recorded.
+	// were recorded and cannot be judged, or if nothing can be.
 	Verdict Verdict  `json:"verdict"`
 	Before  Overview `json:"before"`
 	After   Overview `json:"after"`
 	Changes []Change `json:"changes"`
-	// ByDesign is what either side declares to be so. It is left out of the disputes and corrections of both.
+	// ByDesign is what either side declares to be so. It is left out of the rates of both.
 	ByDesign explain.Design `json:"by_design,omitempty"`
 }
 
@@ -105,8 +105,11 @@ func Compare(before, after *Sample) Result {
 	return result
 }
 
-// IsMain reports whether it is the rate of all disputes, or of all corrections.
-func (c Change) IsMain() bool { return c.Cause == "" && c.Measure != "refusals" }
+// IsMain reports whether it is the rate of all disputes, of all corrections, or of all glitches where those can be judged.
+// Every game that draws has a rate of glitches, so too little of that must not overrule what the shots show.
+func (c Change) IsMain() bool {
+	return c.Cause == "" && c.Measure != "refusals" && (c.Measure != "glitches" || c.Verdict != TooLittle)
+}
 
 func overall(changes []Change) Verdict {
 	switch {
@@ -153,10 +156,11 @@ func measures(players []*player, design explain.Design) []measure {
 			}})
 		}
 	}
+	all = append(all, glitchMeasures(players, design)...)
 
 	var causes []*measure
 	for i := range all {
-		if all[i].cause != "" && all[i].gates {
+		if all[i].gates && (all[i].cause != "" || all[i].name == "glitches" && all[i].occursIn(players)) {
 			causes = append(causes, &all[i])
 		}
 	}
@@ -164,6 +168,31 @@ func measures(players []*player, design explain.Design) []measure {
 		m.risk = causesRisk / float64(len(causes))
 	}
 	return all
+}
+
+// glitchMeasures returns the rate of the glitches that are faults, and that of each cause. Only the first gates.
+func glitchMeasures(players []*player, design explain.Design) []measure {
+	all := []measure{{"glitches", "", PerMinute, causesRisk, true, func(p *player) (int, float64) {
+		if p.glitches[explain.NoEvidence] > p.glitchFaults {
+			return 0, 0 // a recording that lacks the causes does not show that there were no faults
+		}
+		return p.heldGlitches(design), p.watched
+	}}}
+	for _, entry := range explain.GlitchKind.Causes {
+		cause := explain.Cause(entry.Cause)
+		m := measure{"glitches", cause, PerMinute, disputesRisk, false, func(p *player) (int, float64) { return p.glitches[cause], p.watched }}
+		if m.occursIn(players) {
+			all = append(all, m)
+		}
+	}
+	return all
+}
+
+func (m *measure) occursIn(players []*player) bool {
+	return slices.ContainsFunc(players, func(p *player) bool {
+		events, _ := m.count(p)
+		return events > 0
+	})
 }
 
 // cells returns those with any exposure, in order of match.

@@ -6,6 +6,7 @@ import (
 	"github.com/hindsight/hindsight/cmd/internal/fleet"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // Sample is the matches of one build. It keeps a few counts for each player. The zero Sample is empty.
@@ -30,6 +31,10 @@ type player struct {
 	minutes     float64 // 0 for a client that writes neither moves nor corrections
 	corrected   int
 	corrections map[explain.Cause]int
+
+	watched      float64 // the minutes in which glitches could be looked for
+	glitchFaults int
+	glitches     map[explain.Cause]int
 }
 
 // standing is a cause with its detail.
@@ -59,6 +64,38 @@ func (p *player) heldCorrections(design explain.Design) int {
 	return n
 }
 
+// heldGlitches counts those that the game could have avoided, and that are not by design.
+func (p *player) heldGlitches(design explain.Design) int {
+	held := p.glitchFaults
+	for cause := range p.glitches {
+		if isGlitchByDesign(design, cause) {
+			held -= p.glitchFaultsOf(cause)
+		}
+	}
+	return held
+}
+
+// glitchFaultsOf counts the faults of one cause. Only not_sent is a fault at times, so it has those that no other cause has.
+func (p *player) glitchFaultsOf(cause explain.Cause) int {
+	if cause != explain.LeftOut {
+		if !explain.GlitchKind.Entry(incident.Cause(cause), "").Fault {
+			return 0
+		}
+		return p.glitches[cause]
+	}
+	left := p.glitchFaults
+	for other := range p.glitches {
+		if other != cause {
+			left -= p.glitchFaultsOf(other)
+		}
+	}
+	return left
+}
+
+func isGlitchByDesign(design explain.Design, cause explain.Cause) bool {
+	return design.Covers(&incident.Incident{Kind: explain.GlitchKind, Cause: incident.Cause(cause)})
+}
+
 // Add takes a file's share.
 func (s *Sample) Add(f *fleet.File) {
 	if f.Holds == explain.Excerpt {
@@ -78,6 +115,9 @@ func (s *Sample) Add(f *fleet.File) {
 		p := &player{match: f.Match, latency: t.Latency, causes: map[explain.Cause]int{}, disputes: map[standing]int{}}
 		if f.ByClient[t.Client].Play && t.Corrections != nil {
 			p.minutes, p.corrected, p.corrections = t.Played.Minutes(), t.Corrections.Count, t.Corrections.Causes
+		}
+		if glitches := t.Incidents[explain.GlitchKind.Names()]; f.ByClient[t.Client].Play && glitches != nil && t.Smoothness != nil {
+			p.watched, p.glitchFaults, p.glitches = t.Smoothness.Watched/60, glitches.Faults, glitches.Causes
 		}
 		players[t.Client] = p
 		s.players = append(s.players, p)
@@ -124,8 +164,8 @@ func (s *Sample) Overview() Overview {
 	o := Overview{Clips: s.clips}
 	matches, latencies := map[int]bool{}, 0.0
 	for _, p := range s.players {
-		if p.judged+p.checked == 0 && p.minutes == 0 {
-			continue // a bot, or a spectator
+		if p.judged+p.checked == 0 && p.minutes+p.watched == 0 {
+			continue // a bot
 		}
 		matches[p.match] = true
 		o.Players++

@@ -95,7 +95,7 @@ type correctionRow struct {
 	certainty
 }
 
-// incidentRow is that of any kind other than shots and corrections.
+// incidentRow is that of any kind that has no row of its own.
 type incidentRow struct {
 	origin
 	Client      string   `parquet:"client,dict"`
@@ -108,6 +108,13 @@ type incidentRow struct {
 	Fault       bool     `parquet:"fault"`
 	Explanation string   `parquet:"explanation"`
 	certainty
+}
+
+type glitchRow struct {
+	incidentRow
+	Duration float64  `parquet:"duration"`
+	Entities []string `parquet:"entities,list"`
+	Look     string   `parquet:"look,dict"`
 }
 
 type findingRow struct {
@@ -210,6 +217,15 @@ func (m *match) incidentRow(in *incident.Incident) incidentRow {
 		origin: m.origin, Client: valid(r.Client.String()), Latency: number(m.latency[r.Client]), T: r.T, Number: valid(r.Number),
 		Distance: number(r.Distance), Cause: string(r.Cause), Detail: orNull(r.Detail), Fault: r.Fault, Explanation: valid(r.Explanation), certainty: certaintyOf(in),
 	}
+}
+
+func (m *match) glitchRow(in *incident.Incident) glitchRow {
+	g := in.Facts.(*explain.Glitch)
+	row := glitchRow{incidentRow: m.incidentRow(in), Duration: g.Duration.Seconds(), Look: string(g.Look)}
+	for _, id := range g.Entities {
+		row.Entities = append(row.Entities, valid(id.String()))
+	}
+	return row
 }
 
 func (m *match) findingRow(f explain.Finding) findingRow {

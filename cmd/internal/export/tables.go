@@ -26,7 +26,7 @@ var tables = append(incidentTables(),
 	newTable(sessions, func(m *match) []*match { return []*match{m} }, func(m, _ *match) sessionRow { return m.sessionRow() }),
 )
 
-// incidentTables returns a table for each kind, named by its plural. Shots and corrections have columns of their own.
+// incidentTables returns a table for each kind, named by its plural. A kind may have columns of its own.
 func incidentTables() (all []table) {
 	for _, kind := range explain.Kinds() {
 		incidents := func(m *match) []*incident.Incident { return m.incidents[kind] }
@@ -35,6 +35,8 @@ func incidentTables() (all []table) {
 			all = append(all, newTable(kind.Names(), incidents, (*match).shotRow))
 		case explain.CorrectionKind:
 			all = append(all, newTable(kind.Names(), incidents, (*match).correctionRow))
+		case explain.GlitchKind:
+			all = append(all, newTable(kind.Names(), incidents, (*match).glitchRow))
 		default:
 			all = append(all, newTable(kind.Names(), incidents, (*match).incidentRow))
 		}

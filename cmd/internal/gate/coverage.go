@@ -93,3 +93,22 @@ func (r *rules) checkCorrectionCoverage(c explain.Coverage, t *tally) {
 
 // fewestForAFinding is how many corrections it takes to make one.
 const fewestForAFinding = 3
+
+// checkGlitchCoverage fails a limit if too little could be searched, or if glitches of unknown cause could have broken it.
+func (r *rules) checkGlitchCoverage(checked explain.Checked, t *tally) {
+	check := func(flag string, given bool) {
+		if !given {
+			return
+		}
+		if why := checked.WhyLessThan(float64(r.limits.MinChecked)); why != "" {
+			r.fail("%s cannot be checked: %s", flag, why)
+		}
+		r.Checked = append(r.Checked, Checked{flag, explain.GlitchKind.Names(), checked})
+	}
+	limit := &r.limits.Glitches
+	check("--max-glitches", limit.most.Set)
+	check("--forbid", t.forbidden != nil)
+	if held := t.faults - t.byDesign; !limit.exceeded(float64(held)) && limit.exceeded(float64(held+t.noEvidence)) {
+		r.fail("--max-glitches cannot be checked: the snapshots around %d of %d glitches are missing", t.noEvidence, t.count)
+	}
+}

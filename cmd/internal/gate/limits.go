@@ -18,6 +18,8 @@ type Limits struct {
 	Disputed, Refused Ceiling
 	// Corrections limits how many the game could have avoided, and Correction how far one of those moves a player.
 	Corrections, Correction Bound
+	// Glitches limits how many the game could have avoided.
+	Glitches Bound
 	// Forbid lists causes. A cause that several kinds have is forbidden only for the first
 	// of them in explain.Kinds, so that a new kind never changes what an existing gate means.
 	Forbid []string

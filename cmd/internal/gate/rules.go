@@ -24,7 +24,9 @@ type rules struct {
 type tally struct {
 	forbidden          []incident.Cause
 	count, unexplained int
-	noEvidence         int // those of unexplained for which the recording lacks the events
+	// faults counts those that the game could have avoided, and byDesign those of them that it has declared.
+	faults, byDesign int
+	noEvidence       int // those of unexplained for which the recording lacks the events
 	// failures names the first maxListed incidents that break a rule, and unlisted counts the rest.
 	failures []string
 	unlisted int
@@ -47,18 +49,16 @@ func (r *rules) add(in *incident.Incident) {
 	t.unexplained += oneIf(explain.Cause(in.Cause) == explain.NoEvidence || explain.Cause(in.Cause) == explain.Unexplained)
 	t.noEvidence += oneIf(explain.Cause(in.Cause) == explain.NoEvidence)
 	byDesign := r.design.Covers(in)
+	t.faults += oneIf(in.Fault)
+	t.byDesign += oneIf(in.Fault && byDesign)
 	shot, isShot := in.Facts.(*explain.Shot)
 	if isShot {
 		r.Shots++
 		r.Rejudged += oneIf(shot.Consistent.Set)
-		r.Disputed += oneIf(in.Fault)
-		r.DisputedByDesign += oneIf(in.Fault && byDesign)
 		r.Refused += oneIf(shot.Verdict == record.Refused && shot.Cause != explain.Bot)
 		r.complete += oneIf(shot.Compared() && shot.Cause != explain.Unpredicted)
 	}
 	avoidable := in.Kind == explain.CorrectionKind && in.Fault
-	r.Corrections += oneIf(avoidable)
-	r.CorrectionsByDesign += oneIf(avoidable && byDesign)
 	banned := slices.IndexFunc(t.forbidden, func(cause incident.Cause) bool { return r.design.Breaks(in, explain.Cause(cause)) })
 
 	switch {
@@ -109,12 +109,18 @@ func (r *rules) finish(c explain.Coverage) {
 		}
 		switch kind {
 		case explain.ShotKind:
+			r.Disputed, r.DisputedByDesign = t.faults, t.byDesign
 			r.checkShots(c)
 			r.checkShotCoverage(c, t.forbidden)
 			continue // their coverage has accounted for the shots without evidence
 		case explain.CorrectionKind:
-			r.checkCorrections()
+			r.Corrections, r.CorrectionsByDesign = t.faults, t.byDesign
+			r.checkFaults(kind, &r.limits.Corrections)
 			r.checkCorrectionCoverage(c, t)
+		case explain.GlitchKind:
+			r.Glitches, r.GlitchesByDesign = t.faults, t.byDesign
+			r.checkFaults(kind, &r.limits.Glitches)
+			r.checkGlitchCoverage(c.OfGlitches(), t)
 		}
 		if t.forbidden != nil && t.unexplained > 0 {
 			r.fail("--forbid cannot be checked: the cause of %d of %d %s is unexplained or has no evidence", t.unexplained, t.count, kind.Noun(t.count))
@@ -146,9 +152,9 @@ func (r *rules) checkShots(c explain.Coverage) {
 	}
 }
 
-func (r *rules) checkCorrections() {
-	held := r.Corrections - r.CorrectionsByDesign
-	if limit := &r.limits.Corrections; limit.exceeded(float64(held)) {
-		r.fail("%d %s that the game could have avoided, more than %g%s", held, explain.CorrectionKind.Noun(held), limit.most.Value, besides(r.CorrectionsByDesign))
+func (r *rules) checkFaults(kind *incident.Kind, limit *Bound) {
+	t := r.kinds[kind]
+	if held := t.faults - t.byDesign; limit.exceeded(float64(held)) {
+		r.fail("%d %s that the game could have avoided, more than %g%s", held, kind.Noun(held), limit.most.Value, besides(t.byDesign))
 	}
 }

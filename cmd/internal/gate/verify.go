@@ -21,11 +21,13 @@ type Result struct {
 	Refused      int        `json:"refused"`
 	Compared     int        `json:"compared"`    // the shots of which it is known whether they are disputed
 	Corrections  int        `json:"corrections"` // those that the game could have avoided
+	Glitches     int        `json:"glitches"`    // likewise
 	Resimulation sim.Replay `json:"resimulation"`
-	// These count those of Disputed and of Corrections whose cause is declared to be by design. No limit holds them.
+	// These count those of Disputed, Corrections and Glitches whose cause is declared to be by design. No limit holds them.
 	DisputedByDesign    int `json:"disputed_by_design"`
 	CorrectionsByDesign int `json:"corrections_by_design"`
-	// Checked says how much of the match each limit could check. One that holds both shots and corrections is there twice.
+	GlitchesByDesign    int `json:"glitches_by_design"`
+	// Checked says how much of the match each limit could check. One that holds several kinds of incident is there for each.
 	Checked []Checked `json:"checked"`
 }
 

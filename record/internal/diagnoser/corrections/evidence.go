@@ -421,6 +421,9 @@ func (g *gatherer) compareControls() {
 // findParting prefers an input that was predicted since the last correction. An older one may have started from a wrong state.
 func (g *gatherer) findParting() {
 	differs := func(i int) bool {
+		if i > 0 && g.pairs[i-1].lacksPrediction() { // the client's step then spans two inputs
+			return false
+		}
 		speed, _ := g.pairs[i].speedDrift(g.inputTime)
 		return g.pairs[i].matched() && max(g.pairs[i].apart(), speed.Len()) > g.noise
 	}

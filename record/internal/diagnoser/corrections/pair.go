@@ -23,6 +23,9 @@ func (p *pair) lost() bool { return p.applied == nil }
 // matched reports whether both sides took the input, and this is the server's first time.
 func (p *pair) matched() bool { return p.predicted != nil && p.applied != nil && !p.repeat }
 
+// lacksPrediction reports whether the server applied a new input for which the client wrote no move.
+func (p *pair) lacksPrediction() bool { return p.predicted == nil && p.applied != nil && !p.repeat }
+
 // learntOfRespawn reports whether this is the client's first move in the life that the server has too. Its step comes from the old life.
 func (p *pair) learntOfRespawn() bool {
 	return p.matched() && p.predicted.NewLife && p.predicted.Life == p.applied.Life

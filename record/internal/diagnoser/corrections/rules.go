@@ -311,7 +311,8 @@ func (v *verdict) doubtControls() {
 
 // mayHaveWrongVelocity is for a game whose snapshots are often wrong. This one may be wrong in what the recording does not have.
 func (v *verdict) mayHaveWrongVelocity() bool {
-	return v.whole.WrongSnapshots && !(v.e.parting.Value.pure && v.whole.LonePartings)
+	partsByItself := v.e.parting.Value.pure && v.whole.LonePartings
+	return v.whole.WrongSnapshots && !partsByItself
 }
 
 func (v *verdict) doubtVelocity() {

@@ -143,6 +143,7 @@ func (r *run) incidentOf(episodes []*episode) *incident.Incident {
 	}
 	for _, e := range episodes {
 		g.Duration = max(g.Duration, e.to-g.T)
+		g.lines = append(g.lines, e.lines...)
 		if !slices.Contains(g.Entities, e.id) {
 			g.Entities = append(g.Entities, e.id)
 		}

@@ -25,6 +25,8 @@ type episode struct {
 	name       string
 	from, to   time.Duration
 	renderTick float64
+	// lines has where it began, as a ray of no length, and any lines along which the entity was looked for.
+	lines []geom.Ray
 
 	// drift is the sum of what the steps were off by, and peak the largest that it has been.
 	drift geom.Vec
@@ -56,7 +58,10 @@ func (e *episode) isOver(now time.Duration) bool {
 }
 
 func (f *frameStep) newEpisode(t *track) *episode {
-	return &episode{client: f.client.ID, id: t.id, name: t.name, from: f.last.t, to: f.last.t, renderTick: f.last.number, visible: f.leastVisible(t, t.pos)}
+	return &episode{
+		client: f.client.ID, id: t.id, name: t.name, from: f.last.t, to: f.last.t, renderTick: f.last.number,
+		lines: []geom.Ray{{Origin: t.pos, Dir: geom.Vec{X: 1}}}, visible: f.leastVisible(t, t.pos),
+	}
 }
 
 // addToEpisode takes a step that is off.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/match"
 	"github.com/hindsight/hindsight/record/internal/words"
@@ -45,7 +46,11 @@ type Glitch struct {
 
 	story string // the first of those
 	setup *match.Setup
+	lines []geom.Ray
 }
+
+// Sightlines returns where it began for each entity, and the lines along which those that vanished were looked for.
+func (g *Glitch) Sightlines() []geom.Ray { return g.lines }
 
 // IsCulling reports whether someone vanished whom the server may well have left out on purpose.
 func (g *Glitch) IsCulling() bool { return g.Look == Vanish && !g.Fault }

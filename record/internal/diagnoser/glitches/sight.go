@@ -43,7 +43,11 @@ func (f *frameStep) isHidden(id record.ID, pos geom.Vec) record.Opt[bool] {
 	if !camera.Set || len(f.Level.Triangles()) == 0 && len(f.Scenery) == 0 {
 		return record.Opt[bool]{}
 	}
-	sight := geom.Aim(camera.Value.Pos, pos, pos.Dist(camera.Value.Pos))
+	sight := lineOfSight(camera.Value, pos)
 	scene := probe.Scene{World: f.moment.World(), Scenery: f.Fixed, Spared: []record.ID{id}}
 	return record.Some(f.Level.Cast(sight).Set || scene.Cover(sight) != nil)
+}
+
+func lineOfSight(c record.Camera, pos geom.Vec) geom.Ray {
+	return geom.Aim(c.Pos, pos, pos.Dist(c.Pos))
 }

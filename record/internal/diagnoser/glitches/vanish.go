@@ -73,6 +73,9 @@ func (f *frameStep) lookFor(e *episode, pos geom.Vec) {
 	e.to, a.lookedAt = f.frame.t, f.frame.t
 	a.looks++
 	camera := f.cameraOf().Value
+	if f.cameraOf().Set {
+		e.lines = append(e.lines, lineOfSight(camera, pos))
+	}
 	switch hidden := f.isHidden(e.id, pos); {
 	case hidden.Value:
 		a.hidden++

@@ -184,7 +184,8 @@ func (d *ray) wallsDiffer() bool {
 	if !near.atWall || far.sweep.Range-near.sweep.Range <= d.slack(world.Rounding) || d.raysApart(near.sweep.Range) > world.Rounding*d.size {
 		return false
 	}
-	return near.target.Known() && !near.target.Hit() && far.sweep.Body(near.target.Body).Hit()
+	stopsTheHit := far.target.Hit() && far.target.Along > near.sweep.Range
+	return near.target.Known() && !near.target.Hit() && (stopsTheHit || far.sweep.Body(near.target.Body).Hit())
 }
 
 func (d *ray) isBlocked() bool {

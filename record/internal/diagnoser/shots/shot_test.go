@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/internal/holes"
 	"github.com/hindsight/hindsight/record/internal/match"
 )
 
@@ -122,7 +123,7 @@ func TestWhichUncomparedShotsLackEvidence(t *testing.T) {
 		var counter CoverageCounter
 		counter.Add(made(Agreed))
 		counter.Add(c.shot)
-		if got := counter.Coverage(m).Missing; !strings.HasSuffix(got, c.says) || (got == "") != (c.says == "") {
+		if got := counter.Coverage(m, holes.Watch(m)).Missing; !strings.HasSuffix(got, c.says) || (got == "") != (c.says == "") {
 			t.Errorf("%s: got %q, want %q", name, got, c.says)
 		}
 	}

@@ -263,12 +263,13 @@ func TestTheFinerDetailsOfARay(t *testing.T) {
 			s.verdict.Rewound[3].Pos.X += 8
 			s.judgePart("torso")
 		}, "history shown"},
-		"walls that differ behind the target": {func(s *stage) { wall(s, 400, 500); s.rewindTo(102) }, "rewind_time shown"},
-		"a thick knife that still reaches":    {func(s *stage) { s.knife(1); s.shot = s.shot.With(record.ShotDetails{Radius: 5}) }, "rule shown"},
-		"a knife that missed on screen too":   {func(s *stage) { s.knife(5); s.shot.Aim = s.at(1, 0) }, "rule shown"},
-		"a claim that arrived, not obeyed":    {func(s *stage) { s.rewindTo(103); s.verdict.RenderTick = record.Some(106.0) }, "rewind_time shown"},
-		"no poses, and the truth would hit":   {func(s *stage) { s.rewindTo(100.4); s.verdict.Rewound = nil }, "no_evidence"},
-		"no poses, and a hit on the undrawn":  {func(s *stage) { s.frame.Entities[0].Ignored = true; s.verdict.Rewound = nil; s.judgeHit(1) }, "target_state shown"},
+		"walls that differ before a target that is also rewound wrongly": {func(s *stage) { wall(s, 400, 200); s.rewindTo(102) }, "blocked shown"},
+		"walls that differ behind the target":                            {func(s *stage) { wall(s, 400, 500); s.rewindTo(102) }, "rewind_time shown"},
+		"a thick knife that still reaches":                               {func(s *stage) { s.knife(1); s.shot = s.shot.With(record.ShotDetails{Radius: 5}) }, "rule shown"},
+		"a knife that missed on screen too":                              {func(s *stage) { s.knife(5); s.shot.Aim = s.at(1, 0) }, "rule shown"},
+		"a claim that arrived, not obeyed":                               {func(s *stage) { s.rewindTo(103); s.verdict.RenderTick = record.Some(106.0) }, "rewind_time shown"},
+		"no poses, and the truth would hit":                              {func(s *stage) { s.rewindTo(100.4); s.verdict.Rewound = nil }, "no_evidence"},
+		"no poses, and a hit on the undrawn":                             {func(s *stage) { s.frame.Entities[0].Ignored = true; s.verdict.Rewound = nil; s.judgeHit(1) }, "target_state shown"},
 		"a graze that a hair of aim is beside": {func(s *stage) {
 			s.moving(func(float64) geom.Vec { return s.at(19.99, 300) })
 			s.testFrom(-0.005)
