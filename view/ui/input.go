@@ -29,6 +29,8 @@ type Event struct {
 	Touch   bool
 	Pos     Point   // in points
 	Notches float64 // of a Scroll; above zero is toward the user
+	// Replaces is how many of the characters typed last a Type takes back, as an input method does while it composes a word.
+	Replaces int
 }
 
 // Program is something that can be shown.

@@ -68,6 +68,7 @@ func Run(ctx context.Context, opts Options, p ui.Program) error {
 	}()
 
 	var ops op.Ops
+	var typed typing
 	painter, shown := newPainter(), false
 	for {
 		switch e := w.Event().(type) {
@@ -82,7 +83,7 @@ func Run(ctx context.Context, opts Options, p ui.Program) error {
 			if dense, ok := p.(ui.Dense); ok {
 				dense.SetDensity(density)
 			}
-			picture := p.Frame(e.Now, size, readInput(e.Source, p, density))
+			picture := p.Frame(e.Now, size, readInput(e.Source, p, density, &typed))
 			ops.Reset()
 			listen(&ops, e.Source, p)
 			painter.paint(&ops, picture.List, density)

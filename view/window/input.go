@@ -36,7 +36,7 @@ func listen(ops *op.Ops, source input.Source, tag event.Tag) {
 	}
 }
 
-func readInput(source input.Source, tag event.Tag, density float64) (events []ui.Event) {
+func readInput(source input.Source, tag event.Tag, density float64, typed *typing) (events []ui.Event) {
 	const modifiers = key.ModShift | key.ModCtrl | key.ModCommand
 	filters := []event.Filter{
 		key.FocusFilter{Target: tag}, key.Filter{Optional: modifiers},
@@ -44,12 +44,14 @@ func readInput(source input.Source, tag event.Tag, density float64) (events []ui
 		transfer.TargetFilter{Target: tag, Type: plainText},
 		pointer.Filter{
 			Target: tag, Kinds: pointer.Press | pointer.Release | pointer.Move | pointer.Drag | pointer.Scroll | pointer.Leave,
+			ScrollX: pointer.ScrollRange{Min: -1 << 20, Max: 1 << 20},
 			ScrollY: pointer.ScrollRange{Min: -1 << 20, Max: 1 << 20},
 		},
 	}
 	for {
 		e, ok := source.Event(filters...)
 		if !ok {
+			typed.report(source, tag)
 			return events
 		}
 		switch e := e.(type) {
@@ -61,16 +63,22 @@ func readInput(source input.Source, tag event.Tag, density float64) (events []ui
 			if out.Action == ui.KeyDown && out.Ctrl && out.Key == "V" {
 				source.Execute(clipboard.ReadCmd{Tag: tag})
 			}
+			typed.moved = typed.moved || out.Action == ui.KeyDown && (keyNames[e.Name] != "" || out.Ctrl)
 			events = append(events, out)
 		case transfer.DataEvent:
 			events = append(events, ui.Event{Action: ui.Paste, Key: pasted(e)})
 		case key.EditEvent:
-			events = append(events, ui.Event{Action: ui.Type, Key: e.Text})
+			events = append(events, typed.edit(e))
+		case key.SelectionEvent:
+			typed.selection, typed.changed = key.Range(e), true
+		case key.CompositionEvent:
+			typed.composing = e.Start >= 0
 		case key.FocusEvent:
 			if !e.Focus {
 				events = append(events, ui.Event{Action: ui.Blur})
 			}
 		case pointer.Event:
+			typed.moved = typed.moved || e.Kind == pointer.Press
 			events = append(events, pointerEvent(e, density))
 		}
 	}
@@ -93,7 +101,11 @@ func pointerEvent(e pointer.Event, density float64) ui.Event {
 	case pointer.Leave:
 		out.Pos = ui.Pt(-1, -1)
 	case pointer.Scroll: // a notch is 10 to 120 px by system, and a touchpad sends fractions of one
-		out.Action, out.Notches = ui.Scroll, math.Max(-1, math.Min(float64(e.Scroll.Y)/10, 1))
+		distance := float64(e.Scroll.Y)
+		if sideways := float64(e.Scroll.X); math.Abs(sideways) > math.Abs(distance) { // as the wheel is with Shift
+			distance, out.Shift = sideways, true
+		}
+		out.Action, out.Notches = ui.Scroll, math.Max(-1, math.Min(distance/10, 1))
 	}
 	return out
 }
