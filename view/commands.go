@@ -40,6 +40,9 @@ var commandGroups = []commandGroup{
 		}},
 		{"Home End", "start, end", func(v *Viewer, key int) { v.GoTo([]time.Duration{v.model.Load.Start, v.model.Load.End}[key]) }},
 		{"g", "go to a time, tick or shot", func(v *Viewer, _ int) { v.askWhere() }},
+		{"R", "next round, where t starts again", func(v *Viewer, _ int) {
+			v.model.ShowRound(model.Cycle(v.model.Index.Rounds, v.model.Index.Round, 1))
+		}},
 		{"i o l", "loop from here, to here; no loop", func(v *Viewer, key int) {
 			switch p := &v.model.Playback; key {
 			case 0:
@@ -82,12 +85,13 @@ var commandGroups = []commandGroup{
 		{"Tab w", "shots, corrections, findings, notes", func(v *Viewer, _ int) { v.sidebar.NextTab() }},
 		{"PageUp PageDown", "scroll the explanation", func(v *Viewer, key int) { v.sidebar.ScrollWhy(100 * float64(sign(key))) }},
 		{"y Y", "copy the explanation, the moment", func(v *Viewer, key int) { v.copy(key == 1) }},
-		{"n", "add a note", func(v *Viewer, _ int) { v.askNote(-1) }},
+		{"n", "add a note", func(v *Viewer, _ int) { v.askNote(model.Note{T: v.model.Cursor.T}) }},
 		{"Enter Delete", "edit, delete the note at the cursor", func(v *Viewer, key int) {
 			if key == 1 || !v.sidebar.OpenRow() {
 				v.changeNote(key == 1)
 			}
 		}},
+		{"U", "bring back the last deleted note", func(v *Viewer, _ int) { v.undoDelete() }},
 		{"b", "write a bug report of the shot", func(v *Viewer, _ int) {
 			if v.model.Selected != nil || v.needShot() {
 				v.effects = append(v.effects, WriteReport{v.model.Shot(), v.Notes(), v.model.Correction(), v.model.Selected})
@@ -130,7 +134,7 @@ var commandGroups = []commandGroup{
 }
 
 // aliases are the usual shortcuts, and the keys that need Shift on many layouts and so also work without.
-var aliases = map[string]string{"=": "+", "Ctrl+=": "Ctrl++", "Ctrl+C": "y", "Ctrl+F": "/", "Ctrl+O": "O"}
+var aliases = map[string]string{"=": "+", "Ctrl+=": "Ctrl++", "Ctrl+C": "y", "Ctrl+F": "/", "Ctrl+O": "O", "Ctrl+Z": "U"}
 
 func (v *Viewer) run(key string) {
 	key = cmp.Or(aliases[key], key)
@@ -174,7 +178,7 @@ func (v *Viewer) Handle(e ui.Event) []Effect {
 		v.typeIn(e)
 	case v.sidebar.Searching:
 		v.sidebar.TypeInSearch(e)
-	case e.Action == ui.Type:
+	case e.Action == ui.Type && e.Replaces == 0: // what an input method rewrites has had its turn as a command
 		for _, r := range e.Key {
 			v.run(string(r))
 		}

@@ -1,7 +1,7 @@
 package view
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -18,12 +18,15 @@ type Note struct {
 
 // SetNotes replaces the notes, including any that the recording holds.
 func (v *Viewer) SetNotes(notes []Note) {
+	defer v.sidebar.KeepChosenNote()()
 	v.model.Notes, v.ownNotes = nil, true
 	for _, n := range notes {
-		v.model.Notes = append(v.model.Notes, model.Note(n))
+		v.model.AddNote(model.Note(n))
 	}
-	slices.SortStableFunc(v.model.Notes, func(a, b model.Note) int { return cmp.Compare(a.T, b.T) })
 }
+
+// SetNotesWarning shows why the notes are not saved. Unlike a message from Say, it stays until it is set to "".
+func (v *Viewer) SetNotesWarning(text string) { v.notesWarning = text }
 
 // Notes returns the notes, never nil.
 func (v *Viewer) Notes() []Note {
@@ -34,45 +37,62 @@ func (v *Viewer) Notes() []Note {
 	return notes
 }
 
-// askNote edits note i, or for -1 a new one at the cursor. An empty note is deleted.
-func (v *Viewer) askNote(i int) {
-	note := Note{T: v.model.Cursor.T}
-	if i >= 0 {
-		note = Note(v.model.Notes[i])
-	}
+// askNote edits a note or, if that has no text, adds one at its time. To leave a note empty deletes it.
+func (v *Viewer) askNote(old model.Note) {
 	v.model.Playback.Playing = false
-	v.prompt = &prompt{title: "Note at " + explain.Clock(note.T), field: widget.NewField(note.Text), accept: func(text string) error {
-		v.replaceNote(i, Note{note.T, text})
+	v.prompt = &prompt{title: "Note at " + explain.Clock(old.T), field: widget.NewField(old.Text), accept: func(text string) error {
+		if text == "" {
+			v.deleteNote(old)
+			return nil
+		}
+		v.model.RemoveNote(old)
+		v.addNote(model.Note{T: old.T, Text: text})
+		if v.prompt.field.Overflowed() {
+			v.Say(fmt.Sprintf("The note is cut at %d characters. Put the rest in another.", widget.MaxField), true)
+		}
 		return nil
 	}}
 }
 
-func (v *Viewer) replaceNote(i int, note Note) {
-	notes := v.Notes()
-	if i >= 0 {
-		notes = slices.Delete(notes, i, i+1)
-	}
-	if note.Text != "" {
-		notes = append(notes, note)
-	}
-	if i >= 0 || note.Text != "" {
-		v.SetNotes(notes)
-		v.sidebar.ShowNote(slices.Index(v.model.Notes, model.Note(note)))
+func (v *Viewer) addNote(note model.Note) {
+	v.model.AddNote(note)
+	v.sidebar.ShowNote(model.NoteRow{Note: note})
+	v.effects = append(v.effects, SaveNotes{v.Notes()})
+}
+
+func (v *Viewer) deleteNote(note model.Note) {
+	if v.model.DeleteNote(note) {
+		v.sidebar.ShowNote(model.NoteRow{Note: note, Deleted: true})
+		v.Say("Deleted the note. Press U to bring it back.", false)
 		v.effects = append(v.effects, SaveNotes{v.Notes()})
 	}
 }
 
+func (v *Viewer) undoDelete() {
+	if note, ok := v.model.LastDeleted(); ok {
+		v.addNote(note)
+	} else {
+		v.Say("No note has been deleted.", false)
+	}
+}
+
+// changeNote edits or deletes the note at the cursor. Of several there, it takes the one that is chosen in the list.
 func (v *Viewer) changeNote(remove bool) {
-	i := slices.IndexFunc(v.model.Notes, func(n model.Note) bool { return n.T == v.model.Cursor.T })
-	if row := v.sidebar.ChosenNote(); row >= 0 && v.model.Notes[row].T == v.model.Cursor.T {
-		i = row
+	row, found := v.sidebar.ChosenNote()
+	if !found || row.T != v.model.Cursor.T {
+		i := slices.IndexFunc(v.model.Notes, func(n model.Note) bool { return n.T == v.model.Cursor.T })
+		if i < 0 {
+			v.Say("There is no note at the cursor: choose one in the Notes list.", false)
+			return
+		}
+		row = model.NoteRow{Note: v.model.Notes[i]}
 	}
 	switch {
-	case i < 0:
-		v.Say("There is no note at the cursor: choose one in the Notes list.", false)
+	case row.Deleted:
+		v.Say("That note is deleted. Press U to bring it back.", false)
 	case remove:
-		v.replaceNote(i, Note{})
+		v.deleteNote(row.Note)
 	default:
-		v.askNote(i)
+		v.askNote(row.Note)
 	}
 }

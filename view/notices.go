@@ -19,13 +19,16 @@ import (
 
 // drawStandingNotices takes room from the world for what is true of the whole recording.
 func (v *Viewer) drawStandingNotices(r *ui.Rect) {
+	if v.notesWarning != "" {
+		v.screen.Notice(r, v.notesWarning, widget.Warning)
+	}
 	warnings := v.model.Load.Warnings
 	if problem := v.model.Index.Analyzer.Level().Problem(); problem != nil && !quotes(warnings, problem) {
 		warnings = append(slices.Clip(warnings), "a part of the level is left out: "+problem.Error())
 	}
-	if restart := v.model.Index.Restart; restart.Set {
-		warnings = append(slices.Clip(warnings), "t starts again after "+explain.Clock(restart.Value)+
-			", so a later shot has its right explanation but the picture of an earlier moment: give each round a file of its own")
+	if rounds := len(v.model.Index.Rounds); rounds > 1 {
+		text := fmt.Sprintf("Round %d of %d: t starts again in each. Press R for the next.", v.model.Index.Number, rounds)
+		v.screen.OnClick(v.screen.Notice(r, text, widget.Ink), "next round  [R]", func() { v.run("R") })
 	}
 	if len(warnings) > 0 {
 		v.screen.Notice(r, "Warning: "+strings.Join(warnings, "; "), widget.Warning)

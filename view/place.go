@@ -24,6 +24,8 @@ type Place struct {
 	SideBySide bool
 	// Kind and Number name an incident that is neither a shot nor a correction.
 	Kind, Number string
+	// Round counts from 1, in a recording whose t starts again. In any other, Viewer.Place leaves it 0.
+	Round int
 }
 
 // Pick names an incident, by the name of its kind and by its number, in the fields that its kind uses.
@@ -56,6 +58,9 @@ func (v *Viewer) Place() Place {
 	if !m.Client.IsZero() {
 		p.Client = m.Client.String()
 	}
+	if len(m.Index.Rounds) > 1 {
+		p.Round = m.Index.Number
+	}
 	if in := m.Selected; in != nil {
 		p.Pick(in.Kind.Name, in.Number)
 		if m.Cursor == m.OwnMoment() && len(v.numbered(in.Kind.Name, in.Number)) == 1 {
@@ -67,6 +72,9 @@ func (v *Viewer) Place() Place {
 
 // Show goes to a place. If the recording lacks a part of it, Show goes as far as it can and says which.
 func (v *Viewer) Show(p Place) error {
+	if err := v.showRound(p); err != nil {
+		return err
+	}
 	if p.Client != "" && !v.ShowClient(p.Client) {
 		return fmt.Errorf("there is no client %s", p.Client)
 	}
@@ -92,7 +100,27 @@ func (v *Viewer) Show(p Place) error {
 	return v.Project(p.Projection)
 }
 
+// showRound goes to the round that a place names. A time alone means the first round that has it, as it does for a clip.
+func (v *Viewer) showRound(p Place) error {
+	m := v.model
+	_, number := p.Picked()
+	switch {
+	case p.Round < 0 || p.Round > len(m.Index.Rounds):
+		return fmt.Errorf("there is no round %d", p.Round)
+	case p.Round > 0:
+		v.touched = true
+		m.ShowRound(m.Index.Rounds[p.Round-1])
+		if t := p.At.Or(m.Load.Start); len(m.Index.Rounds) > 1 && (t < m.Load.Start-time.Second || t > m.Load.End) {
+			return fmt.Errorf("there is nothing at %s in round %d", explain.Clock(t), p.Round)
+		}
+	case p.At.Set && number == "":
+		m.ShowRound(m.RoundWith(p.At.Value))
+	}
+	return nil
+}
+
 // numbered returns the chosen client's incidents of a kind that have a number. That of a shot also finds its pellets.
+// If the round on show has any, it leaves out those of other rounds.
 func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
 	i := slices.IndexFunc(v.model.Lists, func(l *model.List) bool { return l.Kind.Name == kind })
 	if i < 0 {
@@ -103,6 +131,10 @@ func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
 		if in.Client == v.model.Client && (in.Number == number || isShot && shot.ID.String() == number) {
 			found = append(found, in)
 		}
+	}
+	elsewhere := func(in *incident.Incident) bool { return v.model.RoundOf(in) != v.model.Index.Round }
+	if here := slices.DeleteFunc(slices.Clone(found), elsewhere); len(here) > 0 {
+		return here
 	}
 	return found
 }

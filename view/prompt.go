@@ -2,6 +2,7 @@ package view
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,9 @@ func (v *Viewer) typeIn(e ui.Event) {
 	p := v.prompt
 	before := p.field.String()
 	p.field.Edit(e)
+	if p.field.Overflowed() {
+		p.problem = fmt.Sprintf("Only %d characters fit, so the rest is left out.", widget.MaxField)
+	}
 	if p.field.String() != before {
 		p.chosen, p.scroll = 0, 0
 	}

@@ -140,7 +140,7 @@ func TestItPointsToCheckWhenTheRecordingLooksWrong(t *testing.T) {
 }
 
 func TestItSaysWhenTimeStartsAgain(t *testing.T) {
-	for second, want := range map[int]string{6: "no: starts again", 0: "t starts again after 0:05.000"} {
+	for second, want := range map[int]string{6: "no: starts again", 0: "Round 1 of 2: t starts again"} {
 		look(t, fmt.Appendf([]byte(session), `{"type":"tick","t":5,"tick":1,"entities":[]}`+"\n"+`{"type":"tick","t":%d,"tick":2,"entities":[]}`, second)).sees(want)
 	}
 }

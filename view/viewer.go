@@ -34,15 +34,16 @@ type Viewer struct {
 	world     *scene.World
 	inspector *panel.Inspector
 
-	ownNotes   bool // they came from SetNotes, not from the recording
-	touched    bool // someone has chosen what to look at
-	stacked    bool // the parts lie one above the other, as on a phone
-	help       bool
-	helpScroll float64
-	prompt     *prompt
-	textZoom   float64
-	roomToGrow float64 // how much larger the text could be
-	effects    []Effect
+	ownNotes     bool   // they came from SetNotes, not from the recording
+	notesWarning string // why the notes are not saved, or empty
+	touched      bool   // someone has chosen what to look at
+	stacked      bool   // the parts lie one above the other, as on a phone
+	help         bool
+	helpScroll   float64
+	prompt       *prompt
+	textZoom     float64
+	roomToGrow   float64 // how much larger the text could be
+	effects      []Effect
 }
 
 // Progress is how far a recording has been read.
@@ -93,7 +94,7 @@ func New(name string, source Source, p Progress) *Viewer {
 		Relisted: func() { v.sidebar.RevealChoice() },
 	})
 	v.timeline = timeline.New(v.model, v.screen)
-	v.sidebar = panel.NewSidebar(v.model, v.screen, v.askNote, func(i int) { v.replaceNote(i, Note{}) })
+	v.sidebar = panel.NewSidebar(v.model, v.screen, panel.NoteActions{Edit: v.askNote, Delete: v.deleteNote, Restore: v.addNote})
 	v.world = scene.New(v.model, v.screen)
 	v.inspector = panel.NewInspector(v.model, v.screen)
 	return v
@@ -131,12 +132,15 @@ func Load(name string, source Source) (*Viewer, error) {
 func (v *Viewer) Add(e record.Event) {
 	v.model.Index.Add(e)
 	if c, ok := e.(record.Custom); ok && c.Known() == "note" && !v.ownNotes {
-		v.model.Notes = append(v.model.Notes, model.Note{T: c.T, Text: c.Extra.Get("text")})
+		v.model.AddNote(model.Note{T: c.T, Text: c.Extra.Get("text")})
 	}
 }
 
 // Incidents returns those of one kind as of the last Update.
 func (v *Viewer) Incidents(kind *incident.Kind) []*incident.Incident { return v.model.ListOf(kind).All }
+
+// RoundOf returns the round of one of Incidents, as in Place. It is 1 unless the recording's t starts again.
+func (v *Viewer) RoundOf(in *incident.Incident) int { return v.model.RoundOf(in).Number }
 
 // SelectIncident shows one of Incidents at its time or, for a shot, at the frame in which it was fired.
 func (v *Viewer) SelectIncident(in *incident.Incident) {
@@ -159,9 +163,9 @@ func (v *Viewer) Corrections() []*explain.Correction {
 func (v *Viewer) SelectCorrection(c *explain.Correction) { v.SelectIncident(c.Incident()) }
 
 // Span returns the start and the end of the recording as of the last Update.
-func (v *Viewer) Span() (start, end time.Duration) { return v.model.Load.Start, v.model.Load.End }
+func (v *Viewer) Span() (start, end time.Duration) { return v.model.Whole.Start, v.model.Whole.End }
 
-// GoTo moves to a time.
+// GoTo moves to a time. If t starts again, that is within the round on show.
 func (v *Viewer) GoTo(t time.Duration) {
 	v.touched = true
 	v.model.MoveTo(model.Cursor{T: t})

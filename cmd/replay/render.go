@@ -129,7 +129,7 @@ func (r *renderer) gifSpan(v *view.Viewer, file *record.Reader) (from, to time.D
 		return 0, 0, err
 	}
 	start, _ := v.Span()
-	found, err := r.find(v.Incidents(r.kind), start)
+	found, err := r.find(r.incidentsIn(v), start)
 	if err != nil {
 		return 0, 0, fmt.Errorf("a GIF needs a range or a shot: %w", err)
 	}

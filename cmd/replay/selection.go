@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,6 +52,7 @@ type selection struct {
 	kind           *incident.Kind
 	number, pellet string
 	at, from, to   moment
+	round          int // 0 if none was given
 
 	leftOut int // how many incidents findIn did not keep, since they cannot be meant
 }
@@ -98,6 +100,7 @@ func (s *selection) addIncident(cmd *cobra.Command) {
 
 func (s *selection) addAt(cmd *cobra.Command) {
 	cmd.Flags().Var(&s.at, "at", "the moment to show, such as 8.3 or 1:02.5, or +5 from the start")
+	cmd.Flags().IntVar(&s.round, "round", 0, "where t starts again, the round to show, counting from 1")
 }
 
 // addNear is addAt for a command that has no other use for a time.
@@ -132,25 +135,34 @@ func (s *selection) warnIfNone(cmd *cobra.Command, path string, found int, what 
 	}
 }
 
+// incidentsIn returns a viewer's incidents of the kind that was picked, and of the round if one was.
+func (s *selection) incidentsIn(v *view.Viewer) []*incident.Incident {
+	return slices.DeleteFunc(slices.Clone(v.Incidents(s.kind)), func(in *incident.Incident) bool {
+		return s.round > 0 && v.RoundOf(in) != s.round
+	})
+}
+
 // aim turns a viewer to what was picked.
 func (s *selection) aim(v *view.Viewer) error {
 	if s.client != "" && !v.ShowClient(s.client) {
 		return fmt.Errorf("there is no client %s (replay info lists them)", s.client)
 	}
 	start, end := v.Span()
+	place := view.Place{Round: s.round}
 	if s.number+s.pellet != "" {
 		s.kind = cmp.Or(s.kind, explain.ShotKind)
-		found, err := s.find(v.Incidents(s.kind), start)
+		found, err := s.find(s.incidentsIn(v), start)
 		if err != nil {
 			return err
 		}
 		v.SelectIncident(found.Incident)
+		place.Round = v.RoundOf(found.Incident)
 	}
 	if at := cmp.Or(s.at.in(start), s.from.in(start)); at.Set {
 		if s.at.given && (at.Value < start-time.Second || at.Value > end) {
 			return fmt.Errorf("there is nothing at %s: %s", explain.Clock(at.Value), runsFrom(start, end))
 		}
-		v.GoTo(at.Value)
+		place.At = at
 	}
-	return nil
+	return v.Show(place)
 }

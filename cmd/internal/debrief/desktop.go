@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
@@ -91,6 +92,9 @@ func (d *desktop) WayTo(p view.Place) (text, what string) {
 	flag(p.Picked())
 	if p.At.Set {
 		flag("at", p.At.Value.String())
+	}
+	if p.Round > 0 {
+		flag("round", strconv.Itoa(p.Round))
 	}
 	flag("projection", p.Projection)
 	if d.levelPath != "" {

@@ -46,7 +46,7 @@ func (m *Model) Evidence() *Evidence {
 	e := &m.excerpt
 	if to := max(judged, fired.T) + readAhead/4; !e.covers(from, to, s.Client, m.victim) {
 		e = new(excerpt)
-		m.complain(e.read(m.source, from, max(judged, fired.T), to, s.Client, m.victim))
+		m.complain(e.read(m.events(), from, max(judged, fired.T), to, s.Client, m.victim))
 	}
 
 	copyOf := func(f *record.Frame) *record.Frame {

@@ -164,7 +164,7 @@ func (m *Model) Moment() Moment {
 		return Moment{}
 	}
 	if !e.covers(t-Recent, t, m.Client, m.victim) {
-		m.complain(e.read(m.source, t-Recent-readAhead/2, t, t+readAhead, m.Client, m.victim))
+		m.complain(e.read(m.events(), t-Recent-readAhead/2, t, t+readAhead, m.Client, m.victim))
 	}
 	now := Moment{
 		Ticks: recentOf(e.ticks, t, m.Cursor.TicksAfter), Frames: recentOf(e.frames, t, m.Cursor.framesAfter),

@@ -47,7 +47,10 @@ func (m *Model) Refilter() {
 		l.Listed, l.ListedAt, l.FaultsAt = l.Listed[:0], l.ListedAt[:0], l.FaultsAt[:0]
 		l.HasLikely = false
 		clock := time.Duration(math.MinInt64)
-		for _, in := range l.All {
+		for i, in := range l.All {
+			if m.Index.roundAt(l.Kind, i) != m.Index.Round {
+				continue
+			}
 			if (m.Filter.AllClients() || in.Client == m.Client) && m.passes(words, in) {
 				clock = max(clock, in.T)
 				l.Listed, l.ListedAt = append(l.Listed, in), append(l.ListedAt, clock)

@@ -16,17 +16,14 @@ import (
 // Index is the little that the viewer keeps of every moment of a recording.
 // Poses are not in it: they are read again when they are shown.
 type Index struct {
+	// Round is the one on show or, during Add, that of the event.
+	*Round
+	Rounds []*Round
+
 	Details  record.SessionDetails
 	Analyzer *explain.Analyzer
-	Clock    time.Duration // the latest time so far, which is what events are filed under
 
-	TickTimes  Times
-	Ticks      []int64 // as the game numbers them
-	unwrapped  []int64
-	clients    map[record.ID]*Lanes
 	Order      []record.ID
-	Marks      []Mark
-	Gaps       []record.Gap
 	Extent     Extent
 	Up         geom.Vec  // zero in a 2D game
 	HasIgnored bool      // some entity lets shots pass through
@@ -38,11 +35,10 @@ type Index struct {
 	Findings []explain.Finding
 	// Doubt says that the recording itself looks wrong, or is empty.
 	Doubt string
-	// Restart is the time after which the recording's t first starts again. Seeking finds only what is before it.
-	Restart record.Opt[time.Duration]
 
 	tickRate        float64
-	lastTick        time.Duration // its own time
+	session         record.Session
+	split           splitter
 	checker         *check.Checker
 	events, checked int // how many have been added, and how many had been when Doubt was set
 }
@@ -92,7 +88,8 @@ type Mark struct {
 }
 
 func newIndex(s record.Session) *Index {
-	x := &Index{Clock: math.MinInt64, clients: map[record.ID]*Lanes{}, checker: check.New(s), tickRate: s.TickRate}
+	x := &Index{Round: newRound(1), session: s, checker: check.New(s), tickRate: s.TickRate}
+	x.Rounds = []*Round{x.Round}
 	x.Analyzer = explain.NewAnalyzer(s, func(f explain.FrameStats) {
 		c := x.client(f.Client)
 		c.Buffer.add(x.inUnit(f.Buffer.Or(math.NaN())))
@@ -111,8 +108,10 @@ func newIndex(s record.Session) *Index {
 func (x *Index) client(id record.ID) *Lanes {
 	c := x.clients[id]
 	if c == nil {
-		c = &Lanes{firedOn: map[Firing]int{}}
-		x.clients[id] = c
+		for _, r := range x.Rounds {
+			r.clients[id] = newLanes()
+		}
+		c = x.clients[id]
 		at, _ := slices.BinarySearchFunc(x.Order, id, record.ID.Compare)
 		x.Order = slices.Insert(x.Order, at, id)
 	}
@@ -121,16 +120,23 @@ func (x *Index) client(id record.ID) *Lanes {
 
 // Add takes the recording's next event.
 func (x *Index) Add(event record.Event) {
+	shown := x.Round
+	x.Round = x.roundFor(event)
+	if x.copy != nil {
+		x.copy.add(event)
+	}
+	x.add(event)
+	x.Round = shown
+}
+
+func (x *Index) add(event record.Event) {
+	x.start = min(x.start, event.Time())
 	x.Clock = max(x.Clock, event.Time())
 	x.Analyzer.Add(event)
 	x.checker.Add(event)
 	x.events++
 	switch e := event.(type) {
 	case record.Tick:
-		if before := Last(x.TickTimes); before != nil && e.T < x.lastTick-Recent && !x.Restart.Set {
-			x.Restart = record.Some(*before)
-		}
-		x.lastTick = e.T
 		if len(x.Ticks)%16 == 0 {
 			x.survey(e.Entities)
 		}

@@ -11,7 +11,7 @@ import (
 type List struct {
 	Kind *incident.Kind
 	All  []*incident.Incident
-	// Listed is those that pass the filter.
+	// Listed is those of the round on show that pass the filter.
 	Listed []*incident.Incident
 	// ListedAt has the time of each listed one, and FaultsAt of each fault among them.
 	// A time that runs backward is raised to the one before it, so that both stay sorted.
@@ -41,12 +41,17 @@ func (m *Model) Newest(old *incident.Incident) *incident.Incident {
 	if slices.Contains(all, old) {
 		return old
 	}
-	for _, in := range slices.Backward(all) {
-		if in.Client == old.Client && in.Number == old.Number && sameMoment(in, old) { // a number may come round again
+	newest := old
+	for i, in := range slices.Backward(all) {
+		if in.Client != old.Client || in.Number != old.Number || !sameMoment(in, old) { // a number may come round again
+			continue
+		}
+		if m.Index.roundAt(in.Kind, i) == m.Index.Round { // and so may a time, in another round
 			return in
 		}
+		newest = in
 	}
-	return old
+	return newest
 }
 
 // sameMoment also knows a shot by the time of its verdict, since its own time changes if the firing is read after that.

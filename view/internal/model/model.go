@@ -15,8 +15,9 @@ import (
 type Model struct {
 	Session record.Session
 	Index   *Index
-	Load    Progress
-	Notes   []Note
+	// Whole is the progress of the recording. Load is the same, but starts and ends with the round on show.
+	Whole, Load Progress
+	Notes       []Note // in order of time
 
 	Client    record.ID
 	Cursor    Cursor
@@ -31,11 +32,13 @@ type Model struct {
 	// Shots is the one of them for shots, which the viewer lists even if there are none.
 	Shots *List
 
-	source  source
-	follows Follower
-	victim  record.ID
-	excerpt excerpt
-	shown   Evidence
+	deleted     []deletedNote // the oldest deletion first
+	roundsKnown int           // as of the last Update
+	source      source        // of the first round
+	follows     Follower
+	victim      record.ID
+	excerpt     excerpt
+	shown       Evidence
 }
 
 // Progress is how far a recording has been read.
@@ -44,12 +47,6 @@ type Progress struct {
 	Done       bool
 	Following  bool
 	Warnings   []string
-}
-
-// Note is a person's remark at a moment.
-type Note struct {
-	T    time.Duration
-	Text string
 }
 
 // Follower is told of changes, so that each part of the screen can bring them into view.
@@ -62,7 +59,7 @@ type Follower struct {
 // New starts on a recording, whose poses it reads from src as it needs them.
 func New(src source, p Progress, f Follower) *Model {
 	s := src.Session()
-	m := &Model{Session: s, source: src, Index: newIndex(s), Load: p, follows: f}
+	m := &Model{Session: s, source: &firstRound{source: src}, Index: newIndex(s), Whole: p, Load: p, follows: f}
 	for _, kind := range explain.Kinds() {
 		m.Lists = append(m.Lists, &List{Kind: kind})
 	}
@@ -77,7 +74,16 @@ func New(src source, p Progress, f Follower) *Model {
 
 // Update takes in what the index has been given. Unless someone has touched the viewer, it also picks what to look at.
 func (m *Model) Update(p Progress, touched bool) {
-	atEnd := m.Load.Following && m.Cursor.T >= m.Load.End || p.Following && !touched
+	atEnd := m.Load.Following && m.Cursor.T >= m.Load.End && m.Index.Number >= m.roundsKnown || p.Following && !touched
+	m.roundsKnown = len(m.Index.Rounds)
+	if p.Done && !p.Following {
+		finish(m.Index.Rounds)
+	}
+	m.Whole = p
+	if atEnd {
+		m.ShowRound(*Last(m.Index.Rounds))
+	}
+	p = m.ofRound(p)
 	if p.End != m.Load.End && m.excerpt.to >= m.Load.End {
 		m.excerpt.valid = false
 	}

@@ -56,6 +56,7 @@ func StartOf(s *explain.Shot) time.Duration {
 
 // choose selects an incident and leaves the cursor where it is.
 func (m *Model) choose(in *incident.Incident) {
+	m.ShowRound(m.RoundOf(in))
 	m.SetClient(in.Client)
 	another := in != m.Selected
 	m.Selected, m.victim = in, record.ID{}
@@ -96,7 +97,9 @@ func (m *Model) StepDisputes(direction int) {
 func (m *Model) stepAmong(all []*incident.Incident, direction int, wanted func(*incident.Incident) bool, what string) {
 	i := slices.Index(all, m.Selected)
 	if i < 0 || !m.OnShow() {
-		i = slices.IndexFunc(all, func(in *incident.Incident) bool { return in.T >= m.Cursor.T })
+		i = slices.IndexFunc(all, func(in *incident.Incident) bool {
+			return in.T >= m.Cursor.T && m.RoundOf(in) == m.Index.Round || m.RoundOf(in).Number > m.Index.Number
+		})
 		if i < 0 {
 			i = len(all)
 		}

@@ -56,7 +56,7 @@ const rowHeight = 19
 type Sidebar struct {
 	*model.Model
 	*widget.Screen
-	editNote, deleteNote func(i int)
+	noteActions NoteActions
 
 	// Searching says that the search field has the keyboard.
 	Searching bool
@@ -68,9 +68,9 @@ type Sidebar struct {
 	reveal            bool // scroll to the selection at the next draw
 }
 
-// NewSidebar returns one that lists the shots. The buttons of a note call editNote and deleteNote.
-func NewSidebar(m *model.Model, w *widget.Screen, editNote, deleteNote func(i int)) *Sidebar {
-	return &Sidebar{Model: m, Screen: w, editNote: editNote, deleteNote: deleteNote}
+// NewSidebar returns one that lists the shots.
+func NewSidebar(m *model.Model, w *widget.Screen, notes NoteActions) *Sidebar {
+	return &Sidebar{Model: m, Screen: w, noteActions: notes}
 }
 
 // ShowChoice turns to the list that has the selected incident. A shot leaves the findings or the notes on show.
@@ -115,20 +115,6 @@ func (b *Sidebar) OpenRow() bool {
 		b.ShowFinding(&b.Index.Findings[b.row], true)
 	}
 	return chosen
-}
-
-// ShowNote turns to the notes, and chooses one of them, or none for -1.
-func (b *Sidebar) ShowNote(i int) {
-	b.open(notesTab)
-	b.row = i
-}
-
-// ChosenNote returns the index of the note that is chosen in the list, or -1.
-func (b *Sidebar) ChosenNote() int {
-	if b.tab != notesTab || b.row >= len(b.Notes) {
-		return -1
-	}
-	return b.row
 }
 
 // NextTab turns to the next list.

@@ -3,29 +3,25 @@ package panel
 import (
 	"image/color"
 
-	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/incident"
-	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
 // textRow is a finding or a note.
 type textRow struct {
-	text  string
-	color color.NRGBA
-	open  func(clicked bool)
+	text    string
+	color   color.NRGBA
+	open    func(clicked bool)
+	buttons func(ui.Rect) // draws those of a note; nil for a finding
 }
 
 func (b *Sidebar) textRows() (rows []textRow) {
 	if b.tab == notesTab {
-		for _, n := range b.Notes {
-			rows = append(rows, textRow{explain.Clock(n.T) + "  " + n.Text, widget.Ink, func(bool) { b.MoveTo(model.Cursor{T: n.T}) }})
-		}
-		return rows
+		return b.noteRows()
 	}
 	for i, f := range b.Index.Findings {
-		row := textRow{f.Summary, widget.Ink, func(clicked bool) { b.ShowFinding(&b.Index.Findings[i], clicked) }}
+		row := textRow{text: f.Summary, color: widget.Ink, open: func(clicked bool) { b.ShowFinding(&b.Index.Findings[i], clicked) }}
 		switch {
 		case f.ByDesign:
 			row.text, row.color = "By design: "+f.Summary, widget.Dim
@@ -72,9 +68,8 @@ func (b *Sidebar) drawTextList(r ui.Rect) {
 				b.row = i
 				row.open(true)
 			})
-			if buttons := (ui.Rect{X: area.Right() - 92, Y: area.Y + 2, W: 90, H: 19}); notes {
-				b.Button(buttons.CutLeft(38), "Edit", "[Enter]", false, func() { b.editNote(i) })
-				b.Button(buttons.CutRight(48), "Delete", "[Delete]", false, func() { b.deleteNote(i) })
+			if row.buttons != nil {
+				row.buttons(ui.Rect{X: area.Right() - 92, Y: area.Y + 2, W: 90, H: 19})
 			}
 			b.Paragraph(&ui.Rect{X: area.X + 10, Y: area.Y + 3, W: textWidth}, row.text, widget.Normal, row.color)
 		}
