@@ -41,7 +41,7 @@ func open(path string) (input, error) {
 
 // withNotes adds those kept beside the recording at a path.
 func withNotes(cmd *cobra.Command, path string, r *record.Reader) (edit.Input, error) {
-	kept, warning, err := notes.Beside(path).Read()
+	kept, warning, err := notes.Beside(path).List()
 	if warning != "" {
 		cli.Say(cmd, "warning: %s", warning)
 	}

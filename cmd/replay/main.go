@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -131,9 +132,16 @@ func runViewer(path string, opts debrief.Options) error {
 	}
 	ctx, stop := cli.UntilEnded()
 	defer stop()
-	window.BeforeExit(func() { _ = d.Close() }) // so that a report is finished
+	finish := sync.OnceValue(func() error {
+		err := d.Close()
+		for _, note := range d.UnsavedNotes() {
+			fmt.Fprintln(os.Stderr, "replay: warning: this note was not saved:", explain.Printable(note))
+		}
+		return err
+	})
+	window.BeforeExit(func() { _ = finish() }) // so that a report is finished, and the notes are saved
 	err = window.Run(ctx, window.Options{Title: debrief.Title(filepath.Base(path)), Size: ui.Pt(1280, 720), Wake: d.Wake}, d)
-	return cmp.Or(d.Close(), err)
+	return cmp.Or(finish(), err)
 }
 
 func newestRecording(dir string) (newest string, err error) {

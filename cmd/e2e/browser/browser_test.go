@@ -143,8 +143,7 @@ func newVisitor(t testing.TB) *visitor {
 		stopTab()
 		stopBrowser()
 	})
-	v.do(chromedp.EmulateViewport(1280, 748))
-	must(chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watch}))
+	v.prepare()
 	must(chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: v.downloads}))
 	check(t, chromedp.Listen(ctx, func(event any) {
 		if sent, ok := event.(*network.EventRequestWillBeSent); ok && !strings.HasPrefix(sent.Request.URL, "data:") {
@@ -154,6 +153,12 @@ func newVisitor(t testing.TB) *visitor {
 		}
 	}))
 	return v
+}
+
+// prepare sets up a new tab.
+func (v *visitor) prepare() {
+	v.do(chromedp.EmulateViewport(1280, 748))
+	must(chromedp.Call(v.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watch}))
 }
 
 func visit(t testing.TB, address string) *visitor {

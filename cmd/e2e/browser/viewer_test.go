@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -61,9 +60,7 @@ func TestAFolderIsListedAndNotesGoToTheirFile(t *testing.T) {
 
 	v.do(chromedp.Click(chromedp.CSS(`a[href*="yard"]`))).sees("yard #1.hsr", "Why #10:").press(kb.ArrowDown).sees("Why #11:")
 	v.press("n").write("look here").press(kb.Enter).sees("Notes 1").isAt("file=tuesday%2Fyard+%231.hsr&client=1&projection=eye&shot=11")
-	if notes := must(os.ReadFile(filepath.Join(folder, "tuesday/yard #1.hsr.notes.json"))); !bytes.Contains(notes, []byte("look here")) {
-		t.Errorf("the notes file has %s", notes)
-	}
+	v.saved(filepath.Join(folder, "tuesday/yard #1.hsr"), "look here")
 	visit(t, value[string](v, "location.href")).sees("Why #11:", "Note: look here")
 
 	v.do(chromedp.Click(chromedp.CSS("#to-list"))).reads("First finding").do(chromedp.Click(chromedp.CSS(`a[href*="near"]`))).sees("near-miss.hsr", "Notes 0")

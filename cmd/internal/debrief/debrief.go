@@ -49,6 +49,7 @@ type Debrief struct {
 	density   float64
 	lastFrame time.Time // zero unless it was playing
 	err       error
+	unsaved   []string // the notes that closed recordings could not save
 }
 
 // Start starts on a host's recording. The first picture can be drawn at once.
@@ -62,7 +63,7 @@ func Start(connect Connect, opts Options) (*Debrief, error) {
 	return d, nil
 }
 
-// Close stops loading, waits for any report, and returns what ended the debrief, if anything did.
+// Close stops loading, waits for any report and any save of notes, and returns what ended the debrief, if anything did.
 func (d *Debrief) Close() error {
 	d.mu.Lock()
 	current := d.current
@@ -116,7 +117,7 @@ func (d *Debrief) carryOut(effect view.Effect, picture *ui.Picture) {
 	case view.Quit:
 		picture.Quit = true
 	case view.SaveNotes:
-		r.saveNotes(effect.Notes)
+		r.notes.take(effect.Notes)
 	case view.WriteReport:
 		r.startReport(effect)
 	case view.Copy:
@@ -162,9 +163,10 @@ type Status struct {
 	// Place is absent until the one that was asked for has been reached.
 	Place   record.Opt[view.Place]
 	Account string
-	Notes   []view.Note
 	Typing  bool
 	Loaded  bool
+	// Saving says that some edit of the notes is not saved yet, and SaveFailed that a save of it has failed.
+	Saving, SaveFailed bool
 }
 
 // Status returns that of the last frame.
@@ -174,7 +176,8 @@ func (d *Debrief) Status() Status {
 	r := d.current
 	return Status{
 		Place:   record.Opt[view.Place]{Value: r.viewer.Place(), Set: r.opts.Place == nil},
-		Account: r.viewer.Account(), Notes: r.viewer.Notes(), Typing: r.viewer.Typing(), Loaded: r.loaded,
+		Account: r.viewer.Account(), Typing: r.viewer.Typing(), Loaded: r.loaded,
+		Saving: len(r.notes.unsaved) > 0, SaveFailed: r.notes.failed,
 	}
 }
 

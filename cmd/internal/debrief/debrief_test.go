@@ -42,6 +42,7 @@ func start(t *testing.T, path string, opts Options) *Debrief {
 // await gives input, and then draws each time that the debrief asks, until some text is on the screen.
 func await(t *testing.T, d *Debrief, want string, input ...ui.Event) {
 	t.Helper()
+	patience := time.After(time.Minute)
 	for text := ""; ; input, text = nil, "" {
 		for _, op := range d.Frame(time.Now(), ui.Pt(1280, 720), input).List.Ops {
 			text += op.Text + " "
@@ -51,8 +52,21 @@ func await(t *testing.T, d *Debrief, want string, input ...ui.Event) {
 		}
 		select {
 		case <-d.Wake:
-		case <-time.After(time.Minute):
+		case <-patience:
 			t.Fatalf("no %q in: %s", want, text)
+		}
+	}
+}
+
+// saved waits until every edit of the notes is saved.
+func saved(t *testing.T, d *Debrief) {
+	t.Helper()
+	patience := time.After(time.Minute)
+	for d.Status().Saving {
+		select {
+		case <-d.Wake:
+		case <-patience:
+			t.Fatal("the notes are never saved")
 		}
 	}
 }
@@ -82,6 +96,7 @@ func TestNotesAreThereOnReopening(t *testing.T) {
 	d := start(t, path, Options{})
 	await(t, d, "Why #1")
 	await(t, d, "Notes 1", addNote...)
+	saved(t, d)
 	await(t, start(t, path, Options{}), "Note: remember")
 }
 
@@ -99,7 +114,7 @@ func TestNotesThatCannotBeSavedSaySo(t *testing.T) {
 	}
 
 	check(t, os.RemoveAll(dir)) // root may write to a read-only folder, but not to a missing one
-	await(t, d, "cannot write", addNote...)
+	await(t, d, "cannot write", noteOf("another")...)
 	await(t, d, "No report: cannot write", ui.Event{Action: ui.Type, Key: "b"})
 	await(t, d, "Notes 2")
 }
@@ -126,8 +141,10 @@ func TestTwoViewersKeepEachOthersNotes(t *testing.T) {
 	await(t, first, "Why #1")
 	await(t, second, "Why #1")
 	await(t, first, "Notes 2", noteOf("first")...)
+	saved(t, first)
 	await(t, second, "Notes 3", noteOf("second")...)
-	await(t, first, "Notes 2", ui.Event{Key: "Delete"})
+	await(t, first, "Deleted the note", ui.Event{Key: "Delete"})
+	saved(t, first)
 	wantsIn(t, path+".notes.json", "built in", "second", "no: first")
 }
 
@@ -140,6 +157,7 @@ func TestNotesThatAreMendedMeanwhileStay(t *testing.T) {
 	await(t, d, "The notes are not saved", noteOf("early")...)
 	check(t, os.WriteFile(path+".notes.json", []byte(`{"team":"red","notes":[{"t_ns":5,"text":"mended","by":"me"}]}`), 0o600))
 	await(t, d, "Notes 3", noteOf("late")...)
+	saved(t, d)
 	wantsIn(t, path+".notes.json", "early", "mended", "late", `"team": "red"`, `"by": "me"`)
 }
 
@@ -163,6 +181,7 @@ func TestAViewerStaysWithItsRecording(t *testing.T) {
 	check(t, os.Rename(path+".new", path))
 
 	await(t, d, "Notes 1", noteOf("of the old match")...)
+	saved(t, d)
 	await(t, d, "Wrote ", ui.Event{Action: ui.Type, Key: "b"})
 	r, err := record.Open(filepath.Join(dir, "game-shot-1.zip"))
 	check(t, err)
@@ -176,6 +195,7 @@ func TestAViewerStaysWithItsRecording(t *testing.T) {
 	await(t, next, "belong to another recording")
 	await(t, next, "Why #1")
 	await(t, next, "Notes 1", noteOf("of the new match")...)
+	saved(t, next)
 	await(t, start(t, path, Options{}), "Note: of the new match")
 	wantsIn(t, path+".notes.json", "old match", "no: new match")
 }

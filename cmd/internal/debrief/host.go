@@ -4,8 +4,8 @@ import (
 	"context"
 	"io"
 
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/view"
 )
 
@@ -40,8 +40,15 @@ type Found struct {
 
 // Notebook keeps the notes of one recording.
 type Notebook interface {
-	// Read returns nil if none have been kept, so that those inside the recording stand.
-	Read() (notes []edit.Note, warning string, err error)
-	// Save stores this viewer's changes, and returns the notes with those of any other viewer.
-	Save(notes, builtIn []edit.Note) ([]edit.Note, error)
+	Read() (kept notes.Kept, warning string, err error)
+	// Save stores this viewer's change, and returns the notes with those of any other viewer.
+	Save(notes.Change) (notes.Kept, error)
+}
+
+// Outbox is what a Notebook also is, if it has a place for edits that are not yet saved which outlasts the viewer.
+type Outbox interface {
+	// Held returns the edits that earlier viewers of the recording left.
+	Held() []notes.Edit
+	// Hold replaces them. It must be quick.
+	Hold([]notes.Edit)
 }

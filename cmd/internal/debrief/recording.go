@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/view"
@@ -17,15 +18,16 @@ import (
 type recording struct {
 	debrief *Debrief
 	host    Host
-	book    Notebook
 	stop    context.CancelFunc
 	working sync.WaitGroup
 
 	opts      Options // Aim and Place become nil once they have had their turn
 	viewer    *view.Viewer
+	notes     *noteKeeper
 	builtIn   []edit.Note   // the notes inside the recording
 	readTo    time.Duration // the time of the newest event
 	loaded    bool
+	readAll   bool // the recording is finished and undamaged, and has been read to its end
 	reporting bool
 }
 
@@ -36,7 +38,7 @@ func (d *Debrief) open(connect Connect, opts Options) (*recording, error) {
 		stop()
 		return nil, err
 	}
-	r := &recording{debrief: d, host: host, book: host.Notes(), stop: stop, opts: opts}
+	r := &recording{debrief: d, host: host, stop: stop, opts: opts}
 	if err := r.start(ctx); err != nil {
 		return nil, errors.Join(err, r.close())
 	}
@@ -54,11 +56,7 @@ func (r *recording) start(ctx context.Context) error {
 		return err
 	}
 	r.viewer = view.New(r.host.Name(), source, view.Progress{Start: start, End: end})
-	if warning, err := ShowNotes(r.viewer, r.book); err != nil {
-		r.viewer.Say(err.Error(), true)
-	} else if warning != "" {
-		r.viewer.Say("Warning: "+warning, true)
-	}
+	r.notes = newNoteKeeper(r.debrief, r.viewer, r.host.Notes())
 	if err := r.viewer.Project("best"); err != nil {
 		return err
 	}
@@ -66,6 +64,7 @@ func (r *recording) start(ctx context.Context) error {
 	if err == nil {
 		opts := r.opts
 		r.working.Go(func() { r.load(ctx, events, &opts) })
+		r.working.Go(func() { r.notes.run(ctx) })
 	}
 	return err
 }
@@ -73,6 +72,9 @@ func (r *recording) start(ctx context.Context) error {
 func (r *recording) close() error {
 	r.stop()
 	r.working.Wait()
+	if r.notes != nil {
+		r.notes.giveUp(r.host.Name())
+	}
 	return r.host.Close()
 }
 
@@ -108,7 +110,10 @@ func (r *recording) load(ctx context.Context, events *record.Reader, opts *Optio
 		p, growing := r.progress(events, opts.Follow)
 		p.Done = p.Following || !growing
 		if news || !growing {
-			r.debrief.change(func() { r.update(p) })
+			r.debrief.change(func() {
+				r.readAll = !growing && len(p.Warnings) == 0 && !r.isCopy()
+				r.update(p)
+			})
 		}
 		if !growing {
 			return
@@ -123,12 +128,19 @@ func (r *recording) add(e record.Event) {
 	defer r.debrief.mu.Unlock()
 	r.viewer.Add(e)
 	r.readTo = e.Time()
-	if note, ok := e.(record.Custom); ok && note.Name == "note" {
-		r.builtIn = append(r.builtIn, edit.Note{T: note.T, Text: note.Extra.Get("text")})
+	if note, ok := notes.FromEvent(e); ok {
+		r.builtIn = append(r.builtIn, note)
 	}
 }
 
+// isCopy reports whether it is a trace or a pipe. Nothing in a trace says that it will not grow.
+func (r *recording) isCopy() bool {
+	copying, _ := r.host.Importing()
+	return copying
+}
+
 func (r *recording) update(p view.Progress) {
+	r.notes.update(r.builtIn, r.readAll)
 	r.viewer.Update(p)
 	r.loaded = r.loaded || p.Done
 	if p.Done && r.opts.Aim != nil {

@@ -7,36 +7,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/hindsight/hindsight/record/edit"
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/report"
 )
-
-// ShowNotes gives a viewer the notes kept beside its recording, if there are any.
-func ShowNotes(v *view.Viewer, book Notebook) (warning string, err error) {
-	kept, warning, err := book.Read()
-	if kept != nil {
-		v.SetNotes(convert[view.Note](kept))
-	}
-	return warning, err
-}
-
-func (r *recording) saveNotes(changed []view.Note) {
-	all, err := r.book.Save(convert[edit.Note](changed), r.builtIn)
-	if err != nil {
-		r.viewer.Say("The notes are not saved, and will last only until you quit: "+err.Error(), true)
-		return
-	}
-	r.viewer.SetNotes(convert[view.Note](all))
-}
-
-func convert[To, From view.Note | edit.Note](list []From) []To {
-	converted := make([]To, len(list))
-	for i, n := range list {
-		converted[i] = To(n)
-	}
-	return converted
-}
 
 func (r *recording) startReport(ask view.WriteReport) {
 	if r.reporting {
@@ -45,8 +19,12 @@ func (r *recording) startReport(ask view.WriteReport) {
 	}
 	r.reporting = true
 	r.viewer.Say("Writing the report…", false)
+	kept := r.notes.current()
+	if r.loaded { // the viewer has every built-in note so far, so they need not be looked for
+		kept.Taken = nil
+	}
 	r.working.Go(func() {
-		where, err := r.report(ask)
+		where, err := r.report(ask, kept)
 		r.debrief.change(func() {
 			r.reporting = false
 			if err != nil {
@@ -60,7 +38,11 @@ func (r *recording) startReport(ask view.WriteReport) {
 
 var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 
-func (r *recording) report(ask view.WriteReport) (where string, err error) {
+func (r *recording) report(ask view.WriteReport, kept notes.Kept) (where string, err error) {
+	all, err := kept.List(r.host.Open)
+	if err != nil {
+		return "", err
+	}
 	stem, _, _ := strings.Cut(r.host.Name(), ".")
 	subject := fmt.Sprintf("%s-%.20s", ask.Incident.Kind.Name, ask.Incident.Number)
 	name := unsafeInName.ReplaceAllString(strings.TrimLeft(stem, "-")+"-"+subject, "_")
@@ -69,7 +51,7 @@ func (r *recording) report(ask view.WriteReport) (where string, err error) {
 		if err != nil {
 			return err
 		}
-		opts := report.Options{Name: name, Build: r.opts.Build, Notes: convert[edit.Note](ask.Notes)}
+		opts := report.Options{Name: name, Build: r.opts.Build, Notes: all}
 		return cmp.Or(report.WriteIncident(out, events, ask.Incident, opts), events.Close())
 	})
 }

@@ -1,7 +1,5 @@
-// Package notes keeps people's notes in a file beside a recording, which is therefore never written to.
-//
-// The file is PATH.notes.json. If that belongs to another match that once had the
-// path, this match's notes are in PATH.SUM.notes.json, and neither loses any.
+//go:build !js
+
 package notes
 
 import (
@@ -10,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
@@ -17,13 +16,14 @@ import (
 
 const ending = ".notes.json"
 
-// Book is the notes of one recording.
+// Book is the notes file of one recording. Any number of books may share a file.
 type Book struct {
 	path string // of the recording; empty if it has no place for notes
 	open Opener
-	// known is the notes as the viewer last had them from the file, so that a save can tell what the viewer changed.
-	known  []edit.Note
-	loaded bool // known came from a file
+
+	mu sync.Mutex // guards known
+	// known is the notes as of the last Read or Save. If their file disappears, the next save writes them again.
+	known Kept
 }
 
 // For returns the book of a recording that was opened at a path. An empty path stands for a pipe.
@@ -71,57 +71,82 @@ func (b *Book) find() (f *file, taken bool, err error) {
 	return f, true, err
 }
 
-// Read returns the notes, or nil if there is no file. warning is empty unless there are another match's.
-func (b *Book) Read() (notes []edit.Note, warning string, err error) {
+// Read returns the notes. warning is empty unless there are another match's.
+func (b *Book) Read() (kept Kept, warning string, err error) {
 	if b.path == "" {
-		return nil, "", nil
+		return Kept{}, "", nil
 	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	f, taken, err := b.find()
 	if err != nil {
-		return nil, "", err
+		return Kept{}, "", err
 	}
 	if taken {
 		warning = fmt.Sprintf("the notes in %s are left out: they belong to another recording that had this name", b.path+ending)
 	}
-	b.known, b.loaded = f.list(), f.keys != nil
-	return b.known, warning, nil
+	if f.keys != nil {
+		b.known = f.kept()
+	}
+	return f.kept(), warning, nil
 }
 
-// Save stores what has changed since the last Read or Save, and returns the notes with those that
-// others have saved meanwhile. After an error the changes are still due. builtIn is the
-// notes inside the recording, which the viewer shows until there is a file.
-func (b *Book) Save(notes, builtIn []edit.Note) ([]edit.Note, error) {
-	if b.path == "" {
-		return nil, errors.New("a recording from a pipe has no place for notes")
+// List is Read for a command that copies the recording. See [Kept.List].
+func (b *Book) List() (notes []edit.Note, warning string, err error) {
+	kept, warning, err := b.Read()
+	if err == nil {
+		notes, err = kept.List(b.open)
 	}
-	defer lock(b.path + ending)()
+	return notes, warning, err
+}
+
+// Known returns the notes as of the last Read or Save.
+func (b *Book) Known() Kept {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.known
+}
+
+// Save applies a change to the file, and returns the notes with those that others have saved meanwhile.
+func (b *Book) Save(c Change) (Kept, error) {
+	if b.path == "" {
+		return Kept{}, errors.New("a recording from a pipe has no place for notes")
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	unlock, err := lock(b.path)
+	if err != nil {
+		return Kept{}, err
+	}
+	defer unlock()
 	f, _, err := b.find()
 	if err != nil { // it is left for its owner to mend
-		return nil, err
+		return Kept{}, err
 	}
 	before := b.known
-	if !b.loaded {
-		before = builtIn
+	if f.keys != nil {
+		before = f.kept()
 	}
-	if f.keys == nil {
-		f.change(nil, before)
-	}
-	f.change(before, notes)
+	f.set(before.Apply(c))
 	if err := b.claim(f); err != nil {
-		return nil, err
+		return Kept{}, err
 	}
-	b.known, b.loaded = f.list(), true
+	b.known = f.kept()
 	return b.known, nil
 }
 
 // claim writes a file as this recording's.
 func (b *Book) claim(f *file) error {
-	if f.owner == nil {
+	// An owner that was made of the few events of a young recording may fit other matches too, so it is
+	// made again. That is not done for a file that has the sum in its name, nor from fewer events than before.
+	if f.owner == nil || f.owner.Events < ownerEvents && f.path == b.path+ending {
 		o, err := b.open.owner(ownerEvents)
 		if err != nil {
 			return err
 		}
-		f.owner = &o
+		if f.owner == nil || o.Events > f.owner.Events && !b.open.isDamagedWithin(o.Events) {
+			f.owner = &o
+		}
 	}
 	if f.keys == nil {
 		f.keys = object{}
@@ -133,10 +158,14 @@ func (b *Book) claim(f *file) error {
 // notes beside it do not say whose they are, it makes them say so, or the next match would get them.
 func Claim(path string) {
 	b := Beside(path)
-	if _, err := os.Stat(path + ending); err != nil || b.path == "" {
+	if f, err := read(path + ending); err != nil || f.keys == nil || f.owner != nil || b.path == "" {
 		return
 	}
-	defer lock(path + ending)()
+	unlock, err := lock(path)
+	if err != nil { // then the notes cannot be written either
+		return
+	}
+	defer unlock()
 	if f, err := read(path + ending); err == nil && f.owner == nil {
 		_ = b.claim(f) // if the old recording cannot be read, there is no telling
 	}

@@ -1,3 +1,5 @@
+//go:build !js
+
 package notes
 
 import (
@@ -10,12 +12,14 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/hindsight/hindsight/cmd/internal/cli"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 )
+
+// takenKey holds Kept.Taken, and is in a file only while that is not nil.
+const takenKey = "built_in_taken"
 
 type object = map[string]json.RawMessage
 
@@ -24,6 +28,7 @@ type file struct {
 	path  string
 	keys  object // nil if there is no such file
 	notes []entry
+	taken []edit.Note // as in Kept
 	owner *owner
 }
 
@@ -76,37 +81,38 @@ func (f *file) parse(saved []byte) error {
 	f.keys = object{}
 	var ours struct {
 		Notes []entry
+		Taken []edit.Note     `json:"built_in_taken"`
 		Owner json.RawMessage `json:"notes_of"`
 	}
 	if err := cmp.Or(json.Unmarshal(text, &f.keys), json.Unmarshal(text, &ours)); err != nil {
 		return err
 	}
-	f.notes = ours.Notes
+	f.notes, f.taken = ours.Notes, ours.Taken
+	delete(f.keys, takenKey)
 	if ours.Owner != nil {
 		return json.Unmarshal(ours.Owner, &f.owner)
 	}
 	return nil
 }
 
-func (f *file) list() []edit.Note {
+func (f *file) kept() Kept {
 	if f.keys == nil {
-		return nil
+		return Kept{}
 	}
-	notes := []edit.Note{}
+	kept := Kept{Notes: []edit.Note{}, Taken: f.taken}
 	for _, e := range f.notes {
-		notes = append(notes, e.Note)
+		kept.Notes = append(kept.Notes, e.Note)
 	}
-	return notes
+	return kept
 }
 
-// change does to the file's notes what turned one list into another. What others did meanwhile stays.
-func (f *file) change(before, after []edit.Note) {
-	added := without(after, before)
-	for _, gone := range without(before, after) {
+// set replaces the notes. One that stays, or only gets another text, keeps the keys that someone else gave it.
+func (f *file) set(kept Kept) {
+	f.taken = kept.Taken
+	change := Between(f.kept().Notes, kept.Notes)
+	added := change.Added
+	for _, gone := range change.Removed {
 		i := slices.IndexFunc(f.notes, func(e entry) bool { return e.Note == gone })
-		if i < 0 {
-			continue
-		}
 		edited := slices.IndexFunc(added, func(n edit.Note) bool { return n.T == gone.T })
 		if edited < 0 {
 			f.notes = slices.Delete(f.notes, i, i+1)
@@ -121,39 +127,14 @@ func (f *file) change(before, after []edit.Note) {
 	slices.SortStableFunc(f.notes, func(a, b entry) int { return cmp.Compare(a.T, b.T) })
 }
 
-// without returns notes less one for each of others.
-func without(notes, others []edit.Note) []edit.Note {
-	notes = slices.Clone(notes)
-	for _, other := range others {
-		if i := slices.Index(notes, other); i >= 0 {
-			notes = slices.Delete(notes, i, i+1)
-		}
-	}
-	return notes
-}
-
 func (f *file) write() error {
+	ours := map[string]any{"notes": append([]entry{}, f.notes...), "notes_of": f.owner}
+	if f.taken != nil {
+		ours[takenKey] = f.taken
+	}
 	return cli.WriteFile(f.path, true, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
-		return encoder.Encode(with(f.keys, map[string]any{"notes": append([]entry{}, f.notes...), "notes_of": f.owner}))
+		return encoder.Encode(with(f.keys, ours))
 	})
-}
-
-// staleLock is far longer than a save takes, so a lock that old is that of a viewer that was killed.
-const staleLock = 2 * time.Second
-
-// lock keeps two viewers from saving at once. If no lock can be made, neither can the file, and saving says why.
-func lock(path string) (unlock func()) {
-	name := path + ".lock"
-	for waited := time.Duration(0); ; waited += 10 * time.Millisecond {
-		held, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-		if err == nil {
-			_ = held.Close() // nothing was written
-		}
-		if !errors.Is(err, fs.ErrExist) || waited > staleLock {
-			return func() { _ = os.Remove(name) } // the next save takes over one that is left
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
 }

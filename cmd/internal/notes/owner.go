@@ -1,3 +1,5 @@
+//go:build !js
+
 package notes
 
 import (
@@ -17,9 +19,6 @@ type owner struct {
 
 // ownerEvents is some seconds of a game, by when any two matches differ.
 const ownerEvents = 2048
-
-// Opener returns a new reader of a recording, at its start.
-type Opener func() (*record.Reader, error)
 
 func (open Opener) owner(events int) (owner, error) {
 	r, err := open()

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
@@ -20,6 +21,7 @@ import (
 // library is the files that may be served: one, or the recordings in a folder. Names have slashes, and count from that folder.
 type library struct {
 	folder string
+	real   string   // the folder's absolute path, with no link in it
 	root   *os.Root // of the folder, through which no link leads out
 	only   string   // the one file's name, or empty
 
@@ -36,7 +38,13 @@ func openLibrary(given string) (*library, error) {
 	if !info.IsDir() {
 		l.folder, l.only = filepath.Dir(given), filepath.Base(given)
 	}
-	l.root, err = os.OpenRoot(l.folder)
+	l.real, err = filepath.Abs(l.folder)
+	if err == nil {
+		l.real, err = filepath.EvalSymlinks(l.real)
+	}
+	if err == nil {
+		l.root, err = os.OpenRoot(l.folder)
+	}
 	return l, plain(given, err)
 }
 
@@ -63,6 +71,14 @@ func (l *library) open(name string) (*os.File, error) {
 		open = func(string) (*os.File, error) { return os.Open(l.pathOf(name)) }
 	case l.only != "" || !fs.ValidPath(name) || hidden(name) || !record.LikelyFile(name):
 		return nil, fmt.Errorf("%s: %w", name, errNotServed)
+	default:
+		target, err := l.resolve(name)
+		if err != nil {
+			return nil, plain(name, err)
+		}
+		if hidden(target) || !record.LikelyFile(target) {
+			return nil, fmt.Errorf("%s: %w", name, errNotServed)
+		}
 	}
 	if info, err := stat(name); err == nil && !info.Mode().IsRegular() { // to open a pipe would wait for its writer
 		return nil, fmt.Errorf("%s: it is no regular file", name)
@@ -71,20 +87,34 @@ func (l *library) open(name string) (*os.File, error) {
 	return file, plain(name, err)
 }
 
+// resolve returns the name that a name leads to through any links. One outside the folder starts with "..", and so counts as hidden.
+func (l *library) resolve(name string) (string, error) {
+	target, err := filepath.EvalSymlinks(filepath.Join(l.real, filepath.FromSlash(name)))
+	if err != nil {
+		return "", err
+	}
+	within, err := filepath.Rel(l.real, target)
+	return filepath.ToSlash(within), err
+}
+
 func (l *library) pathOf(name string) string {
 	return filepath.Join(l.folder, filepath.FromSlash(name))
 }
 
-// checkNotes fails if a notes file of a recording is a link that leads out of the folder.
+// checkNotes fails if a recording's notes file or its lock is a link to a hidden file, or out of the folder.
 func (l *library) checkNotes(name string) error {
-	entries, err := fs.ReadDir(l.root.FS(), path.Dir(name))
+	folder, base := path.Dir(name), path.Base(name)
+	entries, err := fs.ReadDir(l.root.FS(), folder)
 	for _, e := range entries {
-		ours := strings.HasPrefix(e.Name(), path.Base(name)+".") && strings.HasSuffix(e.Name(), ".notes.json")
-		if !ours || e.Type().IsRegular() {
+		isNotes := strings.HasPrefix(e.Name(), base+".") && strings.HasSuffix(e.Name(), ".notes.json")
+		if !isNotes && e.Name() != notes.LockName(base) || e.Type().IsRegular() {
 			continue
 		}
-		if info, err := l.root.Stat(path.Join(path.Dir(name), e.Name())); err != nil || !info.Mode().IsRegular() {
-			return fmt.Errorf("%s is no file within the folder that is served", e.Name())
+		link := path.Join(folder, e.Name())
+		target, unresolved := l.resolve(link)
+		info, missing := l.root.Stat(link)
+		if unresolved != nil || missing != nil || hidden(target) || !info.Mode().IsRegular() {
+			return fmt.Errorf("%s leads to no file among those that are served", e.Name())
 		}
 	}
 	return plain(name, err)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/cmd/internal/web/protocol"
 )
 
@@ -153,21 +154,20 @@ func (s *Server) notes(t *tab, r *http.Request) (any, error) {
 	if err := s.library.checkNotes(t.name); err != nil {
 		return nil, err
 	}
-	var sent, kept protocol.Notes
-	var err error
-	if r.Method == http.MethodPost {
-		if err := json.NewDecoder(r.Body).Decode(&sent); err != nil {
-			return nil, errors.New("the notes are no JSON of at most 1 MiB: " + err.Error())
-		}
+	if r.Method != http.MethodPost {
+		kept, warning, err := t.book.Read()
+		return protocol.Notes{Kept: kept, Warning: warning}, err
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if r.Method == http.MethodPost {
-		kept.Notes, err = t.book.Save(sent.Notes, sent.BuiltIn)
-	} else {
-		kept.Notes, kept.Warning, err = t.book.Read()
+	var sent protocol.Save
+	if err := json.NewDecoder(r.Body).Decode(&sent); err != nil {
+		return nil, errors.New("the notes are no JSON of at most 1 MiB: " + err.Error())
 	}
-	return kept, err
+	if sent.Notes != nil {
+		before := t.book.Known().Apply(notes.Change{BuiltIn: sent.BuiltIn})
+		sent.Edits = append(sent.Edits, notes.Between(before.Notes, sent.Notes))
+	}
+	kept, err := t.book.Save(sent.Change)
+	return protocol.Notes{Kept: kept}, err
 }
 
 func (s *Server) ofTab(handle func(*tab, *http.Request) (any, error)) http.Handler {

@@ -143,6 +143,31 @@ func TestItServesOnlyWhatItWasGiven(t *testing.T) {
 	}
 }
 
+func TestALinkLeadsToNothingThatIsNotServed(t *testing.T) {
+	served := folders(t)
+	must(0, os.WriteFile(filepath.Join(served, "key.pem"), []byte(trace), 0o666))
+	must(0, os.WriteFile(filepath.Join(served, ".d.jsonl"), []byte(trace), 0o666))
+	must(0, os.WriteFile(filepath.Join(served, ".private.json"), []byte(`{"notes":[{"text":"secret"}]}`), 0o666))
+	for link, to := range map[string]string{
+		"file.jsonl": ".d.jsonl", "deep.jsonl": ".hidden/c.jsonl", "folder": ".hidden", "twice.jsonl": "file.jsonl", "other.jsonl": "key.pem",
+		"a.jsonl.notes.json": ".private.json", ".in.jsonl.notes.lock": "../made", "../.door": "served",
+	} {
+		must(0, os.Symlink(to, filepath.Join(served, link)))
+	}
+	c := start(t, filepath.Join(served, "../.door")) // the folder that was named may itself be hidden, and a link
+	_, list := c.ask("GET", "list", "")
+	for _, name := range []string{"file.jsonl", "deep.jsonl", "folder/c.jsonl", "twice.jsonl", "other.jsonl"} {
+		if _, answer := c.ask("GET", "summary?file="+name, ""); c.open(name) != "" || strings.Contains(list, name) || !strings.Contains(answer, "not among") {
+			t.Errorf("%s is served: %s", name, answer)
+		}
+	}
+	for _, name := range []string{"a.jsonl", "in.jsonl"} {
+		if _, answer := c.ask("POST", c.open(name)+"notes", `{"notes":[]}`); !strings.Contains(answer, "leads to no file") {
+			t.Errorf("the notes of %s give %s", name, answer)
+		}
+	}
+}
+
 func TestRequestsHaveLimits(t *testing.T) {
 	c := start(t, folders(t))
 	tab := c.open("a.jsonl")
@@ -170,6 +195,17 @@ func TestTwoTabsKeepEachOthersNotes(t *testing.T) {
 	first, second := c.open("a.jsonl"), c.open("a.jsonl")
 	c.ask("POST", first+"notes", `{"notes":[{"t_ns":1,"text":"one"}]}`)
 	if _, got := c.ask("POST", second+"notes", `{"notes":[{"t_ns":2,"text":"two"}]}`); !strings.Contains(got, "one") || !strings.Contains(got, "two") {
+		t.Errorf("the notes are %s", got)
+	}
+}
+
+func TestASaveThatIsSentAgainChangesNothing(t *testing.T) {
+	c := start(t, folders(t))
+	first, second := c.open("a.jsonl"), c.open("a.jsonl")
+	const save = `{"edits":[{"added":[{"t_ns":1,"text":"one"}]}]}`
+	c.ask("POST", second+"notes", `{"notes":[{"t_ns":2,"text":"two"}]}`)
+	c.ask("POST", first+"notes", save)
+	if _, got := c.ask("POST", first+"notes", save); strings.Count(got, "one") != 1 || !strings.Contains(got, "two") {
 		t.Errorf("the notes are %s", got)
 	}
 }

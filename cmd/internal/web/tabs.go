@@ -15,14 +15,12 @@ import (
 )
 
 // tab is a recording as one page has it open. As in a window, it stays the same
-// recording if another takes its name, and its notes know what that page has seen of them.
+// recording if another takes its name.
 type tab struct {
 	id, name string
 	file     *os.File
 	bytes    debrief.Bytes
-
-	mu   sync.Mutex // guards book
-	book *notes.Book
+	book     *notes.Book
 }
 
 // maxTabs bounds the open files. One more closes the tab that has been idle longest.

@@ -1,4 +1,4 @@
-/* exported element, messageOf, bytesIn, tightBytesIn, copyText, download, idle, painted, stored */
+/* exported element, messageOf, bytesIn, tightBytesIn, copyText, download, idle, painted, storedUnder, store */
 // Small things that the browser does.
 
 /**
@@ -102,13 +102,14 @@ function painted() {
   return new Promise((resolve) => setTimeout(resolve, 50));
 }
 
-/**
- * @param {string} key
- * @param {string} [value]
- */
-async function stored(key, value) {
-  if (value !== undefined) {
+/** @type {Page["storedUnder"]} */
+const storedUnder = async (prefix) => JSON.stringify(Object.fromEntries(Object.entries(localStorage).filter(([key]) => key.startsWith(prefix))));
+
+/** @type {Page["store"]} */
+const store = async (key, value) => {
+  if (value === "") {
+    localStorage.removeItem(key);
+  } else {
     localStorage.setItem(key, value);
   }
-  return localStorage.getItem(key);
-}
+};

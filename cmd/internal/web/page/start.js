@@ -19,10 +19,12 @@ class App {
     this.about = undefined;
     this.listing = new AbortController();
     this.addressTimer = 0;
+    this.notesAtRisk = false; // to leave the page might lose a note
     this.download = download;
     this.idle = idle;
     this.painted = painted;
-    this.stored = stored;
+    this.storedUnder = storedUnder;
+    this.store = store;
     this.messageOf = messageOf;
   }
 
@@ -55,6 +57,11 @@ class App {
     document.querySelector("#pick")?.addEventListener("click", () => files.click());
     element("#dismiss", HTMLElement).addEventListener("click", () => { element("#problem", HTMLElement).hidden = true; });
     element("#save-notes", HTMLElement).addEventListener("click", async () => (await this.viewer).notes());
+    window.addEventListener("beforeunload", (event) => {
+      if (this.notesAtRisk) {
+        event.preventDefault();
+      }
+    });
     window.addEventListener("hashchange", () => reporting(this.follow()));
     window.addEventListener("dragover", (event) => {
       event.preventDefault();
@@ -158,7 +165,10 @@ class App {
   /** @param {Status} status */
   tell(status) {
     this.screen?.tell(status);
-    element("#save-notes", HTMLElement).hidden = status.notes === 0 || this.source?.notes !== undefined;
+    const served = this.source?.notes !== undefined;
+    this.notesAtRisk = status.saveFailed || served && status.saving;
+    element("#unsaved", HTMLElement).hidden = !status.saveFailed;
+    element("#save-notes", HTMLElement).hidden = served && !status.saveFailed;
     clearTimeout(this.addressTimer);
     if (status.placed && status.loaded) { // browsers limit how often the address may change
       this.addressTimer = setTimeout(() => this.setAddress(status.fragment), 150);

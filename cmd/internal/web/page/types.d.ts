@@ -55,7 +55,10 @@ interface Status {
   account: string;
   typing: boolean;
   loaded: boolean;
-  notes: number;
+  /** Some edit of the notes is not saved yet. */
+  saving: boolean;
+  /** A save of it has failed. The viewer keeps trying. */
+  saveFailed: boolean;
 }
 
 /** What the page offers, as the global hindsightPage. */
@@ -75,8 +78,10 @@ interface Page {
   linkTo(fragment: string): string;
   /** Lets the user choose another recording. */
   choose(): void;
-  /** Reads from the browser's storage, or writes to it. */
-  stored(key: string, value?: string): Promise<string | null>;
+  /** Returns the keys of the browser's storage that start with a prefix, and their values, as a JSON object. */
+  storedUnder(prefix: string): Promise<string>;
+  /** Writes to the browser's storage. An empty value removes the key. */
+  store(key: string, value: string): Promise<void>;
   /** Settles after the browser has had a turn. */
   idle(): Promise<void>;
   /** Settles after the browser has shown what has been painted. */

@@ -3,20 +3,27 @@ package protocol
 
 import (
 	"net/url"
+	"strconv"
 
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view"
 )
 
-// Notes go both ways between a page and the server. With only Notes set, it is also the form of a notes file.
+// Notes is the server's answer to a read or a save of the notes.
 type Notes struct {
-	// Notes is nil in an answer if none have been kept.
-	Notes []edit.Note `json:"notes"`
-	// BuiltIn, in a save, is the notes inside the recording.
-	BuiltIn []edit.Note `json:"built_in,omitempty"`
-	Warning string      `json:"warning,omitempty"`
+	notes.Kept
+	Warning string `json:"warning,omitempty"`
+}
+
+// Save is a request to change the notes.
+type Save struct {
+	notes.Change
+	// Notes, unless nil, is the whole list as it should be. How it differs from the tab's last answer counts as one more edit.
+	// The page sends edits in its place, since only those can be sent again after an answer was lost.
+	Notes []edit.Note `json:"notes,omitzero"`
 }
 
 // Fragment returns a place as the part of an address after the #, which a browser sends nowhere.
@@ -32,6 +39,9 @@ func Fragment(p view.Place) string {
 	set("projection", p.Projection)
 	if p.At.Set {
 		set("at", p.At.Value.String())
+	}
+	if p.Round > 0 {
+		set("round", strconv.Itoa(p.Round))
 	}
 	if p.SideBySide {
 		set("split", "1")
@@ -51,6 +61,7 @@ func PlaceOf(fragment string) *view.Place {
 	if at, err := explain.ParseClock(values.Get("at")); err == nil {
 		p.At = record.Some(at)
 	}
+	p.Round, _ = strconv.Atoi(values.Get("round")) // 0 is none
 	if p == (view.Place{}) {
 		return nil
 	}

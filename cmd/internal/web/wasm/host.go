@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/internal/debrief"
 	"github.com/hindsight/hindsight/cmd/internal/web/protocol"
+	"github.com/hindsight/hindsight/cmd/internal/web/storage"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/level"
 	"github.com/hindsight/hindsight/view"
@@ -44,9 +45,9 @@ func (h *host) Name() string { return path.Base(h.source.Get("name").String()) }
 
 func (h *host) Notes() debrief.Notebook {
 	if h.source.Get("notes").Truthy() {
-		return servedNotes{h.source}
+		return servedNotes{storage.NewOutbox(localStorage{}, h.source.Get("name").String(), h.bytes), h.source}
 	}
-	return &storedNotes{bytes: h.bytes}
+	return storage.NewBook(localStorage{}, h.bytes)
 }
 
 func (h *host) SaveReport(stem string, write func(io.Writer, string) error) (string, error) {

@@ -110,7 +110,8 @@ func (a *app) frame(size ui.Point, density float64) {
 	}
 	s := a.debrief.Status()
 	now := map[string]any{
-		"fragment": protocol.Fragment(s.Place.Value), "placed": s.Place.Set, "account": s.Account, "typing": s.Typing, "loaded": s.Loaded, "notes": len(s.Notes),
+		"fragment": protocol.Fragment(s.Place.Value), "placed": s.Place.Set, "account": s.Account, "typing": s.Typing, "loaded": s.Loaded,
+		"saving": s.Saving, "saveFailed": s.SaveFailed,
 	}
 	if !maps.Equal(now, a.told) {
 		a.told = now
@@ -121,7 +122,7 @@ func (a *app) frame(size ui.Point, density float64) {
 
 func (a *app) downloadNotes() {
 	if a.debrief != nil {
-		page.Call("download", a.host.Name()+".notes.json", toJS(notesFile(a.debrief.Status().Notes)))
+		page.Call("download", a.host.Name()+".notes.json", toJS(notesFile(a.debrief.AllNotes())))
 	}
 }
 

@@ -3,94 +3,58 @@
 package main
 
 import (
-	"cmp"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
-	"io"
-	"slices"
 	"syscall/js"
 
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/cmd/internal/web/protocol"
-	"github.com/hindsight/hindsight/record/edit"
-	"github.com/hindsight/hindsight/view"
+	"github.com/hindsight/hindsight/cmd/internal/web/storage"
 )
 
-// exchange passes notes, unless they are nil, to a method of the page as JSON, and reads those that it answers with.
-func exchange(object js.Value, method string, sent *protocol.Notes, args ...any) (kept protocol.Notes, err error) {
-	if sent != nil {
-		text, _ := json.Marshal(sent) // any notes can be
-		args = append(args, string(text))
+// awaitJSON reads the JSON that a promise gives.
+func awaitJSON(promise js.Value, into any) error {
+	answer, err := await(promise)
+	if err != nil {
+		return err
 	}
-	answer, err := await(object.Call(method, args...))
-	if err == nil && answer.Truthy() {
-		err = json.Unmarshal([]byte(answer.String()), &kept)
-	}
-	return kept, err
+	return json.Unmarshal([]byte(answer.String()), into)
 }
 
 // servedNotes are in the notes file beside the recording, which the server keeps.
-type servedNotes struct{ source js.Value }
-
-func (s servedNotes) Read() ([]edit.Note, string, error) {
-	kept, err := exchange(s.source, "notes", nil)
-	return kept.Notes, kept.Warning, err
+type servedNotes struct {
+	*storage.Outbox
+	source js.Value
 }
 
-func (s servedNotes) Save(notes, builtIn []edit.Note) ([]edit.Note, error) {
-	kept, err := exchange(s.source, "notes", &protocol.Notes{Notes: notes, BuiltIn: builtIn})
-	return kept.Notes, err
+func (s servedNotes) Read() (notes.Kept, string, error) {
+	var answer protocol.Notes
+	err := awaitJSON(s.source.Call("notes"), &answer)
+	return answer.Kept, answer.Warning, err
 }
 
-// storedNotes are in the browser's own storage, under a sum of how the recording starts.
-type storedNotes struct {
-	bytes *blocks
-	known []edit.Note // as this page last had them; nil if it had the recording's own
+func (s servedNotes) Save(c notes.Change) (notes.Kept, error) {
+	s.Refresh()
+	text, _ := json.Marshal(protocol.Save{Change: c}) // any change can be
+	var answer protocol.Notes
+	err := awaitJSON(s.source.Call("notes", string(text)), &answer)
+	return answer.Kept, err
 }
 
-func (s *storedNotes) stored(notes *protocol.Notes) ([]edit.Note, error) {
-	sum := sha256.New()
-	if _, err := io.Copy(sum, io.NewSectionReader(s.bytes, 0, blockSize)); err != nil {
-		return nil, err
-	}
-	kept, err := exchange(page, "stored", notes, fmt.Sprintf("hindsight-notes-%x", sum.Sum(nil)[:12]))
-	return kept.Notes, err
+// localStorage is the storage.Store of the page.
+type localStorage struct{}
+
+func (localStorage) Under(prefix string) (values map[string]string, err error) {
+	err = awaitJSON(page.Call("storedUnder", prefix), &values)
+	return values, err
 }
 
-func (s *storedNotes) Read() (_ []edit.Note, warning string, _ error) {
-	s.known, _ = s.stored(nil) // a browser that has no storage says so at the first save
-	return s.known, "", nil
-}
-
-// Save keeps what another tab has added or removed since this one last looked.
-func (s *storedNotes) Save(notes, builtIn []edit.Note) ([]edit.Note, error) {
-	kept, err := s.stored(nil)
-	if err != nil {
-		return nil, err
-	}
-	before := s.known
-	if before == nil {
-		before = builtIn
-	}
-	if kept == nil {
-		kept = before
-	}
-	all := slices.DeleteFunc(append([]edit.Note{}, kept...), func(n edit.Note) bool { return slices.Contains(before, n) && !slices.Contains(notes, n) })
-	for _, n := range notes {
-		if !slices.Contains(before, n) {
-			all = append(all, n)
-		}
-	}
-	slices.SortStableFunc(all, func(a, b edit.Note) int { return cmp.Compare(a.T, b.T) })
-	if _, err := s.stored(&protocol.Notes{Notes: all}); err != nil {
-		return nil, err
-	}
-	s.known = all
-	return all, nil
+func (localStorage) Set(key, value string) error {
+	_, err := await(page.Call("store", key, value))
+	return err
 }
 
 // notesFile returns one that any viewer reads, once it is put beside the recording.
-func notesFile(notes []view.Note) []byte {
-	text, _ := json.MarshalIndent(map[string]any{"notes": notes}, "", "  ") // any notes can be
+func notesFile(kept notes.Kept) []byte {
+	text, _ := json.MarshalIndent(kept, "", "  ") // any notes can be
 	return append(text, '\n')
 }
