@@ -12,7 +12,7 @@ const mouseHelp = "Drag the timeline to scrub, and with Shift or the right butto
 
 // drawHelp lists every command. Each key in it is a button.
 func (v *Viewer) drawHelp(screen ui.Rect) {
-	box := v.screen.Dialog(screen, 960, 600, func() { v.help = false })
+	box := v.screen.Dialog(screen, 960, 620, func() { v.help = false })
 	v.screen.Button(ui.Rect{X: box.Right() - 22, Y: box.Y, W: 22, H: 18}, "×", "close  [Escape]", false, func() { v.help = false })
 	intro := ui.Rect{X: box.X, Y: box.Y, W: box.W - 30}
 	v.screen.Paragraph(&intro, mouseHelp, widget.Small, widget.Dim)

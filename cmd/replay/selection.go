@@ -152,6 +152,9 @@ func (s *selection) aim(v *view.Viewer) error {
 	if s.number+s.pellet != "" {
 		s.kind = cmp.Or(s.kind, explain.ShotKind)
 		found, err := s.find(s.incidentsIn(v), start)
+		if err != nil && s.round == 0 && v.Place().Round > 0 {
+			return fmt.Errorf("%w (t starts again in this recording, and --round picks a round)", err)
+		}
 		if err != nil {
 			return err
 		}

@@ -47,8 +47,8 @@ func (m *Model) Refilter() {
 		l.Listed, l.ListedAt, l.FaultsAt = l.Listed[:0], l.ListedAt[:0], l.FaultsAt[:0]
 		l.HasLikely = false
 		clock := time.Duration(math.MinInt64)
-		for i, in := range l.All {
-			if m.Index.roundAt(l.Kind, i) != m.Index.Round {
+		for _, in := range l.All {
+			if m.RoundOf(in) != m.Index.Round {
 				continue
 			}
 			if (m.Filter.AllClients() || in.Client == m.Client) && m.passes(words, in) {

@@ -42,11 +42,11 @@ func (m *Model) Newest(old *incident.Incident) *incident.Incident {
 		return old
 	}
 	newest := old
-	for i, in := range slices.Backward(all) {
+	for _, in := range slices.Backward(all) {
 		if in.Client != old.Client || in.Number != old.Number || !sameMoment(in, old) { // a number may come round again
 			continue
 		}
-		if m.Index.roundAt(in.Kind, i) == m.Index.Round { // and so may a time, in another round
+		if m.RoundOf(in) == m.Index.Round { // and so may a time, in another round
 			return in
 		}
 		newest = in

@@ -32,9 +32,10 @@ type Model struct {
 	// Shots is the one of them for shots, which the viewer lists even if there are none.
 	Shots *List
 
-	deleted     []deletedNote // the oldest deletion first
-	roundsKnown int           // as of the last Update
-	source      source        // of the first round
+	deleted     []deletedNote                 // the oldest deletion first
+	rounds      map[*incident.Incident]*Round // of each incident; nil while there is one round
+	roundsKnown int                           // as of the last Update
+	source      source                        // of the first round
 	follows     Follower
 	victim      record.ID
 	excerpt     excerpt
@@ -91,6 +92,7 @@ func (m *Model) Update(p Progress, touched bool) {
 	for _, l := range m.Lists {
 		l.All = m.Index.Analyzer.Incidents(l.Kind)
 	}
+	m.sortIntoRounds()
 	if p.Done {
 		m.Index.Findings = m.Index.Analyzer.Stats().Findings
 		m.Index.check(p.Following)

@@ -1,8 +1,8 @@
 package model
 
 import (
+	"cmp"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
@@ -66,26 +66,26 @@ func finish(rounds []*Round) {
 	}
 }
 
-// roundAt returns the round of the incident that has an index in the list of its kind.
-func (x *Index) roundAt(kind *incident.Kind, i int) *Round {
-	for _, r := range slices.Backward(x.Rounds) {
-		if r.earlier[kind] <= i {
-			return r
-		}
-	}
-	return x.Rounds[0]
-}
-
 // RoundOf returns the round of an incident. For one that is in no list, it returns the round on show.
 func (m *Model) RoundOf(in *incident.Incident) *Round {
+	return cmp.Or(m.rounds[in], m.Index.Round)
+}
+
+// sortIntoRounds notes the round of each incident in the lists. With one round there is nothing to note.
+func (m *Model) sortIntoRounds() {
 	if len(m.Index.Rounds) == 1 {
-		return m.Index.Round
+		return
 	}
-	i := slices.Index(m.ListOf(in.Kind).All, in)
-	if i < 0 {
-		return m.Index.Round
+	m.rounds = map[*incident.Incident]*Round{}
+	for _, l := range m.Lists {
+		later := m.Index.Rounds
+		for i, in := range l.All {
+			for len(later) > 1 && later[1].earlier[l.Kind] <= i {
+				later = later[1:]
+			}
+			m.rounds[in] = later[0]
+		}
 	}
-	return m.Index.roundAt(in.Kind, i)
 }
 
 // RoundWith returns the first round that has a time or, if none does, the one on show.
