@@ -35,7 +35,7 @@ func (v *visitor) saved(recording, text string) *visitor {
 	}
 }
 
-func (v *visitor) downloadsNotes(recording string, texts ...string) *visitor {
+func (v *visitor) downloadsNotes(recording string, texts ...string) {
 	v.t.Helper()
 	v.do(chromedp.Click(chromedp.CSS("#save-notes")))
 	notes := string(must(os.ReadFile(v.downloaded(recording + ".notes.json"))))
@@ -44,7 +44,6 @@ func (v *visitor) downloadsNotes(recording string, texts ...string) *visitor {
 			v.t.Errorf("no %q in the download: %s", text, notes)
 		}
 	}
-	return v
 }
 
 // newTab opens an address in another tab of the same browser.

@@ -21,7 +21,8 @@ type Book struct {
 	path string // of the recording; empty if it has no place for notes
 	open Opener
 
-	mu sync.Mutex // guards known
+	mu     sync.Mutex // guards the rest
+	summed owner      // the last that was made of the recording
 	// known is the notes as of the last Read or Save. If their file disappears, the next save writes them again.
 	known Kept
 }
@@ -43,7 +44,7 @@ func (b *Book) find() (f *file, taken bool, err error) {
 	if err != nil {
 		return nil, false, err
 	}
-	owns, err := b.open.owns(f.owner)
+	owns, err := b.owns(f.owner)
 	if owns && f.keys != nil || err != nil {
 		return f, false, err
 	}
@@ -56,14 +57,14 @@ func (b *Book) find() (f *file, taken bool, err error) {
 		if err != nil || other.owner == nil || entry.Name() != filepath.Base(b.path)+"."+other.owner.Sum+ending {
 			continue
 		}
-		if ours, _ := b.open.owns(other.owner); ours {
+		if ours, _ := b.owns(other.owner); ours {
 			return other, false, nil
 		}
 	}
 	if owns {
 		return f, false, nil
 	}
-	o, err := b.open.owner(ownerEvents)
+	o, err := b.owner(ownerEvents)
 	if err != nil {
 		return nil, false, err
 	}
@@ -140,7 +141,7 @@ func (b *Book) claim(f *file) error {
 	// An owner that was made of the few events of a young recording may fit other matches too, so it is
 	// made again. That is not done for a file that has the sum in its name, nor from fewer events than before.
 	if f.owner == nil || f.owner.Events < ownerEvents && f.path == b.path+ending {
-		o, err := b.open.owner(ownerEvents)
+		o, err := b.owner(ownerEvents)
 		if err != nil {
 			return err
 		}

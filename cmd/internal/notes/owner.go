@@ -41,14 +41,26 @@ func (open Opener) owner(events int) (owner, error) {
 	return o, r.Close() // an error in reading ends the recording, for this purpose
 }
 
+// owner remembers its last answer, since that takes seconds for a crowded game and others wait for the lock meanwhile.
+func (b *Book) owner(events int) (o owner, err error) {
+	if b.summed.Sum != "" && b.summed.Events == events {
+		return b.summed, nil
+	}
+	o, err = b.open.owner(events)
+	if err == nil {
+		b.summed = o
+	}
+	return o, err
+}
+
 // owns reports whether the recording is the one named. A file that names none is anyone's.
 // A recording that has been damaged since cannot show that it is, and gets the benefit of the doubt.
-func (open Opener) owns(named *owner) (bool, error) {
+func (b *Book) owns(named *owner) (bool, error) {
 	if named == nil {
 		return true, nil
 	}
-	o, err := open.owner(named.Events)
-	return o == *named || open.isDamagedWithin(named.Events), err
+	o, err := b.owner(named.Events)
+	return o == *named || b.open.isDamagedWithin(named.Events), err
 }
 
 func (open Opener) isDamagedWithin(events int) bool {
