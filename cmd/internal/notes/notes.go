@@ -1,143 +1,125 @@
-// Package notes keeps people's notes in a file beside a recording, which is therefore never written to.
+// Package notes keeps people's notes apart from a recording, which is therefore never written to.
+//
+// A viewer saves a [Change], never its whole list, so several viewers can work on the same notes.
+// [Kept.Apply] is the one rule for that, whether the notes are in a file or in a browser.
 //
 // The file is PATH.notes.json. If that belongs to another match that once had the
 // path, this match's notes are in PATH.SUM.notes.json, and neither loses any.
 package notes
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/edit"
 )
 
-const ending = ".notes.json"
-
-// Book is the notes of one recording.
-type Book struct {
-	path string // of the recording; empty if it has no place for notes
-	open Opener
-	// known is the notes as the viewer last had them from the file, so that a save can tell what the viewer changed.
-	known  []edit.Note
-	loaded bool // known came from a file
+// Kept is the stored notes of one recording. As JSON it is a notes file.
+//
+// A recording may also have notes inside it, which are called built in. They are
+// copied into Notes by the first save after they were read, so that they can be edited and deleted.
+type Kept struct {
+	// Notes is nil if nothing has been stored.
+	Notes []edit.Note `json:"notes"`
+	// Taken lists the built-in notes that have been copied so far. Any other one still counts.
+	// It is nil once the whole recording has been read, and Notes then takes the place of them all.
+	Taken []edit.Note `json:"built_in_taken,omitzero"`
 }
 
-// For returns the book of a recording that was opened at a path. An empty path stands for a pipe.
-func For(path string, open Opener) *Book { return &Book{path: path, open: open} }
+// Complete reports whether Notes takes the place of every built-in note.
+func (k Kept) Complete() bool { return k.Notes != nil && k.Taken == nil }
 
-// Beside is For the recording that is at a path now.
-func Beside(path string) *Book {
-	if info, err := os.Stat(path); path == "-" || err != nil || !info.Mode().IsRegular() {
-		return For("", nil)
-	}
-	return For(path, func() (*record.Reader, error) { return record.Open(path) })
+// Edit is one thing that a person did. To change a note's text removes one note and adds another.
+type Edit struct {
+	Removed []edit.Note `json:"removed,omitempty"`
+	Added   []edit.Note `json:"added,omitempty"`
 }
 
-// find returns the recording's file, which may not exist yet, and whether the usual name is another match's.
-func (b *Book) find() (f *file, taken bool, err error) {
-	f, err = read(b.path + ending)
-	if err != nil {
-		return nil, false, err
+// Between returns the edit that turns one list into another.
+func Between(before, after []edit.Note) Edit {
+	return Edit{Removed: without(before, after), Added: without(after, before)}
+}
+
+// Change is what a viewer saves.
+type Change struct {
+	Edits []Edit `json:"edits,omitempty"`
+	// BuiltIn is the built-in notes that the viewer has read.
+	BuiltIn []edit.Note `json:"built_in,omitempty"`
+	// ReadAll says that the recording is finished and has been read to its end, so that no more can come.
+	ReadAll bool `json:"read_all,omitempty"`
+}
+
+// Apply returns the notes after a change, in order of time. A note that is already there is not
+// added again, so a change can safely be sent twice when it is not known whether it arrived.
+func (k Kept) Apply(c Change) Kept {
+	next := Kept{Notes: append([]edit.Note{}, k.Notes...)}
+	if !k.Complete() {
+		fresh := without(c.BuiltIn, k.Taken)
+		next.Notes = append(next.Notes, without(fresh, next.Notes)...)
+		next.Taken = append([]edit.Note{}, slices.Concat(k.Taken, fresh)...)
 	}
-	owns, err := b.open.owns(f.owner)
-	if owns && f.keys != nil || err != nil {
-		return f, false, err
-	}
-	entries, _ := os.ReadDir(filepath.Dir(b.path)) // without the list, a save still finds its file by name
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), filepath.Base(b.path)+".") || !strings.HasSuffix(entry.Name(), ending) {
-			continue
+	for _, e := range c.Edits {
+		if next.Taken != nil {
+			// What is removed but is not there may be a built-in note that this viewer has yet to read.
+			unread := without(e.Removed, slices.Concat(next.Notes, next.Taken))
+			next.Taken = append(next.Taken, unread...)
 		}
-		other, err := read(filepath.Join(filepath.Dir(b.path), entry.Name()))
-		if err != nil || other.owner == nil || entry.Name() != filepath.Base(b.path)+"."+other.owner.Sum+ending {
-			continue
-		}
-		if ours, _ := b.open.owns(other.owner); ours {
-			return other, false, nil
-		}
+		next.Notes = without(next.Notes, e.Removed)
+		next.Notes = append(next.Notes, without(e.Added, next.Notes)...)
 	}
-	if owns {
-		return f, false, nil
+	if c.ReadAll {
+		next.Taken = nil
 	}
-	o, err := b.open.owner(ownerEvents)
-	if err != nil {
-		return nil, false, err
-	}
-	f, err = read(b.path + "." + o.Sum + ending)
-	return f, true, err
+	slices.SortStableFunc(next.Notes, func(a, b edit.Note) int { return cmp.Compare(a.T, b.T) })
+	return next
 }
 
-// Read returns the notes, or nil if there is no file. warning is empty unless there are another match's.
-func (b *Book) Read() (notes []edit.Note, warning string, err error) {
-	if b.path == "" {
-		return nil, "", nil
+// without returns notes less one for each of others. It never returns nil.
+func without(notes, others []edit.Note) []edit.Note {
+	toDrop := map[edit.Note]int{}
+	for _, other := range others {
+		toDrop[other]++
 	}
-	f, taken, err := b.find()
-	if err != nil {
-		return nil, "", err
+	left := []edit.Note{}
+	for _, note := range notes {
+		if toDrop[note] > 0 {
+			toDrop[note]--
+		} else {
+			left = append(left, note)
+		}
 	}
-	if taken {
-		warning = fmt.Sprintf("the notes in %s are left out: they belong to another recording that had this name", b.path+ending)
-	}
-	b.known, b.loaded = f.list(), f.keys != nil
-	return b.known, warning, nil
+	return left
 }
 
-// Save stores what has changed since the last Read or Save, and returns the notes with those that
-// others have saved meanwhile. After an error the changes are still due. builtIn is the
-// notes inside the recording, which the viewer shows until there is a file.
-func (b *Book) Save(notes, builtIn []edit.Note) ([]edit.Note, error) {
-	if b.path == "" {
-		return nil, errors.New("a recording from a pipe has no place for notes")
+// FromEvent returns the built-in note that an event is, if it is one.
+func FromEvent(e record.Event) (edit.Note, bool) {
+	custom, ok := e.(record.Custom)
+	if !ok || custom.Known() != "note" {
+		return edit.Note{}, false
 	}
-	defer lock(b.path + ending)()
-	f, _, err := b.find()
-	if err != nil { // it is left for its owner to mend
+	return edit.Note{T: custom.T, Text: custom.Extra.Get("text")}, true
+}
+
+// Opener returns a new reader of a recording, at its start.
+type Opener func() (*record.Reader, error)
+
+// List returns the notes that take the place of a recording's own in a copy of it, or nil if nothing is stored.
+// Unless the notes are Complete, it reads the whole recording to find the built-in ones.
+func (k Kept) List(open Opener) ([]edit.Note, error) {
+	if k.Notes == nil || k.Complete() {
+		return k.Notes, nil
+	}
+	r, err := open()
+	if err != nil {
 		return nil, err
 	}
-	before := b.known
-	if !b.loaded {
-		before = builtIn
-	}
-	if f.keys == nil {
-		f.change(nil, before)
-	}
-	f.change(before, notes)
-	if err := b.claim(f); err != nil {
-		return nil, err
-	}
-	b.known, b.loaded = f.list(), true
-	return b.known, nil
-}
-
-// claim writes a file as this recording's.
-func (b *Book) claim(f *file) error {
-	if f.owner == nil {
-		o, err := b.open.owner(ownerEvents)
-		if err != nil {
-			return err
+	r.SkipBadLines(func(error) {}) // since a copy may go on after them
+	var builtIn []edit.Note
+	for e := range r.Events() { // an error ends the copy at the same place, and is reported there
+		if note, ok := FromEvent(e); ok {
+			builtIn = append(builtIn, note)
 		}
-		f.owner = &o
 	}
-	if f.keys == nil {
-		f.keys = object{}
-	}
-	return f.write()
-}
-
-// Claim is for a path whose recording is about to be replaced. If the
-// notes beside it do not say whose they are, it makes them say so, or the next match would get them.
-func Claim(path string) {
-	b := Beside(path)
-	if _, err := os.Stat(path + ending); err != nil || b.path == "" {
-		return
-	}
-	defer lock(path + ending)()
-	if f, err := read(path + ending); err == nil && f.owner == nil {
-		_ = b.claim(f) // if the old recording cannot be read, there is no telling
-	}
+	return k.Apply(Change{BuiltIn: builtIn}).Notes, r.Close()
 }

@@ -48,6 +48,9 @@ func (m *Model) Refilter() {
 		l.HasLikely = false
 		clock := time.Duration(math.MinInt64)
 		for _, in := range l.All {
+			if m.RoundOf(in) != m.Index.Round {
+				continue
+			}
 			if (m.Filter.AllClients() || in.Client == m.Client) && m.passes(words, in) {
 				clock = max(clock, in.T)
 				l.Listed, l.ListedAt = append(l.Listed, in), append(l.ListedAt, clock)

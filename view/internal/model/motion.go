@@ -68,10 +68,10 @@ func (m *Model) readMotion(from, to time.Duration) error {
 		return p
 	}
 	var truth, drawn []place
-	err := m.source.Seek(from - margin)
+	err := m.events().Seek(from - margin)
 	for err == nil {
 		var event record.Event
-		if event, err = m.source.Next(); err != nil || event.Time() > to+margin/4 {
+		if event, err = m.events().Next(); err != nil || event.Time() > to+margin/4 {
 			break
 		}
 		switch e := event.(type) {
