@@ -124,6 +124,23 @@ func TestABadNetworkIsNotBlamedOnTheCode(t *testing.T) {
 	}
 }
 
+func TestAPlantedGlitchKeepsItsCause(t *testing.T) {
+	t.Parallel()
+	for bug, jitter := range map[string]time.Duration{"clock": 30 * time.Millisecond, "not_sent": 0} {
+		s := Defaults(Arena)
+		s.Seed, s.Bots, s.Bug, s.Network = 4, 3, bug, Faults{Latency: 40 * time.Millisecond, Jitter: jitter}
+		all := diagnose(s, 8*time.Second).Glitches()
+		for _, g := range all {
+			if string(g.Cause) != bug {
+				t.Error(bug, g.Account())
+			}
+		}
+		if len(all) < 5 {
+			t.Errorf("%s: %d glitches", bug, len(all))
+		}
+	}
+}
+
 func TestTheGlitchesOfABadNetworkAreAllTheNetworks(t *testing.T) {
 	t.Parallel()
 	for seed, latency := range []time.Duration{50 * time.Millisecond, 90 * time.Millisecond} {

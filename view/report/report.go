@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"image/png"
 	"io"
 	"strings"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view"
+	"github.com/hindsight/hindsight/view/raster"
 )
 
 // Options are the extras of a report.
@@ -106,13 +108,13 @@ func WriteIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts 
 	}
 	v.Do("f", "z")
 
-	var picture bytes.Buffer
-	if err := PNG(&picture, v, image.Pt(1280, 720)); err != nil {
+	var still bytes.Buffer
+	if err := png.Encode(&still, raster.Paletted(picture(v, image.Pt(1280, 720)))); err != nil {
 		return err
 	}
 	c := &Contents{
 		Name: opts.Name, Title: titleOf(subject) + causeLead(subject) + string(subject.Cause), Account: v.Account(),
-		Sections: sections(clipped.Session(), v.Notes(), leftOut, opts.Build), Clip: clip.Bytes(), PNG: picture.Bytes(), Place: v.Place(),
+		Sections: sections(clipped.Session(), v.Notes(), leftOut, opts.Build), Clip: clip.Bytes(), PNG: still.Bytes(), Place: v.Place(),
 	}
 	if opts.Pack != nil {
 		return opts.Pack(out, c)

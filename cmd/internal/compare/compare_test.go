@@ -251,7 +251,8 @@ func TestShotsThatCannotBeCheckedAreTooLittle(t *testing.T) {
 
 func TestTheRisksOfAllGatesAddUpToFivePercent(t *testing.T) {
 	sum := 0.0
-	for _, m := range measures(short.draw(rand.New(rand.NewPCG(7, 8))).players, nil) {
+	players := append(short.draw(rand.New(rand.NewPCG(7, 8))).players, watching(explain.Blend, 1, 1).players...)
+	for _, m := range measures(players, nil) {
 		if m.gates {
 			sum += m.risk
 		}

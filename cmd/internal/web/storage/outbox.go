@@ -1,10 +1,11 @@
 package storage
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"maps"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"github.com/hindsight/hindsight/cmd/internal/notes"
 )
@@ -30,7 +31,7 @@ type Outbox struct {
 
 // NewOutbox returns an empty one for a file that the server has under a name.
 func NewOutbox(store Store, name string, file File) *Outbox {
-	return &Outbox{store: store, file: newFingerprinter(file), key: outboxPrefix + rand.Text(), own: parcel{Name: name}}
+	return &Outbox{store: store, file: newFingerprinter(file), key: outboxPrefix + strconv.FormatUint(rand.Uint64(), 36), own: parcel{Name: name}}
 }
 
 // Refresh takes the fingerprint again, which makes it more telling if the file has grown.

@@ -131,10 +131,12 @@ func (f *frameStep) blameClock(s *stride) reason {
 	// The time of a frame may be written late, so a tick that went forward must be well off, and in frames that come evenly.
 	isShaky := max(f.interval, f.before) > f.usual*3/2 || min(f.interval, f.before) < f.usual/2
 	late := f.whyLate(newest, f.frame.t)
+	// A clock that stops is not excused by a late snapshot, if those in hand would have bridged the wait.
+	hasRoom := late.sign == snapshotsOverdue && newest-s.tick >= f.delivery().step+float64(late.amount*f.TickRate)
 	switch {
 	case f.starvedWithin(0) || f.starvedWithin(aftermath) && (moved > due || s.tick < newest):
 		return f.starved
-	case late.sign != noSign && moved < due:
+	case late.sign != noSign && moved < due && (!hasRoom || moved >= due/8):
 		f.starved, f.starvedAt = late, record.Some(f.frame.t)
 		return late
 	case moved < -due/8:
@@ -189,6 +191,9 @@ func (f *frameStep) blamePose(s *stride) reason {
 		}
 		late := f.starvedWithin(calmTime)
 		if buffers := f.mode() == "" && f.InterpTicks.Or(math.Inf(1)) >= 2*f.UsualTick; buffers && !late && past > f.delivery().step {
+			if f.last.newest.Value > now.tick { // the clock is right, and later snapshots lack the entity
+				return f.whyLeftOut()
+			}
 			return reason{sign: ranAhead, amount: past}
 		}
 		return reason{sign: extrapolated, amount: past, late: late}

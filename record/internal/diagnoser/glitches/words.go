@@ -96,7 +96,7 @@ func (r reason) evidence(s *match.Setup) string {
 	case caughtUp:
 		return s.Say("Snapshots came on time, but the tick drawn had caught up with the newest, and waited for the next.")
 	case stood:
-		return say("Snapshots came on time, and the client had %v of them in hand, but the tick drawn stood still.", ticks)
+		return say("The client had %v of snapshots in hand, but the tick drawn stood still.", ticks)
 	case wentBack:
 		return say("Snapshots came on time, but the tick drawn went back by %v.", ticks)
 	case leapt:

@@ -2,6 +2,7 @@ package shots_test
 
 import (
 	"flag"
+	"slices"
 	"testing"
 
 	"github.com/hindsight/hindsight/record"
@@ -74,7 +75,10 @@ func TestAPlantedFaultComesFirst(t *testing.T) {
 			if want.needsParts {
 				m.Parts = max(m.Parts, 5)
 			}
-			found := play(m).Stats().Findings
+			// Wrong snapshots also make others move unevenly, which is the same fault.
+			found := slices.DeleteFunc(play(m).Stats().Findings, func(f explain.Finding) bool {
+				return fault == testmatch.CoarseSnapshots && f.Kind == "glitch" && f.Detail == "snapshot"
+			})
 			if len(found) == 0 {
 				t.Errorf("%+v\n\thas no finding", m)
 				continue

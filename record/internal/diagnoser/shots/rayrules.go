@@ -184,7 +184,9 @@ func (d *ray) wallsDiffer() bool {
 	if !near.atWall || far.sweep.Range-near.sweep.Range <= d.slack(world.Rounding) || d.raysApart(near.sweep.Range) > world.Rounding*d.size {
 		return false
 	}
-	stopsTheHit := far.target.Hit() && far.target.Along > near.sweep.Range
+	// If the pose is missed on this side anyway, the wall still counts where the walk would put its effect down to the ray.
+	blamesRay := d.found.decisive != nil && d.found.decisive.Cause == Ray
+	stopsTheHit := blamesRay && far.target.Hit() && far.target.Along > near.sweep.Range
 	return near.target.Known() && !near.target.Hit() && (stopsTheHit || far.sweep.Body(near.target.Body).Hit())
 }
 

@@ -263,7 +263,7 @@ func TestTheFinerDetailsOfARay(t *testing.T) {
 			s.verdict.Rewound[3].Pos.X += 8
 			s.judgePart("torso")
 		}, "history shown"},
-		"walls that differ before a target that is also rewound wrongly": {func(s *stage) { wall(s, 400, 200); s.rewindTo(102) }, "blocked shown"},
+		"walls that differ before a target that is also rewound wrongly": {func(s *stage) { wall(s, 400, 200); s.rewindTo(102) }, "blocked likely"},
 		"walls that differ behind the target":                            {func(s *stage) { wall(s, 400, 500); s.rewindTo(102) }, "rewind_time shown"},
 		"a thick knife that still reaches":                               {func(s *stage) { s.knife(1); s.shot = s.shot.With(record.ShotDetails{Radius: 5}) }, "rule shown"},
 		"a knife that missed on screen too":                              {func(s *stage) { s.knife(5); s.shot.Aim = s.at(1, 0) }, "rule shown"},
