@@ -49,7 +49,7 @@ var bugs = []Bug{
 	{"controls", "The server misses the thrust key while a turn key is held", true, netcode.WrongControls},
 	{"movement", "Only the server has mud in the middle of the field", true, netcode.Movement},
 	{"reconcile", "The client replays its inputs from the server's position rounded to 8 px", true, netcode.Reconcile},
-	{"clock", "The client's clock moves only when a snapshot comes", false, netcode.PacketClock},
+	{"clock", "The client's clock moves only when a snapshot comes", true, netcode.PacketClock},
 	{"blend", "The client blends two snapshots by its local clock of 50 steps a second, not by the network's", false, netcode.LocalBlend},
 	{"snapshot", "Snapshots have the others' positions rounded to 16 px", true, netcode.CoarseSnapshots},
 	{"not_sent", "A snapshot has room for all but one of the ships, which take turns to be left out", true, netcode.CappedSnapshots},

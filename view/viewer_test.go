@@ -74,7 +74,7 @@ func TestPlayback(t *testing.T) {
 
 func TestTimelineByMouse(t *testing.T) {
 	u := look(t, trace("clean"))
-	at := u.find("0:10").Add(ui.Pt(-7, 68)) // in the buffer lane, under that tick of the ruler
+	at := u.find("0:10").Add(ui.Pt(-7, 86)) // in the buffer lane, under that tick of the ruler
 	u.drag(ui.Pt(200, at.Y), at).sees("0:10.0").send(ui.Event{Action: ui.Move, Pos: at}).sees("The newest snapshot's tick less")
 	for range 40 {
 		u.send(ui.Event{Action: ui.Scroll, Pos: at, Notches: -1})

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/glitches"
 	"github.com/hindsight/hindsight/record/internal/words"
 )
 
@@ -102,9 +103,25 @@ func rank(found []diagnoser.Finding, byDesign []string) {
 	for i := range found {
 		found[i].ByDesign = found[i].ByDesign || isNamed(&found[i], byDesign)
 	}
+	chargeGlitches(found)
 	slices.SortStableFunc(found, func(a, b diagnoser.Finding) int {
 		return cmp.Or(oneIf(a.ByDesign)-oneIf(b.ByDesign), cmp.Compare(b.Harm, a.Harm), cmp.Compare(b.Cost.Or(-1), a.Cost.Or(-1)), a.Client.Compare(b.Client))
 	})
+}
+
+// chargeGlitches adds the harm of wrongly drawn poses to a fault of drawing that keeps costing disputes. So the fault leads, and not its symptom.
+func chargeGlitches(found []diagnoser.Finding) {
+	worst := 0.0
+	for _, f := range found {
+		if cause := incident.Cause(f.Detail); f.Kind == GlitchKind.Name && (cause == glitches.Blend || cause == glitches.Snapshot) {
+			worst = max(worst, f.Harm)
+		}
+	}
+	for i, f := range found {
+		if cause := Cause(f.Kind); (cause == ClientView || cause == Teleport) && f.Cost.Value >= diagnoser.LeastRecurring {
+			found[i].Harm += worst
+		}
+	}
 }
 
 // summaryOf words a finding as a colleague would.

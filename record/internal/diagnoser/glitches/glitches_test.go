@@ -34,7 +34,7 @@ var harmless = map[string]func(*game){
 	},
 	"a constant offset": func(g *game) { g.frame = func(f *record.Frame) { f.Entities[0].Pos.Z++ } },
 	"frames that are stamped late": func(g *game) {
-		g.frame = func(f *record.Frame) { f.T += time.Duration(f.T/(10*time.Millisecond)%3) * 4 * time.Millisecond }
+		g.frame = func(f *record.Frame) { f.T += f.T % (30 * time.Millisecond) / 10 * 4 }
 	},
 	"a coarse timer": func(g *game) { g.frame = func(f *record.Frame) { f.T = f.T.Truncate(15625 * time.Microsecond) } },
 	"one lost snapshot": func(g *game) {
