@@ -117,7 +117,7 @@ func (c *CoverageCounter) count(sum *Coverage, m *match.Match, finder *holes.Fin
 		}
 	}
 	for key, l := range lone {
-		n := l.suspect(c.paired[key.client])
+		n := l.suspect(key.fired, c.paired[key.client])
 		sum.OnlyFired += only(key.fired, n)
 		sum.OnlyJudged += only(!key.fired, n)
 	}

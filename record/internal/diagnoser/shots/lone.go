@@ -13,6 +13,8 @@ const (
 	// A run is long if it has this many lone shots in a row, and lasts longer than longRunTime.
 	longRun     = 5
 	longRunTime = 5 * time.Second
+	// longestHold is for how long a player may hold the trigger, between two shots that both sides have.
+	longestHold = 15 * time.Second
 )
 
 // loneShots counts those that one client, or the server for that client, has alone.
@@ -43,13 +45,18 @@ func (l *loneShots) add(at moment) {
 	l.count++
 }
 
-// suspect returns how many are too many to be normal: all if they outnumber the shots that both sides have, or else those in long runs.
-func (l *loneShots) suspect(paired int) (n int) {
-	if l.count >= longRun && l.count > paired {
+// suspect returns how many are too many to be normal: those in long runs, or all of a client's own if they outnumber
+// the shots that both sides have. The server's may do that, since one pull of the trigger can fire many.
+func (l *loneShots) suspect(fired bool, paired int) (n int) {
+	if l.count >= longRun && (paired == 0 || fired && l.count > paired) {
 		return l.count
 	}
-	for _, run := range l.runs {
-		if run.count >= longRun && run.Length() > longRunTime {
+	for pairedBefore, run := range l.runs {
+		longest := longRunTime
+		if !fired && pairedBefore > 0 && pairedBefore < paired {
+			longest = longestHold
+		}
+		if run.count >= longRun && run.Length() > longest {
 			n += run.count
 		}
 	}
