@@ -81,6 +81,7 @@ type Clock interface {
 // Truth is the part of truth.History that changes nothing.
 type Truth interface {
 	At(tick float64) truth.Moment
+	AtNear(tick float64, other *truth.Moment) truth.Moment
 	Empty() bool
 	Full() bool
 	Oldest() float64

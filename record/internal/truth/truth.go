@@ -115,6 +115,13 @@ func (h *History) At(tick float64) Moment {
 	return Moment{before: a, after: b, fraction: (tick - a.tick) / (b.tick - a.tick)}
 }
 
+// AtNear is At for a caller that will ask for the body that it last asked another moment for. It finds that one sooner.
+func (h *History) AtNear(tick float64, other *Moment) Moment {
+	moment := h.At(tick)
+	moment.hint = other.hint
+	return moment
+}
+
 // Known reports whether the truth has this moment.
 func (m *Moment) Known() bool { return m.before != nil }
 

@@ -259,8 +259,9 @@ func (f *frameStep) blameSnapshots(s *stride, then, now *basis) reason {
 	wrong, span := 0.0, 0.0
 	for _, b := range []*basis{then, now} {
 		for _, sample := range []record.Opt[match.Sample]{b.before, b.after} {
-			if pos := f.truthOf(s.id, sample.Value.Tick); sample.Set && pos.Set && !f.isOfANearTick(s, sample.Value, pos.Value) {
-				wrong = max(wrong, pos.Value.Dist(sample.Value.Pos))
+			pos := f.truthOf(s.id, sample.Value.Tick)
+			if off := pos.Value.Dist(sample.Value.Pos); sample.Set && pos.Set && off > wrong && !f.isOfANearTick(s, sample.Value, pos.Value) {
+				wrong = off
 			}
 		}
 		if b.after.Set {

@@ -62,7 +62,7 @@ func (s *stride) isOff() bool { return s.off().Len() > max(s.wanted.Len()/2, s.s
 func (f *frameStep) truthOf(id record.ID, tick float64) record.Opt[geom.Vec] {
 	moment := &f.moment
 	if tick != f.frame.tick {
-		moment = new(f.Truth.At(tick))
+		moment = new(f.Truth.AtNear(tick, &f.moment))
 	}
 	pos, _, known := moment.Pos(id)
 	return record.Opt[geom.Vec]{Value: pos, Set: known}
@@ -150,7 +150,7 @@ func (f *frameStep) teleports(s *stride) bool {
 	var last *world.Body
 	var lastStep record.Opt[geom.Vec]
 	for tick := range f.Truth.Recorded(min(s.tick, s.track.tick)-reach, max(s.tick, s.track.tick)+reach) {
-		moment := f.Truth.At(tick)
+		moment := f.Truth.AtNear(tick, &f.moment)
 		b, _ := moment.Around(s.id)
 		if b == nil || b.Ignored || last != nil && (isAnother(last, b) || lastStep.Set && isTeleport(lastStep.Value, b.Pos.Sub(last.Pos), s.size)) {
 			s.skipUntil = record.Some(tick + reach)
