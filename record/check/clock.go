@@ -127,7 +127,7 @@ func (p *pace) measure() (m measured, ok bool) {
 	return measured{rate: usual.rate(), overall: all.rate(), slack: slack, steady: 10*usual.count >= 8*all.count}, true
 }
 
-func within(x, of, share float64) bool { return math.Abs(x/of-1) <= share }
+func within(x, of, share float64) bool { return math.Abs(float64(x/of)-1) <= share }
 
 // usualRates are those that games are set to. A server that falls behind does not land on one.
 var usualRates = []float64{10, 15, 20, 24, 25, 30, 32, 40, 45, 48, 50, 60, 62.5, 64, 66.67, 72, 90, 100, 120, 125, 128, 144, 240}

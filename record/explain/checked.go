@@ -37,7 +37,7 @@ const shareSlack = 1e-9
 
 // percentOf rounds down, so that only the whole is 100%.
 func percentOf(share float64) string {
-	return fmt.Sprintf("%g%%", math.Floor(1000*share+shareSlack)/10)
+	return fmt.Sprintf("%g%%", math.Floor(float64(1000*share)+shareSlack)/10)
 }
 
 // WhyLessThan says in a clause why less than a share of the match can be checked, or returns "".
@@ -47,7 +47,7 @@ func (c Checked) WhyLessThan(share float64) string {
 		return c.hole
 	case c.Time < share-shareSlack:
 		return fmt.Sprintf("%s, which leaves less than %s", c.hole, percentOf(share))
-	case float64(c.Shots) < share*float64(c.Shots+c.doubted)-shareSlack:
+	case float64(c.Shots) < float64(share*float64(c.Shots+c.doubted))-shareSlack:
 		return fmt.Sprintf("%s, which leaves less than %s", c.doubt, percentOf(share))
 	}
 	return ""

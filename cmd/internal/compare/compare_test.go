@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -251,7 +252,7 @@ func TestShotsThatCannotBeCheckedAreTooLittle(t *testing.T) {
 
 func TestTheRisksOfAllGatesAddUpToFivePercent(t *testing.T) {
 	sum := 0.0
-	players := append(short.draw(rand.New(rand.NewPCG(7, 8))).players, watching(explain.Blend, 1, 1).players...)
+	players := slices.Concat(short.draw(rand.New(rand.NewPCG(7, 8))).players, watching(explain.Blend, 1, 1).players)
 	for _, m := range measures(players, nil) {
 		if m.gates {
 			sum += m.risk

@@ -67,7 +67,7 @@ func (p *projectile) proveLargest() {
 		p.doubt(HitTest, recordPoses)
 	case p.Steps == nil:
 		p.doubt(NoEvidence, "To decide, record the target in the server's ticks, and the frame of each impact.")
-	case p.seen.claim.Names(p.Target) != nil && p.Seen.Margin > 4*p.size+p.same():
+	case p.seen.claim.Names(p.Target) != nil && p.Seen.Margin > float64(4*p.size)+p.same():
 		p.doubt(Unexplained, "The impact is a hit that its own path does not give. Check that the recorded path is the one really tested.")
 	case p.Cause != Ray && p.Cause != Flight && p.closeness() > 2*sizes[p.Cause]+p.same():
 		p.doubt(Unexplained, "That is too little for the miss. Check that the recorded paths and poses are the ones really tested.")
