@@ -20,10 +20,10 @@ func game(name string) []byte {
 
 func TestPartsPelletsAndTheLevel(t *testing.T) {
 	u := look(t, game("hitscan-animation-not-rewound")).at("1").press("f")
-	u.sees("Why #1: hit", "as drawn: hit in the torso", "as tested: hit in the arm", "seen torso", "the arm as tested")
+	u.sees("Shot 1: hit", "as drawn: hit in the torso", "as tested: hit in the arm", "torso arm", "the arm as tested")
 	u.sees("grey: the level, cut away above 1.9 m")
 	u.press("g").write("#2").press("Enter").sees("Weapon shotgun", " of 6 pellets on screen, ")
-	u.press("g").write("#2.4").press("Enter").sees("Why #2.4:", "shot 2.4")
+	u.press("g").write("#2.4").press("Enter").sees("Shot 2.4:", "shot 2.4")
 	u.press("e").sees("left_leg")
 }
 
@@ -59,7 +59,7 @@ func TestTicksThatStartAgain(t *testing.T) {
 
 func TestFlightsAndBlasts(t *testing.T) {
 	u := look(t, game("projectile-other-gravity")).at("4").press("p", "f")
-	u.sees("Cause flight", "on screen it bursts here, reaching 1.4 m", "on the server it bursts here", "the flights part", "path tested")
+	u.sees("flights differ (flight)", "on screen it bursts here, reaching 1.4 m", "on the server it bursts here", "the flights part", "path tested")
 	var paths [][]ui.Point
 	for _, op := range u.picture() {
 		if op.Kind == ui.Line && op.Color.A == 0xff && len(op.Points) == len(u.Shots()[3].Flights.Seen) {
@@ -92,8 +92,8 @@ func TestFlightsAndBlasts(t *testing.T) {
 
 func TestCorrectionsAreListedDrawnAndReported(t *testing.T) {
 	u := look(t, game("prediction-ramp")).press("f")
-	u.sees("Corrections 83", "corrections", "Why corrected at 174", "traction: 1 against 0.6", "server's path", "client's path", "pulled to here, by 5.4 cm")
-	u.press("Down").sees("Why corrected at 176").click("input 174").sees("Why corrected at 174")
+	u.sees("Corrections 83", "corrections", "Correction at input 174", "traction: 1 against 0.6", "server's path", "client's path", "pulled to here, by 5.4 cm")
+	u.press("Down").sees("Correction at input 176").click("input 174").sees("Correction at input 174")
 	if problem := overlap(u.picture()); problem != "" {
 		t.Error(problem)
 	}
@@ -110,7 +110,7 @@ func TestMovesAreDrawnHoweverTheirTypeIsSpelled(t *testing.T) {
 	if bytes.Equal(text, capitals) {
 		t.Fatal("the trace has no moves")
 	}
-	look(t, capitals).press("f").sees("Why corrected at 174", "server's path", "client's path, up to input")
+	look(t, capitals).press("f").sees("Correction at input 174", "server's path", "client's path, up to input")
 }
 
 func TestItOpensOnTheFirstFindingAndDisputesCrossClients(t *testing.T) {
@@ -121,8 +121,8 @@ func TestItOpensOnTheFirstFindingAndDisputesCrossClients(t *testing.T) {
 {"type":"verdict","t":%[1]d,"client":%[2]d,"shot":%[1]d,"tick":1,"verdict":"refused","reason":"ammo"}
 `, n+1, client)
 	}
-	u := look(t, []byte(text)).sees("client 2", "Why #3:")
-	u.press("d", "d").sees("client 1", "Why #5:").press("d").sees("No later dispute")
-	u.press("D", "D", "D", "D").sees("client 1", "Why #1:")
+	u := look(t, []byte(text)).sees("client 2", "Shot 3:")
+	u.press("d", "d").sees("client 1", "Shot 5:").press("d").sees("No later dispute")
+	u.press("D", "D", "D", "D").sees("client 1", "Shot 1:")
 	u.press("c").sees("client 2").press("c").sees("client 0", "The server fired this client's shots", "no: Server only")
 }

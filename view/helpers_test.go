@@ -84,6 +84,12 @@ func (u *user) click(text string) *user {
 	return u.clickAt(u.find(text))
 }
 
+// choose opens the menu that shows a text, and picks from it.
+func (u *user) choose(shown, option string) *user {
+	u.t.Helper()
+	return u.click(shown).click(option)
+}
+
 // find returns where the topmost text that starts so is.
 func (u *user) find(text string) ui.Point {
 	u.t.Helper()
@@ -129,7 +135,7 @@ func (u *user) picture() []ui.Op {
 
 // discs returns the filled circles that are larger than a mark: the entities as drawn.
 func (u *user) discs() []ui.Op {
-	return slices.DeleteFunc(u.picture(), func(op ui.Op) bool { return op.Kind != ui.Circle || op.Width > 0 || op.Radius < 6 || op.Color.A < 255 })
+	return slices.DeleteFunc(u.picture(), func(op ui.Op) bool { return op.Kind != ui.Circle || op.Width > 0 || op.Radius <= 6 || op.Color.A < 255 })
 }
 
 // solids returns copies of the pictures that have depth, from left to right.

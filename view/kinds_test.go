@@ -34,20 +34,21 @@ func withStalls(t *testing.T) *user {
 
 func TestANewKindIsListedAndExplained(t *testing.T) {
 	u := withStalls(t).sees("Stalls 3", "stalls", "stall avoidable").press("Home", "Tab", "Down")
-	u.sees("Why stall #7", "The picture froze.", "What to check: Load earlier.", "Evidence: No frame came.", "#9 0:03.000 disk", "no: shader")
-	u.press("Down").sees("Why stall #9").press("Down", "Down").sees("No later stall in the list.")
+	u.sees("Stall 7", "The picture froze.", "What to check: Load earlier.", "Evidence: No frame came.", "#9 0:03.000 disk", "no: shader")
+	u.press("Down").sees("Stall 9").press("Down", "Down").sees("No later stall in the list.")
 	for _, key := range []string{"f", "z", "s", "t", "p", "p", "p", "p", "p"} {
-		u.press(key).sees("Why stall #7", "no: Shooter: client")
+		u.press(key).sees("Stall 7", "no: Shooter: client")
 	}
 	u.press("y", "b")
 	if u.effects[0] != (view.Copy{Text: "All about the stall.\n"}) || u.effects[1].(view.WriteReport).Incident != u.Incidents(stallKind)[3] {
 		t.Errorf("got %v", u.effects)
 	}
-	u.press("D").sees("Why #", "seen ", "no: 0:03.000 disk")
+	u.press("D").sees("Stall 9").press("g").write("shot 3").press("Enter").sees("Shot 3:", "Screen Server", "no: 0:03.000 disk")
+	u.press("g").write("stall 8").press("Enter").sees("Stall 8", "client 2: runner")
 }
 
 func TestANewKindIsSearchedAndMarked(t *testing.T) {
-	u := withStalls(t).press("/").write("shader").sees("Shots 0", "Stalls 1", "2: 8").press("Enter").sees("Why stall #8", "client 2 (one of")
+	u := withStalls(t).press("/").write("shader").sees("Shots 0", "Stalls 1", "#8 2 0:02.000").press("Enter").sees("Stall 8", "client 2: runner")
 	lane := u.find("stalls").Y
 	for x := 0.0; x < u.size.X; x += 8 {
 		u.send(ui.Event{Action: ui.Move, Pos: ui.Pt(x, lane)})
@@ -63,8 +64,8 @@ func TestANewKindIsSearchedAndMarked(t *testing.T) {
 func TestANewKindHasAPlace(t *testing.T) {
 	u := withStalls(t)
 	for i, want := range map[int]view.Place{
-		2: {Client: "1", Kind: "stall", Number: "9", Projection: "orbit"},
-		3: {Client: "1", Kind: "stall", Number: "7", Projection: "orbit", At: record.Some(4 * time.Second)},
+		2: {Client: "1", Kind: "stall", Number: "9"},
+		3: {Client: "1", Kind: "stall", Number: "7", At: record.Some(4 * time.Second)},
 	} {
 		u.SelectIncident(u.Incidents(stallKind)[i])
 		other := withStalls(t)

@@ -1,11 +1,10 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 
-	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/internal/viewmodel"
+	"github.com/hindsight/hindsight/view/internal/describe"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/panel"
 	"github.com/hindsight/hindsight/view/internal/widget"
@@ -19,12 +18,15 @@ const (
 	minScale                    = 0.6
 )
 
+const legendHeight = 19
+
 // Draw returns the picture for a window of a size. It is valid until the next Draw.
 func (v *Viewer) Draw(size ui.Point) *ui.List {
+	v.page = nil
 	most := min(size.X/minWidth, size.Y/minHeight)
 	mostStacked := min(size.X/stackedWidth, size.Y/stackedHeight)
-	v.stacked = most < 0.85 && mostStacked > most
-	if v.stacked {
+	stacked := most < 0.85 && mostStacked > most
+	if stacked {
 		most = mostStacked
 	}
 	scale := min(most, v.textZoom*max(1, min(size.X/1536, size.Y/864)))
@@ -39,157 +41,135 @@ func (v *Viewer) Draw(size ui.Point) *ui.List {
 	}
 
 	screen := ui.Rect{W: size.X / scale, H: size.Y / scale}
-	v.screen.Reset(ui.Pt(screen.W, screen.H), scale)
-	v.screen.List.Fill(screen, widget.Panel)
-	now, rest := v.model.Moment(), screen
-	v.timeline.Brief = v.stacked
-	v.drawTitle(&rest)
-	v.timeline.Draw(rest.CutBottom(v.timeline.Height()))
-	v.drawTransport(rest.CutBottom(30), &now)
-	if v.stacked {
-		v.sidebar.Draw(rest.CutBottom(0.46 * rest.H))
-	} else {
-		v.sidebar.Draw(rest.CutRight(max(380, min(0.36*screen.W, 520))))
+	// The legend is made by drawing the world. If it then needs more or less room, everything is drawn once more.
+	for range 2 {
+		v.screen.Reset(ui.Pt(screen.W, screen.H), scale)
+		if v.drawWindow(screen, stacked) {
+			break
+		}
 	}
-	v.drawWorld(rest, &now)
-
-	if v.help {
-		v.drawHelp(screen)
+	if help := v.describeHelp(); help != nil {
+		v.drawHelp(screen, help)
 	}
 	if v.prompt != nil {
 		v.drawPrompt(screen)
 	}
+	v.screen.DrawMenu(screen)
 	v.screen.DrawTip(screen)
 	return &v.screen.List
 }
 
-func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) {
+// drawWindow reports whether the legend had the room that it needs.
+func (v *Viewer) drawWindow(r ui.Rect, stacked bool) bool {
+	v.screen.List.Fill(r, widget.Panel)
+	v.timeline.Roomy = !stacked && r.H >= 700 && inDebrief(v)
+	now := v.model.Moment()
+	v.drawHeader(&r, stacked)
+	var side ui.Rect
+	if stacked {
+		side = r.CutBottom(0.34 * r.H)
+	} else {
+		side = r.CutRight(max(400, min(0.38*r.W, 560)))
+	}
+	v.sidebar.Draw(side, describe.Why(v.model))
+
+	if !stacked {
+		key := v.timeline.Key()
+		v.drawAtBottom(&r, func(screen *widget.Screen, r *ui.Rect) { screen.Flow(r, legendHeight).Swatches(key) })
+	}
+	v.timeline.Draw(r.CutBottom(v.timeline.Height()))
+	transport := v.transport(&now)
+	if stacked {
+		transport.Timeline = nil
+	}
+	v.drawAtBottom(&r, func(screen *widget.Screen, r *ui.Rect) { drawTransport(screen, r, transport) })
+	return v.drawWorld(r, &now)
+}
+
+// drawAtBottom cuts off r as much as a bar needs.
+func (v *Viewer) drawAtBottom(r *ui.Rect, draw func(*widget.Screen, *ui.Rect)) {
+	draw(v.screen, new(r.CutBottom(widget.HeightOf(r.W, draw))))
+}
+
+func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) (legendFits bool) {
 	defer v.screen.List.Clip(r)()
-	v.world.DrawBars(&r)
-	v.drawStandingNotices(&r)
+	drawCamera := func(screen *widget.Screen, r *ui.Rect) {
+		camera := v.world.Camera()
+		r.CutTop(2)
+		bar := screen.Flow(r, widget.BarHeight)
+		bar.Left(camera.Views...)
+		bar.Right(camera.Framing...)
+		screen.Flow(r, legendHeight).Left(camera.Layers...)
+		legend := screen.Flow(r, legendHeight)
+		legend.Need(0) // a line even while it is empty, so that the picture keeps its size
+		legend.Swatches(camera.Legend)
+		r.CutTop(2)
+	}
+	bars := r.CutTop(widget.HeightOf(r.W, drawCamera))
+	for _, n := range v.standingNotices() {
+		if r.H > 200 || n.Tone == viewmodel.Warning {
+			v.screen.Notice(&r, n)
+		}
+	}
+	v.drawMotionPlot(&r)
+	v.screen.List.Fill(r, widget.Backdrop)
+	free := r // those that come and go lie over the world, so that it does not move
+	for _, n := range append([]viewmodel.Notice{v.message()}, v.passingNotices(now)...) {
+		if n.Text.Text != "" {
+			v.screen.Notice(&free, n)
+		}
+	}
+	card := describe.Inspector(v.model, now, v.world.Following())
+	place := v.inspector.Place(free, card, v.model.Is3D())
+	v.world.Draw(r, free, place, now)
+	v.inspector.Draw(place, card)
+	legendFits = bars.H == widget.HeightOf(bars.W, drawCamera)
+	drawCamera(v.screen, &bars)
+	return legendFits
+}
+
+// drawMotionPlot takes room from the world while a glitch is on show.
+func (v *Viewer) drawMotionPlot(r *ui.Rect) {
 	if v.world.GlitchOnShow() {
 		panel.MotionPlot{Model: v.model, Screen: v.screen}.Draw(r.CutBottom(max(130, min(0.48*r.H, 300))))
 	}
-	v.screen.List.Fill(r, widget.Backdrop)
-	free := v.drawPassingNotices(r, now)
-	if v.world.Split && v.model.Shot() != nil {
-		v.world.DrawSplit(free, now)
-		return
-	}
-	card := v.inspector.Place(free, now)
-	v.world.Draw(r, free, card, now)
-	defer v.screen.List.Clip(free)()
-	v.inspector.Draw(card, now, v.world.Following())
 }
 
-// drawTitle cuts a bar off the top of r, or two if the layout is stacked.
-func (v *Viewer) drawTitle(r *ui.Rect) {
-	bar := r.CutTop(29).Inset(8, 4)
-	if v.stacked {
-		v.drawFileButtons(new(r.CutTop(24).Inset(8, 1.5)))
-	} else {
-		v.drawFileButtons(&bar)
-	}
+func (v *Viewer) drawHeader(r *ui.Rect, stacked bool) {
+	h := v.header()
+	r.CutTop(2)
+	bar := v.screen.Flow(r, widget.BarHeight)
+	bar.Right(h.Controls...)
+	bar.Need(240)
+	line := bar.Line.Inset(2, 0)
+	r.CutTop(2)
 	v.screen.List.Fill(r.CutTop(1), widget.Rule)
-	v.drawName(bar)
-}
-
-func (v *Viewer) drawFileButtons(bar *ui.Rect) {
-	v.screen.KeyButton(bar.CutRight, "? Keys", "?", "list the keys", v.help)
-	v.screen.KeyButton(bar.CutRight, "A+", "Ctrl++", "larger text", false)
-	v.screen.KeyButton(bar.CutRight, "A-", "Ctrl+-", "smaller text", false)
-	v.screen.KeyButton(bar.CutRight, "Bug report", "b", "write a report of the selected shot, for a ticket", false)
-	v.screen.KeyButton(bar.CutRight, "Add note", "n", "add a note at the cursor", false)
-	v.screen.KeyButton(bar.CutRight, "Open", "O", "open another recording", false)
-	bar.CutRight(12)
-}
-
-func (v *Viewer) drawName(bar ui.Rect) {
-	if clients := len(v.model.Index.Order); clients > 0 {
-		text := "client " + widget.Small.Elide(v.model.Client.String(), 110)
-		if clients > 1 {
-			v.screen.KeyButton(bar.CutRight, "►", "c", "next client", false)
-			text += fmt.Sprintf(" (one of %d)", clients)
-			v.screen.LabelCentered(bar.CutRight(widget.Small.Width(text)+16), text, widget.Small, widget.Ink)
-			v.screen.KeyButton(bar.CutRight, "◄", "C", "previous client", false)
-		} else {
-			v.screen.LabelRight(bar.CutRight(widget.Small.Width(text)+4), text, widget.Small, widget.Dim)
-		}
-	}
-	bar.CutRight(12)
-	if p := v.model.Load; !p.Done {
-		meter, done := bar.CutRight(110).Inset(0, 3), 0.0
-		if v.model.Index.Clock > p.Start && p.End > p.Start {
-			done = min(1, float64(v.model.Index.Clock-p.Start)/float64(p.End-p.Start))
-		}
+	if h.Reading {
+		meter := line.CutRight(110).Inset(4, 4)
 		v.screen.List.Fill(meter, widget.Raised)
-		v.screen.List.Fill(ui.Rect{X: meter.X, Y: meter.Y, W: meter.W * done, H: meter.H}, widget.Chosen)
-		v.screen.LabelCentered(meter, fmt.Sprintf("reading %.0f%%", 100*done), widget.Small, widget.Ink)
+		v.screen.List.Fill(ui.Rect{X: meter.X, Y: meter.Y, W: meter.W * h.Read, H: meter.H}, widget.Chosen)
+		v.screen.LabelCentered(meter, fmt.Sprintf("reading %.0f%%", 100*h.Read), widget.Small, widget.Ink)
 	}
-
-	if v.stacked {
-		v.screen.Label(bar, v.name, widget.Bold, widget.Ink)
-		return
+	name := line
+	name.W = max(line.W/2, line.W-200)
+	line.CutLeft(v.screen.Label(name, h.Name, widget.Bold, widget.Ink) + 12)
+	if !stacked {
+		v.screen.Label(line, h.About, widget.Small, widget.Dim)
 	}
-	bar.CutLeft(v.screen.Label(ui.Rect{X: bar.X, Y: bar.Y, W: max(bar.W/2, bar.W-200), H: bar.H}, v.name, widget.Bold, widget.Ink) + 12)
-	rate := fmt.Sprintf("%g Hz", v.model.Session.TickRate)
-	if v.model.Index.Tickless() {
-		rate = "timed in ms"
-	}
-	about := []string{cmp.Or(v.model.Session.Game, "unnamed game"), rate, explain.Clock(v.model.Load.End - v.model.Load.Start)}
-	if v.model.Session.Clip.Set {
-		about = append(about, "clip")
-	}
-	if v.model.Load.Following {
-		about = append(about, "following")
-	}
-	v.screen.Label(bar, strings.Join(about, "  ·  "), widget.Small, widget.Dim)
 }
 
-func (v *Viewer) drawTransport(bar ui.Rect, now *model.Moment) {
-	v.screen.List.Fill(bar.CutTop(1), widget.Rule)
-	bar = bar.Inset(6, 4)
-	p := &v.model.Playback
-	v.screen.KeyButton(bar.CutLeft, "|◄", "Left", "one frame back", false)
-	v.screen.KeyButton(bar.CutLeft, "◄", "r", "play in reverse", p.Playing && p.Reverse)
-	v.screen.KeyButton(func(float64) ui.Rect { return bar.CutLeft(52) }, map[bool]string{false: "Play", true: "Pause"}[p.Playing && !p.Reverse],
-		"Space", "play or pause", p.Playing && !p.Reverse)
-	v.screen.KeyButton(bar.CutLeft, "►|", "Right", "one frame on", false)
-	bar.CutLeft(6)
-	v.screen.KeyButton(bar.CutLeft, "-", "[", "slower", false)
-	speed := fmt.Sprintf("%g×", p.Speed)
-	if p.Speed < 1 {
-		speed = fmt.Sprintf("1/%g×", 1/p.Speed)
+func drawTransport(screen *widget.Screen, r *ui.Rect, t viewmodel.Transport) {
+	screen.List.Fill(r.CutTop(1), widget.Rule)
+	r.CutTop(2)
+	bar := screen.Flow(r, widget.BarHeight)
+	bar.Left(t.Play...)
+	bar.Line.CutLeft(8)
+	screen.Label(bar.Line.CutLeft(widget.Bold.Width(t.Clock)+14), t.Clock, widget.Bold, widget.Ink)
+	if bar.Line.W > widget.Small.Width(t.Where) {
+		screen.Label(bar.Line, t.Where, widget.Small, widget.Dim)
 	}
-	v.screen.LabelCentered(bar.CutLeft(36), speed, widget.Small, widget.Ink)
-	v.screen.KeyButton(bar.CutLeft, "+", "]", "faster", false)
-
-	v.screen.KeyButton(bar.CutRight, "All", "0", "show the whole timeline", false)
-	if v.stacked {
-		v.screen.LabelCentered(bar, explain.Clock(v.model.Cursor.T), widget.Bold, widget.Ink)
-		return
-	}
-	v.screen.KeyButton(bar.CutRight, "Zoom to shot", "z", "zoom the timeline to the selected shot", false)
-	v.screen.KeyButton(bar.CutRight, "Go to", "g", v.model.Reword("go to a time, tick or shot"), false)
-	bar.CutRight(6)
-	if p.LoopFrom.Set || p.LoopTo.Set {
-		v.screen.KeyButton(bar.CutRight, "×", "l", "stop looping", false)
-	}
-	v.screen.KeyButton(bar.CutRight, "to", "o", "loop to here", p.LoopTo.Set)
-	v.screen.KeyButton(bar.CutRight, "Loop from", "i", "loop from here", p.LoopFrom.Set)
-
-	bar.CutLeft(10)
-	clock := explain.Clock(v.model.Cursor.T)
-	v.screen.Label(bar.CutLeft(widget.Bold.Width(clock)+14), clock, widget.Bold, widget.Ink)
-	where := "no frame"
-	if f := model.Last(now.Frames); f != nil {
-		where = "drawing " + v.model.TickName(f.RenderTick, 1)
-		if v.model.Index.Clock >= v.model.Cursor.T {
-			where = fmt.Sprintf("frame %d  ·  %s", v.model.FrameNumber()+1, where)
-		}
-	}
-	if tick := model.Last(now.Ticks); tick != nil {
-		where += "  ·  server " + v.model.TickName(float64(tick.Tick), 0)
-	}
-	v.screen.Label(bar, where, widget.Small, widget.Dim)
+	bar = screen.Flow(r, widget.BarHeight)
+	bar.Left(t.Moments...)
+	bar.Right(t.Timeline...)
+	r.CutTop(2)
 }

@@ -35,14 +35,14 @@ func (u *user) longLines(c color.NRGBA) (widths []float64) {
 func TestTheLegsOfABeam(t *testing.T) {
 	for name, text := range map[string]string{"2D": bounce, "3D": strings.ReplaceAll(bounce, ",0]", ",2]")} {
 		u := look(t, []byte(text)).in("best").press("f")
-		u.sees("shot 1, leg 0", "leg 1 decided it", "leg 2, only on the server", "thick: deciding leg", "drawing tick 66.0")
+		u.sees("shot 1, leg 0", "leg 1 decided it", "leg 2, only on the server", "deciding leg on screen", "drawing tick 66.0")
 		if widths := u.longLines(yellow); len(widths) != 2 || widths[1] <= widths[0] {
 			t.Errorf("%s: the legs on screen have the widths %v", name, widths)
 		}
 		if problem := overlap(u.picture()); problem != "" {
 			t.Error(name, problem)
 		}
-		u.press("s").sees("at leg 1, 0:01.100", "It drew tick 66.0, where the shot is a hit")
+		u.press("s").sees("deciding leg set out at 0:01.100", "It drew tick 66.0, where the shot is a hit")
 	}
 }
 
@@ -50,7 +50,7 @@ func TestAShotThatOnlyTheServerHasIsNotDrawnAsTheClients(t *testing.T) {
 	held := standingShot(2, `"weapon":"rifle"`, hitsIt+`,"origin":[0,0],"aim":[1,0]`)
 	held = strings.Replace(held, `"type":"shot"`, `"type":"trigger_held"`, 1)
 	u := look(t, []byte(session+standingShot(1, `"weapon":"rifle"`, hitsIt)+held+standingShot(3, `"weapon":"rifle"`, hitsIt))).at("2")
-	u.sees("the cause is unpredicted", "shot 2, only on the server")
+	u.sees("only on the server (unpredicted)", "shot 2, only on the server")
 	for _, op := range u.picture() {
 		if op.Kind == ui.Line && op.Color == yellow {
 			t.Fatal("a ray has the client's colour")

@@ -1,7 +1,6 @@
 package view_test
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -26,15 +25,15 @@ func (u *user) hasNotes(want string) *user {
 func TestADoubleClickDeletesOneNoteAndThatCanBeUndone(t *testing.T) {
 	for _, apart := range []time.Duration{0, time.Second} {
 		u := look(t, trace("clean"))
-		u.SetNotes([]view.Note{{T: 0, Text: "a"}, {T: apart, Text: "b"}, {T: 2 * apart, Text: "c"}, {T: 3 * apart, Text: "d"}})
+		u.SetNotes([]view.Note{{T: 0, Text: "note a"}, {T: apart, Text: "note b"}, {T: 2 * apart, Text: "note c"}, {T: 3 * apart, Text: "note d"}})
 		x := u.click("Notes 4").find("Delete").X
-		doubleClick := func(row time.Duration, text string) *user {
-			at := ui.Pt(x, u.find(fmt.Sprintf("0:0%d.000  %s", row*apart/time.Second, text)).Y)
+		doubleClick := func(text string) *user {
+			at := ui.Pt(x, u.find(text).Y)
 			return u.clickAt(at).clickAt(at)
 		}
-		doubleClick(1, "b").hasNotes("a|c|d")
-		doubleClick(0, "a").hasNotes("c|d")
-		doubleClick(2, "c").hasNotes("d").sees("Notes 1", "deleted")
+		doubleClick("note b").hasNotes("note a|note c|note d")
+		doubleClick("note a").hasNotes("note c|note d")
+		doubleClick("note c").hasNotes("note d").sees("Notes 1", "deleted")
 		u.press("U").sees("Notes 2").click("Undo").press("Ctrl+Z").sees("Notes 4", "no: Undo")
 		u.press("U").sees("No note has been deleted")
 	}

@@ -51,10 +51,10 @@ func (p Place) Picked() (kind, number string) {
 	return p.Kind, p.Number
 }
 
-// Place returns the present one.
+// Place returns the present one. It has no Projection while that follows the selection, as after Project("best").
 func (v *Viewer) Place() Place {
 	m := v.model
-	p := Place{At: record.Some(m.Cursor.T), Projection: string(v.world.Projection()), SideBySide: v.world.Split && m.Shot() != nil}
+	p := Place{At: record.Some(m.Cursor.T), Projection: string(v.world.Chosen()), SideBySide: v.world.SideBySide()}
 	if !m.Client.IsZero() {
 		p.Client = m.Client.String()
 	}
@@ -119,7 +119,7 @@ func (v *Viewer) showRound(p Place) error {
 	return nil
 }
 
-// numbered returns the chosen client's incidents of a kind that have a number. That of a shot also finds its pellets.
+// numbered returns the chosen client's incidents of a kind that have a number.
 // If the round on show has any, it leaves out those of other rounds.
 func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
 	i := slices.IndexFunc(v.model.Lists, func(l *model.List) bool { return l.Kind.Name == kind })
@@ -127,8 +127,7 @@ func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
 		return nil
 	}
 	for _, in := range v.model.Lists[i].All {
-		shot, isShot := in.Facts.(*explain.Shot)
-		if in.Client == v.model.Client && (in.Number == number || isShot && shot.ID.String() == number) {
+		if in.Client == v.model.Client && hasNumber(in, number) {
 			found = append(found, in)
 		}
 	}
@@ -137,6 +136,12 @@ func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
 		return here
 	}
 	return found
+}
+
+// hasNumber also takes a shot's number for that of each of its pellets.
+func hasNumber(in *incident.Incident, number string) bool {
+	shot, isShot := in.Facts.(*explain.Shot)
+	return in.Number == number || isShot && shot.ID.String() == number
 }
 
 // Projections returns the names that Project takes, besides "best".
@@ -166,14 +171,4 @@ func (v *Viewer) Account() string {
 		return m.Selected.Facts.Account()
 	}
 	return ""
-}
-
-// goToTick moves to the first tick that has a number, and reports whether there is one.
-func (v *Viewer) goToTick(tick int64) bool {
-	i := v.model.Index.FindTick(tick)
-	if i >= 0 {
-		t, after := v.model.Index.TickTimes.CursorAt(i)
-		v.model.MoveTo(model.Cursor{T: t, TicksAfter: after})
-	}
-	return i >= 0
 }

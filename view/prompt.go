@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/hindsight/hindsight/record/explain"
-	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
@@ -17,7 +15,10 @@ import (
 type prompt struct {
 	title, hint, problem string
 	field                widget.Field
+	long                 bool // the answer may be a paragraph
 	accept               func(text string) error
+	// buttons, unless nil, take the place of the field. Only a page asks such a question.
+	buttons []viewmodel.Control
 
 	choices []string // nil if it has no list
 	chosen  int      // among those that match what is typed
@@ -65,6 +66,22 @@ func (v *Viewer) typeIn(e ui.Event) {
 	}
 }
 
+func (p *prompt) describe() *viewmodel.Prompt {
+	if p == nil {
+		return nil
+	}
+	return &viewmodel.Prompt{Title: p.title, Hint: p.hint, Text: p.field.String(), Problem: p.problem, Long: p.long, Choices: p.buttons}
+}
+
+// takeAnswer takes the whole of one, which was typed in a field of a page's own.
+func (v *Viewer) takeAnswer(text string) {
+	if v.prompt != nil {
+		v.prompt.field = widget.Field{}
+		v.prompt.field.Edit(ui.Event{Action: ui.Paste, Key: text})
+		v.answer(strings.TrimSpace(v.prompt.field.String()))
+	}
+}
+
 func (v *Viewer) answer(text string) {
 	if err := v.prompt.accept(text); err != nil {
 		v.prompt.problem = err.Error()
@@ -84,32 +101,6 @@ func (v *Viewer) Offer(folder string, names []string) {
 		v.effects = append(v.effects, Open{name})
 		return nil
 	}
-}
-
-func (v *Viewer) askWhere() {
-	v.prompt = &prompt{title: v.model.Reword("Go to a time, a tick or a shot"), hint: "8.3, 1:02.5, +5 from the start, t500 or #12", accept: v.goWhere}
-}
-
-func (v *Viewer) goWhere(text string) error {
-	if id, ok := strings.CutPrefix(text, "#"); ok && id != "" {
-		return v.Show(Place{Shot: id, SideBySide: v.world.Split})
-	}
-	if number, ok := strings.CutPrefix(text, "t"); ok {
-		tick, err := strconv.ParseInt(strings.TrimLeft(number, "ick "), 10, 64)
-		if err != nil || !v.goToTick(tick) {
-			return errors.New(v.model.Reword("the recording has no such tick"))
-		}
-		return nil
-	}
-	text, relative := strings.CutPrefix(text, "+")
-	t, err := explain.ParseClock(text)
-	if relative {
-		t += v.model.Load.Start
-	}
-	if err == nil {
-		v.model.MoveTo(model.Cursor{T: t})
-	}
-	return err
 }
 
 func (v *Viewer) drawPrompt(screen ui.Rect) {

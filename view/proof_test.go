@@ -29,17 +29,17 @@ func TestProofIsListedExplainedAndSearched(t *testing.T) {
 	text := session + standingShot(1, `"effect":{"backstab":true}`, hitsIt+`,"effect":{"backstab":false}`) +
 		standingShot(2, `"weapon":"rifle"`, `"verdict":"miss","weapon":"pistol"`)
 	u := look(t, []byte(text)).at("1")
-	u.sees("Shown: the cause is effect.", "hit, but backstab differs", "no: effect?", "ray?", "? likely cause", "no: may be")
-	u.hover("ray?").sees("the cause may be ray/weapon")
-	u.click("ray?").sees("It may be that", "Likely (?)", "To decide, write the same names", "Cause may be ray, weapon", "but the weapon differs", "no: the ray as tested")
-	for search, want := range map[string]string{"likely": "Why #2", "shown": "Why #1", "backstab": "Why #1"} {
+	u.sees("shown by the recording: effects differ (effect).", "hit, but backstab differs", "no: effects differ?", "rays differ?", "? likely cause", "no: may be")
+	u.hover("rays differ?").sees("the cause may be ray/weapon")
+	u.click("rays differ?").sees("It may be that", "To decide, write the same names", "Likely cause, not proved: rays differ (ray/weapon)", "but the weapon differs", "no: the ray as tested")
+	for search, want := range map[string]string{"likely": "Shot 2", "shown": "Shot 1", "backstab": "Shot 1"} {
 		u.press("/").write(search).press("Enter").sees("Shots 1", want).press("Escape")
 	}
 }
 
 func TestALikelyCauseNamesItsRivalsAndWhatToRecord(t *testing.T) {
 	// The Explanation of this shot has neither.
-	look(t, trace("endless-line")).at("24").sees("Likely (?): the cause may be", "may instead be ray", "To decide, write the server's own")
+	look(t, trace("endless-line")).at("24").sees("Likely cause, not proved", "may instead be ray", "To decide, write the server's own")
 }
 
 func TestWhatIsByDesignIsNoFaultAndDoesNotLead(t *testing.T) {
@@ -50,9 +50,9 @@ func TestWhatIsByDesignIsNoFaultAndDoesNotLead(t *testing.T) {
 	chosen := strings.Replace(session, "}", `,"by_design":["effect"]}`, 1)
 	refused := standingShot(9, `"weapon":"rifle"`, `"verdict":"refused","reason":"ammo"`)
 
-	look(t, []byte(session+shots+refused)).sees("Finding, shown: ", "the cause is effect", "What to check").press("Tab").sees("Shown: For client 1")
-	look(t, []byte(chosen+shots+refused)).sees("Why #9: refused")
-	u := look(t, []byte(chosen+shots)).sees("By design: ", "the cause is effect. That cause is by design.", "no: Finding,", "no: What to check")
+	look(t, []byte(session+shots+refused)).sees("Finding, shown: ", "(effect)", "What to check").press("Tab").sees("Shown: For client 1")
+	look(t, []byte(chosen+shots+refused)).sees("Shot 9: refused")
+	u := look(t, []byte(chosen+shots)).sees("By design: ", "(effect), which is by design.", "no: Finding,", "no: What to check")
 	for _, op := range u.press("Tab").sees("By design: For client 1").picture() {
 		if strings.HasPrefix(op.Text, "By design") && op.Color.R > op.Color.B {
 			t.Errorf("%q has the colour of a fault", op.Text)

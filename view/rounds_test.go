@@ -36,11 +36,11 @@ func inRounds(rounds ...[]string) []byte {
 
 func TestEachRoundShowsItsOwnMoments(t *testing.T) {
 	u := look(t, inRounds(round(1, 5, 1), round(2, 3, 2), round(3, 8, 3)))
-	u.at("2").sees("Round 2 of 3", "Why #2", "0:02.000", "frame 21", "drawing tick 2019.0", "server tick 2020", "Shots 1")
+	u.at("2").sees("Round 2 of 3", "Shot 2", "0:02.000", "frame 21", "drawing tick 2019.0", "server tick 2020", "Shots 1")
 	u.press("Right").sees("server tick 2021").press("End").sees("0:03.000", "server tick 2030")
-	u.press("R").sees("Round 3 of 3", "server tick 3000").press("Down").sees("Why #3", "server tick 3020")
+	u.press("R").sees("Round 3 of 3", "server tick 3000").press("Down").sees("Shot 3", "server tick 3020")
 	u.press("R", "End").sees("Round 1 of 3", "0:05.000", "server tick 1050", "drawing tick 1049.0")
-	u.press("d").sees("Why #2").press("d").sees("Why #3").press("D", "D").sees("Why #1", "server tick 1020")
+	u.press("d").sees("Shot 2").press("d").sees("Shot 3").press("D", "D").sees("Shot 1", "server tick 1020")
 
 	must(0, u.Show(view.Place{At: record.Some(7 * time.Second)}))
 	u.sees("server tick 3070")
@@ -73,7 +73,7 @@ func TestAPlaceNamesItsRound(t *testing.T) {
 		first, second := look(t, file), look(t, file)
 		must(0, first.Show(view.Place{Round: number}))
 		must(0, second.Show(first.at("1").Place()))
-		second.sees(fmt.Sprintf("Round %d of 2", number), "Why #1", fmt.Sprintf("server tick %d020", number))
+		second.sees(fmt.Sprintf("Round %d of 2", number), "Shot 1", fmt.Sprintf("server tick %d020", number))
 	}
 }
 
@@ -91,5 +91,5 @@ func TestFollowingGoesOnIntoTheNextRound(t *testing.T) {
 		u.Update(view.Progress{End: 5 * time.Second, Done: true, Following: true})
 		u.Draw(u.size)
 	}
-	u.sees("Round 2 of 2", "server tick 2030", "Why #2")
+	u.sees("Round 2 of 2", "server tick 2030", "Shot 2")
 }

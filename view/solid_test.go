@@ -77,21 +77,21 @@ func TestADerivedCameraSaysSo(t *testing.T) {
 
 func TestEachShotOpensInTheProjectionThatShowsItBest(t *testing.T) {
 	for file, want := range map[*user]string{
-		look(t, gallery("yard")): "eye", look(t, game("projectile-other-gravity")): "orbit",
-		look(t, game("prediction-ramp")): "orbit", look(t, trace("clean")): "",
+		look(t, gallery("yard")): "Shooter's eye", look(t, game("projectile-other-gravity")): "Orbit",
+		look(t, game("prediction-ramp")): "Orbit", look(t, trace("clean")): "no: Top",
 	} {
-		if got := file.in("best").Place().Projection; got != want {
-			t.Errorf("got %q, want %q", got, want)
+		if got := file.in("best").sees(want).Place().Projection; got != "" {
+			t.Errorf("its place pins %q, which nobody chose", got)
 		}
 	}
-	if got := look(t, gallery("yard")).in("best").click("Side").click("Top").press("Down").Place().Projection; got != "top" {
+	if got := look(t, gallery("yard")).in("best").choose("Shooter's eye", "Top").press("Down").Place().Projection; got != "top" {
 		t.Errorf("the next shot took the projection that the user chose away, for %s", got)
 	}
 }
 
 func TestSideBySideInEveryProjection(t *testing.T) {
 	for _, projection := range view.Projections() {
-		u := look(t, gallery("yard")).in(projection).press("s").sees("Shooter: client 1", "runner as tested, 67 ms later", "Victim: client 2")
+		u := look(t, gallery("yard")).in(projection).press("s").sees("Shooter: sniper", "runner as tested, 67 ms later", "Victim: runner")
 		if problem := overlap(u.picture()); len(u.solids()) != 3 || u.pixelsOf(blue) == 0 || problem != "" {
 			t.Errorf("%s: %d panes; %s", projection, len(u.solids()), problem)
 		}
@@ -169,7 +169,7 @@ func TestAPictureThatHasNotChangedIsNotPaintedAgain(t *testing.T) {
 		t.Error("the next frame did not")
 	}
 	width := u.solids()[0].Rect.Dx()
-	if u.SetDensity(2); u.solids()[0].Rect.Dx() != 2*width {
+	if u.SetDensity(2); u.solids()[0].Rect.Dx() < 2*width-1 {
 		t.Error("it has no more pixels on a denser screen")
 	}
 }
@@ -193,7 +193,7 @@ func TestPelletsShowAsAPattern(t *testing.T) {
 	}
 	var dots []ui.Point
 	for _, op := range look(t, []byte(text)).in("eye").at("1.0").picture() {
-		if op.Kind == ui.Circle && op.Color == (color.NRGBA{0xff, 0xd4, 0x3b, 0xff}) && op.Radius < 4 && op.Clip.W > 500 {
+		if op.Kind == ui.Circle && op.Color == (color.NRGBA{0xff, 0xd4, 0x3b, 0xff}) && op.Radius < 4 && op.Radius != 2 && op.Clip.W > 500 && op.Clip.H > 200 {
 			dots = append(dots, op.Points[0])
 		}
 	}

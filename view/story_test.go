@@ -28,23 +28,23 @@ func TestSearch(t *testing.T) {
 	} {
 		u.press("/").write(words).sees(want).press("Escape").sees("Shots 18")
 	}
-	u.at("4").press("n").write("felt wrong").press("Enter", "Home", "/").write("felt").sees("Shots 5").press("Enter").sees("Why #2:")
+	u.at("4").press("n").write("felt wrong").press("Enter", "Home", "/").write("felt").sees("Shots 5").press("Enter").sees("Shot 2:")
 	u.press("Escape").sees("Shots 18")
 
 	u = look(t, gallery("lossy-arena")).at("1").sees("Shots 11").click("Search").write("client 2").sees("Shots 13")
-	u.press("Enter").sees("client 2 (one of 4)")
+	u.press("Enter").sees("Client 2 fired")
 	look(t, game("prediction-healthy")).press("/").write("teleport").sees("Corrections 1 ")
 }
 
 func TestClickingAFindingListsItsShots(t *testing.T) {
 	u := look(t, game("hitscan-one-attack-not-rewound"))
 	all := len(u.Shots())
-	u.click("Findings").click("Shown: For client").sees("finding: rewind_time", fmt.Sprintf("no: Shots %d ", all), "no: Shots 0")
+	u.click("Findings").click("Shown: For client").sees("Finding: rewind_time", fmt.Sprintf("no: Shots %d ", all), "no: Shots 0")
 	weapon := u.Shots()[slices.IndexFunc(u.Shots(), func(s *explain.Shot) bool { return s.Disputed.Value })].Weapon
 	for range all {
 		u.press("Up").sees("Weapon " + weapon)
 	}
-	u.click("finding:").sees(fmt.Sprintf("Shots %d ", all))
+	u.click("Finding: rew").sees(fmt.Sprintf("Shots %d ", all))
 }
 
 func TestCopyingAndComingBack(t *testing.T) {
@@ -60,7 +60,7 @@ func TestCopyingAndComingBack(t *testing.T) {
 	if other.Place() != u.Place() || !other.Place().At.Set {
 		t.Errorf("it came back to %+v, not %+v", other.Place(), u.Place())
 	}
-	other.sees("Victim: client 2", "0:02.817")
+	other.sees("Victim: runner", "0:02.817")
 	if err := other.Show(view.Place{Client: "1", Shot: "99"}); err == nil || err.Error() != "client 1 has no shot 99" {
 		t.Error(err)
 	}

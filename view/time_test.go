@@ -60,7 +60,7 @@ func TestUnevenSnapshotsAreNotTakenForLosses(t *testing.T) {
 }
 
 func TestAGameWithoutRewindIsShownNoLimit(t *testing.T) {
-	u := look(t, inMilliseconds(0, 2010)).sees("the cause is no_rewind", "no: rewind limit", "no: limit 0")
+	u := look(t, inMilliseconds(0, 2010)).sees("game does not rewind (no_rewind)", "no: rewind limit", "no: limit 0")
 	u.press("z", "4").sees("time drawn fired judged", "no: history entry")
 	u.hover("tested").sees("no: rewound to")
 	u.press("s").sees("it tested the present")

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/incident"
+	"github.com/hindsight/hindsight/view/internal/describe"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/panel"
 	"github.com/hindsight/hindsight/view/internal/scene"
@@ -30,14 +31,15 @@ type Viewer struct {
 	screen *widget.Screen
 
 	timeline  *timeline.Timeline
-	sidebar   *panel.Sidebar
 	world     *scene.World
+	lists     *describe.Lists
+	sidebar   *panel.Sidebar
 	inspector *panel.Inspector
 
-	ownNotes     bool   // they came from SetNotes, not from the recording
-	notesWarning string // why the notes are not saved, or empty
-	touched      bool   // someone has chosen what to look at
-	stacked      bool   // the parts lie one above the other, as on a phone
+	ownNotes     bool       // they came from SetNotes, not from the recording
+	notesWarning string     // why the notes are not saved, or empty
+	touched      bool       // someone has chosen what to look at
+	page         *pageState // nil unless a page shows the viewer, in place of a window
 	help         bool
 	helpScroll   float64
 	prompt       *prompt
@@ -66,6 +68,8 @@ type (
 		Notes      []Note
 		Correction *explain.Correction
 		Incident   *incident.Incident
+		// Page asks for one web page in place of a zip.
+		Page bool
 	}
 	// Copy asks for text to be put on the clipboard.
 	Copy struct{ Text string }
@@ -87,23 +91,29 @@ func (Quit) effect()        {}
 // New returns a viewer. It reads poses from source as it needs them, so Add must be fed from another reader.
 func New(name string, source Source, p Progress) *Viewer {
 	v := &Viewer{name: name, textZoom: 1}
-	v.screen = &widget.Screen{Pointer: ui.Pt(-1, -1), Density: 1, Run: v.run}
+	v.screen = &widget.Screen{Pointer: ui.Pt(-1, -1), Density: 1, Run: v.command}
 	v.model = model.New(source, model.Progress(p), model.Follower{
 		Moved:    func(to time.Duration) { v.timeline.Reveal(to) },
 		Chose:    v.showChoice,
-		Relisted: func() { v.sidebar.RevealChoice() },
+		Relisted: func() { v.lists.Reveals++ },
 	})
 	v.timeline = timeline.New(v.model, v.screen)
-	v.sidebar = panel.NewSidebar(v.model, v.screen, panel.NoteActions{Edit: v.askNote, Delete: v.deleteNote, Restore: v.addNote})
+	v.lists = describe.NewLists(v.model)
+	v.sidebar = panel.NewSidebar(v.lists, v.screen)
 	v.world = scene.New(v.model, v.screen)
-	v.inspector = panel.NewInspector(v.model, v.screen)
+	v.inspector = &panel.Inspector{Screen: v.screen}
 	return v
 }
 
 func (v *Viewer) showChoice(another bool) {
-	v.sidebar.ShowChoice(another)
+	v.lists.ShowChoice(another)
 	if another {
+		v.sidebar.WhyScroll = 0
 		v.world.ShowChoice()
+	}
+	if another && v.model.IsReport() {
+		v.world.FrameSelection()
+		v.timeline.ShowSelection()
 	}
 }
 
@@ -132,7 +142,7 @@ func Load(name string, source Source) (*Viewer, error) {
 func (v *Viewer) Add(e record.Event) {
 	v.model.Index.Add(e)
 	if c, ok := e.(record.Custom); ok && c.Known() == "note" && !v.ownNotes {
-		v.model.AddNote(model.Note{T: c.T, Text: c.Extra.Get("text")})
+		v.model.AddNote(model.Note{T: c.T, Text: c.Extra.Get("text"), About: c.Extra.Get("about_incident")})
 	}
 }
 

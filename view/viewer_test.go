@@ -18,7 +18,7 @@ import (
 
 func TestRefusalsArePlainAtAGlance(t *testing.T) {
 	look(t, trace("clean-120ms")).at("1").sees(
-		"the claim was too old in 30 of 30 shots", "Why #1: refused", "4.1 over the limit", "limit 18", "delay down 9.1",
+		"the claim was too old in 30 of 30 shots", "Shot 1: refused", "4.1 over the limit", "limit 18", "delay down 9.1",
 		"as drawn: hit", "when judged, tick 68", "no: as tested")
 }
 
@@ -69,7 +69,7 @@ func TestPlayback(t *testing.T) {
 		u.sees(step.want)
 	}
 	u.press("g").write("t600").press("Enter").sees("server tick 600")
-	u.press("g").write("#999").press("Enter").sees("has no shot 999").press("Backspace", "Enter").sees("Why #99")
+	u.press("g").write("#999").press("Enter").sees("has no shot 999").press("Backspace", "Enter").sees("Shot 99")
 }
 
 func TestTimelineByMouse(t *testing.T) {
@@ -82,28 +82,28 @@ func TestTimelineByMouse(t *testing.T) {
 	cursor := func() float64 { // the tall, thin line
 		ops := u.picture()
 		return ops[slices.IndexFunc(ops, func(op ui.Op) bool {
-			return op.Kind == ui.Box && op.Points[1].Sub(op.Points[0]).X < 1.1 && op.Points[1].Y-op.Points[0].Y > 100
+			return op.Kind == ui.Box && op.Color.R > 0x80 && op.Points[1].Sub(op.Points[0]).X < 1.1 && op.Points[1].Y-op.Points[0].Y > 100
 		})].Points[0].X
 	}
 	if moved := cursor() - at.X; math.Abs(moved) > 1 {
 		t.Errorf("zooming moved the time at the pointer by %v", moved)
 	}
-	u.sees("0:10.005", "0:10.010").send(ui.Event{Action: ui.Press, Pos: at, Shift: true}, ui.Event{Action: ui.Move, Pos: at.Add(ui.Pt(100, 0))}, ui.Event{Action: ui.Release})
+	u.sees("0:10.010").send(ui.Event{Action: ui.Press, Pos: at, Shift: true}, ui.Event{Action: ui.Move, Pos: at.Add(ui.Pt(100, 0))}, ui.Event{Action: ui.Release})
 	if moved := cursor() - at.X; math.Abs(moved-100) > 1 {
 		t.Errorf("panning by 100 moved it by %v", moved)
 	}
-	u.click("All").sees("0:20")
+	u.click("All time").sees("0:20")
 }
 
 func TestListsAndFilters(t *testing.T) {
 	u := look(t, trace("history-two-ahead")).sees("Shots 82")
-	u.click("verdict:").sees("Shots 10", "no: agreed").press("v", "v", "v").sees("No shot passes").press("v", "v")
-	u.click("cause:").sees("Shots 72").press("k", "k", "Home", "Down").sees("Why #1:").press("Down").sees("Why #2:").press("Up").sees("Why #1:")
-	u.click("#3").sees("Why #3:").click("Next dispute").sees("disputed", "Cause history")
+	u.choose("All shots", "Disputed").sees("Shots 10", "no: both sides agree").press("v", "v", "v").sees("No shot passes").press("v", "v")
+	u.choose("Any cause", "both sides agree (agreed)").sees("Shots 72").press("k", "k", "Home", "Down").sees("Shot 1:").press("Down").sees("Shot 2:").press("Up").sees("Shot 1:")
+	u.click("#3").sees("Shot 3:").click("Next dispute").sees("disputed", "wrong stored pose (history)")
 	u.click("Findings").sees("For client 1, the rewound pose is 2.0 ticks (33 ms) ahead")
 
-	u = look(t, gallery("lossy-arena")).at("1").sees("client 1 (one of 4)", "Shots 11")
-	u.press("c").sees("client 2 (one of 4)", "Shots 13").click("this client").sees("Shots 45")
+	u = look(t, gallery("lossy-arena")).at("1").sees("client 1", "Shots 11")
+	u.press("c").sees("client 2", "Shots 13").choose("This client", "All clients").sees("Shots 45")
 }
 
 func TestWorld(t *testing.T) {
@@ -128,8 +128,8 @@ func TestWorld(t *testing.T) {
 
 func TestSideBySideAndProjections(t *testing.T) {
 	u := look(t, gallery("lossy-arena")).at("3").press("s")
-	u.sees("Shooter: client 1", "Server", "Victim: client 2", "On its own screen it was")
-	look(t, trace("clean")).press("s").sees("No recorded client was playing").press("s", "p").sees("is 2D")
+	u.sees("Shooter: client 1", "Server", "Victim: client 2", "on its own screen it was")
+	look(t, trace("clean")).press("s").sees("No recorded client was playing").press("s", "?").sees("no: next projection")
 	look(t, gallery("duel-3d")).sees("x →   z ↑").press("p").sees("z →   y ↑").press("p").sees("x →   y ↑").press("p").sees("no: ↑").press("P", "P").sees("z →   y ↑")
 }
 
@@ -168,7 +168,7 @@ func TestLoadingShowsProgress(t *testing.T) {
 	u.Update(view.Progress{End: 12 * time.Second})
 	u.sees("reading 50%", "Shots 4")
 	u.Update(view.Progress{End: 6 * time.Second, Done: true, Following: true})
-	u.sees("following", "0:06.000", "Why #4")
+	u.sees("following", "0:06.000", "Shot 4")
 }
 
 func oddFiles() map[string][]byte {

@@ -11,10 +11,16 @@ import (
 type Note struct {
 	T    time.Duration `json:"t_ns"`
 	Text string        `json:"text"`
+	// About names the incident that was selected when it was written, such as "shot 12 of client 3". It may be empty.
+	About string `json:"about_incident,omitempty"`
 }
 
 func (n Note) event() record.Event {
-	return record.Custom{T: n.T, Name: "note", Extra: record.Extra(`{"text":` + quote(n.Text) + `}`)}
+	fields := `"text":` + quote(n.Text)
+	if n.About != "" {
+		fields += `,"about_incident":` + quote(n.About)
+	}
+	return record.Custom{T: n.T, Name: "note", Extra: record.Extra("{" + fields + "}")}
 }
 
 func quote(s string) string {

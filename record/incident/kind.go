@@ -29,6 +29,8 @@ type Kind struct {
 // Entry is one line in a kind's table of causes.
 type Entry struct {
 	Cause Cause
+	// Title is the cause in a few plain words, in lower case, for a list.
+	Title string
 	// Meaning says in a sentence when an incident has this cause.
 	Meaning string
 	// Headline says it to the player, with no jargon. An incident's Facts may be more exact.

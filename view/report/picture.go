@@ -26,8 +26,15 @@ func PNG(out io.Writer, v *view.Viewer, size image.Point) error {
 
 // GIF writes a viewer playing from one time to another, in at least two frames.
 func GIF(out io.Writer, v *view.Viewer, size image.Point, from, to time.Duration, frames int) error {
+	return writeGIF(out, v, size, from, to, frames, nil)
+}
+
+func writeGIF(out io.Writer, v *view.Viewer, size image.Point, from, to time.Duration, frames int, breathe func()) error {
 	frames = max(frames, 2)
 	return raster.GIF(out, frames, GIFFrame, func(i int) *image.RGBA {
+		if breathe != nil {
+			breathe()
+		}
 		v.GoTo(from + (to-from)/time.Duration(frames-1)*time.Duration(i))
 		return picture(v, size)
 	})

@@ -18,6 +18,7 @@ import (
 	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/raster"
+	"github.com/hindsight/hindsight/view/ui"
 )
 
 // Options are the extras of a report.
@@ -31,15 +32,19 @@ type Options struct {
 	Say func(string)
 	// Pack, unless nil, writes the report in another form than the zip.
 	Pack func(io.Writer, *Contents) error
+	// Breathe, unless nil, is called between pictures, for a program that has only one thread to let others run.
+	Breathe func()
 }
 
 // Contents is a report before it is packed. Any of its text may come from the recording.
 type Contents struct {
 	Name, Title string
-	Account     string // as replay explain prints it
+	Account     string // as replay explain prints it, but with the players named
 	Sections    []Section
 	Clip, PNG   []byte
 	Place       view.Place // of the picture
+	// Viewer has the clip open, as in the picture.
+	Viewer *view.Viewer
 }
 
 // Section is some lines of plain text under a heading.
@@ -113,13 +118,18 @@ func WriteIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts 
 		return err
 	}
 	c := &Contents{
-		Name: opts.Name, Title: titleOf(subject) + causeLead(subject) + string(subject.Cause), Account: v.Account(),
-		Sections: sections(clipped.Session(), v.Notes(), leftOut, opts.Build), Clip: clip.Bytes(), PNG: still.Bytes(), Place: v.Place(),
+		Name: opts.Name, Title: titleOf(subject) + causeLead(subject) + string(subject.Cause), Account: accountOf(v),
+		Sections: sections(clipped.Session(), v.Notes(), leftOut, opts.Build), Clip: clip.Bytes(), PNG: still.Bytes(), Place: v.Place(), Viewer: v,
 	}
 	if opts.Pack != nil {
 		return opts.Pack(out, c)
 	}
-	return writeZip(out, c, subject, v)
+	return writeZip(out, c, subject, opts.Breathe)
+}
+
+// accountOf returns what the button "Copy text" gives.
+func accountOf(v *view.Viewer) string {
+	return v.Handle(ui.Event{Action: ui.Command, Key: "y"})[0].(view.Copy).Text
 }
 
 // findInClip returns an incident as the viewer of its clip has diagnosed it, or nil. The clip
@@ -145,7 +155,7 @@ func pelletOf(in *incident.Incident) record.Opt[int64] {
 	return record.Opt[int64]{}
 }
 
-func writeZip(out io.Writer, c *Contents, in *incident.Incident, v *view.Viewer) error {
+func writeZip(out io.Writer, c *Contents, in *incident.Incident, breathe func()) error {
 	archive := zip.NewWriter(out)
 	add := func(name string, write func(io.Writer) error) error {
 		w, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()})
@@ -158,7 +168,9 @@ func writeZip(out io.Writer, c *Contents, in *incident.Incident, v *view.Viewer)
 		add("report.md", func(w io.Writer) error { return markdown(w, c, in) }),
 		add("clip.hsr", func(w io.Writer) error { _, err := w.Write(c.Clip); return err }),
 		add(in.Kind.Name+".png", func(w io.Writer) error { _, err := w.Write(c.PNG); return err }),
-		add(in.Kind.Name+".gif", func(w io.Writer) error { return GIF(w, v, image.Pt(960, 540), in.From, in.To, gifFrames) }),
+		add(in.Kind.Name+".gif", func(w io.Writer) error {
+			return writeGIF(w, c.Viewer, image.Pt(960, 540), in.From, in.To, gifFrames, breathe)
+		}),
 		archive.Close(),
 	)
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -50,7 +51,12 @@ var advances = sync.OnceValue(func() *[2][lastGlyph]float32 {
 	return table
 })
 
-func lacking(r rune) bool { return r >= lastGlyph || advances()[0][r] == 0 }
+// inBrowser says that text is painted by a browser, which finds a font for any script.
+const inBrowser = runtime.GOOS == "js"
+
+func inFont(r rune) bool { return r < lastGlyph && advances()[0][r] != 0 }
+
+func lacking(r rune) bool { return !inFont(r) && !(inBrowser && unicode.IsGraphic(r)) }
 
 // legible writes a character that the font lacks as its code, so that two such names still look different.
 func legible(text string) string {
@@ -69,6 +75,9 @@ func legible(text string) string {
 }
 
 func (f Font) advance(r rune) float64 {
+	if !inFont(r) { // the widest scripts are square
+		return f.Size
+	}
 	if f.Bold {
 		return f.Size * float64(advances()[1][r])
 	}

@@ -16,6 +16,8 @@ const (
 	Scroll
 	Blur  // the window lost the keyboard, so no key is held
 	Paste // text from the clipboard, in Key
+	// Command is the use of a control that the host made from the view model. Key names the command.
+	Command
 )
 
 // Event is one input.
@@ -31,6 +33,8 @@ type Event struct {
 	Notches float64 // of a Scroll; above zero is toward the user
 	// Replaces is how many of the characters typed last a Type takes back, as an input method does while it composes a word.
 	Replaces int
+	// Value goes with a Command, such as the choice made in a menu.
+	Value string
 }
 
 // Program is something that can be shown.

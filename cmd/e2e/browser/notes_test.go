@@ -18,7 +18,7 @@ import (
 
 func (v *visitor) addNote(text string) *visitor {
 	v.t.Helper()
-	return v.press("n").write(text).press(kb.Enter)
+	return v.press("n").write(text).press(kb.Enter).until(`!document.querySelector("dialog[open]")`)
 }
 
 // saved waits for a text to be in a recording's notes file.
@@ -37,7 +37,7 @@ func (v *visitor) saved(recording, text string) *visitor {
 
 func (v *visitor) downloadsNotes(recording string, texts ...string) {
 	v.t.Helper()
-	v.do(chromedp.Click(chromedp.CSS("#save-notes")))
+	v.click("Download notes")
 	notes := string(must(os.ReadFile(v.downloaded(recording + ".notes.json"))))
 	for _, text := range texts {
 		if !strings.Contains(notes, text) {
@@ -67,7 +67,7 @@ func TestANoteOutlastsItsServer(t *testing.T) {
 	said := bufio.NewReader(must(server.StdoutPipe()))
 	check(t, server.Start())
 	address := strings.TrimSpace(must(said.ReadString('\n')))
-	v := visit(t, address).sees("Why #10:").addNote("before").saved(path, "before")
+	v := visit(t, address).sees("Shot 10:").addNote("before").saved(path, "before")
 	check(t, server.Process.Kill())
 	_ = server.Wait() // it was killed
 
@@ -93,8 +93,8 @@ func TestABrowserKeepsEachMatchsOwnNotes(t *testing.T) {
 		return filepath.Join(folder, name)
 	}
 	address := written(t, "web")
-	v := visit(t, address).reads("Drop a recording").drop(match("red.jsonl", 1)).sees("Why #1").addNote("first tab").sees("Notes 1")
-	v.drop(match("tan.jsonl", 2)).sees("Why #2", "Notes 0")
+	v := visit(t, address).reads("Drop a recording").drop(match("red.jsonl", 1)).sees("Shot 1").addNote("first tab").sees("Notes 1")
+	v.drop(match("tan.jsonl", 2)).sees("Shot 2", "Notes 0")
 	grown := match("grown.jsonl", 1, 3)
 	v.drop(grown).sees("Shots 2", "Notes 1")
 
@@ -104,4 +104,31 @@ func TestABrowserKeepsEachMatchsOwnNotes(t *testing.T) {
 	sum := sha256.Sum256(must(os.ReadFile(gallery("near-miss"))))
 	value[bool](v, fmt.Sprintf(`(localStorage["hindsight-notes-%x"] = '{"notes":[{"t_ns":0,"text":"old"}]}', true)`, sum[:12]))
 	v.drop(gallery("near-miss")).sees("near-miss.hsr", "Notes 1").hadNoProblem()
+}
+
+func TestOpeningANoteSelectsWhatItIsAbout(t *testing.T) {
+	path := copyTo(t, "lossy-arena", t.TempDir(), "arena.hsr")
+	address := serve(t, path)
+	v := visit(t, address+"#client=3&shot=4").sees("Shot 4:").press(kb.ArrowRight+kb.ArrowRight).addNote("odd").saved(path, "shot 4 of client 3")
+	at := value[string](v, `document.querySelector(".clock").innerText`)
+	other := v.newTab(address+"#client=1&shot=1").started().click("Notes 1").click(at).sees("Shot 4:", "Note: odd")
+	other.until(`location.hash.endsWith("client=3&shot=4")`).hadNoProblem()
+}
+
+func TestFilesAreTakenInAnyOrder(t *testing.T) {
+	folder := t.TempDir()
+	floor := file(t, "v -9 0 -9\nv 9 0 -9\nv 0 0 30\nf 1 2 3\n", folder, "floor.obj")
+	notes := file(t, `{"notes":[{"t_ns":0,"text":"from a colleague"}]}`, folder, "duel-3d.hsr.notes (1).json")
+	others := file(t, `{"notes":[{"t_ns":0,"text":"of another match"}]}`, folder, "other.hsr.notes.json")
+	duel := gallery("duel-3d")
+	for _, drops := range [][][]string{{{notes, others, floor, duel}}, {{floor}, {notes, others}, {duel}}, {{duel}, {others, notes}, {floor}}} {
+		v := visit(t, written(t, "web")).sees("Drop a recording")
+		for _, files := range drops {
+			v.drop(files...).sees(filepath.Base(files[0]) + ": ")
+		}
+		v.sees("floor.obj: Used as the level of duel-3d.hsr", "grey: the level", "Notes 1", "other.hsr.notes.json: Kept until")
+		v.click("Add to duel-3d.hsr").sees("Notes 2", "Notes added to duel-3d.hsr: 1.")
+		v.drop(file(t, "[1]", folder, "duel-3d.hsr.notes.json"), file(t, "f 1 2 3\n", folder, "bad.obj"))
+		v.sees("It is no notes file", "bad.obj: Not used", "Notes 2").hadNoProblem()
+	}
 }

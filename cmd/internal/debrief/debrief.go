@@ -4,11 +4,13 @@ package debrief
 
 import (
 	"cmp"
+	"io"
 	"sync"
 	"time"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/view"
+	"github.com/hindsight/hindsight/view/report"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -27,13 +29,19 @@ type Options struct {
 
 	// Build is that of Hindsight, for reports.
 	Build string
-	// Breathe, unless nil, is called after each event read, for a host that has only one thread to let others run.
+	// PackPage writes a report as a web page. Only a host whose viewer is in a page needs it.
+	PackPage func(io.Writer, *report.Contents) error
+	// Breathe, unless nil, is called often during long work, for a host that has only one thread to let others run.
 	Breathe func()
 }
 
-func (o *Options) breathe() {
-	if o.Breathe != nil {
-		o.Breathe()
+// breather returns a function to call after each event read. Only some of its calls reach Breathe, which may look at a clock.
+func (o *Options) breather() func() {
+	count := 0
+	return func() {
+		if count++; count%32 == 0 && o.Breathe != nil {
+			o.Breathe()
+		}
 	}
 }
 
@@ -92,7 +100,12 @@ func (d *Debrief) SetDensity(pixels float64) {
 }
 
 // Frame implements ui.Program.
-func (d *Debrief) Frame(now time.Time, size ui.Point, events []ui.Event) (picture ui.Picture) {
+func (d *Debrief) Frame(now time.Time, size ui.Point, events []ui.Event) ui.Picture {
+	return d.Step(now, events, func(v *view.Viewer) *ui.List { return v.Draw(size) })
+}
+
+// Step takes the input since the last frame, lets time pass, and has draw make the picture.
+func (d *Debrief) Step(now time.Time, events []ui.Event, draw func(*view.Viewer) *ui.List) (picture ui.Picture) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, e := range events {
@@ -107,7 +120,7 @@ func (d *Debrief) Frame(now time.Time, size ui.Point, events []ui.Event) (pictur
 		d.lastFrame = now
 	}
 	v.SetDensity(d.density)
-	picture.List, picture.Quit = v.Draw(size), picture.Quit || d.err != nil
+	picture.List, picture.Quit = draw(v), picture.Quit || d.err != nil
 	return picture
 }
 
@@ -124,7 +137,7 @@ func (d *Debrief) carryOut(effect view.Effect, picture *ui.Picture) {
 		picture.Copy = effect.Text
 		r.viewer.Say("Copied the explanation.", false)
 	case view.CopyPlace:
-		text, what := r.host.WayTo(effect.Place)
+		text, what := r.host.WayTo(effect.Place, r.isReport)
 		picture.Copy = text
 		r.viewer.Say("Copied the "+what+": "+text, false)
 	case view.Open:
@@ -161,10 +174,9 @@ func (d *Debrief) find(name string) error {
 // Status is what a host may want to show beside the picture.
 type Status struct {
 	// Place is absent until the one that was asked for has been reached.
-	Place   record.Opt[view.Place]
-	Account string
-	Typing  bool
-	Loaded  bool
+	Place    record.Opt[view.Place]
+	Loaded   bool
+	HasNotes bool
 	// Saving says that some edit of the notes is not saved yet, and SaveFailed that a save of it has failed.
 	Saving, SaveFailed bool
 }
@@ -175,8 +187,8 @@ func (d *Debrief) Status() Status {
 	defer d.mu.Unlock()
 	r := d.current
 	return Status{
-		Place:   record.Opt[view.Place]{Value: r.viewer.Place(), Set: r.opts.Place == nil},
-		Account: r.viewer.Account(), Typing: r.viewer.Typing(), Loaded: r.loaded,
+		Place:  record.Opt[view.Place]{Value: r.viewer.Place(), Set: r.opts.Place == nil},
+		Loaded: r.loaded, HasNotes: r.notes.edited || len(r.viewer.Notes()) > 0,
 		Saving: len(r.notes.unsaved) > 0, SaveFailed: r.notes.failed,
 	}
 }

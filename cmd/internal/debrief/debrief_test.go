@@ -82,9 +82,9 @@ func TestFollowsAGrowingTrace(t *testing.T) {
 	}
 	write(session + shot(1) + shot(2)[:20])
 	d := start(t, file.Name(), Options{Follow: true})
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 	write(shot(2)[20:])
-	await(t, d, "Why #2")
+	await(t, d, "Shot 2")
 	write(`{"type":"shot","t":3}` + "\n")
 	await(t, d, `live.jsonl:4: shot: "client" is missing`)
 	check(t, file.Close())
@@ -94,7 +94,7 @@ func TestNotesAreThereOnReopening(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "game.jsonl")
 	check(t, os.WriteFile(path, []byte(session+shot(1)), 0o400))
 	d := start(t, path, Options{})
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 	await(t, d, "Notes 1", addNote...)
 	saved(t, d)
 	await(t, start(t, path, Options{}), "Note: remember")
@@ -107,7 +107,7 @@ func TestNotesThatCannotBeSavedSaySo(t *testing.T) {
 	check(t, os.WriteFile(path+".notes.json", []byte("someone's {"), 0o600))
 	d := start(t, path, Options{})
 	await(t, d, "cannot read the notes")
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 	await(t, d, "The notes are not saved", addNote...)
 	if kept, _ := os.ReadFile(path + ".notes.json"); string(kept) != "someone's {" {
 		t.Errorf("the unreadable notes became %q", kept)
@@ -138,8 +138,8 @@ func TestTwoViewersKeepEachOthersNotes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "game.jsonl")
 	check(t, os.WriteFile(path, []byte(session+shot(1)+`{"type":"note","t":1,"text":"built in"}`), 0o600))
 	first, second := start(t, path, Options{}), start(t, path, Options{})
-	await(t, first, "Why #1")
-	await(t, second, "Why #1")
+	await(t, first, "Shot 1")
+	await(t, second, "Shot 1")
 	await(t, first, "Notes 2", noteOf("first")...)
 	saved(t, first)
 	await(t, second, "Notes 3", noteOf("second")...)
@@ -153,7 +153,7 @@ func TestNotesThatAreMendedMeanwhileStay(t *testing.T) {
 	check(t, os.WriteFile(path, []byte(session+shot(1)), 0o600))
 	check(t, os.WriteFile(path+".notes.json", []byte("{"), 0o600))
 	d := start(t, path, Options{})
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 	await(t, d, "The notes are not saved", noteOf("early")...)
 	check(t, os.WriteFile(path+".notes.json", []byte(`{"team":"red","notes":[{"t_ns":5,"text":"mended","by":"me"}]}`), 0o600))
 	await(t, d, "Notes 3", noteOf("late")...)
@@ -176,7 +176,7 @@ func TestAViewerStaysWithItsRecording(t *testing.T) {
 	path := filepath.Join(dir, "game.hsr")
 	check(t, os.WriteFile(path, recordingOf(t, session+shot(1)), 0o600))
 	d := start(t, path, Options{})
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 	check(t, os.WriteFile(path+".new", recordingOf(t, session+strings.Replace(shot(1), `"aim":[1,0]`, `"aim":[7,7]`, 1)), 0o600))
 	check(t, os.Rename(path+".new", path))
 
@@ -193,7 +193,7 @@ func TestAViewerStaysWithItsRecording(t *testing.T) {
 
 	next := start(t, path, Options{})
 	await(t, next, "belong to another recording")
-	await(t, next, "Why #1")
+	await(t, next, "Shot 1")
 	await(t, next, "Notes 1", noteOf("of the new match")...)
 	saved(t, next)
 	await(t, start(t, path, Options{}), "Note: of the new match")
@@ -204,7 +204,7 @@ func TestAFileThatIsWrittenOverIsNotSpliced(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "live.jsonl")
 	check(t, os.WriteFile(path, []byte(session+shot(1)), 0o600))
 	d := start(t, path, Options{Follow: true})
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 	check(t, os.WriteFile(path, []byte(session+shot(2)+shot(3)), 0o600))
 	await(t, d, "has been written over")
 	await(t, d, "Shots 1 ")
@@ -221,7 +221,7 @@ func TestOpensAPipe(t *testing.T) {
 	check(t, err)
 	d := start(t, path, Options{})
 	check(t, errors.Join(in.Close(), out.Close()))
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 }
 
 func TestAnotherFileOpensAndAWrongOneLeavesThisOne(t *testing.T) {
@@ -233,12 +233,12 @@ func TestAnotherFileOpensAndAWrongOneLeavesThisOne(t *testing.T) {
 	pick := func(name string) []ui.Event { return []ui.Event{{Action: ui.Type, Key: name}, {Key: "Enter"}} }
 	open := ui.Event{Action: ui.Type, Key: "O"}
 	d := start(t, filepath.Join(folder, "a.jsonl"), Options{})
-	await(t, d, "Why #1")
+	await(t, d, "Shot 1")
 	await(t, d, "a.jsonl more/ ../", open)
 	await(t, d, "b.jsonl empty.hsr", pick("more")...)
 	await(t, d, "the file is empty", pick("empty")...)
-	await(t, d, "Why #1", open)
-	await(t, d, "Why #7", pick("more/b.jsonl")...)
+	await(t, d, "Shot 1", open)
+	await(t, d, "Shot 7", pick("more/b.jsonl")...)
 }
 
 func TestTheCopiedCommandIsOneThatAShellReadsBack(t *testing.T) {

@@ -72,16 +72,20 @@ func (d *desktop) home() string {
 	return filepath.Dir(d.path)
 }
 
-func (d *desktop) SaveReport(stem string, write func(io.Writer, string) error) (string, error) {
-	return cli.Unused(filepath.Join(d.home(), stem), ".zip", func(path string) error {
+func (d *desktop) SaveReport(stem, extension string, write func(io.Writer, string) error) (string, error) {
+	return cli.Unused(filepath.Join(d.home(), stem), extension, func(path string) error {
 		return cli.WriteFile(path, false, func(out io.Writer) error { return write(out, filepath.Base(path)) })
 	})
 }
 
-func (d *desktop) WayTo(p view.Place) (text, what string) {
+func (d *desktop) WayTo(p view.Place, report bool) (text, what string) {
+	locate := absolute
+	if report {
+		locate = bare
+	}
 	words := []string{"replay", "FILE"}
 	if !d.isPipe() {
-		words[1] = shellWord(absolute(d.path), runtime.GOOS)
+		words[1] = shellWord(locate(d.path), runtime.GOOS)
 	}
 	flag := func(name, value string) {
 		if value != "" {
@@ -98,12 +102,21 @@ func (d *desktop) WayTo(p view.Place) (text, what string) {
 	}
 	flag("projection", p.Projection)
 	if d.levelPath != "" {
-		flag("level", absolute(d.levelPath))
+		flag("level", locate(d.levelPath))
 	}
 	if p.SideBySide {
 		words = append(words, "--split")
 	}
 	return strings.Join(words, " "), "command"
+}
+
+// bare returns a file's name alone, in a form that cannot be taken for a flag.
+func bare(path string) string {
+	name := filepath.Base(path)
+	if strings.HasPrefix(name, "-") {
+		return "./" + name
+	}
+	return name
 }
 
 func absolute(path string) string {

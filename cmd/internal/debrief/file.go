@@ -69,12 +69,13 @@ func (f *File) startCopy(ctx context.Context, src io.Reader, opts Options) error
 }
 
 func (f *File) copy(ctx context.Context, w *record.Writer, r *record.Reader, opts Options) {
+	breathe := opts.breather()
 	for e := range (edit.Input{Reader: r}).All() {
 		if ctx.Err() != nil {
 			break
 		}
 		w.Write(e)
-		opts.breathe()
+		breathe()
 	}
 	warnings := r.Warnings()
 	if err := cmp.Or(r.Err(), w.Flush()); err != nil {

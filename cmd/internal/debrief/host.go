@@ -19,10 +19,11 @@ type Host interface {
 	Importing() (copying bool, warnings []record.Warning)
 	// Notes returns where the recording's notes are kept.
 	Notes() Notebook
-	// SaveReport stores a zip under a name that starts with stem and is not yet in use. It says where that is.
-	SaveReport(stem string, write func(out io.Writer, name string) error) (where string, err error)
+	// SaveReport stores a file under a name that starts with stem, ends with extension, and is not yet in use. It says where that is.
+	SaveReport(stem, extension string, write func(out io.Writer, name string) error) (where string, err error)
 	// WayTo returns the text that opens a place again, and what it is, such as "command".
-	WayTo(view.Place) (text, what string)
+	// That of a report is for other people, so it has no path of this machine's.
+	WayTo(place view.Place, report bool) (text, what string)
 	// Find looks for another recording by a name that the user gave, or with none offers a choice.
 	Find(name string) (Found, error)
 	io.Closer

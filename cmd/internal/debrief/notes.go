@@ -171,6 +171,19 @@ func (d *Debrief) AllNotes() notes.Kept {
 	return kept.Apply(change)
 }
 
+// AddNotes takes in those of a notes file, and returns how many of them were new.
+func (d *Debrief) AddNotes(more []edit.Note) (added int) {
+	d.change(func() {
+		k := d.current.notes
+		before := k.current()
+		after := before.Apply(notes.Change{Edits: []notes.Edit{{Added: more}}})
+		if added = len(after.Notes) - len(before.Notes); added > 0 {
+			k.take(convert[view.Note](after.Notes))
+		}
+	})
+	return added
+}
+
 // ShowNotes gives a viewer that has read the whole of its recording the notes kept beside it.
 func ShowNotes(v *view.Viewer, book Notebook) (warning string, err error) {
 	kept, warning, err := book.Read()

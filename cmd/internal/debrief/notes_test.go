@@ -51,7 +51,7 @@ func TestAFailedSaveStaysOnTheScreenAndIsTriedAgain(t *testing.T) {
 		check(t, os.WriteFile(path+".notes.json", []byte("{"), 0o600))
 		d, err := Open(path, Options{})
 		check(t, err)
-		await(t, d, "Why #1")
+		await(t, d, "Shot 1")
 		await(t, d, "The notes are not saved", addNote...)
 		await(t, d, "The notes are not saved", ui.Event{Key: "Right"})
 		want := []string{"game.jsonl at 0:01.000: remember"}

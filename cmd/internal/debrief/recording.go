@@ -16,10 +16,11 @@ import (
 
 // recording is one that is open in a debrief, whose lock guards the fields from opts on.
 type recording struct {
-	debrief *Debrief
-	host    Host
-	stop    context.CancelFunc
-	working sync.WaitGroup
+	debrief  *Debrief
+	host     Host
+	stop     context.CancelFunc
+	working  sync.WaitGroup
+	isReport bool // it is a clip of one incident
 
 	opts      Options // Aim and Place become nil once they have had their turn
 	viewer    *view.Viewer
@@ -51,6 +52,7 @@ func (r *recording) start(ctx context.Context) error {
 		return err
 	}
 	source.AddByDesign(r.opts.ByDesign...)
+	r.isReport = source.Session().Clip.Value.HasSubject()
 	start, end, err := source.Span()
 	if err != nil {
 		return err
@@ -93,11 +95,12 @@ func (r *recording) openWithOptions() (*record.Reader, error) {
 func (r *recording) load(ctx context.Context, events *record.Reader, opts *Options) {
 	defer func() { _ = events.Close() }() // only read
 	shown, news := time.Now().Add(-pollEvery*3/4), true
+	breathe := opts.breather()
 	for count := 0; ctx.Err() == nil; count++ {
 		e, err := events.Next()
 		if err == nil {
 			r.add(e)
-			opts.breathe()
+			breathe()
 			news = true
 			if count%256 == 0 && time.Since(shown) > 2*pollEvery {
 				p, _ := r.progress(events, opts.Follow)

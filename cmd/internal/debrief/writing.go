@@ -46,12 +46,16 @@ func (r *recording) report(ask view.WriteReport, kept notes.Kept) (where string,
 	stem, _, _ := strings.Cut(r.host.Name(), ".")
 	subject := fmt.Sprintf("%s-%.20s", ask.Incident.Kind.Name, ask.Incident.Number)
 	name := unsafeInName.ReplaceAllString(strings.TrimLeft(stem, "-")+"-"+subject, "_")
-	return r.host.SaveReport(strings.TrimLeft(name, "-"), func(out io.Writer, name string) error {
+	opts, extension := report.Options{Build: r.opts.Build, Notes: all, Breathe: r.opts.Breathe}, ".zip"
+	if ask.Page {
+		opts.Pack, extension = r.opts.PackPage, ".html"
+	}
+	return r.host.SaveReport(strings.TrimLeft(name, "-"), extension, func(out io.Writer, name string) error {
 		events, err := r.openWithOptions()
 		if err != nil {
 			return err
 		}
-		opts := report.Options{Name: name, Build: r.opts.Build, Notes: all}
+		opts.Name = name
 		return cmp.Or(report.WriteIncident(out, events, ask.Incident, opts), events.Close())
 	})
 }

@@ -42,7 +42,11 @@ func (e *entry) UnmarshalJSON(text []byte) error {
 }
 
 func (e entry) MarshalJSON() ([]byte, error) {
-	return json.Marshal(with(e.keys, map[string]any{"t_ns": e.T, "text": e.Text}))
+	ours := map[string]any{"t_ns": e.T, "text": e.Text}
+	if e.About != "" {
+		ours["about_incident"] = e.About
+	}
+	return json.Marshal(with(e.keys, ours))
 }
 
 func with(keys object, ours map[string]any) map[string]any {
@@ -113,7 +117,7 @@ func (f *file) set(kept Kept) {
 	added := change.Added
 	for _, gone := range change.Removed {
 		i := slices.IndexFunc(f.notes, func(e entry) bool { return e.Note == gone })
-		edited := slices.IndexFunc(added, func(n edit.Note) bool { return n.T == gone.T })
+		edited := slices.IndexFunc(added, func(n edit.Note) bool { return n.T == gone.T && n.About == gone.About })
 		if edited < 0 {
 			f.notes = slices.Delete(f.notes, i, i+1)
 			continue

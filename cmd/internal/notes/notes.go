@@ -98,7 +98,7 @@ func FromEvent(e record.Event) (edit.Note, bool) {
 	if !ok || custom.Known() != "note" {
 		return edit.Note{}, false
 	}
-	return edit.Note{T: custom.T, Text: custom.Extra.Get("text")}, true
+	return edit.Note{T: custom.T, Text: custom.Extra.Get("text"), About: custom.Extra.Get("about_incident")}, true
 }
 
 // Opener returns a new reader of a recording, at its start.

@@ -9,6 +9,8 @@ var (
 	gzipped []byte
 	//go:embed built/wasm_exec.js
 	loader string
+	//go:embed built/sample.hsr
+	sample []byte
 )
 
-func init() { built = Viewer{gzipped, loader} }
+func init() { built = Viewer{gzipped, loader, sample} }

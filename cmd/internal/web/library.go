@@ -15,7 +15,6 @@ import (
 
 	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
-	"github.com/hindsight/hindsight/record/explain"
 )
 
 // library is the files that may be served: one, or the recordings in a folder. Names have slashes, and count from that folder.
@@ -168,86 +167,6 @@ func (l *library) entryOf(name string) (_ entry, ok bool) {
 		_ = r.Close() // only read
 	}
 	return entry{name, info.Size(), info.ModTime().UTC()}, !errors.Is(err, record.ErrForeign) || path.Ext(name) == ".hsr"
-}
-
-// summary is a recording's line in the list.
-type summary struct {
-	Game        string `json:"game"`
-	Length      string `json:"length"`
-	Shots       int    `json:"shots"`
-	Disputes    int    `json:"disputes"`
-	Corrections int    `json:"corrections"`
-	Finding     string `json:"finding"`
-	Warning     string `json:"warning"`
-}
-
-func (l *library) summarize(ctx context.Context, name string) (summary, error) {
-	select {
-	case l.turn <- struct{}{}:
-		defer func() { <-l.turn }()
-	case <-ctx.Done():
-		return summary{}, ctx.Err()
-	}
-	file, err := l.open(name)
-	if err != nil {
-		return summary{}, err
-	}
-	defer func() { _ = file.Close() }() // only read
-	info, err := file.Stat()
-	if err != nil {
-		return summary{}, plain(name, err)
-	}
-	key := entry{name, info.Size(), info.ModTime().UTC()}
-	if known, ok := l.summaries[key]; ok {
-		return known, nil
-	}
-	s, err := summaryOf(ctx, file, name)
-	if len(l.summaries) > maxListed {
-		clear(l.summaries)
-	}
-	if err == nil {
-		l.summaries[key] = s
-	}
-	return s, err
-}
-
-func summaryOf(ctx context.Context, file *os.File, name string) (summary, error) {
-	r, err := record.NewReader(file, name)
-	if err != nil {
-		return summary{}, err
-	}
-	defer func() { _ = r.Close() }() // only read
-	s := summary{Game: r.Session().Game}
-	a := explain.NewAnalyzer(r.Session(), func(explain.FrameStats) {})
-	a.Stream(s.addShot, func(*explain.Correction) { s.Corrections++ })
-	var start record.Opt[time.Duration]
-	var end time.Duration
-	for e := range r.Events() {
-		if ctx.Err() != nil {
-			return summary{}, fmt.Errorf("%s: it is too long to sum up here", name)
-		}
-		a.Add(e)
-		start, end = record.Some(start.Or(e.Time())), e.Time()
-	}
-	a.Finish()
-	s.Length = explain.Clock(end - start.Value)
-	if findings := a.Stats().Findings; len(findings) > 0 {
-		s.Finding = fmt.Sprintf("For client %v, %s", findings[0].Client, findings[0].Brief(""))
-	}
-	if warnings := r.Warnings(); len(warnings) > 0 {
-		s.Warning = warnings[0].Text
-	}
-	return s, r.Err()
-}
-
-// addShot leaves out the shots of bots, which cannot be disputed.
-func (s *summary) addShot(shot *explain.Shot) {
-	if shot.Cause != explain.Bot {
-		s.Shots++
-	}
-	if shot.Disputed.Value {
-		s.Disputes++
-	}
 }
 
 func (l *library) isRecording(name string) bool {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -49,7 +50,7 @@ const requestTime = 2 * time.Minute
 func (v Viewer) Listen(ctx context.Context, opts Options) (*Server, error) {
 	s := &Server{opts: opts}
 	var page bytes.Buffer
-	err := v.write(&page, contents{Served: true})
+	err := v.program().WriteStart(&page, true, v.Sample)
 	if err == nil {
 		s.library, err = openLibrary(opts.Path)
 	}
@@ -122,7 +123,9 @@ func (s *Server) routes() http.Handler {
 		}
 		return s.library.list(r.Context())
 	}))
-	mux.Handle("GET /summary", answer(func(r *http.Request) (any, error) { return s.library.summarize(r.Context(), r.FormValue("file")) }))
+	mux.Handle("GET /summary", answer(func(r *http.Request) (any, error) {
+		return s.library.summarize(r.Context(), r.FormValue("file"), s.opts.ByDesign)
+	}))
 	mux.Handle("GET /level", answer(func(*http.Request) (any, error) { return s.opts.Level, nil }))
 	mux.Handle("POST /open", answer(func(r *http.Request) (any, error) {
 		t, err := s.tabs.open(s.library, r.URL.Query().Get("file"))
@@ -146,7 +149,10 @@ func (s *Server) routes() http.Handler {
 }
 
 func (s *Server) about(*http.Request) (any, error) {
-	return map[string]any{"file": s.library.only, "follow": s.opts.Follow, "level": s.opts.Level != nil, "byDesign": strings.Join(s.opts.ByDesign, " ")}, nil
+	return map[string]any{
+		"file": s.library.only, "folder": filepath.Base(s.library.real),
+		"follow": s.opts.Follow, "level": s.opts.Level != nil, "byDesign": strings.Join(s.opts.ByDesign, " "),
+	}, nil
 }
 
 // notes reads a tab's or, for a POST, saves them.

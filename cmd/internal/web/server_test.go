@@ -232,7 +232,8 @@ func TestAServerThatIsOpenAnswersToAnyAddressButNotToAnyName(t *testing.T) {
 
 func TestAFolderSumsUpEachRecordingAsStatsDoes(t *testing.T) {
 	c := start(t, "../../../recordings")
-	for name, want := range map[string]string{"drained-buffer.hsr": "the buffer of snapshots ran out", "yard.hsr": `"shots":18,"disputes":10,`} {
+	for name, want := range map[string]string{"drained-buffer.hsr": "the buffer of snapshots ran out", "yard.hsr": `"shots":18,"disputes":10,`,
+		"lossy-arena.hsr": `"findings":0,"faults":0,"harm":0,`, "rubber-band.hsr": `"faults":211,`} {
 		if _, answer := c.ask("GET", "summary?file="+name, ""); !strings.Contains(answer, want) {
 			t.Errorf("%s: no %s in %s", name, want, answer)
 		}

@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/incident"
 )
@@ -11,6 +13,9 @@ import (
 type List struct {
 	Kind *incident.Kind
 	All  []*incident.Incident
+	// Show and Cause, unless empty, filter this list alone. Show is FaultWord or, for shots, a verdict.
+	Show  string
+	Cause incident.Cause
 	// Listed is those of the round on show that pass the filter.
 	Listed []*incident.Incident
 	// ListedAt has the time of each listed one, and FaultsAt of each fault among them.
@@ -18,7 +23,24 @@ type List struct {
 	ListedAt, FaultsAt Times
 	// HasLikely says that the cause of some listed one is only likely.
 	HasLikely bool
+
+	// These are the ones that occur in All.
+	causes   map[incident.Cause]bool
+	verdicts map[record.Outcome]bool
 }
+
+func (l *List) set(all []*incident.Incident) {
+	l.All, l.causes, l.verdicts = all, map[incident.Cause]bool{}, map[record.Outcome]bool{}
+	for _, in := range all {
+		l.causes[in.Cause] = true
+		if shot, ok := in.Facts.(*explain.Shot); ok {
+			l.verdicts[shot.Verdict] = true
+		}
+	}
+}
+
+// Has reports whether some shot of the list has a verdict.
+func (l *List) Has(verdict record.Outcome) bool { return l.verdicts[verdict] }
 
 // ListOf returns the list of a kind. That of a kind which is not registered is empty.
 func (m *Model) ListOf(kind *incident.Kind) *List {
@@ -86,4 +108,17 @@ func (l *List) FaultWord() string {
 		return "disputed"
 	}
 	return "avoidable"
+}
+
+// CauseWords returns a cause of a kind in plain words.
+func CauseWords(kind *incident.Kind, cause incident.Cause) string {
+	return cmp.Or(kind.Entry(cause, "").Title, string(cause))
+}
+
+// FaultName returns the noun for one of those.
+func (l *List) FaultName() string {
+	if l.Kind == explain.ShotKind {
+		return "dispute"
+	}
+	return l.FaultWord() + " " + l.Kind.Name
 }

@@ -32,6 +32,7 @@ type Model struct {
 	// Shots is the one of them for shots, which the viewer lists even if there are none.
 	Shots *List
 
+	query       query                         // Filter.Search, parsed
 	deleted     []deletedNote                 // the oldest deletion first
 	rounds      map[*incident.Incident]*Round // of each incident; nil while there is one round
 	roundsKnown int                           // as of the last Update
@@ -91,7 +92,7 @@ func (m *Model) Update(p Progress, touched bool) {
 	}
 	m.Load = p
 	for _, l := range m.Lists {
-		l.All = m.Index.Analyzer.Incidents(l.Kind)
+		l.set(m.Index.Analyzer.Incidents(l.Kind))
 	}
 	m.sortIntoRounds()
 	if p.Done {
@@ -206,3 +207,14 @@ func (m *Model) Is3D() bool { return m.Index.Up != geom.Vec{} }
 
 // Say shows a message until the next key or click.
 func (m *Model) Say(text string, problem bool) { m.Message = Message{text, problem} }
+
+// IsReport reports whether the recording was cut to show one incident, as that of a bug report is.
+func (m *Model) IsReport() bool { return m.Session.Clip.Set && m.Session.Clip.Value.HasSubject() }
+
+// PlayerName returns what to call a client in a sentence: the name of its entity or, failing that, its number.
+func (m *Model) PlayerName(client record.ID) string {
+	if lanes := m.Index.clients[client]; lanes != nil && lanes.Name != "" {
+		return explain.Name(&record.Entity{Name: lanes.Name})
+	}
+	return "client " + explain.Name(&record.Entity{Name: client.String()})
+}

@@ -5,12 +5,16 @@ import (
 	"slices"
 	"sort"
 	"time"
+
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // Note is a person's remark at a moment.
 type Note struct {
 	T    time.Duration
 	Text string
+	// About names the incident that was selected when it was written, or empty.
+	About string
 }
 
 // NoteRow is a row of the list of notes. A deleted note keeps its row, so that it can be
@@ -74,4 +78,45 @@ func (m *Model) LastDeleted() (Note, bool) {
 		return last.Note, true
 	}
 	return Note{}, false
+}
+
+// aboutOf names an incident in a note.
+func aboutOf(in *incident.Incident) string {
+	return in.Kind.Name + " " + in.Number + " of client " + in.Client.String()
+}
+
+// NewNote returns one without a text, at the cursor. It is about the incident on show, if there is one.
+func (m *Model) NewNote() Note {
+	n := Note{T: m.Cursor.T}
+	if m.OnShow() {
+		n.About = aboutOf(m.Selected)
+	}
+	return n
+}
+
+// GoToNote selects what a note was written about, and moves to its time.
+func (m *Model) GoToNote(n Note) {
+	if in := m.subjectOf(n); in != nil {
+		m.Select(in)
+	}
+	m.MoveTo(Cursor{T: n.T})
+}
+
+// subjectOf returns the nearest incident that has a note's About, since a number may come round again.
+// A note without one is taken to be about an incident only if it was written at that very moment.
+func (m *Model) subjectOf(n Note) (nearest *incident.Incident) {
+	const sameMoment = 50 * time.Millisecond
+	for _, l := range m.Lists {
+		for _, in := range l.All {
+			apart := (in.T - n.T).Abs()
+			fits := apart <= sameMoment
+			if n.About != "" {
+				fits = aboutOf(in) == n.About
+			}
+			if fits && (nearest == nil || apart < (nearest.T-n.T).Abs()) {
+				nearest = in
+			}
+		}
+	}
+	return nearest
 }

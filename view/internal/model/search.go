@@ -9,20 +9,47 @@ import (
 	"github.com/hindsight/hindsight/record/incident"
 )
 
-// query is the words of a search, in lower case. A thing matches if each word is part of one of its terms.
-// A word that is a number must be a whole term, so that 3 does not find client 13.
-type query []string
+// query is a search. An incident matches if each word is part of one of its terms.
+type query struct {
+	// words are in lower case. A number stays with a noun before it, so that "client 2" does not find shot 2.
+	words []string
+	// inProse also searches each incident's explanation. That is slow and finds much, so it is for a search that would otherwise find nothing.
+	inProse bool
+}
 
-func parseQuery(text string) query { return strings.Fields(strings.ToLower(text)) }
+// countedNouns are those that the viewer puts before a number.
+var countedNouns = []string{"client", "player", "entity", "shot", "correction", "glitch", "input", "tick"}
 
-func (q query) matches(terms []string) bool {
+func isNumber(word string) bool { return word != "" && strings.Trim(word, "#.0123456789") == "" }
+
+func parseQuery(text string) (q query) {
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		word = cmp.Or(strings.Trim(word, `,;:?()"`), word)
+		if noun := Last(q.words); noun != nil && isNumber(word) && slices.Contains(countedNouns, *noun) {
+			*noun += " " + strings.TrimPrefix(word, "#")
+		} else {
+			q.words = append(q.words, word)
+		}
+	}
+	return q
+}
+
+func (m *Model) matches(in *incident.Incident) bool {
+	if len(m.query.words) == 0 {
+		return true
+	}
+	terms := m.termsOf(in)
+	if m.query.inProse {
+		terms = append(terms, strings.Fields(m.Retell(in, in.Facts.Headline())+" "+in.Facts.Advice()+" "+in.Evidence())...)
+	}
 	for i, term := range terms {
 		terms[i] = strings.ToLower(term)
 	}
-	for _, word := range q {
-		whole := strings.Trim(word, "#0123456789") == ""
+	for _, word := range m.query.words {
+		// What ends in a number must be a whole term, so that 3 does not find 13.
+		whole := isNumber(word[strings.LastIndexByte(word, ' ')+1:])
 		found := slices.ContainsFunc(terms, func(term string) bool {
-			return term == word || !whole && strings.Contains(term, word)
+			return strings.TrimRight(term, ".,:") == word || !whole && strings.Contains(term, word)
 		})
 		if !found {
 			return false
@@ -31,36 +58,45 @@ func (q query) matches(terms []string) bool {
 	return true
 }
 
-// termsOf returns what a search finds an incident by: its player, number, cause and proof, the notes made about then, and the words of its kind.
+// termsOf returns what a search finds an incident by: all that its row shows, whom it is about, and the notes made about then.
 func (m *Model) termsOf(in *incident.Incident) []string {
-	terms := []string{"client", "player", in.Client.String(), "#" + in.Number, string(in.Cause), string(in.Detail), string(in.Proof)}
-	if lanes := m.Index.clients[in.Client]; lanes != nil {
-		terms = append(terms, lanes.Name)
+	client := in.Client.String()
+	terms := []string{
+		client, "client " + client, "player " + client, m.PlayerName(in.Client),
+		in.Number, "#" + in.Number, in.Kind.Name + " " + in.Number, in.Kind.Names(), NameOf(in), explain.Clock(in.T),
+		in.Standing(), CauseWords(in.Kind, in.Cause), string(in.Proof),
+	}
+	if in.Fault {
+		terms = append(terms, "faults", m.ListOf(in.Kind).FaultWord())
 	}
 	for _, n := range m.Notes {
 		if (n.T - in.T).Abs() <= Recent {
-			terms = append(terms, "note", n.Text)
+			terms = append(terms, "notes", n.Text)
 		}
 	}
 	switch facts := in.Facts.(type) {
 	case *explain.Shot:
-		terms = append(terms, shotTerms(facts)...)
+		terms = append(terms, m.shotTerms(facts)...)
 	case *explain.Correction:
 		terms = append(terms, facts.Field)
 	}
 	return terms
 }
 
-func shotTerms(s *explain.Shot) []string {
-	terms := []string{string(s.Verdict), s.Reason, s.Weapon, s.Field, "#" + s.ID.String()}
+func (m *Model) shotTerms(s *explain.Shot) []string {
+	id := s.ID.String()
+	terms := []string{string(s.Verdict), s.Reason, s.Weapon, s.Field, id, "#" + id, "shot " + id}
 	for _, struck := range slices.Concat(s.Hits, s.SeenHits) {
 		terms = append(terms, struck.Part)
 	}
 	if target := cmp.Or(s.Seen.Entity, s.Tested.Entity); target != nil {
-		terms = append(terms, target.Name)
+		terms = append(terms, explain.Name(target))
+	}
+	if s.JudgedTick.Set {
+		terms = append(terms, m.TickName(s.JudgedTick.Value, 0))
 	}
 	if s.Disputed.Value {
-		terms = append(terms, "disputed")
+		terms = append(terms, "disputes")
 	}
 	return terms
 }

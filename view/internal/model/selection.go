@@ -35,13 +35,15 @@ func (m *Model) OwnMoment() Cursor {
 	}
 }
 
-// firedAt returns the frame that was on screen when a shot was fired.
+// firedAt returns the time of a shot's firing, with the frame that was on screen then.
 func (m *Model) firedAt(s *explain.Shot) Cursor {
+	at := Cursor{T: StartOf(s)}
 	if c := m.Index.clients[s.Client]; c != nil && s.OnScreen != "" && len(c.Frames) > 0 {
-		t, after := c.Frames.CursorAt(c.firedOn[Firing{s.ID, StartOf(s)}])
-		return Cursor{T: t, framesAfter: after}
+		frame := min(c.firedOn[Firing{s.ID, at.T}], len(c.Frames)-1)
+		at.T = max(at.T, c.Frames[max(0, frame)])
+		at.framesAfter = c.Frames.UpTo(at.T) - 1 - max(0, frame)
 	}
-	return Cursor{T: StartOf(s)}
+	return at
 }
 
 // StartOf returns when a shot set out or, for a beam with legs, when the one that decided it did.
@@ -87,10 +89,9 @@ func (m *Model) Step(l *List, direction int) {
 	m.stepAmong(l.Listed, direction, func(*incident.Incident) bool { return true }, l.Kind.Name+" in the list")
 }
 
-// StepDisputes is Step for the disputed shots of every client that pass the other filters.
-func (m *Model) StepDisputes(direction int) {
-	words := parseQuery(m.Filter.Search)
-	m.stepAmong(m.Shots.All, direction, func(in *incident.Incident) bool { return in.Fault && m.passes(words, in) }, "dispute")
+// StepFaults is Step for the faults of every client that pass the other filters.
+func (m *Model) StepFaults(l *List, direction int) {
+	m.stepAmong(l.All, direction, func(in *incident.Incident) bool { return in.Fault && m.passes(l, in) }, l.FaultName())
 }
 
 // stepAmong starts from the selected incident while that is on show, and otherwise from the cursor.

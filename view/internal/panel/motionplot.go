@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
@@ -50,7 +51,7 @@ func (p MotionPlot) Draw(r ui.Rect) {
 	p.Label(times, explain.Clock(p.Selected.From), widget.Small, widget.Dim)
 	p.LabelCentered(times, "the glitch is shaded", widget.Small, widget.Dim)
 	p.LabelRight(times, explain.Clock(p.Selected.To), widget.Small, widget.Dim)
-	p.drawSpeeds(r.CutTop(0.54 * r.H))
+	p.drawSpeeds(r.CutTop(0.5 * r.H))
 	p.drawTicks(r)
 }
 
@@ -58,19 +59,23 @@ const scaleWidth = 66
 
 // open draws a chart's title, key, scale and ground.
 func (p MotionPlot) open(r ui.Rect, title string, key []keyEntry, low, top float64, format func(float64) string) *chart {
-	head := r.CutTop(18)
-	for _, entry := range slices.Backward(key) {
-		if width := widget.Small.Width(entry.name) + 24; head.W > width+widget.Small.Width(title)/2 {
-			cell := head.CutRight(width)
-			p.List.Fill(cell.CutLeft(20).Inset(5, 7), entry.color)
-			p.Label(cell, entry.name, widget.Small, widget.Ink)
-		}
+	defer p.List.Clip(r)()
+	head := p.Flow(&r, 16)
+	for _, line := range widget.Small.Wrap(title, r.W-12) {
+		head.Need(widget.Small.Width(line))
+		head.Line.CutLeft(p.Label(head.Line, line, widget.Small, widget.Ink) + 10)
 	}
-	p.Label(head, title, widget.Small, widget.Ink)
+	for _, entry := range key {
+		stroke := widget.NewIcon(func(l *ui.List, at ui.Point) { l.Fill(ui.Rect{X: at.X - 5, Y: at.Y - 2, W: 10, H: 4}, entry.color) })
+		head.Swatches([]viewmodel.Swatch{{Icon: stroke, Label: entry.name}})
+	}
+	r.CutTop(2)
 	scale := r.CutLeft(scaleWidth)
 	scale.CutRight(5)
-	p.LabelRight(scale.CutTop(13), format(top), widget.Small, widget.Dim)
-	p.LabelRight(scale.CutBottom(13), format(low), widget.Small, widget.Dim)
+	if scale.H >= 26 {
+		p.LabelRight(scale.CutTop(13), format(top), widget.Small, widget.Dim)
+		p.LabelRight(scale.CutBottom(13), format(low), widget.Small, widget.Dim)
+	}
 
 	c, g := &chart{r, p.Selected.From, p.Selected.To, low, max(top, low+1e-9)}, p.Glitch()
 	p.List.Fill(r, widget.Backdrop)
@@ -183,7 +188,7 @@ func (p MotionPlot) drawTicks(r ui.Rect) {
 	if slices.ContainsFunc(motion.Arrivals, func(a model.Arrival) bool { return !a.Has && a.T >= from }) {
 		key = append(key, keyEntry{"snapshot without it", widget.RayYellow})
 	}
-	c := p.open(r, "Lead over an even clock. The buffer is dry where the lines meet", key, low, top, p.Span)
+	c := p.open(r, "Lead over an even clock: dry where the lines meet", key, low, top, p.Span)
 	for i, points := range [][]point{newest, drawn} {
 		var line []ui.Point
 		for _, one := range points {

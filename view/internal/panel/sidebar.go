@@ -1,192 +1,165 @@
-// Package panel draws the viewer's text: the lists, the explanation and the inspector.
+// Package panel paints the view model in a window: the lists, the explanation and the inspector.
 package panel
 
 import (
-	"fmt"
 	"math"
-	"slices"
-	"strings"
 
-	"github.com/hindsight/hindsight/record/explain"
-	"github.com/hindsight/hindsight/view/internal/model"
+	"github.com/hindsight/hindsight/internal/viewmodel"
+	"github.com/hindsight/hindsight/view/internal/describe"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// A tab is an index into the model's Lists, of which the shots' is the first, or one of the two below zero.
+// A row of incidents is one line of text and its padding.
 const (
-	shotsTab    = 0
-	findingsTab = -1
-	notesTab    = -2
+	rowPadding = 1
+	rowHeight  = 19
 )
-
-// tabs returns those that the recording has a use for.
-func (b *Sidebar) tabs() (tabs []int) {
-	for tab, l := range b.Lists {
-		if tab == shotsTab || len(l.All) > 0 {
-			tabs = append(tabs, tab)
-		}
-	}
-	return append(tabs, findingsTab, notesTab)
-}
-
-// list returns the one on show, or nil if that is the findings or the notes.
-func (b *Sidebar) list() *model.List {
-	if b.tab < 0 {
-		return nil
-	}
-	return b.Lists[b.tab]
-}
-
-// title returns the text on a tab, such as "Shots 12".
-func (b *Sidebar) title(tab int) string {
-	switch tab {
-	case findingsTab:
-		return fmt.Sprint("Findings ", len(b.Index.Findings))
-	case notesTab:
-		return fmt.Sprint("Notes ", len(b.Notes))
-	}
-	name := b.Lists[tab].Kind.Names()
-	return fmt.Sprint(strings.ToUpper(name[:1]), name[1:], " ", len(b.Lists[tab].Listed))
-}
-
-const rowHeight = 19
 
 // Sidebar is the lists, with the explanation of what is selected under them.
 type Sidebar struct {
-	*model.Model
 	*widget.Screen
-	noteActions NoteActions
+	lists *describe.Lists
 
 	// Searching says that the search field has the keyboard.
 	Searching bool
 	search    widget.Field
 
-	tab               int
-	row               int // the finding or note chosen, or -1
-	scroll, whyScroll float64
-	reveal            bool // scroll to the selection at the next draw
+	scroll   float64
+	revealed int // the lists' Reveals when the chosen row was last brought into view
+	// WhyScroll is how far the explanation is scrolled.
+	WhyScroll float64
 }
 
-// NewSidebar returns one that lists the shots.
-func NewSidebar(m *model.Model, w *widget.Screen, notes NoteActions) *Sidebar {
-	return &Sidebar{Model: m, Screen: w, noteActions: notes}
+// NewSidebar returns one for some lists.
+func NewSidebar(lists *describe.Lists, w *widget.Screen) *Sidebar {
+	return &Sidebar{Screen: w, lists: lists}
 }
 
-// ShowChoice turns to the list that has the selected incident. A shot leaves the findings or the notes on show.
-func (b *Sidebar) ShowChoice(another bool) {
-	if another {
-		b.whyScroll, b.reveal = 0, true
+// Draw draws the tabs, the list and the explanation, which may be nil.
+func (b *Sidebar) Draw(r ui.Rect, why *viewmodel.Why) {
+	defer b.List.Clip(r)()
+	b.List.Fill(r.CutLeft(1), widget.Rule)
+	r.CutTop(2)
+	b.drawLists(&r)
+	r.CutLeft(10)
+	b.Scrolled(r, &b.WhyScroll, func(r *ui.Rect) {
+		if why != nil {
+			drawWhy(b.Screen, r, why)
+		} else if len(b.lists.ListsInUse()) > 0 {
+			r.CutTop(8)
+			b.Paragraph(r, viewmodel.NothingSelected, widget.Normal, widget.Dim)
+		}
+	})
+}
+
+func (b *Sidebar) drawLists(r *ui.Rect) {
+	rows := b.rowsFor(r.H)
+	if chosen := b.lists.Chosen(); b.lists.List() != nil {
+		b.reveal(float64(chosen)*rowHeight, float64(chosen+1)*rowHeight, rows*rowHeight)
 	}
-	if tab := slices.Index(b.Lists, b.ListOf(b.Selected.Kind)); tab > shotsTab {
-		b.tab = tab
-	} else if b.tab > shotsTab {
-		b.open(shotsTab)
-	}
-}
-
-// RevealChoice scrolls the list to the selection at the next draw.
-func (b *Sidebar) RevealChoice() { b.reveal = true }
-
-// ShowFiltered turns to the shots, unless another kind is on show and the filter applies to every kind.
-func (b *Sidebar) ShowFiltered(everyKind bool) {
-	if !everyKind || b.list() == nil {
-		b.tab = shotsTab
-	}
-}
-
-// ShowFinding goes to a finding's example. With filter, the lists then have only what the finding is about.
-func (b *Sidebar) ShowFinding(f *explain.Finding, filter bool) {
-	b.ClearFilters()
-	b.GoToFinding(f)
-	if !filter {
-		b.tab = findingsTab
+	lists := b.lists.Describe(int(b.scroll/rowHeight), int(rows)+2)
+	if lists == nil {
 		return
 	}
-	b.Filter.Finding, b.Filter.Verdict, b.Filter.Cause = f, "", ""
-	b.Refilter()
-	b.turnToMatches()
-}
-
-// OpenRow does what a click on the chosen finding would, and reports whether one is chosen.
-func (b *Sidebar) OpenRow() bool {
-	chosen := b.tab == findingsTab && b.row >= 0 && b.row < len(b.Index.Findings)
-	if chosen {
-		b.ShowFinding(&b.Index.Findings[b.row], true)
+	tabs := b.Flow(r, widget.BarHeight)
+	tabs.Left(lists.Tabs...)
+	tabs.Right(lists.Next...)
+	if lists.Searchable {
+		b.drawFilters(r, lists)
 	}
-	return chosen
-}
-
-// NextTab turns to the next list.
-func (b *Sidebar) NextTab() { b.open(model.Cycle(b.tabs(), b.tab, 1)) }
-
-// ScrollWhy scrolls the explanation.
-func (b *Sidebar) ScrollWhy(by float64) { b.whyScroll += by }
-
-func (b *Sidebar) open(tab int) { b.tab, b.row, b.scroll, b.reveal = tab, -1, 0, true }
-
-// show scrolls a list of a height so that part of it is in view, if that was asked for.
-func (b *Sidebar) show(top, bottom, height float64) {
-	if b.reveal {
-		above := 0.0 // a row to show before it, if there is room for one on each side
-		if height >= bottom-top+2*rowHeight {
-			above = rowHeight
-		}
-		b.scroll, b.reveal = min(max(b.scroll, bottom+rowHeight-height), top-above), false
-	}
-}
-
-// Draw draws the tabs, the list and the explanation.
-func (b *Sidebar) Draw(r ui.Rect) {
-	b.List.Fill(r.CutLeft(1), widget.Rule)
-	bar := r.CutTop(28).Inset(6, 4)
-	for _, tab := range b.tabs() {
-		name := b.title(tab)
-		b.Button(bar.CutLeft(widget.Small.Width(name)+22).Inset(2, 0), name, "[Tab]", b.tab == tab, func() { b.open(tab) })
-	}
-	for _, name := range []string{"Next dispute", "Next"} {
-		if widget.Small.Width(name)+20 <= bar.W {
-			b.KeyButton(bar.CutRight, name, "d", "the next shot on which screen and server disagree", false)
-			break
-		}
-	}
-
-	list := r.CutTop(24 + rowHeight*b.rowsFor(r.H))
-	if l := b.list(); l != nil {
-		b.drawFilters(list.CutTop(24))
-		b.drawIncidentList(list, l)
-	} else {
-		b.drawTextList(list)
-	}
+	b.drawList(r.CutTop(widget.LineHeight(widget.Small)+rowPadding+rows*rowHeight), lists)
 	b.List.Fill(r.CutTop(5).Inset(0, 2), widget.Rule)
-	r.CutLeft(10)
-	b.Scrolled(r, &b.whyScroll, b.drawWhy)
 }
 
 // rowsFor returns how many rows of a list to show in a height. The explanation gets the rest.
 func (b *Sidebar) rowsFor(height float64) float64 {
-	rows := math.Floor(max(2, min(3, height/120), min(height-330, 0.4*height)/rowHeight))
-	if b.Load.Done && !b.Load.Following && b.list() != nil { // as in a report, which has one
-		longest := slices.MaxFunc(b.Lists, func(a, b *model.List) int { return len(a.All) - len(b.All) })
-		rows = min(rows, float64(max(1, len(longest.All))))
+	rows := math.Floor(max(2, min(height-380, 0.3*height)/rowHeight))
+	if b.lists.Load.Done && !b.lists.Load.Following && b.lists.List() != nil {
+		longest := 1
+		for _, l := range b.lists.Lists {
+			longest = max(longest, len(l.All))
+		}
+		rows = min(rows, float64(longest))
 	}
 	return rows
 }
 
-func (b *Sidebar) highlight(row ui.Rect, selected bool) {
-	if selected {
-		b.List.Fill(row, widget.Chosen)
-	} else if b.List.Visible(row).Contains(b.Pointer) {
-		b.List.Fill(row, widget.Raised)
+// reveal scrolls a list of a height so that a part of it is in view, if that has been asked for.
+func (b *Sidebar) reveal(top, bottom, height float64) {
+	if b.revealed == b.lists.Reveals {
+		return
+	}
+	above := 0.0 // a row to show before it, if there is room for one on each side
+	if height >= bottom-top+2*rowHeight {
+		above = rowHeight
+	}
+	b.scroll = max(0, min(max(b.scroll, bottom+rowHeight-height), top-above))
+	b.revealed = b.lists.Reveals
+}
+
+func (b *Sidebar) drawList(r ui.Rect, lists *viewmodel.Lists) {
+	if lists.Total == 0 {
+		b.LabelCentered(r, lists.Empty, widget.Normal, widget.Dim)
+		return
+	}
+	rows := lists.Table.Rows
+	t := newTable(b.Screen, &lists.Table, widget.Normal, rowPadding, r.W-22)
+	t.drawHeadings(new(r.CutTop(widget.LineHeight(widget.Small)+rowPadding).Inset(8, 0)))
+	top := 0.0
+	for i := 0; i < len(rows) && !rows[i].Chosen; i++ {
+		top += t.heightOf(&rows[i])
+	}
+	if chosen := b.lists.Chosen(); chosen >= 0 && chosen < len(rows) {
+		b.reveal(top, top+t.heightOf(&rows[chosen]), r.H)
+	} else {
+		b.reveal(0, 0, r.H)
+	}
+	b.Scrolled(r, &b.scroll, func(r *ui.Rect) {
+		*r = r.Inset(7, 0)
+		r.CutTop(float64(lists.First) * rowHeight)
+		for i := range rows {
+			t.drawRow(r, &rows[i])
+		}
+		r.CutTop(float64(lists.Total-lists.First-len(rows)) * rowHeight)
+	})
+}
+
+func (b *Sidebar) drawFilters(r *ui.Rect, lists *viewmodel.Lists) {
+	bar := b.Flow(r, widget.BarHeight)
+	bar.Left(lists.Filters...)
+	bar.Need(100)
+	if b.search.String() != lists.Search {
+		b.search = widget.NewField(lists.Search)
+	}
+	if lists.Search != "" {
+		bar.Right(viewmodel.Control{Sign: "×", Tip: "end the search  [Escape]", Command: viewmodel.Command{Name: viewmodel.ClearSearch}})
+	}
+	b.Field(bar.Line.Inset(2, 2), &b.search, widget.Small, "Search", b.Searching)
+	b.OnClick(bar.Line, viewmodel.SearchHint+"  [/]", func() { b.Run(viewmodel.Command{Name: "/"}) })
+}
+
+// TypeInSearch narrows the lists at each key. Enter keeps the search and goes to its first match, and Escape ends it.
+func (b *Sidebar) TypeInSearch(e ui.Event) {
+	b.search.Edit(e)
+	b.lists.Search(b.search.String())
+	if e.Action != ui.KeyDown {
+		return
+	}
+	switch e.Key {
+	case "Up", "Down":
+		b.Run(viewmodel.Command{Name: e.Key})
+	case "Escape":
+		b.Searching = false
+		b.lists.Search("")
+	case "Enter":
+		b.Searching = false
+		b.lists.OpenRow(0)
 	}
 }
 
-// StepList goes to the next row of the list on show or, with a direction of -1, to the one before.
-func (b *Sidebar) StepList(direction int) {
-	if l := b.list(); l != nil {
-		b.Step(l, direction)
-	} else if rows := b.textRows(); len(rows) > 0 {
-		b.row, b.reveal = max(0, min(b.row+direction, len(rows)-1)), true
-		rows[b.row].open(false)
-	}
+// StartSearch gives the keyboard to the search field.
+func (b *Sidebar) StartSearch() {
+	b.Searching, b.search = true, widget.NewField(b.lists.Filter.Search)
+	b.lists.Search(b.lists.Filter.Search)
 }

@@ -10,51 +10,81 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// caption is the lines at the foot of a picture, after a bar of a known length if the picture has one scale.
+// caption is the strip under a picture. It is never on the picture, where it could hide someone.
 type caption struct {
-	box   ui.Rect
+	// bar is the length of a bar of scale, which the first of the parts names. It is 0 if the picture has no one scale.
 	bar   float64
-	lines []string
+	parts []string
 }
 
-func (w *World) captionOf(v *vantage) caption {
-	var parts []string
-	var bar float64
+func (w *World) captionOf(v *vantage) (c caption) {
 	if !v.perspective() {
-		length := widget.RoundStep(50 / v.scale)
-		bar = length*v.scale + 6
-		parts = append(parts, widget.Small.Elide(strings.TrimSpace(fmt.Sprintf("%.6g %s", length, w.Session.Units)), 120))
+		length := widget.RoundStep(40 / v.scale)
+		c.bar = length * v.scale
+		c.parts = append(c.parts, widget.Small.Elide(strings.TrimSpace(fmt.Sprintf("%.6g %s", length, w.Session.Units)), 120))
 	}
 	if p := w.Projection(); p == Top || p == Side || p == Front {
-		parts = append(parts, v.arrows())
+		c.parts = append(c.parts, v.arrows())
 	}
 	if w.Projection() == Victim && w.Shot() != nil && w.Evidence().Victim == nil {
-		parts = append(parts, "No recorded client was playing the target")
+		c.parts = append(c.parts, noVictim)
 	}
 	if w.ShotOnShow() && w.Shot().Flights != nil && w.Cursor.T < model.EndOf(w.Shot()) {
-		parts = append(parts, "Dashed is still to be flown (timing derived)")
+		c.parts = append(c.parts, "Dashed is still to be flown (timing derived)")
 	}
-	parts = slices.DeleteFunc(append(parts, v.caption, w.levelCaption(v)), func(part string) bool { return part == "" })
-	return wrapCaption(v.Rect, bar, strings.Join(parts, "  ·  "))
-}
-
-func wrapCaption(picture ui.Rect, bar float64, text string) caption {
-	c := caption{bar: bar, lines: widget.Small.Wrap(text, picture.W-bar-24)}
-	for _, line := range c.lines {
-		c.box.W = max(c.box.W, c.bar+widget.Small.Width(line)+12)
-	}
-	c.box.H = float64(len(c.lines))*widget.LineHeight(widget.Small) + 2
-	c.box.X, c.box.Y = picture.X+6, picture.Bottom()-4-c.box.H
+	c.parts = slices.DeleteFunc(append(c.parts, v.caption, w.levelCaption(v)), func(part string) bool { return part == "" })
 	return c
 }
 
-func (w *World) drawCaption(c caption) {
-	w.List.Fill(c.box, widget.Faded(widget.Backdrop, 0xe8))
-	r := c.box.Inset(6, 1)
-	if bar := r.CutLeft(c.bar); c.bar > 0 {
-		w.List.Fill(ui.Rect{X: bar.X, Y: bar.Y + 7, W: bar.W - 6, H: 2}, widget.Dim)
+const noVictim = "No recorded client was playing the target"
+
+// cutCaption takes the room for a caption off the bottom of r.
+func (w *World) cutCaption(r *ui.Rect, c caption) ui.Rect {
+	needed := widget.HeightOf(r.W, func(screen *widget.Screen, r *ui.Rect) { w.flowCaption(screen, r, c) })
+	w.legend.captionHeight = max(w.legend.captionHeight, needed+4)
+	return r.CutBottom(min(w.legend.captionHeight, r.H/2))
+}
+
+func (w *World) drawCaption(strip ui.Rect, c caption) {
+	defer w.List.Clip(strip)()
+	w.List.Fill(strip, widget.Panel)
+	strip.CutTop(2)
+	w.flowCaption(w.Screen, &strip, c)
+}
+
+func (w *World) flowCaption(screen *widget.Screen, r *ui.Rect, c caption) {
+	flow := screen.Flow(r, widget.LineHeight(widget.Small))
+	if text := w.landmarkHere(); text != "" {
+		width := widget.Small.Width(text) + 10
+		flow.Need(width)
+		badge := flow.Line.CutLeft(width)
+		screen.List.Fill(badge, widget.Chosen)
+		screen.LabelCentered(badge, text, widget.Small, widget.Ink)
+		flow.Line.CutLeft(10)
 	}
-	for _, line := range c.lines {
-		w.List.Text(r.X, r.CutTop(widget.LineHeight(widget.Small)).Center().Y, line, widget.Small, widget.Dim)
+	if c.bar > 0 {
+		flow.Need(c.bar + 6 + widget.Small.Width(c.parts[0]))
+		bar := flow.Line.CutLeft(c.bar + 6)
+		screen.List.Fill(ui.Rect{X: bar.X, Y: bar.Y + 7, W: c.bar, H: 2}, widget.Dim)
 	}
+	for _, part := range c.parts {
+		for _, line := range widget.Small.Wrap(part, r.W-12) {
+			flow.Need(widget.Small.Width(line))
+			flow.Line.CutLeft(screen.Label(flow.Line, line, widget.Small, widget.Dim) + 16)
+		}
+	}
+}
+
+// landmarkHere says which moments of the selected shot the cursor is on, such as "At the firing". It is empty between them.
+func (w *World) landmarkHere() string {
+	var names []string
+	for _, l := range w.Landmarks() {
+		if l.At == w.Cursor {
+			names = append(names, "the "+l.Name)
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	return "At " + strings.Join(names, " and ")
 }

@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
@@ -11,25 +12,32 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// closeUpRect picks the corner that hides least of the shot. It is empty if there is no margin to show.
-func (w *World) closeUpRect(s *Stage, free ui.Rect, avoid ...ui.Rect) (best ui.Rect) {
+// closeUpRect picks the corner that crowds the shot least. It is empty if there is no margin to show, or if someone is in every corner.
+func (w *World) closeUpRect(s *Stage, free, card ui.Rect) (best ui.Rect) {
 	if !w.Shot().Seen.Known() && !w.Shot().Tested.Known() || w.Shot().Flights != nil || w.Projection() == Victim {
 		return best
 	}
-	width, h := min(210, s.Rect.W*0.28), min(150, free.H*0.45)
+	width, height := min(210, s.Rect.W*0.28), min(150, free.H*0.45)
+	if width < 100 || height < 70 {
+		return best
+	}
 	inner, least := free.Inset(8, 8), math.Inf(1)
-	for _, at := range []ui.Point{{X: inner.Right() - width, Y: inner.Bottom() - h - 18}, {X: inner.X, Y: inner.Bottom() - h - 18}, {X: inner.Right() - width, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
-		r, cost := ui.Rect{X: at.X, Y: at.Y, W: width, H: h}, 0.0
-		for _, b := range w.subject() {
-			for _, room := range []float64{0, 24} { // to cover a thing is worse than to crowd its label
-				if reach := b.Radius*s.scaleAt(b.center) + room; r.Inset(-reach, -reach).Contains(s.At(b.center)) {
-					cost++
-				}
+	right, bottom := inner.Right()-width, inner.Bottom()-height
+	for _, at := range []ui.Point{{X: right, Y: bottom}, {X: inner.X, Y: bottom}, {X: right, Y: inner.Y}, {X: inner.X, Y: inner.Y}} {
+		r, cost := ui.Rect{X: at.X, Y: at.Y, W: width, H: height}, 0.0
+		covers := func(other ui.Rect) bool { return !r.Intersect(other).Empty() }
+		if covers(card) || slices.ContainsFunc(s.bodies, covers) {
+			continue
+		}
+		for _, b := range w.targetBalls() {
+			reach := b.Radius * s.scaleAt(b.center)
+			if r.Inset(-reach, -reach).Contains(s.At(b.center)) {
+				cost = math.Inf(1)
 			}
 		}
-		for _, taken := range avoid {
-			if !r.Intersect(taken).Empty() {
-				cost += 100
+		for _, b := range w.subject() { // whose labels need room
+			if reach := b.Radius*s.scaleAt(b.center) + 24; r.Inset(-reach, -reach).Contains(s.At(b.center)) {
+				cost++
 			}
 		}
 		if cost < least {

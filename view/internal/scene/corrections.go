@@ -33,10 +33,10 @@ func (w *World) correctionBalls() []Ball {
 // drawCorrection draws each side's moves of the last second, which grow as the cursor moves, and the correction among them.
 func (w *World) drawCorrection(s *Stage, now *model.Moment) {
 	c := w.Correction()
-	applied := s.moves(now.Moves, "server", Pen{Color: widget.ServerRed, Width: 2.5})
-	predicted := s.moves(now.Moves, "client", Pen{Color: widget.Ink, Width: 1})
+	applied := s.moves(now.Moves, "server", Pen{Color: widget.ServerRed, Width: 2.5, means: "the server's moves"})
+	predicted := s.moves(now.Moves, "client", Pen{Color: widget.Ink, Width: 1, means: "the client's moves"})
 
-	pull := Pen{Color: widget.Teal, Width: 3, dashed: w.Cursor.T < c.T}
+	pull := Pen{Color: widget.Teal, Width: 3, dashed: w.Cursor.T < c.T, means: "the correction"}
 	s.line(Pen{Color: widget.Backdrop, Width: 7}, c.From, c.To)
 	s.line(pull, c.From, c.To)
 	s.dot(c.To, 5, Pen{Color: widget.Teal, Width: 2})

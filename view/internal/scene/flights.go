@@ -44,8 +44,8 @@ type flight struct {
 // flightsOf returns the server's and then the screen's, which is thinner and goes on top.
 func flightsOf(shot *explain.Shot) (tested, seen flight) {
 	f := shot.Flights
-	tested = flight{"on the server", f.Tested, f.TestedBlast, shot.Judged.Value, Pen{Color: widget.Violet, Width: 3}}
-	seen = flight{"on screen", f.Seen, f.SeenBlast, f.Landed.Value, Pen{Color: widget.RayYellow, Width: 1.25}}
+	tested = flight{"on the server", f.Tested, f.TestedBlast, shot.Judged.Value, Pen{Color: widget.Violet, Width: 3, means: "flight on the server"}}
+	seen = flight{"on screen", f.Seen, f.SeenBlast, f.Landed.Value, Pen{Color: widget.RayYellow, Width: 1.25, means: "flight on screen"}}
 	return tested, seen
 }
 

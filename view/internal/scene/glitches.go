@@ -41,9 +41,9 @@ func (w *World) drawGlitch(s *Stage) {
 	if len(truly) == 0 || len(drawn) == 0 {
 		return
 	}
-	s.line(Pen{Color: widget.Faded(widget.ServerRed, 0xc0), Width: 9}, truly...)
+	s.line(Pen{Color: widget.Faded(widget.ServerRed, 0xc0), Width: 9, means: "path on the server"}, truly...)
 	s.line(Pen{Color: widget.Faded(widget.Backdrop, 0xc0), Width: 6}, truly...)
-	s.line(Pen{Color: widget.Faded(widget.OwnBlue, 0x60), Width: 1}, drawn...)
+	s.line(Pen{Color: widget.Faded(widget.OwnBlue, 0x60), Width: 1, means: "path as drawn"}, drawn...)
 	for i, pos := range drawn {
 		s.dot(pos, 1.8, Pen{Color: widget.OwnBlue})
 		s.avoid(drawn[max(0, i-1)], pos)

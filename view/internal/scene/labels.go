@@ -3,6 +3,7 @@ package scene
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
@@ -12,49 +13,88 @@ import (
 )
 
 // callout labels a point, at the nearest place around it where the label and its leader hide least.
-// The leader starts where it leaves the outline, if there is one.
+// If the point has an outline, the leader ends just inside that, and if it can where no other named body is.
 func (s *Stage) callout(at ui.Point, outline []ui.Point, text string, c color.NRGBA) {
 	if !s.Rect.Contains(at) {
 		return
 	}
-	text = widget.Small.Elide(text, s.Rect.W-16)
-	w, h := widget.Small.Width(text)+8, 15.0
-	var best ui.Rect
-	var leader [2]ui.Point
-	least := math.Inf(1)
+	text = widget.Small.Elide(text, 1.6*s.Rect.W)
+	best, least := s.placeFor(at, outline, widget.Small.Wrap(text, s.Rect.W-16))
+	if narrow := widget.Small.Wrap(text, max(s.Rect.W/3, 80)); least > 2 && len(narrow) > len(best.lines) { // which may fit beside the body
+		if other, cost := s.placeFor(at, outline, narrow); cost+2 < least {
+			best = other
+		}
+	}
+	if best.box.Empty() {
+		return
+	}
+	best.color = c
+	s.labels, s.lines, s.placed = append(s.labels, best.box), append(s.lines, best.leader), append(s.placed, best)
+}
+
+// placeFor returns the best place for some lines, and what it costs. Its box is empty if there is none.
+func (s *Stage) placeFor(at ui.Point, outline []ui.Point, lines []string) (best label, least float64) {
+	w, h := 0.0, widget.LineHeight(widget.Small)*float64(len(lines))
+	for _, line := range lines {
+		w = max(w, widget.Small.Width(line)+8)
+	}
+	best.lines, least = lines, math.Inf(1)
 	for _, dir := range [...]ui.Point{{Y: -1}, {Y: 1}, {X: 1}, {X: -1}, {X: 0.7, Y: -0.7}, {X: -0.7, Y: -0.7}, {X: 0.7, Y: 0.7}, {X: -0.7, Y: 0.7}} {
 		clearance := exit(at, dir, outline)
-		for ring := range 12 {
-			line := [2]ui.Point{at.Add(dir.Mul(clearance)), at.Add(dir.Mul(clearance + 14*float64(ring+1)))}
+		end := at.Add(dir.Mul(max(0, clearance-3)))
+		mistakable := 0.0
+		if outline != nil && s.onAnother(end, at) {
+			mistakable = 6
+		}
+		for ring := 0.0; ring < 12 && ring+mistakable < least; ring++ {
+			line := [2]ui.Point{end, at.Add(dir.Mul(clearance + 14*(ring+1)))}
 			box := ui.Rect{X: line[1].X + w*(math.Round(dir.X)-1)/2, Y: line[1].Y + h*(math.Round(dir.Y)-1)/2, W: w, H: h}
 			box.X = max(s.Rect.X+2, min(box.X, s.Rect.Right()-w-2))
-			if cost := float64(ring) + s.cost(box, line); cost < least {
-				best, leader, least = box, line, cost
+			if cost := ring + mistakable + s.cost(box, line); cost < least {
+				best.box, best.leader, least = box, line, cost
 			}
 		}
 	}
-	if best.Empty() {
-		return
-	}
-	s.labels, s.lines = append(s.labels, best), append(s.lines, leader)
-	s.placed = append(s.placed, label{best, leader, text, c})
+	return best, least
+}
+
+// outlined is a hitbox that a label may name, on the screen.
+type outlined struct {
+	middle  ui.Point
+	outline []ui.Point
+}
+
+// noteOutline keeps the leaders of other bodies' labels from ending on a hitbox.
+func (s *Stage) noteOutline(e *record.Entity) {
+	s.outlines = append(s.outlines, outlined{s.At(e.Pos), s.onScreen(s.silhouette(e))})
+}
+
+// onAnother reports whether a point is within a noted hitbox other than the one whose middle is own.
+func (s *Stage) onAnother(p, own ui.Point) bool {
+	return slices.ContainsFunc(s.outlines, func(o outlined) bool {
+		away := p.Sub(o.middle)
+		return o.middle != own && away.Len() < exit(o.middle, away.Mul(1/away.Len()), o.outline)+2
+	})
 }
 
 // label is one that has its place, and waits to be drawn over everything else.
 type label struct {
 	box    ui.Rect
 	leader [2]ui.Point
-	text   string
+	lines  []string
 	color  color.NRGBA
 }
 
 func (s *Stage) drawLabels() {
 	for _, l := range s.placed {
 		s.List.Line(1, l.color, l.leader[:]...)
+		s.List.Circle(l.leader[0], 2, 0, l.color)
 	}
 	for _, l := range s.placed {
 		s.List.Fill(l.box, widget.Faded(widget.Backdrop, 0xe8))
-		s.List.Text(l.box.X+4, l.box.Center().Y, l.text, widget.Small, l.color)
+		for _, line := range l.lines {
+			s.List.Text(l.box.X+4, l.box.CutTop(widget.LineHeight(widget.Small)).Center().Y, line, widget.Small, l.color)
+		}
 	}
 }
 
@@ -85,7 +125,7 @@ func (s *Stage) cost(box ui.Rect, leader [2]ui.Point) (cost float64) {
 	}
 	for _, body := range s.bodies {
 		if !body.Intersect(box).Empty() {
-			cost += 3
+			cost += 20
 		}
 	}
 	for _, line := range s.lines {

@@ -13,8 +13,10 @@ import (
 func legPens(deciding bool) (seen, tested Pen) {
 	seen, tested = seenRayPen, testedRayPen
 	seen.Width, tested.Width = 1, 2.5
+	seen.means, tested.means = "leg on screen", "leg on the server"
 	if deciding {
 		seen.Width, tested.Width = 2.5, 5
+		seen.means, tested.means = "deciding leg on screen", "deciding leg on the server"
 	}
 	return seen, tested
 }

@@ -70,6 +70,7 @@ func (s *Stage) stroke(p Pen, hidden bool, points []ui.Point) {
 // path draws a line on the screen, in dashes if the pen has them.
 func (s *Stage) path(p Pen, points ...ui.Point) {
 	const dash = 5
+	s.legend.note(p, lineIcon)
 	if !p.dashed {
 		s.List.Line(max(p.Width, 1), p.Color, points...)
 		return

@@ -36,6 +36,14 @@ func (w *World) Projection() Projection {
 	return w.camera.projection
 }
 
+// Chosen returns the projection in use, unless that only follows the selection.
+func (w *World) Chosen() Projection {
+	if w.camera.best {
+		return ""
+	}
+	return w.Projection()
+}
+
 // Project changes the projection, and frames the selection in it.
 func (w *World) Project(p Projection) {
 	c := &w.camera
@@ -53,10 +61,6 @@ func (w *World) Project(p Projection) {
 
 // StepProjection goes to the next one or, with a direction of -1, to the one before.
 func (w *World) StepProjection(direction int) {
-	if !w.Is3D() {
-		w.Say("This recording is 2D: it has one projection.", false)
-		return
-	}
 	next := model.Cycle(Projections(), w.camera.projection, direction)
 	for next.needsShot() && w.Shot() == nil {
 		next = model.Cycle(Projections(), next, direction)

@@ -11,8 +11,8 @@ import (
 )
 
 var (
-	seenRayPen   = Pen{Color: widget.RayYellow, Width: 1.5}
-	testedRayPen = Pen{Color: widget.Warning, Width: 1.5, dashed: true}
+	seenRayPen   = Pen{Color: widget.RayYellow, Width: 1.5, means: "the shot"}
+	testedRayPen = Pen{Color: widget.Warning, Width: 1.5, dashed: true, means: "the shot on the server"}
 )
 
 // Tracer returns a shot's ray as far as the first wall.
@@ -63,6 +63,9 @@ func (s *Stage) Ray(r geom.Ray, p Pen) {
 
 // pierced marks where a ray that is seen end on goes through: a disc, or for a dashed one a ring.
 func (s *Stage) pierced(at geom.Vec, radius float64, p Pen) {
+	if s.Rect.Contains(s.At(at)) {
+		s.legend.note(p, piercedIcon)
+	}
 	s.bodies = append(s.bodies, ui.Rect{X: s.At(at).X - 4, Y: s.At(at).Y - 4, W: 8, H: 8})
 	if p.dashed {
 		s.List.Circle(s.At(at), radius+2, 3.5, widget.Faded(widget.Backdrop, p.Color.A))
@@ -175,8 +178,9 @@ func rayPenOf(shot *explain.Shot) Pen {
 // drawPellet marks where a pellet is at the distance of the selected one's target, so that all of them lie in one plane.
 func (w *World) drawPellet(s *Stage, pellet *explain.Shot) {
 	draw := func(t *explain.Test, p Pen) {
+		p.Width, p.means = 0.5, map[bool]string{false: "other pellets", true: "other pellets on the server"}[p.dashed]
 		if !s.endOn(shotTest(w.Shot()).Ray) {
-			s.sweep(t, Pen{Color: widget.Faded(p.Color, 0x50), Width: 0.75})
+			s.sweep(t, Pen{Color: widget.Faded(p.Color, 0x50), Width: 0.75, means: p.means})
 		}
 		if at := shotTest(w.Shot()); at.Known() && w.Is3D() && t.Ray.Valid() {
 			s.pierced(t.Ray.At(min(at.Along, t.Ray.Range)), 1.8, p)

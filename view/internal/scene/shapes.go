@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"image/color"
 
 	"github.com/hindsight/hindsight/record"
@@ -18,6 +19,7 @@ type Pen struct {
 	dashed bool
 	glassy bool // an outline is also tinted inside
 	behind behindWall
+	means  string // its entry in the legend; empty for one that a layer's switch or a label explains
 }
 
 // behindWall is what becomes of an outline where the level is in front of it.
@@ -33,9 +35,9 @@ const (
 var (
 	DrawnPen   = Pen{Color: widget.DrawnBlue}
 	PresentPen = Pen{Color: widget.ServerRed, Width: 1.5, behind: vanishes}
-	judgedPen  = Pen{Color: widget.ServerRed, Width: 1.5, dashed: true}
+	judgedPen  = Pen{Color: widget.ServerRed, Width: 1.5, dashed: true, means: "target when judged"}
 	blendedPen = Pen{Color: widget.Teal, Width: 1, dashed: true, behind: vanishes}
-	historyPen = Pen{Color: widget.Violet, Width: 1, dashed: true}
+	historyPen = Pen{Color: widget.Violet, Width: 1, dashed: true, means: "history entry"}
 )
 
 func rewoundPen(o record.Outcome) Pen { return Pen{Color: widget.VerdictColor(o), Width: 2.5} }
@@ -50,19 +52,31 @@ type Stage struct {
 	own record.ID
 	// struck is the part that stands out among the solids, if any.
 	struck record.Struck
+	// target, unless zero, is the entity that the picture is about. The others then stand back.
+	target record.ID
+	// These are what the legend calls the target, and the entity that a client predicts.
+	targetName, player string
+	legend             *legend
 
-	placed []label
-	labels []ui.Rect       // the places that text has taken, or must not
-	bodies []ui.Rect       // drawn entities, which text avoids if it can
-	lines  [][2]ui.Point   // rays and leaders, which text avoids if it can
-	shown  []record.Entity // the hitboxes that the pointer can pick
+	placed   []label
+	outlines []outlined
+	labels   []ui.Rect       // the places that text has taken, or must not
+	bodies   []ui.Rect       // drawn entities, which text avoids if it can
+	lines    [][2]ui.Point   // rays and leaders, which text avoids if it can
+	shown    []record.Entity // the hitboxes that the pointer can pick
 }
 
 // Entity draws one hitbox.
 func (s *Stage) Entity(e *record.Entity, p Pen) {
+	if e.ID == s.own && !s.own.IsZero() {
+		return
+	}
+	if p.means != "" && s.Rect.Contains(s.At(e.Pos)) && !s.hides(e.Pos) {
+		s.legend.note(p, bodyIcon)
+	}
+	p.means = ""
 	shape, solid := e.Shape()
 	switch {
-	case e.ID == s.own && !s.own.IsZero():
 	case !solid || s.Reach(e) <= 3:
 		if p.behind == showsFaintly && p.Width > 0 || s.hides(e.Pos) == (p.behind == showsOnlyThere) {
 			s.List.Circle(s.At(e.Pos), 3, p.Width, p.Color)
@@ -97,11 +111,16 @@ func (s *Stage) Drawn(entities []record.Entity) {
 		p := DrawnPen
 		switch {
 		case s.struck.Part != "" && s.struck == record.Struck{Target: e.ID, Part: e.Part()}:
-			p.Color = widget.StruckGold
+			p.Color, p.means = widget.StruckGold, "part hit on screen"
 		case root.Predicted:
-			p.Color = widget.OwnBlue
+			p.Color, p.means = widget.OwnBlue, s.player
 		case root.Ignored:
-			p.Color = widget.GhostBlue
+			p.Color, p.means = widget.GhostBlue, "shots pass through"
+		case s.target.IsZero():
+		case e.ID == s.target:
+			p.means = cmp.Or(s.targetName, "the target")
+		default:
+			p.Color, p.means = widget.OthersBlue, "others"
 		}
 		s.Entity(e, p)
 		s.show(e)

@@ -27,6 +27,9 @@ func (p *pose) hitboxes() []*record.Entity {
 	return []*record.Entity{p.hitbox}
 }
 
+// asSeen is the meaning of the outline that stays where the target was in the shot's frame.
+const asSeen = "target as the shooter saw it"
+
 // slack is the distance below which two things are not shown as different.
 func (w *World) slack() float64 { return max(w.Index.Details.Tolerance.Value, w.Index.Size()/100) }
 
@@ -126,6 +129,9 @@ func (w *World) poses(now *model.Moment) (poses []pose) {
 	}
 	seen, tested := w.seenAndTested()
 	seen.pen.dashed = w.Cursor != w.OwnMoment() || w.camera.projection == Victim || !w.isOnScreen(seen)
+	if seen.pen.dashed {
+		seen.pen.means = asSeen
+	}
 	if w.shows(layerDrawn) && w.shows(layerRewound) && w.samePose(seen, tested) {
 		seen.label, tested.label = "", explain.Name(seen.hitbox)+" as drawn and as tested: "+onScreen(shot).String()
 		tested.pen.glassy = false
@@ -171,6 +177,7 @@ func (s *Stage) pose(p pose) {
 	s.body(p.rows, p.hitbox.ID, p.pen)
 	s.Entity(p.hitbox, p.pen)
 	s.reserve(p.hitboxes()...)
+	s.noteOutline(p.hitbox)
 }
 
 // drawShot shows the selected shot, and says which moment each pose of its target belongs to.

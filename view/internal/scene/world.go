@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/solid"
@@ -38,6 +39,7 @@ type World struct {
 	camera   camera
 	switched [layers]record.Opt[bool] // by the user, on or off
 	setting  setting
+	legend   legend
 	canvases [3]solid.Canvas // one for each pane
 }
 
@@ -62,22 +64,37 @@ func (w *World) shows(layer int) bool {
 // ToggleLayer switches a layer, counted from 0 in the order of the legend.
 func (w *World) ToggleLayer(layer int) { w.switched[layer] = record.Some(!w.shows(layer)) }
 
-// Draw draws the world in r. Notices cover all of r but free, and labels keep clear of those and of card.
+// SideBySide reports whether the picture is in panes.
+func (w *World) SideBySide() bool { return w.Split && w.Shot() != nil }
+
+// Draw draws the world in r, with its caption below. Notices cover all of r but free, and labels keep clear of those and of card.
 func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	defer w.List.Clip(free)()
+	w.updateSetting()
+	w.startLegend(r.W)
+	if w.SideBySide() {
+		w.drawSplit(free, now)
+		return
+	}
+	strip := w.cutCaption(&r, w.captionOf(new(w.aim(r, now))))
 	v := w.aim(r, now)
-	s := w.open(&v, 0, now)
-	w.listen(s)
+	w.drawCaption(strip, w.captionOf(&v))
+
+	free = free.Intersect(r)
+	defer w.List.Clip(free)()
+	s := w.stage(&v, 0, now)
 	s.labels = append(s.labels, ui.Rect{X: r.X, Y: r.Y, W: r.W, H: free.Y - r.Y}, card)
 	if w.ShotOnShow() && w.Cursor == w.OwnMoment() && w.Projection() != Victim {
 		s.struck = record.Struck{Target: w.Shot().Target, Part: onScreen(w.Shot()).part}
 	}
+	if w.Projection() == Victim && w.Shot() != nil {
+		s.showVictimsScreen(w.Shot())
+	}
 	w.drawMoment(s, now)
 	s.crosshair(&v)
-	caption, closeUp := w.captionOf(&v), ui.Rect{}
-	s.labels = append(s.labels, caption.box)
+	var closeUp ui.Rect
 	if w.ShotOnShow() {
-		closeUp = w.closeUpRect(s, free, card, caption.box)
+		closeUp = w.closeUpRect(s, free, card)
 		s.labels = append(s.labels, closeUp)
 		w.drawShot(s, now)
 	}
@@ -88,8 +105,33 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 		w.drawGlitch(s)
 	}
 	s.close()
-	w.drawCaption(caption)
 	w.drawCloseUp(closeUp)
+}
+
+// stage starts a picture that has the level in it, fills the legend, and answers the pointer.
+func (w *World) stage(v *vantage, pane int, now *model.Moment) *Stage {
+	s := w.open(v, pane, now)
+	s.legend, s.player = &w.legend, "the player"
+	switch {
+	case w.ShotOnShow():
+		s.target, s.player = w.Shot().Target, "the shooter"
+	case w.GlitchOnShow() && len(w.Glitch().Entities) > 0:
+		s.target, s.targetName = w.Glitch().Entities[0], w.Motion().Name
+	}
+	if len(w.Session.Scenery) > 0 {
+		scenery := Pen{Color: widget.SceneryInk, means: "scenery"}
+		if w.Is3D() {
+			scenery.Color = widget.SceneryStone
+		}
+		s.legend.note(scenery, bodyIcon)
+	}
+	w.listen(s)
+	return s
+}
+
+// showVictimsScreen is for a frame of the target's own client, on which the shooter is the one to look for.
+func (s *Stage) showVictimsScreen(shot *explain.Shot) {
+	s.target, s.targetName, s.player = shot.Shooter, "the shooter", "the victim"
 }
 
 // screenOf returns the solids of the picture: what the client drew, or in the victim's projection what theirs did.
@@ -129,7 +171,7 @@ func (w *World) drawMoment(s *Stage, now *model.Moment) {
 	for _, shot := range now.Shots {
 		// A paused picture of one shot has only that shot's ray.
 		if w.Cursor.T-shot.T <= TracerTime && !shot.Details().Projectile && (!w.ShotOnShow() || w.Playback.Playing && shot.Shot != w.Shot().ID) {
-			s.Ray(Tracer(&w.Session, &shot), Pen{Color: widget.Faded(widget.RayYellow, 0x70), Width: 1, behind: vanishes})
+			s.Ray(Tracer(&w.Session, &shot), Pen{Color: widget.Faded(widget.RayYellow, 0x70), Width: 1, behind: vanishes, means: "other shots"})
 		}
 	}
 }
@@ -141,7 +183,7 @@ func (w *World) drawScreen(s *Stage, rows []record.Entity) {
 		return
 	}
 	for _, hitbox := range model.BodyOf(rows, w.Lanes().Ship) {
-		s.Entity(hitbox, Pen{Color: widget.Faded(widget.OwnBlue, 0x90), Width: 1, glassy: true})
+		s.Entity(hitbox, Pen{Color: widget.Faded(widget.OwnBlue, 0x90), Width: 1, glassy: true, means: s.player})
 	}
 	s.own = w.Lanes().Ship
 	s.Drawn(rows)

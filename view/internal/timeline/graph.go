@@ -34,11 +34,12 @@ func (t *Timeline) drawGraph(a axis, label ui.Rect, g graph) {
 	if hi-lo < 1e-6 {
 		lo, hi = 0, 0
 	}
-	scale := label.CutRight(46)
-	t.LabelRight(scale.CutTop(scale.H/2), g.fit(hi, scale.W), tiny, widget.Dim)
-	t.LabelRight(scale, g.fit(lo, scale.W), tiny, widget.Dim)
-	if i := ts.UpTo(t.Cursor.T) - 1; i >= 0 && t.Cursor.T-ts[i] < model.Recent && g.values.Over(i, i+1).Known() {
-		t.LabelRight(label, g.format(float64(g.values.Values[i])), widget.Small, g.color)
+	if scale := label.CutRight(54); label.W > 0 {
+		t.LabelRight(scale.CutTop(scale.H/2), g.fit(hi, scale.W), widget.Small, widget.Dim)
+		t.LabelRight(scale, g.fit(lo, scale.W), widget.Small, widget.Dim)
+		if i := ts.UpTo(t.Cursor.T) - 1; i >= 0 && t.Cursor.T-ts[i] < model.Recent && g.values.Over(i, i+1).Known() {
+			t.LabelRight(label, g.format(float64(g.values.Values[i])), widget.Small, g.color)
+		}
 	}
 
 	defer t.List.Clip(a.Rect)()
@@ -102,7 +103,7 @@ func (t *Timeline) band(a axis, ts model.Times, s *model.Series, first int, y fu
 
 // fit leaves out a unit that the scale has no room for.
 func (g graph) fit(x, width float64) string {
-	if tiny.Width(g.format(x)) > width {
+	if widget.Small.Width(g.format(x)) > width {
 		g.unit = ""
 	}
 	return g.format(x)

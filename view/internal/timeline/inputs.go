@@ -9,7 +9,7 @@ const aboutInputs = "From an input's arrival to the server's step with it: above
 	"A red bar is a late input, whose step was taken before it came or with older controls."
 
 // hasInputLane reports whether the recording says when the chosen client's inputs arrived.
-func (t *Timeline) hasInputLane() bool { return !t.Brief && len(t.Lanes().Inputs.Applied) > 0 }
+func (t *Timeline) hasInputLane() bool { return t.ShowsGraphs() && len(t.Lanes().Inputs.Applied) > 0 }
 
 // drawInputLane graphs how early each input arrived, with a bar at each that was late.
 func (t *Timeline) drawInputLane(a axis, label ui.Rect) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
@@ -25,10 +26,7 @@ type bracket struct {
 
 func (t *Timeline) bracket(s *explain.Shot) bracket {
 	start := model.StartOf(s)
-	b := bracket{drawn: start, fired: start, judged: s.Judged.Or(start)}
-	if age := cmp.Or(s.DrawnAge, s.Age); age.Set {
-		b.drawn = b.judged - t.TicksToTime(age.Value)
-	}
+	b := bracket{drawn: t.DrawnAt(s), fired: start, judged: s.Judged.Or(start)}
 	if limit := t.RewindLimit(); limit.Set && s.Judged.Set && (s.Flights == nil || s.Age.Set) {
 		b.limit = record.Some(b.judged - t.TicksToTime(limit.Value))
 	}
@@ -175,40 +173,37 @@ func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
 	}
 }
 
-// drawKey says what the shapes and colours of the lanes on show mean, as far as there is room.
-func (t *Timeline) drawKey(bar ui.Rect, a axis) {
-	entry := func(name string, shape func(ui.Point)) {
-		if bar.W >= widget.Small.Width(name)+14 {
-			shape(bar.CutLeft(14).Center())
-			bar.CutLeft(t.Label(bar, name, widget.Small, widget.Dim) + 8)
-		}
+// Key says what the shapes and colours of the lanes mean. It is the same however the timeline is zoomed, so that it keeps its size.
+func (t *Timeline) Key() (key []viewmodel.Swatch) {
+	entry := func(name string, shape func(*ui.List, ui.Point)) {
+		key = append(key, viewmodel.Swatch{Label: name, Icon: widget.NewIcon(shape)})
 	}
 	lists := t.ListsInUse()
 	for i, l := range lists {
 		if l == t.Shots {
-			for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused} {
-				entry(string(o), func(at ui.Point) { widget.VerdictMark(&t.List, at, o) })
+			for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused, explain.None} {
+				if l.Has(o) {
+					entry(cmp.Or(verdictNames[o], string(o)), func(icon *ui.List, at ui.Point) { widget.VerdictMark(icon, at, o) })
+				}
 			}
-			entry("no verdict", func(at ui.Point) { widget.VerdictMark(&t.List, at, explain.None) })
 		} else {
-			entry(l.Kind.Name, func(at ui.Point) { widget.KindMark(&t.List, at, l.Kind) })
+			entry(l.Kind.Name, func(icon *ui.List, at ui.Point) { widget.KindMark(icon, at, l.Kind) })
 		}
 		if l == t.Shots || i == len(lists)-1 { // the other kinds share one word
-			entry(l.FaultWord(), func(at ui.Point) { widget.DisputeMark(&t.List, at.Add(ui.Pt(-1, -4))) })
+			entry(l.FaultWord(), func(icon *ui.List, at ui.Point) { widget.DisputeMark(icon, at.Add(ui.Pt(-1, -4))) })
 		}
 	}
 	if slices.ContainsFunc(lists, func(l *model.List) bool { return l.HasLikely }) {
-		entry("likely cause", func(at ui.Point) { t.List.Text(at.X-3, at.Y, model.LikelyMark, widget.Normal, widget.Ink) })
+		entry("likely cause", func(icon *ui.List, at ui.Point) { icon.Text(at.X-3, at.Y, model.LikelyMark, widget.Normal, widget.Ink) })
 	}
-	if len(lists) > 0 {
-		entry("several, and the share "+lists[0].FaultWord(), func(at ui.Point) {
-			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
-			t.List.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
-			t.List.Text(at.X-4, at.Y-1, "3", tiny, widget.Ink)
+	if slices.ContainsFunc(lists, func(l *model.List) bool { return len(l.All) > 1 }) {
+		entry("several, and the share "+lists[0].FaultWord(), func(icon *ui.List, at ui.Point) {
+			icon.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
+			icon.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
 		})
 	}
 	swatch := func(name string, w, h float64, c color.NRGBA) {
-		entry(name, func(at ui.Point) { t.List.Fill(ui.Rect{X: at.X - w/2, Y: at.Y - h/2, W: w, H: h}, c) })
+		entry(name, func(icon *ui.List, at ui.Point) { icon.Fill(ui.Rect{X: at.X - w/2, Y: at.Y - h/2, W: w, H: h}, c) })
 	}
 	if t.Shot() != nil && t.bracket(t.Shot()).limit.Set {
 		swatch("rewind limit", 2, 8, widget.Warning)
@@ -216,24 +211,25 @@ func (t *Timeline) drawKey(bar ui.Rect, a axis) {
 	if t.hasInputLane() && len(t.Lanes().Inputs.Late) > 0 {
 		swatch("late input", 1.5, 14, widget.ServerRed)
 	}
-	if len(t.framesOnShow(a)) > 0 {
+	if len(t.Lanes().Frames) > 0 {
 		swatch("frame", 1, 6, widget.DrawnBlue)
 	}
 	if t.Session.Clip.Set {
 		swatch("outside the clip", 10, 12, outsideClip)
 	}
-	bar.CutLeft(12)
 	for fate, style := range fateStyles {
-		if len(t.Lanes().Snapshots[fate]) > 0 && !t.Brief {
-			entry("snapshot "+style.name, func(at ui.Point) {
-				t.List.Fill(ui.Rect{X: at.X, Y: at.Y - 8 + style.top, W: 2, H: style.height}, style.color)
+		if len(t.Lanes().Snapshots[fate]) > 0 && t.ShowsGraphs() {
+			entry("snapshot "+style.name, func(icon *ui.List, at ui.Point) {
+				icon.Fill(ui.Rect{X: at.X, Y: at.Y - 8 + style.top, W: 2, H: style.height}, style.color)
 			})
 		}
 	}
-	bar.CutLeft(12)
 	for _, kind := range []string{"join", "leave", "change", "mark", "note"} {
 		if kind == "note" && len(t.Notes) > 0 || slices.ContainsFunc(t.Index.Marks, func(m model.Mark) bool { return m.Kind == kind }) {
-			entry(kind, func(at ui.Point) { markShape(&t.List, at, kind) })
+			entry(kind, func(icon *ui.List, at ui.Point) { markShape(icon, at, kind) })
 		}
 	}
+	return key
 }
+
+var verdictNames = map[record.Outcome]string{explain.None: "no verdict"}

@@ -68,7 +68,7 @@ func (t *Timeline) drawGroup(a axis, area ui.Rect, l *model.List, group []*incid
 		t.List.Fill(share, widget.Rule)
 		share.W *= float64(faults) / float64(len(group))
 		t.List.Fill(share, widget.RayYellow)
-		t.LabelCentered(badge, count(len(group)), tiny, widget.Ink)
+		t.LabelCentered(badge, count(len(group)), widget.Small, widget.Ink)
 	}
 	t.On(widget.Region{Rect: area, Press: func(e ui.Event) func(ui.Point) {
 		if e.Shift {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
 	"github.com/hindsight/hindsight/view/internal/widget"
@@ -14,19 +15,18 @@ import (
 )
 
 const (
-	overviewHeight, keyHeight = 14, 18
-	minSpan                   = 40 * time.Millisecond // a few frames
+	overviewHeight = 14
+	graphHeight    = 26
+	minSpan        = 40 * time.Millisecond // a few frames
 )
-
-// tiny is for scales and counts.
-var tiny = ui.Font{Size: 9.5}
 
 // Timeline is the timeline: the lanes of one client over a stretch of time.
 type Timeline struct {
 	*model.Model
 	*widget.Screen
-	// Brief leaves out the names and the graphs, for a narrow screen.
-	Brief bool
+	// Graphs, if someone has switched them, says whether those and the snapshots have lanes. Otherwise Roomy does.
+	Graphs record.Opt[bool]
+	Roomy  bool
 
 	window   viewport
 	outlines [2][]ui.Point // reused from graph to graph
@@ -51,7 +51,7 @@ func (t *Timeline) lanes() []lane {
 		}
 	}
 	addGraph := func(name string, g graph) {
-		add(!t.Brief && g.values.Over(0, len(g.values.Values)).Known(), lane{name, 25, func(a axis, label ui.Rect) { t.drawGraph(a, label, g) }})
+		add(t.ShowsGraphs() && g.values.Over(0, len(g.values.Values)).Known(), lane{name, graphHeight, func(a axis, label ui.Rect) { t.drawGraph(a, label, g) }})
 	}
 	for _, l := range t.Lists {
 		height := markHeight + 1.0
@@ -60,18 +60,21 @@ func (t *Timeline) lanes() []lane {
 		}
 		add(len(l.All) > 0, lane{l.Kind.Names(), height, func(a axis, _ ui.Rect) { t.drawIncidentLane(a, l) }})
 	}
-	add(!t.Brief && slices.ContainsFunc(c.Snapshots[:], func(ts model.Times) bool { return len(ts) > 0 }), lane{"snapshots", 18, t.drawSnapshotLane})
+	add(t.ShowsGraphs() && slices.ContainsFunc(c.Snapshots[:], func(ts model.Times) bool { return len(ts) > 0 }), lane{"snapshots", 18, t.drawSnapshotLane})
 	addGraph("buffer", graph{c.Frames, &c.Buffer, t.TickUnit(), t.Reword("The newest snapshot's tick less the tick drawn."), widget.Teal})
 	addGraph("delay", graph{c.Arrivals, &c.Delay, "ms", t.Reword("From a server tick to its snapshot's arrival."), widget.Violet})
 	addGraph("view error", graph{c.Frames, &c.ViewError, t.Session.Units, "The furthest that an entity was drawn from the truth.", widget.Accent})
-	add(t.hasInputLane(), lane{"input lead", 25, t.drawInputLane})
+	add(t.hasInputLane(), lane{"input lead", graphHeight, t.drawInputLane})
 	add(len(t.Index.Marks)+len(t.Notes) > 0, lane{"marks", 17, t.drawMarkLane})
 	return lanes
 }
 
+// ShowsGraphs reports whether the graphs and the snapshots have lanes.
+func (t *Timeline) ShowsGraphs() bool { return t.Graphs.Or(t.Roomy) }
+
 // Height returns the room that the lanes need.
 func (t *Timeline) Height() float64 {
-	height := float64(overviewHeight + keyHeight)
+	height := float64(overviewHeight)
 	for _, l := range t.lanes() {
 		height += l.height
 	}
@@ -104,23 +107,21 @@ func (t *Timeline) ShowSelection() {
 	}
 }
 
-// Draw draws the lanes and their key.
+// Draw draws the lanes.
 func (t *Timeline) Draw(r ui.Rect) {
-	gutter := 176.0
-	if t.Brief {
-		gutter = 8
+	defer t.List.Clip(r)()
+	t.List.Fill(r, widget.Panel)
+	gutter := 76.0
+	if t.ShowsGraphs() && r.W > 480 { // with room for their values and scales
+		gutter = 184
 	}
 	r.CutRight(8)
 	names := r.CutLeft(gutter).Inset(4, 0)
 	names.CutLeft(4)
-	key := r.CutBottom(keyHeight)
-	if top := names.CutTop(overviewHeight); !t.Brief {
-		t.Label(top, "overview", widget.Small, widget.Dim)
-	}
+	t.Label(names.CutTop(overviewHeight), "overview", widget.Small, widget.Dim)
 	t.drawOverview(axis{viewport{}.within(t.Load), r.CutTop(overviewHeight).Inset(0, 2)})
 
 	all := axis{t.window.within(t.Load), r}
-	t.drawKey(key, all)
 	t.List.Fill(r, widget.Backdrop)
 	t.On(widget.Region{Rect: r, Press: func(e ui.Event) func(ui.Point) { return t.grabTimeline(all, e) }, Scroll: func(e ui.Event) {
 		if e.Shift {
@@ -134,9 +135,7 @@ func (t *Timeline) Draw(r ui.Rect) {
 	for _, l := range t.lanes() {
 		label, area := names.CutTop(l.height), r.CutTop(l.height)
 		t.List.Fill(area.CutBottom(1), widget.Faded(widget.Rule, 0x48))
-		if !t.Brief {
-			label.CutLeft(t.Label(label, l.name, widget.Small, widget.Dim) + 3)
-		}
+		label.CutLeft(t.Label(label, l.name, widget.Small, widget.Dim) + 3)
 		l.draw(axis{all.viewport, area}, label)
 	}
 

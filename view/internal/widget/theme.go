@@ -1,9 +1,11 @@
 package widget
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 
+	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/incident"
@@ -43,6 +45,7 @@ var (
 	Teal       = RGB(0x3bc9db)
 	LevelInk   = RGB(0x6b7689)
 	SceneryInk = RGB(0x4b5466)
+	OthersBlue = RGB(0x56708f)
 	GhostBlue  = RGB(0x23477c)
 	StruckGold = RGB(0xffc078)
 
@@ -56,18 +59,21 @@ var (
 	Bold   = ui.Font{Size: 13, Bold: true}
 )
 
-// VerdictColor returns the colour that stands for a verdict everywhere.
-func VerdictColor(o record.Outcome) color.NRGBA {
-	switch o {
-	case record.Hit:
-		return HitGreen
-	case record.Refused:
-		return Warning
-	case explain.None:
-		return Violet
-	}
-	return MissGrey
+// ColorOf returns the colour of a tone. The page's style sheet has the same ones.
+func ColorOf(tone viewmodel.Tone) color.NRGBA { return cmp.Or(tones[tone], Ink) }
+
+var tones = map[viewmodel.Tone]color.NRGBA{
+	viewmodel.Quiet: Dim, viewmodel.Fault: RayYellow, viewmodel.Warning: Warning, viewmodel.Advice: Accent,
+	viewmodel.Hit: HitGreen, viewmodel.Absent: Violet, viewmodel.Remark: Teal,
 }
+
+// VerdictTone returns the one that stands for a verdict everywhere. A miss has none.
+func VerdictTone(o record.Outcome) viewmodel.Tone { return verdictTones[o] }
+
+var verdictTones = map[record.Outcome]viewmodel.Tone{record.Hit: viewmodel.Hit, record.Refused: viewmodel.Warning, explain.None: viewmodel.Absent}
+
+// VerdictColor returns the colour of a verdict in a picture.
+func VerdictColor(o record.Outcome) color.NRGBA { return cmp.Or(tones[VerdictTone(o)], MissGrey) }
 
 // VerdictMark draws a verdict's shape, so that it never rests on colour alone.
 func VerdictMark(l *ui.List, at ui.Point, o record.Outcome) {
@@ -115,6 +121,11 @@ func IncidentMark(l *ui.List, at ui.Point, in *incident.Incident) {
 	if in.Fault {
 		DisputeMark(l, at)
 	}
+}
+
+// IncidentIcon is IncidentMark as an icon.
+func IncidentIcon(in *incident.Incident) viewmodel.Icon {
+	return NewIcon(func(l *ui.List, at ui.Point) { IncidentMark(l, at.Add(ui.Pt(0, -1)), in) })
 }
 
 // RoundStep returns the least of 1, 2 and 5 times a power of ten that is at least x.

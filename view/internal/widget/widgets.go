@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/view/ui"
 )
 
@@ -17,9 +18,10 @@ type Screen struct {
 	Density   float64 // pixels a point
 	dragging  func(ui.Point)
 	pressedAt ui.Point
-	tapped    func() // what to do if the pointer is lifted there
-	// Run carries out the command of a key, for the buttons that stand for one.
-	Run func(key string)
+	tapped    func()    // what to do if the pointer is lifted there
+	menu      *openMenu // nil unless one is open
+	// Run carries out the command of a control.
+	Run func(viewmodel.Command)
 }
 
 // Label draws one line in r, elided to fit, and returns its width.
@@ -77,12 +79,6 @@ func (w *Screen) Button(r ui.Rect, text, tip string, on bool, click func()) {
 	w.OnClick(r, tip, click)
 }
 
-// KeyButton cuts a button for a command off a bar, by cut.
-func (w *Screen) KeyButton(cut func(float64) ui.Rect, text, key, tip string, on bool) {
-	r := cut(max(Small.Width(text)+18, 28)).Inset(2, 0)
-	w.Button(r, text, tip+"  ["+key+"]", on, func() { w.Run(key) })
-}
-
 // Dialog dims the screen, and returns the inside of a card in its middle.
 func (w *Screen) Dialog(screen ui.Rect, width, height float64, clickOutside func()) ui.Rect {
 	w.List.Fill(screen, Faded(Backdrop, 0xb0))
@@ -132,15 +128,20 @@ func (w *Screen) Scrolled(r ui.Rect, offset *float64, draw func(*ui.Rect)) {
 	}})
 }
 
-// DrawTip draws the tip of what is under the pointer. It comes last, so that nothing covers it.
-func (w *Screen) DrawTip(screen ui.Rect) {
+// Tip returns that of what is under the pointer, or "".
+func (w *Screen) Tip() string {
 	r := w.under(func(r *Region) bool { return r.Tip != nil })
 	if r == nil || w.dragging != nil {
-		return
+		return ""
 	}
+	return r.Tip()
+}
+
+// DrawTip draws the tip of what is under the pointer. It comes last, so that nothing covers it.
+func (w *Screen) DrawTip(screen ui.Rect) {
 	var lines []string
 	width := 0.0
-	for paragraph := range strings.Lines(r.Tip()) {
+	for paragraph := range strings.Lines(w.Tip()) {
 		for _, line := range Small.Wrap(strings.TrimSuffix(paragraph, "\n"), 380) {
 			lines, width = append(lines, line), max(width, Small.Width(line))
 		}
@@ -160,16 +161,18 @@ func (w *Screen) DrawTip(screen ui.Rect) {
 	}
 }
 
-// Notice cuts a strip off the top of r for a few lines of text, and returns it.
-func (w *Screen) Notice(r *ui.Rect, text string, c color.NRGBA) ui.Rect {
-	lines := Normal.Wrap(Normal.Elide(text, 2.7*r.W), r.W-24)
-	strip := r.CutTop(6 + float64(len(lines))*LineHeight(Normal))
+// Notice cuts a strip off the top of r for a few lines of text. A click on it does the notice's action.
+func (w *Screen) Notice(r *ui.Rect, n viewmodel.Notice) {
+	lines := Normal.Wrap(Normal.Elide(n.Text.Text, 2.7*r.W), r.W-24)
+	strip, c := r.CutTop(6+float64(len(lines))*LineHeight(Normal)), ColorOf(n.Tone)
 	w.List.Fill(strip, Raised)
 	w.List.Fill(ui.Rect{X: strip.X, Y: strip.Y, W: 3, H: strip.H}, c)
 	for inner := strip.Inset(11, 3); len(lines) > 0; lines = lines[1:] {
 		w.Label(inner.CutTop(LineHeight(Normal)), lines[0], Normal, c)
 	}
-	return strip
+	if n.Action != nil {
+		w.OnClick(strip, n.Action.Tip, func() { w.Run(n.Action.Command) })
+	}
 }
 
 // Reset starts a new picture.

@@ -1,4 +1,4 @@
-/* exported element, messageOf, bytesIn, tightBytesIn, copyText, download, idle, painted, storedUnder, store */
+/* exported element, part, make, messageOf, bytesIn, tightBytesIn, copyText, download */
 // Small things that the browser does.
 
 /**
@@ -13,6 +13,24 @@ function element(selector, type) {
     throw new Error(`the page has no ${selector}`);
   }
   return found;
+}
+
+/** @param {string} id */
+function part(id) {
+  return element("#" + id, HTMLElement);
+}
+
+/**
+ * Makes an element. Strings among its children are only ever text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+function make(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
 }
 
 /** @param {unknown} error */
@@ -34,21 +52,22 @@ function bytesIn(holder) {
 }
 
 /**
- * Takes the bytes that an element holds in the Ascii85 of ../page.go.
+ * Takes the bytes that an element holds at seven bits a character, as Encode in page.go writes them.
  * @param {Element} holder
  */
 function tightBytesIn(holder) {
-  const text = (holder.textContent ?? "").replaceAll("v", "<").replaceAll("w", "&");
-  const groups = Math.ceil(text.length / 5);
-  const words = new DataView(new ArrayBuffer(4 * groups));
-  for (let group = 0; group < groups; group++) {
-    let word = 0;
-    for (let i = 5 * group; i < 5 * group + 5; i++) {
-      word = 85 * word + (i < text.length ? text.charCodeAt(i) - 33 : 84);
+  const text = holder.textContent ?? "";
+  const bytes = new Uint8Array(Math.floor(7 * text.length / 8));
+  let [bits, count, written] = [0, 0, 0];
+  for (let i = 0; i < text.length; i++) {
+    bits = bits << 7 | text.charCodeAt(i) & 0x7f;
+    count += 7;
+    if (count >= 8) {
+      count -= 8;
+      bytes[written++] = bits >> count;
     }
-    words.setUint32(4 * group, word);
   }
-  return new Uint8Array(words.buffer, 0, text.length - groups);
+  return bytes;
 }
 
 /** @param {string} text */
@@ -81,35 +100,3 @@ function download(name, bytes) {
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
-
-/**
- * A message comes back sooner than a timer, which a tab in the background also slows to one a second.
- * @returns {Promise<void>}
- */
-function idle() {
-  return new Promise((resolve) => {
-    const channel = new MessageChannel();
-    channel.port1.onmessage = () => {
-      channel.port1.close();
-      resolve();
-    };
-    channel.port2.postMessage(null);
-  });
-}
-
-/** @returns {Promise<void>} */
-function painted() {
-  return new Promise((resolve) => setTimeout(resolve, 50));
-}
-
-/** @type {Page["storedUnder"]} */
-const storedUnder = async (prefix) => JSON.stringify(Object.fromEntries(Object.entries(localStorage).filter(([key]) => key.startsWith(prefix))));
-
-/** @type {Page["store"]} */
-const store = async (key, value) => {
-  if (value === "") {
-    localStorage.removeItem(key);
-  } else {
-    localStorage.setItem(key, value);
-  }
-};

@@ -7,7 +7,7 @@ class Painter {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     this.context = Painter.contextOf(canvas);
-    /** @type {{context: CanvasRenderingContext2D, pixels: ImageData, changed: boolean}[]} */
+    /** @type {CanvasRenderingContext2D[]} one for each image of the list */
     this.bitmaps = [];
   }
 
@@ -26,35 +26,30 @@ class Painter {
    */
   static async addFonts(files) {
     for (const [i, file] of files.entries()) {
-      document.fonts.add(await new FontFace("Hindsight Go", file, { weight: i ? "bold" : "normal" }).load());
+      if (document.fonts.size < files.length) { // an earlier viewer may have brought them
+        document.fonts.add(await new FontFace("Hindsight Go", file, { weight: i ? "bold" : "normal" }).load());
+      }
     }
   }
 
   /**
-   * @param {number} n
-   * @param {number} width
-   * @param {number} height
+   * @param {Painting} painting
+   * @param {Point} size in the screen's pixels
    */
-  pixels(n, width, height) {
-    let bitmap = this.bitmaps[n];
-    if (!bitmap || bitmap.pixels.width !== width || bitmap.pixels.height !== height) {
-      const canvas = Object.assign(document.createElement("canvas"), { width, height });
-      bitmap = { context: Painter.contextOf(canvas), pixels: new ImageData(width, height), changed: true };
-      this.bitmaps[n] = bitmap;
-    }
-    bitmap.changed = true;
-    return bitmap.pixels.data;
-  }
-
-  /**
-   * @param {Uint8Array} bytes
-   * @param {string} lines
-   */
-  paint(bytes, lines) {
+  paint({ top, numbers: bytes, texts: lines, bitmaps: news }, size) {
     const context = this.context;
+    if (context.canvas.width !== size.x || context.canvas.height !== size.y) { // since to set them clears it
+      Object.assign(context.canvas, { width: size.x, height: size.y });
+    }
+    for (const [n, bitmap] of news.entries()) {
+      if (bitmap) {
+        this.keep(n, new ImageData(new Uint8ClampedArray(bitmap.pixels.buffer), bitmap.width, bitmap.height));
+      }
+    }
+    context.setTransform(1, 0, 0, 1, 0, -top);
     const numbers = new Float32Array(bytes.buffer);
     const texts = lines.split("\n").values();
-    const bitmaps = this.bitmaps.values();
+    let images = 0;
     let at = 0;
     const next = () => numbers[at++];
 
@@ -79,7 +74,7 @@ class Painter {
       } else if (kind === Kind.text) {
         this.text(texts.next().value ?? "", next(), next(), next(), next() > 0);
       } else if (kind === Kind.image) {
-        this.image(bitmaps.next().value, next(), next(), next(), next());
+        context.drawImage(this.bitmaps[images++].canvas, next(), next(), next(), next());
       } else {
         this.shape(kind, color, next);
       }
@@ -95,25 +90,20 @@ class Painter {
    * @param {boolean} bold
    */
   text(text, x, y, size, bold) {
-    this.context.font = `${bold ? "bold " : ""}${size}px "Hindsight Go"`;
+    this.context.font = `${bold ? "bold " : ""}${size}px "Hindsight Go", sans-serif`;
     this.context.fillText(text, x, y);
   }
 
   /**
-   * @param {Painter["bitmaps"][number] | undefined} bitmap
-   * @param {number} x
-   * @param {number} y
-   * @param {number} width
-   * @param {number} height
+   * @param {number} n
+   * @param {ImageData} pixels
    */
-  image(bitmap, x, y, width, height) {
-    if (bitmap?.changed) {
-      bitmap.context.putImageData(bitmap.pixels, 0, 0);
-      bitmap.changed = false;
+  keep(n, pixels) {
+    const { width, height } = pixels;
+    if (this.bitmaps[n]?.canvas.width !== width || this.bitmaps[n].canvas.height !== height) {
+      this.bitmaps[n] = Painter.contextOf(make("canvas", { width, height }));
     }
-    if (bitmap) {
-      this.context.drawImage(bitmap.context.canvas, x, y, width, height);
-    }
+    this.bitmaps[n].putImageData(pixels, 0, 0);
   }
 
   /**

@@ -1,24 +1,34 @@
 /* exported ViewerScreen */
-// The canvas and what goes with it. It draws only when something has changed.
+// The part of the page that shows a viewer. It asks for a frame only when something has changed, and for one at a time.
 
 class ViewerScreen {
-  /** @param {Viewer} viewer */
-  constructor(viewer) {
-    this.viewer = viewer;
-    this.canvas = element("canvas", HTMLCanvasElement);
-    this.keyboard = element("#keyboard", HTMLInputElement);
-    this.painter = new Painter(this.canvas);
-    this.drawing = false; // a frame has been asked for, and has not come
-    this.scheduled = false;
+  constructor() {
+    /** @type {Session | undefined} the viewer on show */
+    this.session = undefined;
+    this.scene = new Painter(element("#scene", HTMLCanvasElement));
+    this.timeline = new Painter(element("#timeline", HTMLCanvasElement));
+    /** @type {Input[]} since the last request */
+    this.inputs = [];
+    /** @type {{scene: Point, timeline: Point} | undefined} the sizes, in the screen's pixels, of a frame that has yet to come */
+    this.requested = undefined;
+    /** The user has worked the viewer on show. */
+    this.touched = false;
     this.stale = false;
-    this.typing = false;
-    this.pixels = { width: 0, height: 0 };
+    this.scheduled = false;
+    /** Names the row that was last brought into view. */
+    this.revealed = "";
+    /** @type {Record<string, string>} regions that have come while a report's own story is on show */
+    this.heldBack = {};
 
     /** @param {Input} input */
     const send = (input) => this.send(input);
-    listenToKeys(this.canvas, this.keyboard, send);
-    listenToPointer(this.canvas, send);
-    new ResizeObserver(() => this.wake()).observe(this.canvas);
+    listenToControls(send);
+    listenToKeys(send);
+    for (const { context: { canvas } } of [this.scene, this.timeline]) {
+      listenToPointer(canvas, send);
+      canvas.addEventListener("pointermove", (event) => placeTip(event));
+      new ResizeObserver(() => this.wake()).observe(canvas);
+    }
     this.watchDensity();
   }
 
@@ -29,23 +39,31 @@ class ViewerScreen {
     }, { once: true });
   }
 
-  /**
-   * A key or a click is acted on at once, since only then may a page copy, or bring up a chooser or a keyboard.
-   * @param {Input} input
-   */
-  send(input) {
-    this.viewer.input(input);
-    this.stale = true;
-    if (input.action === "move" || input.action === "scroll" || input.shift) {
-      this.wake();
-      return;
-    }
-    this.draw();
-    this.focus();
+  /** @param {Session | undefined} session */
+  attach(session) {
+    this.session = session;
+    this.inputs = [];
+    this.requested = undefined;
+    this.touched = false;
+    this.revealed = "";
+    element("#dialog", HTMLDialogElement).close();
+    part("message").replaceChildren();
+    part("viewer").ariaBusy = "true";
+    this.wake();
   }
 
-  focus() {
-    (this.typing ? this.keyboard : this.canvas).focus({ preventScroll: true });
+  /** @param {Input} input */
+  send(input) {
+    if (input.action === "move" && this.inputs.at(-1)?.action === "move") { // only the newest matters
+      this.inputs.pop();
+    }
+    if (input.action !== "move" && input.action !== "release") {
+      this.touched = true;
+      forgetTakenFiles();
+    }
+    this.inputs.push(input);
+    this.stale = true;
+    this.request();
   }
 
   wake() {
@@ -54,52 +72,129 @@ class ViewerScreen {
       this.scheduled = true;
       requestAnimationFrame(() => {
         this.scheduled = false;
-        this.draw();
+        this.request();
       });
     }
   }
 
-  draw() {
-    const { width, height } = this.canvas.getBoundingClientRect();
-    if (this.drawing || !this.stale || width === 0 || height === 0) {
+  request() {
+    if (!this.session || this.requested || !this.stale) {
       return;
     }
-    this.drawing = true;
+    const density = devicePixelRatio;
+    /** @param {Painter} painter */
+    const pixelsOf = ({ context: { canvas } }) => ({ x: Math.round(canvas.clientWidth * density), y: Math.round(canvas.clientHeight * density) });
+    /** @param {Point} pixels */
+    const inCSS = ({ x, y }) => ({ x: x / density, y: y / density });
+    const [scene, timeline] = [pixelsOf(this.scene), pixelsOf(this.timeline)];
+    const roomy = matchMedia("(min-width: 1000px) and (min-height: 860px)").matches;
+    this.requested = { scene, timeline };
     this.stale = false;
-    this.pixels = { width: Math.round(width * devicePixelRatio), height: Math.round(height * devicePixelRatio) };
-    this.viewer.frame(this.pixels.width / devicePixelRatio, this.pixels.height / devicePixelRatio, devicePixelRatio);
+    this.session.call("frame", { inputs: this.inputs.splice(0), scene: inCSS(scene), timeline: inCSS(timeline), density, roomy });
+  }
+
+  /** @param {Frame} frame */
+  show(frame) {
+    const sizes = this.requested;
+    this.requested = undefined;
+    if (this.inputs.length > 0) { // the viewer works on the next frame while this one is painted
+      this.request();
+    } else if (frame.animating || this.stale) {
+      this.wake();
+    }
+    // The story that a report came with stays until the viewer has its own.
+    if (!frame.loaded && document.getElementById("still")) {
+      this.heldBack = { ...this.heldBack, ...frame.regions };
+      frame.regions = {};
+    } else {
+      frame.regions = { ...this.heldBack, ...frame.regions };
+      this.heldBack = {};
+      document.getElementById("still")?.remove();
+      document.body.classList.add("live");
+    }
+    const viewer = part("viewer");
+    viewer.classList.toggle("report", frame.report);
+    viewer.classList.toggle("crowded", frame.crowded);
+    viewer.ariaBusy = String(!frame.loaded);
+    part("timeline").style.height = `${Math.ceil(frame.timelineHeight)}px`;
+    this.showRegions(frame.regions);
+    if (sizes) {
+      this.scene.paint(frame.scene, sizes.scene);
+      this.timeline.paint(frame.timeline, sizes.timeline);
+    }
+    if (frame.copy) {
+      copyText(frame.copy).catch((error) => complain(`It could not be copied after all: ${messageOf(error)}`));
+    }
+  }
+
+  /** @param {Record<string, string>} regions */
+  showRegions(regions) {
+    const inRows = document.activeElement?.matches(".opens");
+    for (const [id, html] of Object.entries(regions)) {
+      morph(part(id), html);
+    }
+    if ("dialog" in regions) {
+      showDialog(regions.dialog !== "");
+    }
+    if ("spoken" in regions) { // which changes with the selection
+      part("reading").scrollTop = 0;
+    }
+    if ("lists" in regions) {
+      this.revealRow(inRows === true);
+    }
   }
 
   /**
-   * @param {Uint8Array} numbers
-   * @param {string} texts
+   * Scrolls the list, and nothing around it, to a row that has been chosen or to the start of other rows.
+   * @param {boolean} takeFocus
    */
-  paint(numbers, texts) {
-    if (this.canvas.width !== this.pixels.width || this.canvas.height !== this.pixels.height) { // which clears it
-      Object.assign(this.canvas, this.pixels);
+  revealRow(takeFocus) {
+    const rows = document.querySelector("#lists .rows");
+    const chosen = rows?.querySelector("[aria-current]");
+    const row = chosen ?? rows?.querySelector("tbody tr");
+    const name = [rows?.querySelector("table")?.ariaLabel, row?.getAttribute("data-value"), row?.firstChild?.textContent].join();
+    if (!rows || !row || name === this.revealed) {
+      return;
     }
-    this.painter.paint(numbers, texts);
+    const [box, own] = [rows.getBoundingClientRect(), row.getBoundingClientRect()];
+    const room = Math.min(own.height, 40); // for the headings above it, and a glimpse of the next row
+    if (!chosen) {
+      rows.scrollTop = 0;
+    } else if (own.top < box.top + room || own.bottom > box.bottom) {
+      rows.scrollTop += own.top - box.top - Math.max(room, (box.height - own.height) / 2);
+    }
+    this.revealed = name;
+    if (takeFocus) {
+      chosen?.querySelector("button")?.focus({ preventScroll: true });
+    }
   }
+}
 
-  /** @param {boolean} animating */
-  drawn(animating) {
-    this.drawing = false;
-    if (animating || this.stale) {
-      this.wake();
-    }
+/** @param {boolean} open */
+function showDialog(open) {
+  const dialog = element("#dialog", HTMLDialogElement);
+  if (!open) {
+    dialog.close();
+    return;
   }
+  if (!dialog.open) {
+    dialog.showModal();
+  }
+  const field = dialog.querySelector("input, textarea");
+  if ((field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) && field.value === field.defaultValue) {
+    field.focus();
+    field.setSelectionRange(field.value.length, field.value.length);
+  }
+}
 
-  /** @param {Status} status */
-  tell(status) {
-    const account = element("#account", HTMLElement);
-    if (account.textContent !== status.account) {
-      account.textContent = status.account;
-      element("#spoken", HTMLElement).textContent = status.account.split("\n\n").slice(0, 2).join(". ");
-    }
-    if (status.typing !== this.typing) {
-      this.typing = status.typing;
-      this.focus();
-    }
-    this.canvas.ariaBusy = String(!status.loaded);
-  }
+/**
+ * Keeps the tip beside the pointer, on the side that has more room.
+ * @param {PointerEvent} event
+ */
+function placeTip({ clientX: x, clientY: y }) {
+  const [toLeft, above] = [x > innerWidth / 2, y > innerHeight / 2];
+  part("tip").style.inset = [
+    above ? "auto" : `${y + 18}px`, toLeft ? `${innerWidth - x + 8}px` : "auto",
+    above ? `${innerHeight - y + 10}px` : "auto", toLeft ? "auto" : `${x + 14}px`,
+  ].join(" ");
 }

@@ -1,24 +1,30 @@
-/* exported ask, sourceOfBlob, servedSource, fillList */
+/* exported ask, askPromptly, sourceOfBlob, levelOfFile, servedSource */
 // Where recordings come from: a file in the browser, or the server that ../server.go describes.
+
+/** @param {Blob} blob */
+async function bytesOf(blob) {
+  try {
+    return new Uint8Array(await blob.arrayBuffer());
+  } catch {
+    throw new Error("the browser can no longer read it, as happens once a file has changed: open it again");
+  }
+}
 
 /**
  * @param {string} name
  * @param {Blob} blob
- * @returns {Source}
+ * @returns {Omit<Source, "query">}
  */
 function sourceOfBlob(name, blob) {
-  return {
-    name,
-    follow: false,
-    size: async () => blob.size,
-    read: async (offset, length) => {
-      try {
-        return new Uint8Array(await blob.slice(offset, offset + length).arrayBuffer());
-      } catch {
-        throw new Error("the browser can no longer read it, as happens once a file has changed: open it again");
-      }
-    },
-  };
+  return { name, follow: false, byDesign: "", size: async () => blob.size, read: (offset, length) => bytesOf(blob.slice(offset, offset + length)) };
+}
+
+/**
+ * @param {File} file
+ * @returns {Source["level"]}
+ */
+function levelOfFile(file) {
+  return { name: file.name, read: () => bytesOf(file) };
 }
 
 /**
@@ -28,81 +34,75 @@ function sourceOfBlob(name, blob) {
  */
 async function ask(path, options) {
   let response;
+  let body;
   try {
     response = await fetch(path, options);
+    body = await response.blob(); // since a server may also stall half way
   } catch {
-    throw new Error("the server does not answer: see whether replay web is still running");
+    throw new Error(noAnswer);
   }
   if (!response.ok) {
-    throw new Error((await response.text()).trim());
+    throw new Error((await body.text()).trim());
   }
-  return response;
+  return new Response(body);
+}
+
+const noAnswer = "the server does not answer: see whether replay web is still running";
+
+/** How many requests have waited for over a second, and how many of those have been given up but are still open. */
+const requests = { slow: 0, abandoned: 0 };
+
+/**
+ * Asks for something that the viewer cannot go on without. The page says so if that is slow. After ten seconds the
+ * request fails, and so does each further one until the server stirs, so that the viewer goes on with what it has.
+ * @param {string} path
+ * @param {RequestInit} [options]
+ * @returns {Promise<Response>}
+ */
+function askPromptly(path, options) {
+  if (requests.abandoned > 0) {
+    return Promise.reject(new Error(noAnswer));
+  }
+  const request = ask(path, options);
+  const over = request.catch(() => {});
+  /** @type {(state: keyof typeof requests, wait: number, then?: () => void) => void} */
+  const becomes = (state, wait, then) => {
+    /** @param {number} change */
+    const count = (change) => {
+      requests[state] += change;
+      part("waiting").hidden = requests.slow === 0;
+    };
+    const timer = setTimeout(() => {
+      count(1);
+      over.then(() => count(-1));
+      then?.();
+    }, wait);
+    over.then(() => clearTimeout(timer));
+  };
+  return new Promise((resolve, reject) => {
+    request.then(resolve, reject);
+    becomes("slow", 1000);
+    becomes("abandoned", 10_000, () => reject(new Error(noAnswer)));
+  });
 }
 
 /**
  * @param {string} name
- * @param {{follow: boolean, level: boolean, byDesign: string}} about
- * @returns {Promise<Source>}
+ * @param {About} about
+ * @returns {Promise<Omit<Source, "query">>}
  */
 async function servedSource(name, about) {
-  /** @param {string} path */
-  const bytes = async (path) => new Uint8Array(await (await ask(path)).arrayBuffer());
-  const tab = "tabs/" + await (await ask("open?" + new URLSearchParams({ file: name }), { method: "POST" })).json();
+  /** @param {Response} response */
+  const bytes = async (response) => new Uint8Array(await response.arrayBuffer());
+  const query = String(new URLSearchParams({ file: name }));
+  const tab = "tabs/" + await (await askPromptly("open?" + query, { method: "POST" })).json();
   return {
     name,
     follow: about.follow,
     byDesign: about.byDesign,
-    level: about.level ? { name: "the level", bytes: await bytes("level") } : undefined,
-    size: async () => (await ask(tab + "/size")).json(),
-    read: (offset, length) => bytes(`${tab}/bytes?offset=${offset}&length=${length}`),
-    notes: async (saved) => (await ask(tab + "/notes", saved ? { method: "POST", body: saved } : {})).text(),
+    level: about.level ? { name: "the level", read: async () => bytes(await ask("level")) } : undefined,
+    size: async () => (await askPromptly(tab + "/size")).json(),
+    read: async (offset, length) => bytes(await askPromptly(`${tab}/bytes?offset=${offset}&length=${length}`)),
+    notes: async (saved) => (await askPromptly(tab + "/notes", saved ? { method: "POST", body: saved } : {})).text(),
   };
-}
-
-/**
- * Lists the server's folder, and then sums up each recording for as long as the list is on show.
- * @param {AbortSignal} signal
- */
-async function fillList(signal) {
-  const body = element("#list tbody", HTMLTableSectionElement);
-  /** @type {{name: string}[]} */
-  const entries = await (await ask("list")).json();
-  body.replaceChildren();
-  const rows = entries.map(({ name }) => {
-    const row = body.insertRow();
-    const link = Object.assign(document.createElement("a"), { textContent: name, href: "#" + new URLSearchParams({ file: name }) });
-    row.insertCell().append(link);
-    Object.assign(row.insertCell(), { colSpan: 5, textContent: "Reading…" });
-    return { name, row };
-  });
-  if (rows.length === 0) {
-    Object.assign(body.insertRow().insertCell(), { colSpan: 6, textContent: "The folder has no recordings." });
-  }
-  element("#list", HTMLElement).hidden = false;
-  for (const { name, row } of rows) {
-    if (!signal.aborted) {
-      await fillRow(row, name, signal);
-    }
-  }
-}
-
-/**
- * @param {HTMLTableRowElement} row
- * @param {string} name
- * @param {AbortSignal} signal
- */
-async function fillRow(row, name, signal) {
-  try {
-    const summary = await (await ask("summary?" + new URLSearchParams({ file: name }), { signal })).json();
-    row.deleteCell(1);
-    for (const value of [summary.length, summary.shots, summary.disputes, summary.corrections, summary.finding || "None."]) {
-      row.insertCell().textContent = String(value);
-    }
-    row.cells[3].classList.toggle("disputed", summary.disputes > 0);
-    if (summary.warning) {
-      row.cells[5].append(Object.assign(document.createElement("div"), { className: "warning", textContent: "Warning: " + summary.warning }));
-    }
-  } catch (error) {
-    Object.assign(row.cells[1], { className: "warning", textContent: messageOf(error) });
-  }
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"io"
 	"slices"
-	"syscall/js"
 	"time"
 )
 
@@ -19,11 +18,10 @@ const (
 // blocks is a file that the page reads in pieces, of which the latest are kept. So a long recording is never held whole.
 // There is one thread, and goroutines take turns only where they wait, so it needs no lock.
 type blocks struct {
-	source js.Value
-	grows  bool
-	kept   []block // the last is the one last used
-	size   int64
-	sized  time.Time
+	grows bool
+	kept  []block // the last is the one last used
+	size  int64
+	sized time.Time
 }
 
 type block struct {
@@ -33,7 +31,7 @@ type block struct {
 
 func (b *blocks) Size() (int64, error) {
 	if b.sized.IsZero() || b.grows && time.Since(b.sized) > fresh {
-		size, err := await(b.source.Call("size"))
+		size, err := await(page.Call("size"))
 		if err != nil {
 			return 0, err
 		}
@@ -69,7 +67,7 @@ func (b *blocks) block(index, length int64) ([]byte, error) {
 		data = b.kept[i].data
 	}
 	if have := int64(len(data)); have < length {
-		more, err := await(b.source.Call("read", index*blockSize+have, length-have))
+		more, err := await(page.Call("read", index*blockSize+have, length-have))
 		if err != nil {
 			return nil, err
 		}

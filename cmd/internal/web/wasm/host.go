@@ -10,11 +10,13 @@ import (
 	"syscall/js"
 
 	"github.com/hindsight/hindsight/cmd/internal/debrief"
+	webpage "github.com/hindsight/hindsight/cmd/internal/web/page"
 	"github.com/hindsight/hindsight/cmd/internal/web/protocol"
 	"github.com/hindsight/hindsight/cmd/internal/web/storage"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/level"
 	"github.com/hindsight/hindsight/view"
+	"github.com/hindsight/hindsight/view/report"
 )
 
 // host is the debrief.Host for a Source of the page.
@@ -26,7 +28,7 @@ type host struct {
 
 func (h *host) connect(opts debrief.Options) debrief.Connect {
 	return func(ctx context.Context) (_ debrief.Host, err error) {
-		h.bytes = &blocks{source: h.source, grows: opts.Follow}
+		h.bytes = &blocks{grows: opts.Follow}
 		h.File, err = debrief.ReadFile(ctx, h.source.Get("name").String(), h.bytes, opts)
 		return h, err
 	}
@@ -34,36 +36,51 @@ func (h *host) connect(opts debrief.Options) debrief.Connect {
 
 // level returns nil if the source comes with none.
 func (h *host) level() (*record.Mesh, error) {
-	file := h.source.Get("level")
-	if !file.Truthy() {
+	name := h.source.Get("levelName")
+	if !name.Truthy() {
 		return nil, nil
 	}
-	return level.ReadOBJ(bytes.NewReader(fromJS(file.Get("bytes"))), file.Get("name").String())
+	content, err := await(page.Call("level"))
+	if err != nil {
+		return nil, err
+	}
+	return level.ReadOBJ(bytes.NewReader(fromJS(content)), name.String())
 }
 
 func (h *host) Name() string { return path.Base(h.source.Get("name").String()) }
 
 func (h *host) Notes() debrief.Notebook {
-	if h.source.Get("notes").Truthy() {
-		return servedNotes{storage.NewOutbox(localStorage{}, h.source.Get("name").String(), h.bytes), h.source}
+	if h.source.Get("served").Truthy() {
+		return servedNotes{storage.NewOutbox(localStorage{}, h.source.Get("name").String(), h.bytes)}
 	}
 	return storage.NewBook(localStorage{}, h.bytes)
 }
 
-func (h *host) SaveReport(stem string, write func(io.Writer, string) error) (string, error) {
-	if _, err := await(page.Call("painted")); err != nil { // since nothing more is until the report is done
+func (h *host) SaveReport(stem, extension string, write func(io.Writer, string) error) (string, error) {
+	var file bytes.Buffer
+	if err := write(&file, stem+extension); err != nil {
 		return "", err
 	}
-	var zip bytes.Buffer
-	if err := write(&zip, stem+".zip"); err != nil {
-		return "", err
-	}
-	page.Call("download", stem+".zip", toJS(zip.Bytes()))
-	return stem + ".zip to the browser's downloads", nil
+	page.Call("download", stem+extension, toJS(file.Bytes()))
+	return stem + extension + " to the browser's downloads", nil
 }
 
-func (h *host) WayTo(p view.Place) (text, what string) {
-	return page.Call("linkTo", protocol.Fragment(p)).String(), "link"
+// packPage writes a report with the program that this page carries.
+func packPage(out io.Writer, r *report.Contents) error {
+	program, err := await(page.Call("program"))
+	if err != nil {
+		return err
+	}
+	return webpage.Program{Code: program.Get("code").String(), Loader: program.Get("loader").String()}.WriteReport(out, r)
+}
+
+// WayTo never gives a path, whether or not it is for a report.
+func (h *host) WayTo(p view.Place, _ bool) (text, what string) {
+	link, err := await(page.Call("linkTo", protocol.Fragment(p)))
+	if err != nil {
+		return "#" + protocol.Fragment(p), "end of the link"
+	}
+	return link.String(), "link"
 }
 
 func (h *host) Find(string) (debrief.Found, error) {

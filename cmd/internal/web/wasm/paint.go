@@ -6,14 +6,12 @@ import (
 	"encoding/binary"
 	"image"
 	"math"
-
 	"strings"
-	"syscall/js"
 
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// painter hands a draw list to the page in one call, since each call between the two is slow.
+// painter packs a part of a draw list for the page, since each call between Go and JavaScript is slow.
 // paint.js reads the numbers, which are in pixels. The texts go as the lines of one string.
 type painter struct {
 	numbers []byte
@@ -34,13 +32,18 @@ func (p *painter) putRect(r image.Rectangle) {
 	p.put(float64(r.Min.X), float64(r.Min.Y), float64(r.Dx()), float64(r.Dy()))
 }
 
-func (p *painter) paint(list *ui.List, density float64) {
-	scale, bitmaps := list.Scale*density, 0
+// paint returns the Painting of the ops within an area.
+func (p *painter) paint(list *ui.List, area ui.Rect, density float64) map[string]any {
+	scale := list.Scale * density
+	bitmaps := []any{}
 	p.numbers = p.numbers[:0]
 	p.texts.Reset()
 	var clip ui.Rect
 	for i := range list.Ops {
 		op := &list.Ops[i]
+		if op.Clip.Intersect(area).Empty() {
+			continue
+		}
 		if op.Clip != clip {
 			clip = op.Clip
 			p.put(setClip)
@@ -57,9 +60,8 @@ func (p *painter) paint(list *ui.List, density float64) {
 			p.put(math.Round(at.X), math.Round(at.Y), op.Font.Size*scale, map[bool]float64{true: 1}[op.Font.Bold])
 			p.texts.WriteString(op.Text + "\n")
 		case ui.Image:
-			p.send(bitmaps, *op.Bitmap)
+			bitmaps = append(bitmaps, p.news(len(bitmaps), *op.Bitmap))
 			p.putRect(op.Stretch(scale))
-			bitmaps++
 		default:
 			p.put(op.Width*scale, float64(len(op.Points)))
 			for _, point := range op.Points {
@@ -67,16 +69,17 @@ func (p *painter) paint(list *ui.List, density float64) {
 			}
 		}
 	}
-	page.Call("paint", toJS(p.numbers), p.texts.String())
+	return map[string]any{"top": area.Pixels(scale).Min.Y, "numbers": toJS(p.numbers), "texts": p.texts.String(), "bitmaps": bitmaps}
 }
 
-// send gives the page the pixels of a list's nth bitmap, unless it has them.
-func (p *painter) send(n int, b ui.Bitmap) {
+// news returns the pixels of a list's nth bitmap, or nil if the page has them.
+func (p *painter) news(n int, b ui.Bitmap) any {
 	if n == len(p.bitmaps) {
 		p.bitmaps = append(p.bitmaps, ui.Bitmap{})
 	}
-	if p.bitmaps[n] != b {
-		p.bitmaps[n] = b
-		js.CopyBytesToJS(page.Call("pixels", n, b.Image.Rect.Dx(), b.Image.Rect.Dy()), b.Image.Pix)
+	if p.bitmaps[n] == b {
+		return nil
 	}
+	p.bitmaps[n] = b
+	return map[string]any{"width": b.Image.Rect.Dx(), "height": b.Image.Rect.Dy(), "pixels": toJS(b.Image.Pix)}
 }

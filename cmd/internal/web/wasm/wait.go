@@ -17,7 +17,7 @@ func await(promise js.Value) (result js.Value, err error) {
 		return nil
 	})
 	broken := js.FuncOf(func(_ js.Value, args []js.Value) any {
-		err = errors.New(page.Call("messageOf", args[0]).String())
+		err = errors.New(args[0].Get("message").String())
 		close(settled)
 		return nil
 	})
@@ -28,17 +28,13 @@ func await(promise js.Value) (result js.Value, err error) {
 	return result, err
 }
 
-var (
-	breaths    int
-	lastBreath time.Time
-)
+var lastBreath time.Time
 
-// breathe gives the browser's only thread back to it now and then, so that it draws and takes input during long work.
+// breathe gives the worker's only thread back to it now and then, so that the viewer draws and takes input during long work.
 func breathe() {
 	const stint = 8 * time.Millisecond
-	breaths++
-	if breaths%32 == 0 && time.Since(lastBreath) > stint {
-		_, _ = await(page.Call("idle")) // it never fails
+	if time.Since(lastBreath) > stint {
+		_, _ = await(js.Global().Call("idle")) // it never fails
 		lastBreath = time.Now()
 	}
 }

@@ -55,9 +55,9 @@ const (
 
 // cause is all that is known of one, but for the rules that give it.
 type cause struct {
-	name                      incident.Cause
-	meaning, headline, advice string
-	details                   []incident.DetailEntry
+	name                             incident.Cause
+	title, meaning, headline, advice string
+	details                          []incident.DetailEntry
 	// story, unless it is nil or returns "", gives a more exact headline from a shot's facts.
 	story func(*Shot) string
 	// checks names the part of a game that a step with this cause puts to the test.
@@ -68,9 +68,11 @@ type cause struct {
 
 var causes = []cause{{
 	name:    Agreed,
+	title:   "both sides agree",
 	meaning: "The verdict is what the screen showed.",
 }, {
 	name:     TooOld,
+	title:    "claim too old",
 	meaning:  "The server refused the shot for its age.",
 	headline: "The server refused the shot as too old.",
 	story:    (*Shot).tooOldStory,
@@ -79,12 +81,14 @@ var causes = []cause{{
 	finding: &pattern{rank: 17, share: rareShare, pastLimit: true, text: "the claim was too old"},
 }, {
 	name:     Future,
+	title:    "claim from the future",
 	meaning:  "The server refused the shot for claiming a tick that had not happened.",
 	headline: "The server refused the shot, because it claimed a moment that had not happened yet.",
 	advice:   "Look at the client's estimate of the server's tick: it runs ahead, or the shot is stamped with a predicted tick.",
 	finding:  &pattern{rank: 18, share: rareShare, text: "the claim was from the future"},
 }, {
 	name:     Rule,
+	title:    "refused by a rule",
 	meaning:  "The server refused the shot for any other reason.",
 	headline: "The server refused the shot, and gave no reason.",
 	story:    (*Shot).ruleStory,
@@ -97,6 +101,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 19, share: rareShare, text: "the server refused by a rule of the game"},
 }, {
 	name:     Unanswered,
+	title:    "never judged",
 	meaning:  "The server never judged it, although its ticks go on for a second after the shot, or after a projectile's impact.",
 	headline: "The server never judged the shot.",
 	advice:   "Look at how shots reach the server: resend one until it is acknowledged, and record a refusal wherever one is thrown away.",
@@ -109,12 +114,14 @@ var causes = []cause{{
 	finding: &pattern{rank: 13, text: "the server gave no verdict"},
 }, {
 	name:     Duplicate,
+	title:    "judged twice",
 	meaning:  "The server judged the shot more than once. This overrules any other cause.",
 	headline: "The server judged the same shot more than once.",
 	advice:   "Look at how the server recognises a resent or duplicated shot: it should judge each shot number once.",
 	finding:  &pattern{rank: 12, onceIsEnough: true, text: "the server gave more than one verdict"},
 }, {
 	name:    ClientView,
+	title:   "target drawn wrongly",
 	meaning: "The client drew the target where it never was at that tick.",
 	story:   (*Shot).viewStory,
 	advice: "Look at how the client draws others: smoothing on top of interpolation, extrapolation past a turn, " +
@@ -136,6 +143,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 1, share: usualShare, measure: byDistance, text: "the drawn pose"},
 }, {
 	name:     ShotStamp,
+	title:    "wrong time claimed",
 	meaning:  "The shot claimed another tick than the one drawn.",
 	headline: anotherMoment,
 	story:    testedWhere("The shot carried the wrong time, so the server"),
@@ -149,6 +157,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 2, share: usualShare, measure: byTicks, text: "the tick claimed"},
 }, {
 	name:     RewindTime,
+	title:    "wrong rewind time",
 	meaning:  "The server used another tick than the one claimed.",
 	headline: anotherMoment,
 	story:    (*Shot).rewindStory,
@@ -157,6 +166,7 @@ var causes = []cause{{
 	finding:  &pattern{rank: 3, share: usualShare, measure: byTicks, text: "the tick rewound to"},
 }, {
 	name:     Clamped,
+	title:    "rewind cut short",
 	meaning:  "The claim was past the rewind limit, and the server rewound only that far, even if only the pose tested shows it.",
 	headline: anotherMoment,
 	story:    testedWhere("The server could not rewind far enough, so it"),
@@ -166,6 +176,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 4, share: usualShare, measure: byTicks, pastLimit: true},
 }, {
 	name:    History,
+	title:   "wrong stored pose",
 	meaning: "The rewound pose differs from the server's own record of that tick.",
 	story:   (*Shot).historyStory,
 	advice:  "Look at how the history is stored and looked up: an index off by one, saving before or after the move, or a reference kept in place of a copy.",
@@ -182,12 +193,14 @@ var causes = []cause{{
 	finding: &pattern{rank: 5, share: usualShare, measure: byDistance, text: "the rewound pose"},
 }, {
 	name:     Teleport,
+	title:    "teleport or respawn",
 	meaning:  "The target's life changed between the poses compared, or one side blended across that change.",
 	headline: "The target had respawned or teleported, so the two sides had it in different places.",
 	advice:   "Look at respawns and teleports: neither side may blend across one, and a shot at an earlier life needs a rule.",
 	finding:  &pattern{rank: 16, share: rareShare, text: "a pose was blended across a respawn or teleport, or drawn long after it,"},
 }, {
 	name:    TargetState,
+	title:   "target's state differs",
 	meaning: "The target was absent, ignored or a blocker, such as a corpse, on one side only.",
 	story:   (*Shot).stateStory,
 	advice:  "Look at deaths, spawns, teams and invulnerability: that state is not rewound with the pose, or reaches the client late.",
@@ -203,6 +216,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 14, share: usualShare, text: "the target was absent or ignored on one side"},
 }, {
 	name:     Hitbox,
+	title:    "hitboxes differ",
 	meaning:  "At the same tick, a hitbox has another size, or an entity without parts has another rotation.",
 	headline: "The server tested a hitbox of another size or shape than the one you saw.",
 	advice:   "Look at the hitbox: size, stance and rotation must be the same on both sides, and be rewound with the position.",
@@ -210,6 +224,7 @@ var causes = []cause{{
 	finding:  &pattern{rank: 6, share: usualShare, measure: byDistance},
 }, {
 	name:    Ray,
+	title:   "rays differ",
 	meaning: "The server tested another ray, or launched the projectile from another place or in another direction.",
 	story:   (*Shot).rayStory,
 	advice:  "Look at where the server takes the muzzle and the aim from: its own copy of the shooter, the seed of the spread, or quantised angles.",
@@ -238,6 +253,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 7, share: usualShare, measure: byDistance, flights: &otherLaunch},
 }, {
 	name:     Blocked,
+	title:    "blocked on one side",
 	meaning:  "On one side only, the shot was stopped by a blocker, by another target or by the level.",
 	headline: "Something was in the way on one side only.",
 	story:    (*Shot).blockedStory,
@@ -245,6 +261,7 @@ var causes = []cause{{
 	finding:  &pattern{rank: 15, share: usualShare, text: "something was in the way on one side"},
 }, {
 	name:     HitTest,
+	title:    "wrong hit test",
 	meaning:  "The verdict contradicts the server's own ray or path, and its own poses.",
 	headline: "The server's verdict contradicts its own test.",
 	story:    (*Shot).hitTestStory,
@@ -273,27 +290,32 @@ var causes = []cause{{
 	finding: &pattern{rank: 11, onceIsEnough: true, measure: byConsistency, text: "the verdict contradicts the server's own ray and poses"},
 }, {
 	name:    NoEvidence,
+	title:   "not enough recorded",
 	meaning: "The recording lacks something, and the explanation says what.",
 	story:   (*Shot).lackStory,
 	advice:  "Record what is missing, or merge the client's and the server's files with replay merge.",
 	checks:  "not recorded",
 }, {
 	name:     Unexplained,
+	title:    "not explained",
 	meaning:  "Nothing that was recorded accounts for the dispute.",
 	headline: "The two sides disagree, and nothing in the recording says why.",
 	advice:   "The game may use something that the recording lacks. Check that the recorded ray and poses are the ones really tested.",
 }, {
 	name:     Rounding,
+	title:    "within rounding",
 	meaning:  "The whole difference, of ray and pose together, is within the session's tolerance.",
 	headline: "The two sides differ by no more than this engine's rounding.",
 	story:    (*Shot).roundingStory,
 	advice:   "There is nothing to mend, short of sending positions with more precision.",
 }, {
 	name:     Bot,
+	title:    "fired by a bot",
 	meaning:  "The server fired it, so there is no screen to compare with. It is not disputed.",
 	headline: "The server fired this shot for a bot, so there is no screen to compare with.",
 }, {
 	name:     CatchUp,
+	title:    "flight out of step",
 	meaning:  "A projectile's flight is the same, but the targets stood at other ticks when it passed.",
 	headline: anotherMoment,
 	story:    (*Shot).catchUpStory,
@@ -303,6 +325,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 9, share: usualShare, measure: byDistance, flights: &otherTiming},
 }, {
 	name:     Flight,
+	title:    "flights differ",
 	meaning:  "A projectile's launch is the same, but its line differs, or its speed does by over 6%.",
 	headline: "The projectile flew another path on the server than on your screen.",
 	advice:   "Look at how each side moves a projectile: speed, gravity, drag, bounces and the length of a step must be the same.",
@@ -310,6 +333,7 @@ var causes = []cause{{
 	finding:  &pattern{rank: 8, share: usualShare, measure: byDistance, flights: &otherPath},
 }, {
 	name:     Blast,
+	title:    "blasts differ",
 	meaning:  "A projectile's burst has another radius, or the sides differ on what shields from it.",
 	headline: "The two sides disagree on what shielded the target from the blast.",
 	story:    (*Shot).blastStory,
@@ -318,12 +342,14 @@ var causes = []cause{{
 	finding:  &pattern{rank: 10, share: usualShare, measure: byDistance, flights: &otherBlast},
 }, {
 	name:     Unpredicted,
+	title:    "only on the server",
 	meaning:  "Only the server has the shot or its deciding leg, or it is a projectile of a client that writes no impacts. It is not disputed.",
 	story:    (*Shot).unpredictedStory,
 	headline: "This client does not predict its projectiles, so there is no screen to compare with.",
 	advice:   "There is nothing to mend, unless players should not have to lead by their latency: then predict projectiles, and write their impacts.",
 }, {
 	name:    NoRewind,
+	title:   "game does not rewind",
 	meaning: "The session's max_rewind_ticks is 0, and the target had moved on.",
 	story:   (*Shot).noRewindStory,
 	advice:  "There is nothing to mend, unless players should not have to lead their targets: replay whatif --as-claimed shows what a rewind would change.",
@@ -331,6 +357,7 @@ var causes = []cause{{
 	finding: &pattern{rank: 21, share: usualShare, measure: byTicks, byDesign: true},
 }, {
 	name:    Effect,
+	title:   "effects differ",
 	meaning: "Both sides have the same hit, and differ in a key of its effect.",
 	story:   (*Shot).effectStory,
 	advice:  "Look at what the effect is worked out from, such as the target's facing or its distance: that must be rewound with the pose, and be the same on both sides.",
@@ -341,7 +368,7 @@ var causes = []cause{{
 var Causes = func() (entries []incident.Entry) {
 	for _, c := range causes {
 		entries = append(entries, incident.Entry{
-			Cause: c.name, Meaning: c.meaning, Headline: c.headline, Advice: c.advice, Fault: c.finding != nil, Details: c.details,
+			Cause: c.name, Title: c.title, Meaning: c.meaning, Headline: c.headline, Advice: c.advice, Fault: c.finding != nil, Details: c.details,
 		})
 	}
 	return entries
