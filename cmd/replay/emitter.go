@@ -19,6 +19,7 @@ var languages = []struct {
 	{"c", "hindsight.h", "C and C++: Unreal, Quake-like engines", []string{"c++", "cpp", "h", "unreal", "quake"}},
 	{"csharp", "Hindsight.cs", "Unity, Godot with C#", []string{"c#", "cs", "unity"}},
 	{"gdscript", "hindsight.gd", "Godot 3 and 4", []string{"gd", "godot"}},
+	{"godot-node", "hindsight_node.gd", "Godot: a node that records a scene by itself", nil},
 	{"javascript", "hindsight.mjs", "Node and browsers, with types", []string{"js", "typescript", "ts", "node"}},
 	{"python", "hindsight.py", "pygame, panda3d", []string{"py", "pygame"}},
 }
@@ -28,7 +29,7 @@ func emitterCommand() *cobra.Command {
 	var table strings.Builder
 	for _, language := range languages {
 		names = append(names, language.name)
-		fmt.Fprintf(&table, "  %-12s%-15s%s\n", language.name, language.file, language.usedBy)
+		fmt.Fprintf(&table, "  %-12s%-19s%s\n", language.name, language.file, language.usedBy)
 	}
 	return &cobra.Command{
 		Use:   "emitter LANGUAGE",
@@ -44,7 +45,7 @@ func emitterCommand() *cobra.Command {
 				if wanted != language.name && !slices.Contains(language.aliases, wanted) {
 					continue
 				}
-				source, err := emitters.Files.ReadFile(language.file)
+				source, err := emitterSource(language.file)
 				if err != nil {
 					return err
 				}
@@ -54,4 +55,11 @@ func emitterCommand() *cobra.Command {
 			return cli.Usage(cmd, fmt.Errorf("name one of these languages: %s", strings.Join(names, ", ")))
 		},
 	}
+}
+
+func emitterSource(file string) ([]byte, error) {
+	if file == "hindsight_node.gd" {
+		return emitters.GodotNode(), nil
+	}
+	return emitters.Files.ReadFile(file)
 }

@@ -101,13 +101,13 @@ func _init(wanted_path = "user://match.jsonl", tick_rate = 60, session = {}):
 	if _fault == "":
 		_create(str(wanted_path))
 	if _fault != "":
-		_report("nothing is recorded: " + _fault)
+		report("nothing is recorded: " + _fault)
 		return
 	var all_fields = _members("session", _merged({"tick_rate": tick_rate}, session))
 	if _fault == "":
 		fields = all_fields
 	else:
-		_report("the session has only its tick_rate: " + _fault)
+		report("the session has only its tick_rate: " + _fault)
 	_write(_engine.encode('{"type":"session","version":1' + fields + "}\n"))
 
 
@@ -171,6 +171,11 @@ func event(type, fields = {}) -> void:
 	_event(str(type), core if core in _CORE else "own", {}, fields)
 
 
+# Returns whether events are being written.
+func is_open() -> bool:
+	return _open
+
+
 # Finishes the trace. Later events are ignored.
 func close() -> void:
 	if _open:
@@ -179,27 +184,56 @@ func close() -> void:
 
 
 # Returns the entity for a collision shape node, 2D or 3D, that holds a sphere, circle, capsule, box or rectangle.
-# Like Godot's physics, it expects the node not to be scaled. For one of several hitboxes, give {"part": "head"}.
+# It has the scale of the node and its parents, as it does in Godot's physics. For one of several hitboxes, give {"part": "head"}.
 func hitbox(id, node, more = {}) -> Dictionary:
 	if typeof(node) != TYPE_OBJECT or not is_instance_valid(node) or node.get("shape") == null:
 		return {"id": id}  # the event that holds it will report the missing pos
 	var shape = node.shape
 	var pose = node.global_transform
 	var flat = pose.origin is Vector2
-	var entity = {"id": id, "pos": pose.origin, "rot": pose.get_rotation() if flat else pose.basis}
+	var scale = _scale(pose)
+	var entity = {"id": id, "pos": pose.origin, "rot": pose.x.angle() if flat else pose.basis}
 	match shape.get_class().trim_suffix("2D").trim_suffix("3D"):
 		"SphereShape", "CircleShape":
-			entity["radius"] = shape.radius
+			entity["radius"] = shape.radius * scale.x
 		"BoxShape", "RectangleShape":
-			entity["box"] = shape.size / 2 if _godot_4 else shape.extents
+			entity["box"] = (shape.size / 2 if _godot_4 else shape.extents) * scale
 		"CapsuleShape":
-			# Godot 3 leaves the round ends out of the height, and lays a 3D capsule along z.
-			var half = shape.height / 2 - (shape.radius if _godot_4 else 0.0)
-			entity["radius"] = shape.radius
+			# Godot 3 leaves the round ends out of the height. It lays a 3D capsule along z, yet Bullet stretches it by y.
+			var half = (shape.height / 2 - (shape.radius if _godot_4 else 0.0)) * scale.y
+			entity["radius"] = shape.radius * scale.x
 			entity["capsule"] = [0, half] if flat else ([0, half, 0] if _godot_4 else [0, 0, half])
 		_:
-			_report("a " + shape.get_class() + " is recorded without a hitbox")
+			report("a " + shape.get_class() + " is recorded without a hitbox")
+			return _merged(entity, more)
+	if not _is_even(scale) and (entity.has("radius") or _is_turned_in_uneven_parent(node)):
+		report("%s is scaled unevenly, so the physics may test another shape than is recorded: resize the shape instead" % node.name)
 	return _merged(entity, more)
+
+
+# Warns of a problem, unless it has been reported already.
+func report(problem: String) -> void:
+	if not problems.has(problem) and problems.size() < 100:
+		problems.append(problem)
+		push_warning("hindsight: " + problem)
+
+
+# Returns the length of each axis of a transform. It is rounded, or a hitbox's size would flicker as it turns.
+func _scale(pose):
+	if pose.origin is Vector2:
+		return (Vector2(pose.x.length(), pose.y.length()) * 1e5).round() / 1e5
+	return (pose.basis.get_scale().abs() * 1e5).round() / 1e5
+
+
+func _is_even(scale) -> bool:
+	var last = scale.y if scale is Vector2 else scale.z
+	return abs(scale.y - scale.x) + abs(last - scale.x) <= 0.001 * scale.x
+
+
+# Bullet stretches such a shape along its own axes, and Godot's own physics along the parent's.
+func _is_turned_in_uneven_parent(node) -> bool:
+	var turn = abs(node.rotation) if node.rotation is float else node.rotation.length()
+	return turn > 0.001 and not _is_even(_scale(node.global_transform * node.transform.affine_inverse()))
 
 
 func _create(wanted: String) -> void:
@@ -232,7 +266,7 @@ func _event(type: String, shape: String, fields: Dictionary, more) -> void:
 		_bad("it is longer than 16 MiB")
 	if _fault != "":
 		var reason = type + ": " + _fault
-		_report("left out a bad " + reason)
+		report("left out a bad " + reason)
 		bytes = _engine.encode(_any({"type": "gap", "t": _time, "end": _time, "events": 1, "reason": reason}) + "\n")
 	_write(bytes)
 
@@ -240,13 +274,7 @@ func _event(type: String, shape: String, fields: Dictionary, more) -> void:
 func _write(bytes) -> void:
 	if not _engine.write(bytes):
 		close()
-		_report("the trace ends here: cannot write to " + path)
-
-
-func _report(problem: String) -> void:
-	if not problems.has(problem) and problems.size() < 100:
-		problems.append(problem)
-		push_warning("hindsight: " + problem)
+		report("the trace ends here: cannot write to " + path)
 
 
 # The rest prints the game's values in the forms that replay reads, or sets _fault.

@@ -49,40 +49,57 @@ func _physics_process(_delta: float) -> void:
 
 func step_server() -> void:
 	history[tick] = Vector3(4 * sin(tick / 40.0), 0, -10)
-	rec.tick(tick, pose(history[tick]))  # 1
+	place_runner(history[tick])
+	rec.tick(tick, entities())  # 1
 	while shots.size() > 0 and shots[0].arrives <= tick:
-		var shot = shots.pop_front()
-		var tested = tick if OS.has_environment("NO_REWIND") else shot.claimed
-		var rewound = pose(history[tested])
-		var part = cast(shot.aim, []).get("collider", cover.get_parent()).name
-		var fields = {"rewind_tick": tested, "rewound": rewound}
-		if part != "cover":
-			fields["target"] = RUNNER
-			fields["part"] = part
-		rec.verdict(PLAYER, shot.id, tick, "miss" if part == "cover" else "hit", fields)  # 5
+		judge(shots.pop_front())
 
 
+func judge(shot: Dictionary) -> void:
+	var tested = tick if OS.has_environment("NO_REWIND") else shot.claimed
+	place_runner(history[tested])
+	var part = cast(shot.aim, []).get("collider", cover.get_parent()).name
+	var fields = {"rewind_tick": tested, "rewound": entities()}
+	if part != "cover":
+		fields["target"] = RUNNER
+		fields["part"] = part
+	rec.verdict(PLAYER, shot.id, tick, "miss" if part == "cover" else "hit", fields)  # 5
+	place_runner(history[tick])
+
+
+# The client borrows the server's runner to draw with, and puts it back.
 func step_client() -> void:
-	rec.snapshot(PLAYER, tick - DELAY, pose(history[tick - DELAY]))  # 2
+	place_runner(history[tick - DELAY])
+	rec.snapshot(PLAYER, tick - DELAY, entities())  # 2
 	var drawn = tick - DELAY - INTERP
-	rec.frame(PLAYER, drawn, pose(history[drawn]))  # 3
+	place_runner(history[drawn])
+	rec.frame(PLAYER, drawn, entities())  # 3
 	if tick % 10 == 0 and tick + DELAY < 5 * RATE:
 		var aim = hitboxes[1 if tick % 20 == 0 else 0].global_transform.origin
 		var level = cast(aim, [hitboxes[0].get_parent(), hitboxes[1].get_parent()])
 		var wall = EYE.distance_to(level.position) if level else null
 		rec.shot(PLAYER, tick, EYE, aim, drawn, {"shooter": PLAYER, "wall": wall})  # 4
 		shots.append({"id": tick, "aim": aim, "claimed": drawn, "arrives": tick + DELAY})
+	place_runner(history[tick])
 
 
-# Puts the runner somewhere, and returns the world as entities.
-func pose(feet: Vector3) -> Array:
-	var entities = [{"id": PLAYER, "pos": EYE, "radius": 0.3}, {"id": RUNNER, "pos": feet}]
+# Moves the runner so that a ray in this same step finds it there.
+func place_runner(feet: Vector3) -> void:
 	for hitbox in hitboxes:
 		var body = hitbox.get_parent()
 		body.translation = feet
-		body.force_update_transform()  # so that the next ray finds it there
-		entities.append(rec.hitbox(RUNNER, hitbox, {"part": body.name}))
-	return entities
+		body.force_update_transform()
+		# Bullet, the default physics, keeps a body's old bounds until its next step, or until the body changes layers.
+		body.collision_layer = 0
+		body.collision_layer = 1
+
+
+# Returns the world as it stands.
+func entities() -> Array:
+	var all = [{"id": PLAYER, "pos": EYE, "radius": 0.3}, {"id": RUNNER, "pos": hitboxes[0].get_parent().translation}]
+	for hitbox in hitboxes:
+		all.append(rec.hitbox(RUNNER, hitbox, {"part": hitbox.get_parent().name}))
+	return all
 
 
 func cast(aim: Vector3, spared: Array) -> Dictionary:
