@@ -45,7 +45,7 @@ func TestEveryEmitterRecordsTheSameMatch(t *testing.T) {
 	if text := want[len(want)-2]["text"]; text != "Zoë \"\\\n\x01😀" {
 		t.Errorf("the mark is %q", text)
 	}
-	forEach(t, drivers, func(t *testing.T, d driver) {
+	forEach(t, append(onWine(), drivers...), func(t *testing.T, d driver) {
 		trace := playMatch(t, d, "match")
 		if diff := cmp.Diff(want, events(t, trace)); diff != "" {
 			t.Errorf("the events differ from Python's:\n%.3000s", diff)
@@ -94,7 +94,7 @@ func TestJavaScriptKeepsTheTraceWhereThereAreNoFiles(t *testing.T) {
 }
 
 func TestABadValueIsReportedOnceAndLeavesAGap(t *testing.T) {
-	forEach(t, drivers, func(t *testing.T, d driver) {
+	forEach(t, append(onWine(), drivers...), func(t *testing.T, d driver) {
 		trace := newTrace(t)
 		problems := play(t, d.scene(t, "mistakes", trace))
 		causes := []string{"pos: must be two or three", "rot: must be radians", "at most 16384", "client: is missing",
@@ -152,13 +152,13 @@ func TestAClosedPipeIsReportedOnce(t *testing.T) {
 }
 
 func TestAFileThatCannotBeMadeIsReportedOnce(t *testing.T) {
-	forEach(t, drivers, func(t *testing.T, d driver) {
+	forEach(t, append(onWine(), drivers...), func(t *testing.T, d driver) {
 		wantOneProblem(t, play(t, d.scene(t, "match", filepath.Join(t.TempDir(), "no", "match.jsonl"))), "nothing is recorded")
 	})
 }
 
 func TestEachRunGetsAFileAndLosesNothingHoweverItEnds(t *testing.T) {
-	forEach(t, drivers, func(t *testing.T, d driver) {
+	forEach(t, append(onWine(), drivers...), func(t *testing.T, d driver) {
 		trace := newTrace(t)
 		play(t, d.scene(t, "flood", trace))
 		if err := d.scene(t, "crash", trace).Run(); err == nil {
@@ -183,11 +183,16 @@ func TestNumbersReadBackExactly(t *testing.T) {
 			want = append(want, x, -x, float64(float32(x)), math.Round(x*1000)/1000)
 		}
 	}
+	for len(want) < 20000 { // of every size
+		if x := math.Float64frombits(luck.Uint64()); !math.IsNaN(x) {
+			want = append(want, x, math.Float64frombits(luck.Uint64N(1<<luck.IntN(54))))
+		}
+	}
 	input, err := binary.Append(nil, binary.NativeEndian, want)
 	if err != nil {
 		t.Fatal(err)
 	}
-	forEach(t, []driver{c, csharp}, func(t *testing.T, d driver) {
+	forEach(t, append([]driver{c, csharp}, onWine()...), func(t *testing.T, d driver) {
 		trace := newTrace(t)
 		cmd := d.scene(t, "numbers", trace)
 		cmd.Stdin = bytes.NewReader(input)

@@ -42,6 +42,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	m.Run()
+	stopWine()
 	_ = os.RemoveAll(built) // only litter
 }
 

@@ -1,5 +1,6 @@
 /* Writes a Hindsight trace. Copy this header into your game and include it wherever you need it.
  * It is C99 and C++11, needs only the standard library, and prints the same in every locale.
+ * It calls nothing of the printf or strcpy families, which many engines ban.
  *
  *     static hs_recorder rec;
  *     hs_session session = {0};                          // in C++, = {}
@@ -28,9 +29,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#endif
+
 #ifdef _MSC_VER
 #pragma warning(push)
-#pragma warning(disable : 4996) /* fopen and strerror */
+#pragma warning(disable : 4996) /* fopen, _open and strerror */
 #endif
 
 /* ---- Values ---- */
@@ -70,6 +77,8 @@ typedef struct hs_entity {
     hs_opt tick;  /* in a frame, the tick that this pose stands for, if not the frame's */
     bool blocks, ignored, predicted;
     const char *kind, *name;
+    const hs_field *fields; /* your own, such as its health */
+    size_t field_count;
 } hs_entity;
 
 typedef struct hs_session {
@@ -86,6 +95,7 @@ typedef struct hs_session {
     size_t scenery_count;
     const char *const *by_design; /* findings that are the game's choice, such as "ray/shooter_time" */
     size_t by_design_count;
+    hs_vec bounds[2]; /* two opposite corners of the world */
 } hs_session;
 
 /* fov is vertical, in degrees, and aim is a point straight ahead. */
@@ -104,6 +114,8 @@ typedef struct hs_shot {
     hs_opt leg;             /* 0, 1 and so on, for the stretches of a beam that bounces */
     const hs_field *effect; /* what the client expects it to do, such as its damage */
     size_t effect_count;
+    const hs_field *fields; /* your own, such as the spread */
+    size_t field_count;
 } hs_shot;
 
 typedef enum hs_outcome { HS_HIT = 1, HS_MISS, HS_REFUSED } hs_outcome;
@@ -135,9 +147,11 @@ typedef struct hs_verdict {
     bool bot;
     hs_opt leg, range; /* range is how far this leg reaches */
 
-    /* This is for both sides: what the hit did, such as its damage. */
-    const hs_field *effect;
+    /* These are for both sides. */
+    const hs_field *effect; /* what the hit did, such as its damage */
     size_t effect_count;
+    const hs_field *fields; /* your own */
+    size_t field_count;
 } hs_verdict;
 
 typedef struct hs_move {
@@ -184,9 +198,15 @@ static inline void hs_record_tick(hs_recorder *r, int64_t tick, const hs_entity 
 /* Call on the client when state arrives. dropped is NULL, or why the state is not used. */
 static inline void hs_record_snapshot(hs_recorder *r, hs_id client, int64_t tick, const hs_entity *entities, size_t count,
                                       const char *dropped);
+/* The same for state that has only some of the entities, such as those that changed. */
+static inline void hs_record_partial_snapshot(hs_recorder *r, hs_id client, int64_t tick, const hs_entity *entities, size_t count,
+                                              const char *dropped);
 /* Call on the client after drawing, with the poses exactly as drawn. camera may be NULL. */
 static inline void hs_record_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
                                    const hs_camera *camera);
+/* The same for a frame that does not blend buffered snapshots. mode is "extrapolate" or "snap", or NULL if it does. */
+static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
+                                           const hs_camera *camera, const char *mode);
 /* Call on the client when it fires, once for each pellet and each leg. */
 static inline void hs_record_shot(hs_recorder *r, const hs_shot *shot);
 /* Call on the server after judging. */
@@ -286,52 +306,92 @@ static inline void hs_i_string(hs_recorder *r, const char *text) {
         if (plain) {
             hs_i_bytes(r, text, plain);
         } else {
-            char escape[8];
-            snprintf(escape, sizeof escape, "\\u%04x", (unsigned)c);
-            hs_i_put(r, escape);
+            const char *hex = "0123456789abcdef";
+            const char escape[] = {'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]};
+            hs_i_bytes(r, escape, sizeof escape);
         }
         text += plain ? plain : 1;
     }
     hs_i_put(r, "\"");
 }
 
-static inline void hs_i_digits(hs_recorder *r, uint64_t n) {
-    char digits[20];
-    size_t first = sizeof digits;
+/* Fills a buffer from its end with a number's digits and a terminator, and returns the first digit. */
+static inline const char *hs_i_decimal(char buffer[21], uint64_t n) {
+    char *first = buffer + 20;
+    *first = '\0';
     do {
-        digits[--first] = (char)('0' + n % 10);
+        *--first = (char)('0' + n % 10);
         n /= 10;
     } while (n);
-    hs_i_bytes(r, digits + first, sizeof digits - first);
+    return first;
+}
+
+static inline void hs_i_digits(hs_recorder *r, uint64_t n) {
+    char buffer[21];
+    const char *digits = hs_i_decimal(buffer, n);
+    hs_i_bytes(r, digits, (size_t)(buffer + 20 - digits));
+}
+
+static inline uint64_t hs_i_bits(double x) {
+    uint64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
 }
 
 /* Returns floor(log2(|x|)), or 1024 for NaN and the infinities. Unlike a comparison, it survives -ffast-math. */
-static inline int hs_i_exponent(double x) {
-    uint64_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return (int)(bits >> 52 & 0x7FF) - 1023;
+static inline int hs_i_exponent(double x) { return (int)(hs_i_bits(x) >> 52 & 0x7FF) - 1023; }
+
+/* Prints whole * 2^twos, which is not zero, as 18 or 19 digits and a power of ten. That is more than a double needs. */
+static inline void hs_i_scientific(hs_recorder *r, uint64_t whole, int twos) {
+    /* The number stays (whole + fraction / unit) * 2^twos * 10^tens, while twos is traded for tens. The fraction
+     * takes up the rounding, which therefore never reaches the digits that matter. */
+    const uint64_t unit = 1000000000000000000u;
+    uint64_t fraction = 0;
+    int tens = 0;
+    while (twos != 0 || whole < unit / 10) {
+        uint64_t times = 1, over = 1;
+        if (whole < unit / 10) {
+            times = 10;
+            tens--;
+        } else if (twos < 0) {
+            over = 2;
+            twos++;
+        } else if (whole < unit) {
+            times = 2;
+            twos--;
+        } else {
+            over = 10;
+            tens++;
+        }
+        whole = whole * times + fraction * times / unit;
+        fraction = (whole % over * unit + fraction * times % unit) / over;
+        whole /= over;
+    }
+    hs_i_digits(r, whole);
+    hs_i_put(r, tens < 0 ? "e-" : "e");
+    hs_i_digits(r, (uint64_t)abs(tens));
 }
 
-/* Prints a number that is very small, very large or not finite. */
+/* Prints a number that is very small, very large or not finite, and is not zero. */
 static inline void hs_i_rare_number(hs_recorder *r, double x) {
-    char text[48];
-    snprintf(text, sizeof text, "%.16e", x);
-    if (hs_i_exponent(x) == 1024) {
-        hs_i_put(r, !strpbrk(text, "fF") ? "NaN" : text[0] == '-' ? "-Infinity" : "Infinity");
+    const uint64_t leading_bit = (uint64_t)1 << 52;
+    uint64_t mantissa = hs_i_bits(x) % leading_bit;
+    int exponent = hs_i_exponent(x);
+    if (exponent == 1024 && mantissa != 0) {
+        hs_i_put(r, "NaN");
         return;
     }
-    /* Replace the locale's decimal point. */
-    size_t point = text[0] == '-' ? 2 : 1;
-    hs_i_bytes(r, text, point);
-    hs_i_put(r, ".");
-    hs_i_put(r, text + point + strcspn(text + point, "0123456789"));
+    if (hs_i_bits(x) >> 63) hs_i_put(r, "-");
+    if (exponent == 1024) hs_i_put(r, "Infinity");
+    else if (exponent == -1023) hs_i_scientific(r, mantissa, -1074); /* subnormal */
+    else hs_i_scientific(r, leading_bit + mantissa, exponent - 52);
 }
 
 /* Prints digits that read back as exactly x, several times faster than printf. */
 static inline void hs_i_number(hs_recorder *r, double x) {
     const uint64_t one = (uint64_t)1 << 60;
     int exponent = hs_i_exponent(x);
-    if (exponent > 48 || (exponent < -7 && x != 0)) {
+    if (exponent > 48 || (exponent < -7 && hs_i_bits(x) << 1 != 0)) {
         hs_i_rare_number(r, x);
         return;
     }
@@ -467,6 +527,38 @@ static inline bool hs_i_is_time(hs_recorder *r, const char *name, double t) {
     return hs_i_require(r, hs_i_exponent(t) < 1024 && t > -9.2e9 && t < 9.2e9, name, "must be in seconds, below 9.2e9");
 }
 
+static inline void hs_i_fields(hs_recorder *r, const hs_field *fields, size_t count) {
+    for (size_t i = 0; fields && i < count; i++) {
+        if (!fields[i].name) continue;
+        hs_i_next(r, "");
+        hs_i_string(r, fields[i].name);
+        hs_i_put(r, ":");
+        if (fields[i].text) hs_i_string(r, fields[i].text);
+        else hs_i_number(r, fields[i].number);
+    }
+}
+
+/* Returns whether a name spells a key that ends at a space or with its text. Like replay, it takes renderTick and
+ * Render-Tick for render_tick. */
+static inline bool hs_i_is_key(const char *name, const char *key) {
+    for (; *key && *key != ' '; key++) {
+        if (*key == '_') name += *name == '_' || *name == '-' || *name == ' ';
+        else if ((*name++ | 0x20) != *key) return false;
+    }
+    return *name == '\0';
+}
+
+/* Writes the game's own fields beside the format's, whose keys are in taken with a space between them. */
+static inline void hs_i_own_fields(hs_recorder *r, const hs_field *fields, size_t count, const char *taken) {
+    for (size_t i = 0; fields && i < count; i++) {
+        for (const char *key = taken; fields[i].name && *key; key += strspn(key, " ")) {
+            hs_i_require(r, !hs_i_is_key(fields[i].name, key), fields[i].name, "is the format's own field, so give yours another name");
+            key += strcspn(key, " ");
+        }
+    }
+    hs_i_fields(r, fields, count);
+}
+
 static inline void hs_i_entities(hs_recorder *r, const char *name, const hs_entity *entities, size_t count) {
     if (!hs_i_require(r, entities || count == 0, name, "is missing")) return;
     if (!hs_i_require(r, count <= 16384, name, "must be at most 16384")) return;
@@ -490,20 +582,10 @@ static inline void hs_i_entities(hs_recorder *r, const char *name, const hs_enti
         hs_i_flag(r, "predicted", e->predicted);
         hs_i_text(r, "kind", e->kind);
         hs_i_text(r, "name", e->name);
+        hs_i_own_fields(r, e->fields, e->field_count, "id pos part radius capsule box rot vel life tick blocks ignored predicted kind name");
         hs_i_put(r, "}");
     }
     hs_i_put(r, "]");
-}
-
-static inline void hs_i_fields(hs_recorder *r, const hs_field *fields, size_t count) {
-    for (size_t i = 0; fields && i < count; i++) {
-        if (!fields[i].name) continue;
-        hs_i_next(r, "");
-        hs_i_string(r, fields[i].name);
-        hs_i_put(r, ":");
-        if (fields[i].text) hs_i_string(r, fields[i].text);
-        else hs_i_number(r, fields[i].number);
-    }
 }
 
 static inline void hs_i_object(hs_recorder *r, const char *name, const hs_field *fields, size_t count) {
@@ -546,22 +628,37 @@ static inline void hs_i_ending(hs_recorder *r, const hs_verdict *v) {
     }
     hs_i_nonzero(r, "blast", v->blast);
     hs_i_object(r, "effect", v->effect, v->effect_count);
+    hs_i_own_fields(r, v->fields, v->field_count,
+                    "type t client shot verdict pellet target part hits path blast effect tick reason weapon rewind_tick rewound "
+                    "origin aim render_tick wall received bot leg range");
 }
 
 /* ---- Lines and files ---- */
 
+/* Adds as much of some text as fits to the text in a buffer. */
+static inline void hs_i_append(char *buffer, size_t size, const char *text) {
+    size_t length = strlen(buffer);
+    while (*text && length + 1 < size) buffer[length++] = *text++;
+    buffer[length] = '\0';
+}
+
 static inline void hs_i_report(hs_recorder *r, const char *what, const char *detail) {
-    char problem[1400];
+    char problem[1400] = "hindsight: ";
     uint32_t hash = 0;
-    snprintf(problem, sizeof problem, "hindsight: %s%s", what, detail);
+    hs_i_append(problem, sizeof problem - 1, what); /* with room for a newline */
+    hs_i_append(problem, sizeof problem - 1, detail);
     for (const char *c = problem; *c; c++) hash = hash * 31 + (unsigned char)*c;
     for (size_t i = 0; i < r->reported_count; i++) {
         if (r->reported[i] == hash) return;
     }
     if (r->reported_count == sizeof r->reported / sizeof r->reported[0]) return;
     r->reported[r->reported_count++] = hash;
-    if (r->on_error) r->on_error(problem);
-    else fprintf(stderr, "%s\n", problem);
+    if (r->on_error) {
+        r->on_error(problem);
+        return;
+    }
+    hs_i_append(problem, sizeof problem, "\n");
+    fputs(problem, stderr);
 }
 
 static inline void hs_i_start_line(hs_recorder *r, const char *type) {
@@ -583,7 +680,11 @@ static inline void hs_i_end(hs_recorder *r) {
     char reason[200] = "";
     hs_i_put(r, "}\n");
     if (r->bad_field) {
-        snprintf(reason, sizeof reason, "%.40s: %s: %s", r->type, r->bad_field, r->bad_because);
+        hs_i_append(reason, 41, r->type); /* the game may have made it any length */
+        hs_i_append(reason, sizeof reason, ": ");
+        hs_i_append(reason, sizeof reason, r->bad_field);
+        hs_i_append(reason, sizeof reason, ": ");
+        hs_i_append(reason, sizeof reason, r->bad_because);
         hs_i_start_line(r, "gap");
         hs_i_opt(r, "t", hs_some(r->time));
         hs_i_opt(r, "end", hs_some(r->time));
@@ -621,7 +722,18 @@ static inline bool hs_i_prepare(hs_recorder *r, const hs_session *s) {
     return false;
 }
 
-static inline void hs_i_session(hs_recorder *r, const hs_session *s, bool with_scenery) {
+static inline void hs_i_bounds(hs_recorder *r, const hs_vec corners[2]) {
+    if (corners[0].count == 0 && corners[1].count == 0) return;
+    hs_i_next(r, "\"bounds\":[");
+    for (int i = 0; i < 2 && hs_i_is_vector(r, "bounds", corners[i]); i++) {
+        hs_i_next(r, "[");
+        hs_i_numbers(r, corners[i].v, corners[i].count);
+        hs_i_put(r, "]");
+    }
+    hs_i_put(r, "]");
+}
+
+static inline void hs_i_session(hs_recorder *r, const hs_session *s, bool with_world) {
     hs_i_start_line(r, "session");
     hs_i_id(r, "version", hs_int(1));
     hs_i_nonzero(r, "tick_rate", s->tick_rate);
@@ -638,7 +750,8 @@ static inline void hs_i_session(hs_recorder *r, const hs_session *s, bool with_s
     hs_i_nonzero(r, "tolerance", s->tolerance);
     if (s->tick_wrap != 0) hs_i_id(r, "tick_wrap", hs_int(s->tick_wrap));
     hs_i_texts(r, "by_design", s->by_design, s->by_design_count);
-    if (with_scenery) hs_i_entities(r, "scenery", s->scenery, s->scenery_count);
+    if (with_world) hs_i_bounds(r, s->bounds);
+    if (with_world && s->scenery) hs_i_entities(r, "scenery", s->scenery, s->scenery_count);
     hs_i_put(r, "}\n");
 }
 
@@ -651,12 +764,24 @@ static inline void hs_i_start(hs_recorder *r, FILE *out, const hs_session *s) {
     if (handler != SIG_DFL) signal(SIGPIPE, handler);
 #endif
     r->out = out;
-    hs_i_session(r, s, s->scenery != NULL);
+    hs_i_session(r, s, true);
     if (r->bad_field) {
-        hs_i_report(r, "the session has no scenery, because of a bad ", r->bad_field);
+        hs_i_report(r, "the session has no scenery or bounds, because of a bad ", r->bad_field);
         hs_i_session(r, s, false);
     }
     hs_i_write_line(r);
+}
+
+/* Opens a file that does not exist yet. If it does, errno is EEXIST. */
+static inline FILE *hs_i_create(const char *path) {
+#ifdef _WIN32 /* msvcrt, the C library that MinGW links, does not know fopen's "x" */
+    int file = _open(path, _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+    FILE *out = file < 0 ? NULL : _fdopen(file, "wb");
+    if (file >= 0 && !out) _close(file);
+    return out;
+#else
+    return fopen(path, "wbx");
+#endif
 }
 
 static inline void hs_open(hs_recorder *r, const char *path, const hs_session *session) {
@@ -669,15 +794,21 @@ static inline void hs_open(hs_recorder *r, const char *path, const hs_session *s
     if (!extension || strpbrk(extension, "/\\")) extension = path + strlen(path);
     bool device = strncmp(path, "/dev/", 5) == 0 && !strchr(path + 5, '/');
 
-    snprintf(r->path, sizeof r->path, "%s", path);
-    FILE *out = fopen(r->path, device ? "ab" : "wbx");
-    for (int run = 2; !out && errno == EEXIST; run++) {
-        snprintf(r->path, sizeof r->path, "%.*s-%d%s", (int)(extension - path), path, run, extension);
-        out = fopen(r->path, "wbx");
+    hs_i_append(r->path, sizeof r->path, path);
+    FILE *out = device ? fopen(r->path, "ab") : hs_i_create(r->path);
+    for (uint32_t run = 2; !out && errno == EEXIST; run++) {
+        char digits[21];
+        r->path[extension - path] = '\0';
+        hs_i_append(r->path, sizeof r->path, "-");
+        hs_i_append(r->path, sizeof r->path, hs_i_decimal(digits, run));
+        hs_i_append(r->path, sizeof r->path, extension);
+        out = hs_i_create(r->path);
     }
     if (!out) {
-        char detail[1200];
-        snprintf(detail, sizeof detail, "%s: %s", r->path, strerror(errno));
+        char detail[1200] = "";
+        hs_i_append(detail, sizeof detail, r->path);
+        hs_i_append(detail, sizeof detail, ": ");
+        hs_i_append(detail, sizeof detail, strerror(errno));
         hs_i_report(r, "nothing is recorded: ", detail);
         return;
     }
@@ -708,22 +839,39 @@ static inline void hs_record_tick(hs_recorder *r, int64_t tick, const hs_entity 
     hs_i_end(r);
 }
 
-static inline void hs_record_snapshot(hs_recorder *r, hs_id client, int64_t tick, const hs_entity *entities, size_t count,
-                                      const char *dropped) {
+static inline void hs_i_snapshot(hs_recorder *r, hs_id client, int64_t tick, const hs_entity *entities, size_t count,
+                                 const char *dropped, bool partial) {
     if (!hs_i_begin(r, "snapshot", r)) return;
     hs_i_required_id(r, "client", client);
     hs_i_id(r, "tick", hs_int(tick));
     hs_i_entities(r, "entities", entities, count);
     hs_i_text(r, "dropped", dropped);
+    hs_i_flag(r, "partial", partial);
     hs_i_end(r);
+}
+
+static inline void hs_record_snapshot(hs_recorder *r, hs_id client, int64_t tick, const hs_entity *entities, size_t count,
+                                      const char *dropped) {
+    hs_i_snapshot(r, client, tick, entities, count, dropped, false);
+}
+
+static inline void hs_record_partial_snapshot(hs_recorder *r, hs_id client, int64_t tick, const hs_entity *entities, size_t count,
+                                              const char *dropped) {
+    hs_i_snapshot(r, client, tick, entities, count, dropped, true);
 }
 
 static inline void hs_record_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
                                    const hs_camera *camera) {
+    hs_record_frame_in_mode(r, client, render_tick, entities, count, camera, NULL);
+}
+
+static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
+                                           const hs_camera *camera, const char *mode) {
     if (!hs_i_begin(r, "frame", r)) return;
     hs_i_required_id(r, "client", client);
     hs_i_opt(r, "render_tick", hs_some(render_tick));
     hs_i_entities(r, "entities", entities, count);
+    hs_i_text(r, "mode", mode);
     if (camera) {
         hs_i_next(r, "\"camera\":{");
         hs_i_required_vec(r, "pos", camera->pos);
@@ -751,6 +899,8 @@ static inline void hs_record_shot(hs_recorder *r, const hs_shot *shot) {
     hs_i_flag(r, "projectile", shot->projectile);
     hs_i_opt(r, "leg", shot->leg);
     hs_i_object(r, "effect", shot->effect, shot->effect_count);
+    hs_i_own_fields(r, shot->fields, shot->field_count,
+                    "type t client shot origin aim render_tick shooter weapon pellet range wall radius pierce projectile leg effect");
     hs_i_end(r);
 }
 

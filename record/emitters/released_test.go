@@ -1,6 +1,7 @@
 package emitters
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -32,4 +33,19 @@ func TestProgramsWrittenForTheReleaseKeepWorking(t *testing.T) {
 			t.Error(diff)
 		}
 	})
+}
+
+// The program fills each struct in order and with no names, so it notices a member that has moved.
+func TestACProgramWrittenForTheReleaseKeepsWorking(t *testing.T) {
+	want, err := os.ReadFile("testdata/released/driver.c.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	const flags = " -Wall -Werror testdata/released/driver.c -I. -o OUT"
+	forEach(t, []driver{compiled("released-c", "gcc -std=c99"+flags, "OUT"), compiled("released-c++", "g++ -x c++"+flags, "OUT")},
+		func(t *testing.T, d driver) {
+			if diff := cmp.Diff(string(want), string(output(t, d.scene(t, "", "")))); diff != "" {
+				t.Error(diff)
+			}
+		})
 }

@@ -18,7 +18,13 @@ func TestValuesOfEachLanguage(t *testing.T) {
 			`{"type":"tick","t":0,"tick":-1,"entities":[{"id":-9223372036854775808,"name":"` + "Zoë í\u00a0" + `\u0080 â\u0082","pos":[NaN,-Infinity,1e-07]},{"id":18446744073709551615,"pos":[1,2],"rot":0.1}]}`,
 			// no entities
 			`{"type":"tick","t":0,"tick":1,"entities":[]}`,
-		}, []string{"entities: is missing", "shot: an argument: is NULL", "mark: an argument: is NULL"}},
+			// a partial snapshot, a frame's mode, and the game's own fields
+			`{"type":"snapshot","t":0,"client":"alice","tick":1,"entities":[{"id":1,"pos":[1,2],"health":75,"positive":"yes"}],"partial":true}`,
+			`{"type":"frame","t":0,"client":"alice","render_tick":1,"entities":[],"mode":"extrapolate"}`,
+			`{"type":"shot","t":0,"client":"alice","shot":1,"origin":[0,1,0],"aim":[0,1,0],"render_tick":0,"shooter":1,"health":75,"positive":"yes"}`,
+			`{"type":"verdict","t":0,"client":"alice","shot":1,"tick":1,"verdict":"miss","rewind_tick":1,"health":75,"positive":"yes"}`,
+		}, []string{"shot: Render-Tick: is the format's own", "verdict: Render-Tick: is the format's own",
+			"entities: is missing", "shot: an argument: is NULL", "mark: an argument: is NULL"}},
 		csharp.name: {[]string{
 			// an engine's vector, and a quaternion with w first
 			`{"type":"tick","t":0,"tick":1,"entities":[{"id":1,"pos":[0,1.5,0],"vel":[0,1.5,0],"rot":[0,0,0,1]}]}`,

@@ -5,6 +5,9 @@
 
 #include <math.h>
 #include <time.h>
+#ifdef _WIN32
+#include <windows.h>
+#endif
 #ifdef BENCH
 #include <cjson/cJSON.h>
 #endif
@@ -210,6 +213,22 @@ static void values(void) {
     e[1].rot = hs_angle(0.1);
     hs_record_tick(&rec, -1, e, 2);
     hs_record_tick(&rec, 1, NULL, 0);
+
+    const hs_field own[] = {{"health", 75, NULL}, {"positive", 0, "yes"}}, taken = {"Render-Tick", 1, NULL};
+    hs_shot shot = shot_at(1, NULL, EYE, 6);
+    hs_verdict verdict = verdict_of(1, false, 1, 1);
+    e[0] = hs_root(hs_int(1), hs_v2(1, 2));
+    e[0].fields = shot.fields = verdict.fields = own;
+    e[0].field_count = shot.field_count = verdict.field_count = 2;
+    verdict.rewound = NULL;
+    hs_record_partial_snapshot(&rec, ME, 1, e, 1, NULL);
+    hs_record_frame_in_mode(&rec, ME, 1, NULL, 0, NULL, "extrapolate");
+    hs_record_shot(&rec, &shot);
+    hs_record_verdict(&rec, &verdict);
+    shot.fields = verdict.fields = &taken;
+    shot.field_count = verdict.field_count = 1;
+    hs_record_shot(&rec, &shot);
+    hs_record_verdict(&rec, &verdict);
 #ifndef LINT /* cppcheck does not see that hs_i_begin turns these away */
     hs_record_tick(&rec, 1, NULL, 1);
     hs_record_shot(&rec, NULL);
@@ -220,6 +239,9 @@ static void values(void) {
 
 static void numbers(void) {
     hs_field field = {"x", 0, NULL};
+#ifdef _WIN32
+    _setmode(0, _O_BINARY);
+#endif
     while (fread(&field.number, sizeof field.number, 1, stdin) == 1) hs_record_event(&rec, "number", &field, 1);
 }
 
@@ -285,7 +307,11 @@ int main(int argc, char **argv) {
     for (int tick = 0; strcmp(scene, "flood") == 0 && tick < 500; tick++) hs_record_tick(&rec, tick, world(tick), 5);
     if (strcmp(scene, "crash") == 0) {
         hs_record_tick(&rec, 1, world(1), 5);
+#ifdef _WIN32
+        TerminateProcess(GetCurrentProcess(), 9);
+#else
         raise(9);
+#endif
     }
 #ifdef BENCH
     bench(argv[2], atoi(argv[3]));
