@@ -77,7 +77,7 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 				return err
 			}
 			aim := func(v *view.Viewer) error { return cmp.Or(pick.aim(v), look.apply(v)) }
-			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, LevelPath: level.path, ByDesign: design, Aim: aim})
+			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, LevelPath: level.path, LevelAxes: level.axes.text, ByDesign: design, Aim: aim})
 		},
 	}
 	pick.addIncident(root)

@@ -53,7 +53,7 @@ With -o it serves nothing, and writes the viewer as one page that opens the file
 	flags.BoolVar(&out.force, "force", false, "replace that page if it exists")
 	level.add(cmd, "draw")
 	(*designFlag)(&opts.ByDesign).add(cmd)
-	for _, serving := range []string{"listen", "follow", "no-open", "level", "by-design"} {
+	for _, serving := range []string{"listen", "follow", "no-open", "level", "level-axes", "by-design"} {
 		cmd.MarkFlagsMutuallyExclusive("out", serving)
 	}
 	return cmd

@@ -18,6 +18,7 @@ type Options struct {
 	// Level, unless nil, is read as if it were in the recording. LevelPath is the file that it came from.
 	Level     *record.Mesh
 	LevelPath string
+	LevelAxes string // as --level-axes named them
 	// ByDesign adds to the "by_design" of the recording's session.
 	ByDesign []string
 	// Aim is called once all that has been written is read, to choose what to show. An error ends the debrief.

@@ -31,6 +31,7 @@ type desktop struct {
 	*File
 	io.Closer
 	path, levelPath string
+	levelAxes       string
 	folder          string // the one last offered
 }
 
@@ -40,7 +41,7 @@ func onDesktop(path string, opts Options) Connect {
 		if err != nil {
 			return nil, err
 		}
-		d := &desktop{Closer: src, path: path, levelPath: opts.LevelPath}
+		d := &desktop{Closer: src, path: path, levelPath: opts.LevelPath, levelAxes: opts.LevelAxes}
 		if file, regular := src.(*os.File); regular {
 			d.File, err = ReadFile(ctx, path, Steady(file), opts)
 		} else {
@@ -99,6 +100,7 @@ func (d *desktop) WayTo(p view.Place) (text, what string) {
 	flag("projection", p.Projection)
 	if d.levelPath != "" {
 		flag("level", absolute(d.levelPath))
+		flag("level-axes", d.levelAxes)
 	}
 	if p.SideBySide {
 		words = append(words, "--split")
