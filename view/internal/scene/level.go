@@ -15,8 +15,8 @@ import (
 type setting struct {
 	triangles int // in the level when it was made
 	up        geom.Vec
-	mesh      *solid.Mesh   // in 3D
-	walls     [][2]geom.Vec // in 2D: where the level crosses the plane
+	mesh      *solid.Mesh // in 3D
+	flat      flatLevel   // in 2D
 }
 
 // updateSetting makes it again if more of the level has been read.
@@ -36,20 +36,7 @@ func (w *World) updateSetting() {
 		w.setting.mesh = solid.NewMesh(triangles, scenery, w.Index.Up)
 		return
 	}
-	for _, t := range triangles {
-		var ends []geom.Vec
-		for i, from := range t {
-			to := t[(i+1)%3]
-			if from.Z == 0 && to.Z == 0 {
-				w.setting.walls = append(w.setting.walls, [2]geom.Vec{from, to})
-			} else if (from.Z < 0) != (to.Z < 0) {
-				ends = append(ends, from.Lerp(to, from.Z/(from.Z-to.Z)))
-			}
-		}
-		if len(ends) == 2 {
-			w.setting.walls = append(w.setting.walls, [2]geom.Vec(ends))
-		}
-	}
+	w.setting.flat = newFlatLevel(triangles)
 }
 
 // The most pixels of a picture with depth: while it moves, and at rest.
@@ -65,9 +52,7 @@ func (w *World) open(v *vantage, pane int, now *model.Moment) *Stage {
 	w.updateSetting()
 	s := &Stage{Lens: &v.Lens, List: &w.List, own: v.own}
 	if !w.Is3D() {
-		for _, wall := range w.setting.walls {
-			s.line(Pen{Color: widget.LevelInk, Width: 2}, wall[:]...)
-		}
+		w.setting.flat.draw(s)
 		s.Setting(&w.Session)
 		return s
 	}
