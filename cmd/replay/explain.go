@@ -14,8 +14,12 @@ func explainCommand() *cobra.Command {
 		Use: "explain FILE (--shot N | --correction INPUT)", Short: "Explain one shot or one correction, step by step", Args: cli.Args(1, 1),
 		Example: "  replay explain match.hsr --shot 12 --client 3\n  replay explain match.hsr --shot 12 --pellet 4\n  replay explain match.hsr --client 3 --correction 1207",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return withFile(cmd, args[0], func(r *record.Reader) error {
+			return withSeekable(cmd, args[0], func(r *record.Reader) error {
 				found, err := pick.findQuickly(r)
+				if err != nil {
+					return err
+				}
+				around, err := findNearby(r, found.Incident)
 				if err != nil {
 					return err
 				}
@@ -28,6 +32,7 @@ func explainCommand() *cobra.Command {
 				default:
 					p.account(string(shot.Verdict), found.pellets.Account(shot))
 				}
+				around.print(&p)
 				return p.err
 			})
 		},

@@ -39,6 +39,7 @@ type Index struct {
 	tickRate        float64
 	session         record.Session
 	split           splitter
+	ownTypes        map[ownKey]ownType
 	checker         *check.Checker
 	events, checked int // how many have been added, and how many had been when Doubt was set
 }
@@ -81,15 +82,17 @@ type Firing struct {
 	t    time.Duration
 }
 
-// Mark is a mark, a join, a leave or a change of settings.
+// Mark is a mark, a join, a leave, a change of settings or an event of the game's own.
 type Mark struct {
 	T          time.Duration
 	Kind, Text string
+	Type       string // of the game's own event
 }
 
 func newIndex(s record.Session) *Index {
 	x := &Index{Round: newRound(1), session: s, checker: check.New(s), tickRate: s.TickRate}
 	x.Rounds = []*Round{x.Round}
+	x.ownTypes = map[ownKey]ownType{}
 	x.Analyzer = explain.NewAnalyzer(s, func(f explain.FrameStats) {
 		c := x.client(f.Client)
 		c.Buffer.add(x.inUnit(f.Buffer.Or(math.NaN())))
@@ -161,7 +164,7 @@ func (x *Index) add(event record.Event) {
 			c.Snapshots[lost], c.LossesTold = append(c.Snapshots[lost], x.Clock), true
 		}
 	case record.Mark:
-		x.Marks = append(x.Marks, Mark{x.Clock, "mark", e.Text})
+		x.Marks = append(x.Marks, Mark{T: x.Clock, Kind: "mark", Text: e.Text})
 	case record.Gap:
 		x.Gaps = append(x.Gaps, e)
 		for _, c := range x.clients {
@@ -174,9 +177,11 @@ func (x *Index) add(event record.Event) {
 				x.client(e.Client).Inputs.add(&move, x.Clock)
 			}
 		case "change":
-			x.Marks = append(x.Marks, Mark{x.Clock, e.Name, e.Extra.Get("text")})
+			x.Marks = append(x.Marks, Mark{T: x.Clock, Kind: e.Name, Text: e.Extra.Get("text")})
 		case "join", "leave":
-			x.Marks = append(x.Marks, Mark{x.Clock, e.Name, fmt.Sprintf("client %v %s", e.Client, e.Extra.Get("text"))})
+			x.Marks = append(x.Marks, Mark{T: x.Clock, Kind: e.Name, Text: fmt.Sprintf("client %v %s", e.Client, e.Extra.Get("text"))})
+		case "":
+			x.addOwn(e)
 		}
 	}
 }

@@ -134,9 +134,23 @@ func markShape(l *ui.List, at ui.Point, kind string) {
 		widget.Diamond(l, at, 5, widget.Accent)
 	case "note":
 		l.Fill(ui.Rect{X: at.X - 4, Y: at.Y - 4, W: 8, H: 8}, widget.Teal)
+	case model.OwnKind:
+		l.Circle(at, 3, 0, widget.Violet)
 	default:
 		l.Polygon(widget.Ink, at.Add(ui.Pt(-5, -4)), at.Add(ui.Pt(5, -4)), at.Add(ui.Pt(0, 5)))
 	}
+}
+
+// crowdLabel names a few of the game's own events by their types, and counts any other marks that share a place.
+func crowdLabel(marks []model.Mark) string {
+	var types []string
+	for _, m := range marks {
+		if m.Kind != model.OwnKind || len(marks) > 3 {
+			return fmt.Sprintf("%d marks", len(marks))
+		}
+		types = append(types, explain.Printable(m.Type))
+	}
+	return strings.Join(types, ", ")
 }
 
 func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
@@ -157,11 +171,12 @@ func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
 		if marks = marks[n:]; len(marks) > 0 {
 			room = min(room, a.x(marks[0].T)-at.X-20)
 		}
-		markShape(&t.List, at, here[0].Kind)
+		// The game's own events give way to the other marks, which are fewer.
+		markShape(&t.List, at, here[max(0, slices.IndexFunc(here, func(m model.Mark) bool { return m.Kind != model.OwnKind }))].Kind)
 		if text := here[0].Text; room > 50 && n == 1 {
 			t.Label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, text, widget.Small, widget.Dim)
 		} else if room > 60 {
-			t.Label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, fmt.Sprintf("%d marks", n), widget.Small, widget.Dim)
+			t.Label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, crowdLabel(here), widget.Small, widget.Dim)
 		}
 		t.On(widget.Region{Rect: ui.Rect{X: at.X - 6, Y: a.Y, W: 12, H: a.H}, Tip: func() (text string) {
 			for _, m := range here[:min(len(here), 12)] {
@@ -231,7 +246,7 @@ func (t *Timeline) drawKey(bar ui.Rect, a axis) {
 		}
 	}
 	bar.CutLeft(12)
-	for _, kind := range []string{"join", "leave", "change", "mark", "note"} {
+	for _, kind := range []string{"join", "leave", "change", "mark", "note", model.OwnKind} {
 		if kind == "note" && len(t.Notes) > 0 || slices.ContainsFunc(t.Index.Marks, func(m model.Mark) bool { return m.Kind == kind }) {
 			entry(kind, func(at ui.Point) { markShape(&t.List, at, kind) })
 		}

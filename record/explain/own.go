@@ -1,0 +1,37 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hindsight/hindsight/record"
+)
+
+// OwnEvent words an event of the game's own in one short line that is safe to print, such as "reload ammo=30 (client 2)".
+// It reports false for an event that Hindsight reads or writes itself, and for an input, which only serves re-simulation.
+func OwnEvent(e record.Custom) (text string, ok bool) {
+	if e.Known() != "" || e.Name == "input" || e.Name == "merged" {
+		return "", false
+	}
+	const longestLine = 160
+	var line strings.Builder
+	line.WriteString(shortened(e.Name))
+	for name, value := range e.Extra.Fields {
+		if line.Len() > longestLine {
+			line.WriteString(" …")
+			break
+		}
+		fmt.Fprintf(&line, " %s=%s", shortened(name), shortened(value))
+	}
+	if !e.Client.IsZero() {
+		fmt.Fprintf(&line, " (client %s)", shortened(e.Client.String()))
+	}
+	return Printable(line.String()), true
+}
+
+func shortened(text string) string {
+	if start := fmt.Sprintf("%.40s", text); start != text {
+		return start + "…"
+	}
+	return text
+}
