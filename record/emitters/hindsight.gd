@@ -207,7 +207,7 @@ func hitbox(id, node, more = {}) -> Dictionary:
 			report("a " + shape.get_class() + " is recorded without a hitbox")
 			return _merged(entity, more)
 	if not _is_even(scale) and (entity.has("radius") or _is_turned_in_uneven_parent(node)):
-		report("%s is scaled unevenly, so the physics may test another shape than is recorded: resize the shape instead" % node.name)
+		report("%s is scaled unevenly, so the physics may test another shape than is recorded: resize the shape instead" % node.get_path())
 	return _merged(entity, more)
 
 

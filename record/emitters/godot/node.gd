@@ -263,7 +263,7 @@ func _parts(body: Node) -> Dictionary:
 			continue
 		for shape in collider.get_children():
 			if shape.get_class().begins_with("CollisionPolygon"):
-				recorder().report("%s is a polygon, so it is recorded without a hitbox" % shape.name)
+				recorder().report("%s is a polygon, so it is recorded without a hitbox" % shape.get_path())
 			elif shape.get_class().begins_with("CollisionShape") and shape.shape != null:
 				var stem = _part_name(shape, body)
 				var part = stem
@@ -283,8 +283,9 @@ func _part_name(shape: Node, body: Node) -> String:
 		if "bone_name" in above:
 			names.append(above.get("bone_name"))
 		above = above.get_parent()
-	if shape.get_parent() != body:
-		names.append(shape.get_parent().name)
+	var collider = shape.get_parent()
+	if collider != body and not str(collider.name).begins_with(collider.get_class()):
+		names.append(collider.name)
 	for candidate in names:
 		var text = str(candidate)
 		if text != "" and not text.begins_with("@") and not text.begins_with("CollisionShape"):
