@@ -1,6 +1,7 @@
 package emitters
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -49,4 +50,16 @@ func BenchmarkTickOf16Entities(b *testing.B) {
 			}
 		})
 	}
+}
+
+func BenchmarkGodotNodeTickOf16Characters(b *testing.B) {
+	var micros float64
+	for b.Loop() {
+		_, result, _ := strings.Cut(string(output(b, copyProject(b, "testdata/scenes").command(b, "SCENE=bench"))), "result ")
+		if _, err := fmt.Sscan(result, &micros); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(micros, "µs/tick")
 }

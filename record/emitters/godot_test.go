@@ -25,7 +25,7 @@ import (
 // project is the folder of a copy of a Godot project, which has the scripts that replay emitter prints.
 type project string
 
-func copyProject(t *testing.T, from string) project {
+func copyProject(t testing.TB, from string) project {
 	t.Helper()
 	p := project(t.TempDir())
 	scripts, err := filepath.Glob(filepath.Join(from, "*.gd"))
@@ -56,7 +56,7 @@ func (p project) change(t *testing.T, name, from, to string) {
 	}
 }
 
-func (p project) command(t *testing.T, env ...string) *exec.Cmd {
+func (p project) command(t testing.TB, env ...string) *exec.Cmd {
 	cmd := command(t, "godot3-server", "--path", string(p), "--fixed-fps", "60")
 	cmd.Env = append(cmd.Env, env...)
 	return cmd
@@ -86,7 +86,7 @@ func disputesAndHits(shots []*explain.Shot) (disputes map[explain.Cause]int, hit
 	return disputes, slices.Sorted(maps.Keys(parts))
 }
 
-// wantSound fails unless every shot agrees, the hits are on just these parts, and the recording has no problem.
+// wantSound fails unless every shot agrees, the hits are on just these parts, and there is no finding or problem.
 func wantSound(t *testing.T, path string, parts ...string) {
 	t.Helper()
 	shots := shotsOf(t, path)
@@ -96,6 +96,9 @@ func wantSound(t *testing.T, path string, parts ...string) {
 	}
 	if !slices.ContainsFunc(shots, func(s *explain.Shot) bool { return s.Verdict == record.Miss }) {
 		t.Error("no shot missed")
+	}
+	if stats, err := explain.Summarize(open(t, path)); err != nil || len(stats.Findings) > 0 {
+		t.Errorf("findings: %v, %+v", err, stats)
 	}
 	checked, err := check.Read(open(t, path))
 	if err != nil || len(checked.Mistakes)+len(checked.Doubts)+len(checked.Warnings) > 0 {
@@ -201,8 +204,8 @@ func TestTheGodotNodeRecordsWhatThePhysicsTests(t *testing.T) {
 	}
 	wantSound(t, trace, "7 helmet", "area body", "doubled body", "pair body", "pair body2", "stretched body")
 	frame := firstFrame(t, trace)
-	if !record.Find(frame.Entities, record.Int(1)).Predicted || record.Find(frame.Entities, record.Int(7)).Life.Value != 3 {
-		t.Errorf("the frame has %+v", frame.Entities)
+	if !record.Find(frame.Entities, record.Int(1)).Predicted || record.Find(frame.Entities, record.Int(7)).Life.Value != 3 || frame.Extra.Get("mode") != "snap" {
+		t.Errorf("the frame is %+v", frame)
 	}
 	// The camera sees 90 degrees across a picture that is twice as wide as it is high.
 	if camera := frame.Camera().Value; math.Abs(camera.FOV.Value-53.13) > 0.01 || camera.Aim.Unit() != (geom.Vec{Z: -1}) {
@@ -283,8 +286,19 @@ func TestTheGodotNodesLevelIsWhereThePhysicsHasIt(t *testing.T) {
 	}
 }
 
+func TestAShapeThatTheGodotNodeCannotRecordIsNotBlamedOnTheGame(t *testing.T) {
+	trace, problems := playScene(t, "barrels")
+	wantOneProblem(t, problems, "a CylinderShape")
+	if disputes, _ := disputesAndHits(shotsOf(t, trace)); len(disputes) != 1 || disputes[explain.NoEvidence] == 0 {
+		t.Errorf("the causes are %v", disputes)
+	}
+}
+
 func TestTheGodotNodeSaysWhatItCannotRecord(t *testing.T) {
-	_, problems := playScene(t, "mistakes")
+	trace, problems := playScene(t, "mistakes")
+	if text, err := os.ReadFile(trace); !bytes.Contains(text, []byte(`"shot":0,"tick":0,"verdict":"refused"`)) {
+		t.Errorf("the refusal is missing (%v)", err)
+	}
 	if !slices.EqualFunc(problems, []string{
 		"must both be Vector3", "rules is in the group but has no transform", "egg/CollisionShape is scaled unevenly",
 		"area has no collision shape that shots hit", "CylinderShape is recorded without a hitbox", "sheared/CollisionShape is scaled unevenly",

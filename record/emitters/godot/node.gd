@@ -54,7 +54,7 @@ func record_server(game: Object, tick_variable: String) -> void:
 
 
 # Starts to record a client, under the ID by which the server knows it. From the first snapshot on, a frame is
-# written after each _process, unless the game's variable is null. A host that also plays calls both.
+# written after each _process, unless the game's variable is null. A host that also plays calls both, and needs no snapshots.
 func record_client(id, game: Object, render_tick_variable: String) -> void:
 	_client_id = id
 	_client = game
@@ -145,7 +145,7 @@ func _physics_process(_delta: float) -> void:
 
 
 func _process(_delta: float) -> void:
-	if is_instance_valid(_client) and _has_state:
+	if is_instance_valid(_client) and (_has_state or _last_tick != null):
 		call_deferred("_write_frame")
 
 
@@ -337,7 +337,7 @@ func _ray_fields(from, to):
 	var find_world = "find_world_2d" if from is Vector2 else ("find_world_3d" if _godot_4 else "find_world")
 	var space = get_viewport().call(find_world).direct_space_state
 	if space == null:
-		recorder().report("a shot or a verdict is left out: this physics casts rays only during _physics_process")
+		recorder().report("a shot or a verdict is left out: physics on a thread of its own casts rays only during _physics_process")
 		return null
 	var exclude = []
 	for body in _bodies():

@@ -30,7 +30,8 @@ func _physics_process(_delta: float) -> void:
 		fire()
 	tick += 1
 	hindsight.now = tick / 60.0
-	hindsight.snapshot(tick, {$"1": $"1".global_transform})
+	if hindsight.frame_mode == "snap":
+		hindsight.snapshot(tick, {$"1": $"1".global_transform})
 	if tick == last_tick:
 		printerr("the game went on")
 		get_tree().quit()
@@ -49,6 +50,7 @@ func fire() -> void:
 
 
 func bodies() -> void:
+	hindsight.frame_mode = "snap"
 	hindsight.collision_mask = 1
 	hindsight.collide_with_areas = true
 	member(KinematicBody.new(), "1", {}, SphereShape.new())
@@ -99,6 +101,29 @@ func level() -> void:
 	add_shape(add(self, Area.new(), {"translation": Vector3(6, 6, -20)}), BoxShape.new(), {})  # no wall
 
 
+# Prints the microseconds of the fastest of many ticks, with 16 bodies of three parts.
+func bench() -> void:
+	last_tick = 1
+	for i in 16:
+		var body = member(Spatial.new(), str(i + 1), {"translation": Vector3(i / 3.0, 0.1, -9.7), "rotation": Vector3(0, i, 0)}, null)
+		for shape in [SphereShape.new(), CapsuleShape.new(), BoxShape.new()]:
+			add_shape(add(body, StaticBody.new(), {}), shape, {})
+	var fastest = INF
+	for i in 500:
+		tick = -1 - i
+		var start = OS.get_ticks_usec()
+		hindsight._write_tick()
+		fastest = min(fastest, OS.get_ticks_usec() - start)
+	tick = 0
+	print("result ", fastest)
+
+
+func barrels() -> void:
+	member(KinematicBody.new(), "1", {}, SphereShape.new())
+	member(StaticBody.new(), "barrel", {"translation": Vector3(0, 0, -9)}, CylinderShape.new())
+	member(StaticBody.new(), "ball", {"translation": Vector3(1, 0, -15)}, SphereShape.new())
+
+
 func mistakes() -> void:
 	last_tick = 10
 	member(KinematicBody.new(), "1", {}, SphereShape.new())
@@ -110,6 +135,7 @@ func mistakes() -> void:
 	add_shape(add(twin, StaticBody.new(), {}), SphereShape.new(), {})
 	member(Node.new(), "rules", {}, null)
 	hindsight.record_client(2, self, "render_tik")
+	hindsight.refuse(1, 0, "too_old")
 	hindsight.shot(0, Vector3.ZERO, Vector2.ZERO, 0)
 
 
