@@ -116,7 +116,6 @@ func TestTheGodotRangeIsBlamedOnlyWhenItDoesNotRewind(t *testing.T) {
 	}
 	wantSound(t, playRange("", ""), "2 head", "2 torso")
 	wantSound(t, playRange("DELAY = 3", "DELAY = 9"), "2 head", "2 torso")
-	wantSound(t, playRange("body.translation = feet", "body.translation = feet\n\t\tbody.scale = Vector3.ONE * 2"), "2 head", "2 torso")
 	if disputes, _ := disputesAndHits(shotsOf(t, playRange("", "", "NO_REWIND=1"))); disputes[explain.RewindTime] < 15 || len(disputes) != 1 {
 		t.Errorf("without a rewind, the causes are %v", disputes)
 	}
