@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -11,7 +12,15 @@ import (
 
 var wine = flag.Bool("wine", false, "also build the C driver with MinGW, and run it under Wine")
 
-var windows = compiled("windows.exe", "x86_64-w64-mingw32-gcc -std=c99"+cFlags, "env WINEDEBUG=-all WINEPREFIX=OUT.wine wine OUT")
+const wineEnv = "env WINEDEBUG=-all WINEPREFIX=OUT.wine "
+
+// Building it also sets Wine up, which two programs cannot do at once.
+var windows = driver{"windows.exe", sync.OnceValues(func() ([]string, error) {
+	if _, err := compiled("windows.exe", wineEnv+"wine wineboot", "").build(); err != nil {
+		return nil, err
+	}
+	return compiled("windows.exe", "x86_64-w64-mingw32-gcc -std=c99"+cFlags, wineEnv+"wine OUT").build()
+})}
 
 // onWine returns the driver for Windows, if it was asked for.
 func onWine() []driver {
