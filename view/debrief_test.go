@@ -104,10 +104,13 @@ func TestANoteLeadsBackToWhatItIsAbout(t *testing.T) {
 
 	u := look(t, gallery("lossy-arena")).at("1")
 	u.SetNotes(writer.Notes())
-	if got := u.click("Notes 2").click("this one").sees("Note: this one").Place(); got != want {
+	if got := u.click("Notes 2").press("Down", "Down").sees("Note: this one").Place(); got != want {
 		t.Errorf("it leads to %+v, not %+v", got, want)
 	}
-	if got := u.click("nothing").Place(); got.Shot != want.Shot || writer.Notes()[0].About != "" {
+	if got := u.at("1").clickAt(u.find("this one").Sub(ui.Pt(12, 0))).Place(); got != want {
+		t.Errorf("its mark on the timeline leads to %+v", got)
+	}
+	if got := u.press("Up").sees("Note: nothing").Place(); got.Shot != want.Shot || writer.Notes()[0].About != "" {
 		t.Errorf("a note about nothing leads to %+v", got)
 	}
 }

@@ -60,7 +60,7 @@ func TestReportOfAnEightPlayerMatch(t *testing.T) {
 	if still := must(png.Decode(bytes.NewReader(entry("shot.png")))); still.Bounds().Dx() != 1280 || len(movie.Image) < 20 || movie.Image[10].Rect.Dx() < 100 {
 		t.Errorf("the picture is %v, and the GIF has %d frames", still.Bounds(), len(movie.Image))
 	}
-	for _, want := range []string{shot.Account(), "replay bug-7.zip", "look here", `"jitter_ns":20000000`, "v9"} {
+	for _, want := range []string{strings.Replace(shot.Account(), "You ", "Client 5 ", 1), "replay bug-7.zip", "look here", `"jitter_ns":20000000`, "v9"} {
 		if text := string(entry("report.md")); !strings.Contains(text, want) || strings.Contains(text, "someone") {
 			t.Errorf("report.md should have %q, and no path:\n%s", want, text)
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
@@ -132,9 +131,23 @@ func markShape(l *ui.List, at ui.Point, kind string) {
 		widget.Diamond(l, at, 5, widget.Accent)
 	case "note":
 		l.Fill(ui.Rect{X: at.X - 4, Y: at.Y - 4, W: 8, H: 8}, widget.Teal)
+	case model.OwnKind:
+		l.Circle(at, 3, 0, widget.Violet)
 	default:
 		l.Polygon(widget.Ink, at.Add(ui.Pt(-5, -4)), at.Add(ui.Pt(5, -4)), at.Add(ui.Pt(0, 5)))
 	}
+}
+
+// crowdLabel names a few of the game's own events by their types, and counts any other marks that share a place.
+func crowdLabel(marks []model.Mark) string {
+	var types []string
+	for _, m := range marks {
+		if m.Kind != model.OwnKind || len(marks) > 3 {
+			return fmt.Sprintf("%d marks", len(marks))
+		}
+		types = append(types, explain.Printable(m.Type))
+	}
+	return strings.Join(types, ", ")
 }
 
 func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
@@ -155,11 +168,12 @@ func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
 		if marks = marks[n:]; len(marks) > 0 {
 			room = min(room, a.x(marks[0].T)-at.X-20)
 		}
-		markShape(&t.List, at, here[0].Kind)
+		// The game's own events give way to the other marks, which are fewer.
+		markShape(&t.List, at, here[max(0, slices.IndexFunc(here, func(m model.Mark) bool { return m.Kind != model.OwnKind }))].Kind)
 		if text := here[0].Text; room > 50 && n == 1 {
 			t.Label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, text, widget.Small, widget.Dim)
 		} else if room > 60 {
-			t.Label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, fmt.Sprintf("%d marks", n), widget.Small, widget.Dim)
+			t.Label(ui.Rect{X: at.X + 9, Y: a.Y, W: room, H: a.H}, crowdLabel(here), widget.Small, widget.Dim)
 		}
 		t.On(widget.Region{Rect: ui.Rect{X: at.X - 6, Y: a.Y, W: 12, H: a.H}, Tip: func() (text string) {
 			for _, m := range here[:min(len(here), 12)] {
@@ -167,69 +181,17 @@ func (t *Timeline) drawMarkLane(a axis, _ ui.Rect) {
 			}
 			return text
 		}, Press: func(ui.Event) func(ui.Point) {
-			t.MoveTo(model.Cursor{T: here[0].T})
+			t.goToMark(here[0])
 			return nil
 		}})
 	}
 }
 
-// Key says what the shapes and colours of the lanes mean. It is the same however the timeline is zoomed, so that it keeps its size.
-func (t *Timeline) Key() (key []viewmodel.Swatch) {
-	entry := func(name string, shape func(*ui.List, ui.Point)) {
-		key = append(key, viewmodel.Swatch{Label: name, Icon: widget.NewIcon(shape)})
+func (t *Timeline) goToMark(mark model.Mark) {
+	isIt := func(n model.Note) bool { return mark.Kind == "note" && n.T == mark.T && n.Text == mark.Text }
+	if i := slices.IndexFunc(t.Notes, isIt); i >= 0 {
+		t.GoToNote(t.Notes[i])
+	} else {
+		t.MoveTo(model.Cursor{T: mark.T})
 	}
-	lists := t.ListsInUse()
-	for i, l := range lists {
-		if l == t.Shots {
-			for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused, explain.None} {
-				if l.Has(o) {
-					entry(cmp.Or(verdictNames[o], string(o)), func(icon *ui.List, at ui.Point) { widget.VerdictMark(icon, at, o) })
-				}
-			}
-		} else {
-			entry(l.Kind.Name, func(icon *ui.List, at ui.Point) { widget.KindMark(icon, at, l.Kind) })
-		}
-		if l == t.Shots || i == len(lists)-1 { // the other kinds share one word
-			entry(l.FaultWord(), func(icon *ui.List, at ui.Point) { widget.DisputeMark(icon, at.Add(ui.Pt(-1, -4))) })
-		}
-	}
-	if slices.ContainsFunc(lists, func(l *model.List) bool { return l.HasLikely }) {
-		entry("likely cause", func(icon *ui.List, at ui.Point) { icon.Text(at.X-3, at.Y, model.LikelyMark, widget.Normal, widget.Ink) })
-	}
-	if slices.ContainsFunc(lists, func(l *model.List) bool { return len(l.All) > 1 }) {
-		entry("several, and the share "+lists[0].FaultWord(), func(icon *ui.List, at ui.Point) {
-			icon.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
-			icon.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
-		})
-	}
-	swatch := func(name string, w, h float64, c color.NRGBA) {
-		entry(name, func(icon *ui.List, at ui.Point) { icon.Fill(ui.Rect{X: at.X - w/2, Y: at.Y - h/2, W: w, H: h}, c) })
-	}
-	if t.Shot() != nil && t.bracket(t.Shot()).limit.Set {
-		swatch("rewind limit", 2, 8, widget.Warning)
-	}
-	if t.hasInputLane() && len(t.Lanes().Inputs.Late) > 0 {
-		swatch("late input", 1.5, 14, widget.ServerRed)
-	}
-	if len(t.Lanes().Frames) > 0 {
-		swatch("frame", 1, 6, widget.DrawnBlue)
-	}
-	if t.Session.Clip.Set {
-		swatch("outside the clip", 10, 12, outsideClip)
-	}
-	for fate, style := range fateStyles {
-		if len(t.Lanes().Snapshots[fate]) > 0 && t.ShowsGraphs() {
-			entry("snapshot "+style.name, func(icon *ui.List, at ui.Point) {
-				icon.Fill(ui.Rect{X: at.X, Y: at.Y - 8 + style.top, W: 2, H: style.height}, style.color)
-			})
-		}
-	}
-	for _, kind := range []string{"join", "leave", "change", "mark", "note"} {
-		if kind == "note" && len(t.Notes) > 0 || slices.ContainsFunc(t.Index.Marks, func(m model.Mark) bool { return m.Kind == kind }) {
-			entry(kind, func(icon *ui.List, at ui.Point) { markShape(icon, at, kind) })
-		}
-	}
-	return key
 }
-
-var verdictNames = map[record.Outcome]string{explain.None: "no verdict"}
