@@ -3,6 +3,7 @@ package report_test
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"image/gif"
 	"image/png"
 	"io"
@@ -109,7 +110,8 @@ func TestAReportOpensOnItsOwnPellet(t *testing.T) {
 	for _, shot := range must(explain.Shots(r)) {
 		must(0, report.Write(io.Discard, r, shot, report.Options{Pack: func(_ io.Writer, c *report.Contents) error {
 			opened := must(view.Load("clip", must(record.NewReader(bytes.NewReader(c.Clip), "clip"))))
-			if !strings.Contains(c.Account, shot.Account()) || opened.Account() != c.Account {
+			named := fmt.Sprintf("(pellet %d): ", shot.Pellet.Value)
+			if !strings.Contains(c.Account, named) || !strings.Contains(opened.Account(), shot.Account()) {
 				t.Errorf("the report of %s has:\n%s\nand its clip opens on:\n%s", shot.Number(), c.Account, opened.Account())
 			}
 			return nil

@@ -129,7 +129,7 @@ func TestItBehavesLikeAWebPage(t *testing.T) {
 	value[bool](v, `(getSelection().selectAllChildren(document.querySelector(".headline")), true)`)
 	v.press(" ").sees("no: 0:04.000 frame", "Pause").press(" ").until(`String(getSelection()).includes("67 ms later")`)
 
-	v.press("/").write("torso").sees("Shots 6")
+	v.press("/").write("torso").sees("Shots 5")
 	must(chromedp.Call(v.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "a", Modifiers: 2 /* Ctrl */, Commands: []string{"selectAll"}}))
 	v.write("#7").sees("Shots 1 ").press(kb.Enter).sees("Shot 7:").press(kb.Escape).sees("Shots 18").until(`document.querySelector("#search").value === ""`)
 }

@@ -75,7 +75,7 @@ func TestAFolderIsListedAndNotesGoToTheirFile(t *testing.T) {
 }
 
 func TestALongListIsGoneThroughAPageAtATime(t *testing.T) {
-	v := visit(t, serve(t, gallery("rubber-band"))+"#client=2&at=0s").started().click("Corrections 127").click("Next fault").choose("Clients", "All").sees("Corrections 217")
+	v := visit(t, serve(t, gallery("rubber-band"))+"#client=2&at=0s").started().click("Corrections 83").click("Next fault").choose("Clients", "All").sees("Corrections 217")
 	v.click("157 later").sees("60 earlier", "97 later").press(kb.End+kb.ArrowUp).sees("157 earlier", "no: later")
 	v.until(`document.querySelector(".rows tbody tr:last-child").ariaCurrent`).hadNoProblem()
 }

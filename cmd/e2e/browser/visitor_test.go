@@ -283,7 +283,7 @@ func (v *visitor) screenshot(name string) *visitor {
 		return v
 	}
 	capture := chromedp.FullScreenshot(100)
-	if value[bool](v, `Boolean(document.querySelector("dialog[open], #taken:not([hidden])"))`) {
+	if value[bool](v, `document.documentElement.scrollHeight <= innerHeight || document.querySelector("dialog[open], #taken:not([hidden])") !== null`) {
 		capture = chromedp.CaptureScreenshot()
 	}
 	file(v.t, must(chromedp.Run(v.ctx, capture)), *screenshots, name+".png")
