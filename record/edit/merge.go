@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -55,7 +56,10 @@ func MergeInputs(out io.Writer, files []Input) ([]Alignment, error) {
 		return nil, refusal
 	}
 	slices.SortFunc(sources, func(a, b *source) int { return compareClients(a.survey, b.survey) })
-	session := mergedSession(server.Session(), sources)
+	session, err := withSettingsOf(sources, mergedSession(server.Session(), sources))
+	if err != nil {
+		return nil, err
+	}
 	sources = slices.Insert(sources, 0, &source{survey: server})
 
 	w, err := record.NewWriter(out, session, record.Lossless())
@@ -114,6 +118,27 @@ func mergedSession(session record.Session, clients []*source) record.Session {
 		client.alignment.Overruled = strings.Join(overruled[i], ", ")
 	}
 	return session
+}
+
+// withSettingsOf adds each client's settings to the session, as holding for that client alone.
+func withSettingsOf(clients []*source, session record.Session) (record.Session, error) {
+	settings, understood := session.Settings()
+	ofServer := len(settings)
+	for _, file := range clients {
+		own, _ := file.Session().Settings()
+		for _, id := range slices.SortedFunc(maps.Keys(file.clients), record.ID.Compare) {
+			for _, setting := range own {
+				if setting.Client.IsZero() || setting.Client.String() == id.String() {
+					setting.Client = id
+					settings = append(settings, setting)
+				}
+			}
+		}
+	}
+	if !understood || len(settings) == ofServer {
+		return session, nil
+	}
+	return session.WithSettings(settings)
 }
 
 func surveyAll(files []Input) (server *survey, clients []*survey, err error) {

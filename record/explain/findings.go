@@ -46,6 +46,8 @@ type Finding struct {
 	Harm float64 `json:"harm"`
 	// ByDesign says that it is the game's choice and no fault. Such findings come last.
 	ByDesign bool `json:"by_design,omitempty"`
+	// Settings has a sentence for each setting that the session ties to such a finding. The Summary ends with them.
+	Settings string `json:"settings,omitempty"`
 	// Incident is the example, of whatever kind, or nil.
 	Incident *incident.Incident `json:"-"`
 	// Summary is the finding as a paragraph, with its cost, the shot to open and where to look in the game's code.
@@ -136,14 +138,18 @@ func summaryOf(f *diagnoser.Finding) string {
 	} else if caveat := f.Caveat(); caveat != "" {
 		sentences = append(sentences, caveat)
 	}
-	return strings.Join(append(sentences, sequel...), " ")
+	sentences = append(sentences, sequel...)
+	if f.Settings != "" && !f.ByDesign {
+		sentences = append(sentences, f.Settings)
+	}
+	return strings.Join(sentences, " ")
 }
 
 func publishFinding(f diagnoser.Finding) Finding {
 	out := Finding{
 		Client: f.Client, Kind: f.Kind, Text: f.Text, From: words.Seconds(f.From), To: words.Seconds(f.To),
 		Detail: Detail(f.Detail), Weapon: f.Weapon, Disputes: pointer(f.Cost), GrowsWithLatency: f.GrowsWithLatency,
-		Incident: f.Example, Summary: summaryOf(&f),
+		Incident: f.Example, Summary: summaryOf(&f), Settings: f.Settings,
 		Proof: f.Proof, Rivals: f.Rivals, Next: f.Next, Field: f.Field, Harm: math.Round(100*f.Harm) / 100, ByDesign: f.ByDesign,
 	}
 	if f.Example != nil {

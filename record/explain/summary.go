@@ -131,6 +131,9 @@ func (a *Analyzer) Stats() *Stats {
 	}
 	stats.serverRun = serverRunOf(a.feed.Match, verdicts)
 	rank(found, convert(a.feed.Details().ByDesign.Items(), record.ID.String))
+	for i, f := range found {
+		found[i].Settings = a.feed.NameSettings(f.Client, f.Kind, f.Detail)
+	}
 	stats.Findings = append([]Finding{}, convert(found, publishFinding)...)
 	stats.Total = Sum(stats.Clients...)
 	return stats

@@ -34,6 +34,8 @@ type Finding struct {
 	Example *incident.Incident
 	// Sequel is the sentences that follow Text in a summary: what it cost, what to open, and what to check.
 	Sequel []string
+	// Settings names those that the session ties to it. The driver fills it in.
+	Settings string
 }
 
 // Finder takes all incidents of one kind, in order, and finds the faults that recur in them.

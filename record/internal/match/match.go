@@ -45,6 +45,8 @@ type Setup struct {
 	InMillis bool
 	// SameTick is how far two ticks may differ through rounding alone. For a tickless game that is a millisecond.
 	SameTick float64
+
+	settings []record.Setting
 }
 
 func newSetup(s record.Session) *Setup {
@@ -54,6 +56,7 @@ func newSetup(s record.Session) *Setup {
 		Session: s, Tolerance: s.Details().Tolerance, Fixed: probe.NewScenery(&scenery),
 		Tickless: truth.IsTickless(s.TickRate), InMillis: s.TickRate == 1000, UsualTick: truth.UsualTick(s.TickRate), SameTick: truth.SameTick,
 	}
+	setup.settings, _ = s.Settings() // those of another form are the game's own
 	if setup.Tickless {
 		setup.SameTick = s.TickRate/1000 + truth.SameTick
 	}

@@ -30,10 +30,13 @@ func Printable(s string) string {
 }
 
 // Short is Printable, cut to fit in a sentence.
-func Short(s string) string {
+func Short(s string) string { return Cut(s, 40) }
+
+// Cut is Printable, cut after some characters.
+func Cut(s string, most int) string {
 	count := 0
 	for i := range s {
-		if count++; count > 40 {
+		if count++; count > most {
 			return Printable(s[:i]) + "…"
 		}
 	}

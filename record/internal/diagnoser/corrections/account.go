@@ -26,7 +26,7 @@ func (c *Correction) Advice() string {
 	if advice == nothingToMend && c.Proof == incident.Likely {
 		return "If so, there is nothing to mend: the client could not have known."
 	}
-	return c.setup.Say(advice)
+	return c.setup.Advise(advice, c.Client, string(c.Cause), "")
 }
 
 // Table lays the two sides' inputs side by side, under a heading: the input, each side's position

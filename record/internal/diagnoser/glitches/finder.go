@@ -72,7 +72,7 @@ func (f *finder) Findings() (found []diagnoser.Finding) {
 		found = append(found, diagnoser.Finding{
 			Client: key.client, Kind: Kind.Name, Detail: incident.Detail(key.cause), Certainty: r.example.Certainty, Text: text,
 			From: r.from, To: r.to, Cost: record.Some(r.count), Harm: max(r.lasted.Seconds(), float64(r.count)/10), Example: r.example,
-			Sequel: []string{diagnoser.Open("the glitch", r.example.T), r.example.Facts.Advice()},
+			Sequel: []string{diagnoser.Open("the glitch", r.example.T), f.match.Say(entryOf(key.cause).Advice)},
 		})
 	}
 	return found

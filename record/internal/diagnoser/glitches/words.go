@@ -29,7 +29,7 @@ func (g *Glitch) Advice() string {
 	case g.Cause == Clock && !g.Fault:
 		return `There is nothing to mend, since the frames' "mode" says that the client does not blend.`
 	}
-	return g.setup.Say(entryOf(g.Cause).Advice)
+	return g.setup.Advise(entryOf(g.Cause).Advice, g.Client, Kind.Name, incident.Detail(g.Cause))
 }
 
 // Account returns everything about the glitch as plain text, safe to print.

@@ -31,7 +31,7 @@ func (s *Shot) Advice() string {
 	case s.onRim:
 		return "Look at the shape that the server really tests. A cylinder has a rim that its capsule lacks."
 	}
-	return s.setup.Say(entryOf(s.Cause, s.Detail).Advice)
+	return s.setup.Advise(entryOf(s.Cause, s.Detail).Advice, s.Client, string(s.Cause), s.Detail)
 }
 
 func (s *Shot) length(x float64) string { return words.Length(math.Abs(x), s.setup.Units) }
