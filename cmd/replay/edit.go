@@ -21,44 +21,56 @@ func mergeCommand() *cobra.Command {
 	var level levelFlag
 	var out output
 	cmd := &cobra.Command{
-		Use: "merge FILE... -o FILE", Short: "Put a server's and its clients' files on one timeline", Args: cli.Args(2, -1),
-		Example: "  replay merge server.hsr alice.hsr bob.jsonl -o match.hsr",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return withFiles(cmd, args, func(files []*record.Reader) (err error) {
-				inputs := make([]edit.Input, len(files))
-				for i, r := range files {
-					seekable, err := edit.Seekable(r)
-					if err == nil {
-						inputs[i], err = withNotes(cmd, args[i], seekable)
-					}
-					if err != nil {
-						return err
-					}
+		Use: "merge (FILE... | FOLDER) -o FILE", Short: "Put a server's and its clients' files on one timeline", Args: cli.Args(1, -1),
+		Example: "  replay merge server.hsr alice.hsr bob.jsonl -o match.hsr\n  replay merge recordings/final/ -o final.hsr",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if len(args) == 1 {
+				if !isFolder(args[0]) {
+					return cli.Usage(cmd, errors.New("name two files or more, or the folder of one match"))
 				}
-				// The level goes with the same file in whatever order they are given.
-				if err := level.addTo(inputs[slices.Index(args, slices.Min(args))].Reader); err != nil {
+				if args, err = sidesIn(args[0]); err != nil {
 					return err
 				}
-				var clocks []edit.Alignment
-				if err := out.write(func(w io.Writer) (err error) {
-					clocks, err = edit.MergeInputs(w, inputs)
-					return err
-				}); err != nil {
-					return err
-				}
-				for _, c := range clocks {
-					warnOfAlignment(cmd, c)
-				}
-				p := &printer{out: out.results(cmd)}
-				printAlignments(p, clocks)
-				p.line("wrote %s, on the server's clock", out.path)
-				return p.err
-			})
+			}
+			return merge(cmd, args, &out, &level)
 		},
 	}
 	out.add(cmd, "recording")
 	level.add(cmd, "embed")
 	return cmd
+}
+
+func merge(cmd *cobra.Command, paths []string, out *output, level *levelFlag) error {
+	return withFiles(cmd, paths, func(files []*record.Reader) (err error) {
+		inputs := make([]edit.Input, len(files))
+		for i, r := range files {
+			seekable, err := edit.Seekable(r)
+			if err == nil {
+				inputs[i], err = withNotes(cmd, paths[i], seekable)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		// The level goes with the same file in whatever order they are given.
+		if err := level.addTo(inputs[slices.Index(paths, slices.Min(paths))].Reader); err != nil {
+			return err
+		}
+		var clocks []edit.Alignment
+		if err := out.write(func(w io.Writer) (err error) {
+			clocks, err = edit.MergeInputs(w, inputs)
+			return err
+		}); err != nil {
+			return err
+		}
+		for _, c := range clocks {
+			warnOfAlignment(cmd, c)
+		}
+		p := &printer{out: out.results(cmd)}
+		printAlignments(p, clocks)
+		p.line("wrote %s, on the server's clock", out.path)
+		return p.err
+	})
 }
 
 func warnOfAlignment(cmd *cobra.Command, c edit.Alignment) {

@@ -50,12 +50,14 @@ func rootCommand() *cobra.Command {
 	var design designFlag
 	var follow bool
 	root := &cobra.Command{
-		Use:   "replay [FILE]",
+		Use:   "replay [FILE | FOLDER]",
 		Short: "Show why each shot of a recorded game was judged hit, miss or refused",
 		Long: `Replay shows why each shot of a recorded game was judged hit, miss or refused.
 
 With no command it opens the viewer, and with no FILE on the newest recording in ./recordings.
 FILE is a recording, a JSON Lines trace or a report, told apart by content; - is stdin.
+FOLDER has the files of one match, which are merged into its merged.hsr and summed up first.
+Where there is no window, it is opened as by replay web.
 The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unreadable input.`,
 		Example: `  replay match.hsr --shot 12
   replay --follow recordings/live.hsr
@@ -75,6 +77,18 @@ The exit code is 0 for success, 1 for a failed check, and 2 for bad usage or unr
 			mesh, err := level.read()
 			if err != nil {
 				return err
+			}
+			if isFolder(args[0]) {
+				if args[0], err = mergeFolder(cmd, args[0]); err != nil {
+					return err
+				}
+				if err := (&statsOptions{design: design}).run(cmd, args); err != nil {
+					return err
+				}
+				// Matches are often on a server, or opened with a build that has no window. The browser would ignore most flags.
+				if web, _, err := cmd.Find([]string{"web"}); err == nil && cmd.Flags().NFlag() == 0 && window.Check() != nil {
+					return web.RunE(web, args)
+				}
 			}
 			aim := func(v *view.Viewer) error { return cmp.Or(pick.aim(v), look.apply(v)) }
 			return runViewer(args[0], debrief.Options{Follow: follow, Level: mesh, LevelPath: level.path, ByDesign: design, Aim: aim})
