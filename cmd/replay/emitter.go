@@ -21,6 +21,7 @@ var languages = []struct {
 	{"gdscript", "hindsight.gd", "Godot 3 and 4", []string{"gd", "godot"}},
 	{"javascript", "hindsight.mjs", "Node and browsers, with types", []string{"js", "typescript", "ts", "node"}},
 	{"python", "hindsight.py", "pygame, panda3d", []string{"py", "pygame"}},
+	{"colyseus", "colyseus.mjs", "Colyseus 0.18: an adapter, with the JavaScript emitter in it", nil},
 }
 
 func emitterCommand() *cobra.Command {
@@ -44,7 +45,7 @@ func emitterCommand() *cobra.Command {
 				if wanted != language.name && !slices.Contains(language.aliases, wanted) {
 					continue
 				}
-				source, err := emitters.Files.ReadFile(language.file)
+				source, err := sourceOf(language.file)
 				if err != nil {
 					return err
 				}
@@ -54,4 +55,11 @@ func emitterCommand() *cobra.Command {
 			return cli.Usage(cmd, fmt.Errorf("name one of these languages: %s", strings.Join(names, ", ")))
 		},
 	}
+}
+
+func sourceOf(file string) ([]byte, error) {
+	if file == "colyseus.mjs" {
+		return emitters.Colyseus()
+	}
+	return emitters.Files.ReadFile(file)
 }

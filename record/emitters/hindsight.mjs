@@ -205,7 +205,7 @@ export class Recorder {
     // Unlike an import, this does not trouble a bundler.
     const node = /** @type {any} */ (globalThis).process;
     const fs = node?.getBuiltinModule?.("fs");
-    if (!fs && node?.versions?.node) throw new Error("files need Node 20.16 or later; give a function instead");
+    if (!fs && node?.versions?.node) throw new Error("files need Node 22.3 or later, or Node 20 from 20.16; give a function instead");
     if (!fs) {
       this.path = String(out);
       return { write: (/** @type {string} */ line) => this.#keep(line) };

@@ -1,0 +1,2 @@
+// Stands in for "@colyseus/sdk" in the page.
+export const { Client, Predict } = /** @type {any} */ (globalThis).Colyseus;

@@ -1,0 +1,34 @@
+package emitters
+
+import (
+	"embed"
+	"regexp"
+)
+
+//go:embed hindsight.mjs colyseus/*.mjs
+var javaScript embed.FS
+
+// colyseusModules has the adapter's usage first, and then each module after those that it imports.
+var colyseusModules = []string{
+	"colyseus/index.mjs", "hindsight.mjs", "colyseus/guard.mjs", "colyseus/entities.mjs", "colyseus/settings.mjs", "colyseus/protocol.mjs",
+	"colyseus/folder.mjs", "colyseus/inbox.mjs", "colyseus/room.mjs", "colyseus/outbox.mjs", "colyseus/client.mjs",
+}
+
+// localImport matches a line that takes names or types from another of the modules.
+var localImport = regexp.MustCompile(`(?m)^(import|export|/\*\* @import) \{.*\} from "\.\.?/.*\n`)
+
+// Colyseus returns the adapter for Colyseus and the JavaScript emitter as one module, which imports nothing.
+func Colyseus() ([]byte, error) {
+	var joined []byte
+	for i, name := range colyseusModules {
+		source, err := javaScript.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			joined = append(joined, "\n// ---- "+name+"\n\n"...)
+		}
+		joined = append(joined, localImport.ReplaceAll(source, nil)...)
+	}
+	return joined, nil
+}
