@@ -11,7 +11,7 @@ var javaScript embed.FS
 // colyseusModules has the adapter's usage first, and then each module after those that it imports.
 var colyseusModules = []string{
 	"colyseus/index.mjs", "hindsight.mjs", "colyseus/guard.mjs", "colyseus/entities.mjs", "colyseus/settings.mjs", "colyseus/protocol.mjs",
-	"colyseus/folder.mjs", "colyseus/inbox.mjs", "colyseus/room.mjs", "colyseus/outbox.mjs", "colyseus/client.mjs",
+	"colyseus/folder.mjs", "colyseus/journal.mjs", "colyseus/inbox.mjs", "colyseus/room.mjs", "colyseus/outbox.mjs", "colyseus/client.mjs",
 }
 
 // localImport matches a line that takes names or types from another of the modules.

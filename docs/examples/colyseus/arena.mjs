@@ -20,8 +20,8 @@ export class Arena extends Room {
   /** @type {RoomRecording | undefined} */
   hindsight;
 
-  /** @param {{ fault: string, folder: string }} options */
-  onCreate({ fault, folder }) {
+  /** @param {{ fault?: string, folder: string }} options */
+  onCreate({ fault = "none", folder }) {
     this.settings = settingsWith(fault);
     const { maxRewindMs, fields, mode } = this.settings;
     const rewind = this.allowRewindState({ maxRewindMs });

@@ -1,5 +1,6 @@
 // A client, for a person or a bot. Three of its lines are for Hindsight: recordClient, shot and handOver.
 
+/** @import { InputHandle } from "@colyseus/sdk" */
 /** @import { Controls, Point } from "./rules.mjs" */
 import { Client, Predict } from "@colyseus/sdk";
 import { recordClient } from "hindsight-netcode/colyseus";
@@ -19,11 +20,12 @@ export async function join(address, roomId, fault, pilot) {
 
   const predict = Predict.get(room, { mode: "lerp", delay });
   predict.attachAll("players", { fields: ["x", "y"], smoothMs });
+  /** @type {InputHandle<Controls>} */
   const input = room.input({ renderDelay });
   const me = predict.reconciler(own, {
     input,
     fields: ["x", "y"],
-    step: ({ dt }, player, controls) => move(player, /** @type {Controls} */ (controls), dt, predictedSpeed),
+    step: ({ dt }, player, controls) => move(player, controls, dt, predictedSpeed),
   });
 
   const settings = [{ name: "predictedSpeed", value: predictedSpeed, causes: ["movement"], note: "the room must move a player just as fast" }];

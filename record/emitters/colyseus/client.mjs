@@ -290,11 +290,11 @@ export class ClientRecording {
     const place = () => {
       let movesPlayer = false;
       const player = this.#scene.player(client);
-      const found = player && this.#scene.place(player, (instance, field) => {
+      const found = player && this.#scene.describe(player, (instance, field) => {
         movesPlayer ||= instance === source;
         return (instance === source ? reconciler.state[field] : undefined) ?? instance[field];
       });
-      return movesPlayer ? found : undefined;
+      return movesPlayer ? found?.[0] : undefined;
     };
 
     this.#guard.watch(reconciler, "value", { after: (value, [field]) => this.#onRead(source, field, value) });
@@ -313,7 +313,7 @@ export class ClientRecording {
       after: (_, [acknowledged], from) => {
         this.#isReplaying = false;
         const to = place();
-        if (from && to && !samePlace(from.pos, to.pos)) this.recorder?.correction(client, acknowledged, from.pos, to.pos);
+        if (from && to && !samePlace(from, to)) this.recorder?.correction(client, acknowledged, from.pos, to.pos);
       },
     });
   }

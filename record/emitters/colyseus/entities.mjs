@@ -22,6 +22,7 @@
 export class Scene {
   #room;
   #entities;
+  #paths;
 
   /** @param {{ state: any }} room @param {Entities} entities */
   constructor(room, entities) {
@@ -31,15 +32,13 @@ export class Scene {
     }
     this.#room = room;
     this.#entities = entities;
-  }
-
-  get collections() {
-    return Object.keys(this.#entities);
+    this.collections = Object.keys(entities);
+    this.#paths = Object.fromEntries(this.collections.map((path) => [path, path.split(".")]));
   }
 
   /** @param {string} path */
   #collection(path) {
-    return path.split(".").reduce((parent, name) => parent?.[name], this.#room.state);
+    return this.#paths[path].reduce((parent, name) => parent?.[name], this.#room.state);
   }
 
   /** @returns {Generator<Member>} */
@@ -61,30 +60,21 @@ export class Scene {
   }
 
   /**
-   * Returns the entity of one item, and then its parts.
+   * Returns the entity of one item, and then its parts. They do not change when the game moves on.
    * @param {Member} member @param {Reader} [read] @returns {Entity[]}
    */
   describe({ collection, key, item }, read) {
     const described = this.#entities[collection](read ? through(item, read) : item, key) ?? [];
     const bodies = Array.isArray(described) ? described : [described];
-    return bodies.map((body) => ({ id: key, ...body }));
+    return bodies.map((body) => copyVectors({ id: key, ...body }));
   }
 
   /**
-   * Is lazy, so that an error in the game's description is met by the Recorder, which writes a gap for it.
+   * Is lazy, so that a Recorder which is given it meets any error in the game's description, and writes a gap for it.
    * @param {Reader} [read]
    */
   *all(read) {
     for (const member of this.members()) yield* this.describe(member, read);
-  }
-
-  /**
-   * Returns what a move needs of a player. It is a copy, since the game may change its vectors in place.
-   * @param {Member} player @param {Reader} [read]
-   */
-  place(player, read) {
-    const [root] = this.describe(player, read);
-    return root && { pos: numbersOf(root.pos), vel: root.vel && numbersOf(root.vel), life: root.life };
   }
 }
 
@@ -103,13 +93,22 @@ function through(instance, read) {
   });
 }
 
-/** @param {Vector} vector @returns {number[]} */
-function numbersOf(vector) {
-  if (!("x" in vector)) return Array.from(vector);
-  return vector.z === undefined ? [vector.x, vector.y] : [vector.x, vector.y, vector.z];
+/**
+ * Replaces each vector or quaternion with a list of its numbers, since the game may go on to change it in place.
+ * @template {Record<string, any>} T @param {T} fields
+ */
+export function copyVectors(fields) {
+  for (const key in fields) {
+    const value = fields[key];
+    if (typeof value !== "object" || value === null) continue;
+    const numbers = typeof value.x === "number" ? [value.x, value.y, value.z, value.w].filter((n) => n !== undefined) : value;
+    if (typeof numbers[0] === "number") fields[key] = /** @type {any} */ (Array.from(numbers));
+  }
+  return fields;
 }
 
-/** @param {number[]} a @param {number[]} b */
+/** @param {Entity} a @param {Entity} b */
 export function samePlace(a, b) {
-  return a.every((value, axis) => value === b[axis]);
+  const [here, there] = /** @type {number[][]} */ ([a.pos, b.pos]); // as describe() gives them
+  return here.every((value, axis) => value === there[axis]);
 }

@@ -14,8 +14,6 @@ export const SESSION_BYTES = 4096;
 export class MatchFolder {
   #fs = builtin("fs");
   #join = builtin("path").join;
-  /** The server's events since the last flush. */
-  #unwritten = "";
   #clients = 0;
 
   /** @param {string} parent @param {string} roomId */
@@ -28,15 +26,8 @@ export class MatchFolder {
     this.#fs.mkdirSync(this.path); // it fails rather than mix two matches
   }
 
-  /** @param {string} line */
-  add(line) {
-    this.#unwritten += line;
-  }
-
-  /** Writes the server's events in one call, which costs much less than a call for each. It returns true or throws. */
-  flush() {
-    const lines = this.#unwritten;
-    this.#unwritten = "";
+  /** @param {string} lines @returns {true} Unless it throws. */
+  extendServerFile(lines) {
     this.#fs.appendFileSync(this.#join(this.path, "server.jsonl"), lines);
     return true;
   }

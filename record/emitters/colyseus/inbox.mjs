@@ -204,9 +204,11 @@ function objectIn(line) {
  */
 function timeOfEvent(line, client) {
   const event = objectIn(line);
-  if (!CLIENT_EVENTS.includes(event.type) || event.side === "server") throw new Error("it has an event that is not a client's");
-  const isOfNobody = event.client === undefined && (event.type === "mark" || event.type === "gap");
-  if (event.client !== client && !isOfNobody) throw new Error("it has an event of another client");
+  const isServersMove = event.type === "move" && event.side !== "client" && event.side !== "replay";
+  if (!CLIENT_EVENTS.includes(event.type) || isServersMove) throw new Error("it has an event that is not a client's");
+  // A gap holds for the whole match, so a client may have only the Recorder's, which stands for one bad event.
+  const isOfNobody = event.client === undefined && (event.type === "mark" || (event.type === "gap" && event.end === event.t));
+  if ((event.client !== client || event.type === "gap") && !isOfNobody) throw new Error("it has an event of another client");
   if (!Number.isFinite(event.t)) throw new Error("it has an event without a time");
   return event.t;
 }

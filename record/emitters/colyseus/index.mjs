@@ -15,5 +15,5 @@
 //
 // Each match gets a folder in ./recordings, which "replay FOLDER" opens. No call throws.
 
-export { recordClient } from "./client.mjs";
-export { recordRoom } from "./room.mjs";
+export { ClientRecording, recordClient } from "./client.mjs";
+export { RoomRecording, recordRoom } from "./room.mjs";

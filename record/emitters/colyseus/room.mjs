@@ -4,15 +4,15 @@
 //     each client's buffer     An input arrives, and later the game takes it: a move.
 //     rewind.lastSeenBy()      The game asks for the past, which a verdict then reads too.
 
-/** @import { Fields, Id, Outcome, Vector, VerdictFields } from "../hindsight.mjs" */
+/** @import { Entity, Fields, Id, Outcome, Recorder, Vector, VerdictFields } from "../hindsight.mjs" */
 /** @import { Entities, Member } from "./entities.mjs" */
 /** @import { Limits } from "./inbox.mjs" */
 /** @import { Setting } from "./settings.mjs" */
-import { Recorder } from "../hindsight.mjs";
-import { Scene, samePlace } from "./entities.mjs";
+import { Scene, copyVectors, samePlace } from "./entities.mjs";
 import { MatchFolder, builtin } from "./folder.mjs";
 import { Guard, KNOWN_VERSION, needs } from "./guard.mjs";
 import { Inbox } from "./inbox.mjs";
+import { Journal } from "./journal.mjs";
 import { settingsOfRoom } from "./settings.mjs";
 
 /**
@@ -32,6 +32,17 @@ import { settingsOfRoom } from "./settings.mjs";
  * What is known of an input from the moment that it arrives.
  * @typedef {{ client: string, number: number, renderTime: number, received: number }} Arrival
  */
+/**
+ * What is followed of one client's player.
+ * @typedef {object} Mover
+ * @property {string} client
+ * @property {any} [input] One that the game has taken, and may still be applying.
+ * @property {boolean} [wasPushed] Something else had moved the player before that input.
+ * @property {Entity} [ended] Where its last move ended.
+ */
+
+/** An input keeps its Arrival under this key, which the schema does not see. A WeakMap costs several times as much. */
+const ARRIVAL = Symbol("hindsight");
 
 /**
  * Starts to record a room. Call it in onCreate.
@@ -53,18 +64,12 @@ export class RoomRecording {
   #rewind;
   #guard;
   #scene = /** @type {Scene} */ (/** @type {unknown} */ (undefined));
-  /** @type {MatchFolder | undefined} */
-  #files;
+  /** @type {Journal | undefined} */
+  #journal;
   #began = performance.now();
   #lastTick = -1;
-  /** @type {WeakMap<object, Arrival>} */
-  #arrivals = new WeakMap();
-  /** @type {Map<string, object>} For each client, an input that the game has taken and may still be applying. */
-  #applying = new Map();
-  /** @type {WeakMap<object, number[]>} Where each player's last move ended. */
-  #places = new WeakMap();
-  /** @type {WeakSet<object>} The inputs before which something else had moved the player. */
-  #pushed = new WeakSet();
+  /** @type {Mover[]} Those that have taken an input in this step. */
+  #moving = [];
   /** @type {{ view: any, client?: string, tick: number } | undefined} The last view that the game asked for. */
   #asked;
 
@@ -94,19 +99,23 @@ export class RoomRecording {
    * @param {object} input The one that fired it, as the room's inputs gave it. @param {Judged} judged
    */
   verdict(input, judged) {
-    this.#guard.attempt("record a verdict", () => {
-      if (!this.recorder) return;
-      const arrival = this.#arrivals.get(input);
+    const t = this.#now();
+    this.#journal?.add("record a verdict", t, () => {
+      /** @type {Arrival | undefined} */
+      const arrival = /** @type {any} */ (input)?.[ARRIVAL];
       if (!arrival) throw new Error("its first argument must be an input that a client sent");
       const { client, number, renderTime, received } = arrival;
+      const tick = this.#room.clock.elapsedTime;
       const { verdict, ...fields } = judged;
-      const outcome = verdict ?? (judged.target === undefined || judged.target === null ? "miss" : "hit");
-      this.recorder.verdict(client, number, this.#room.clock.elapsedTime, outcome, {
+      const outcome = verdict ?? (judged.target || judged.target === 0 ? "hit" : "miss");
+      const more = {
+        t,
         received,
         render_tick: renderTime || undefined, // a room that only reckons is sent none
         ...this.#tested(client),
-        ...fields,
-      });
+        ...copyVectors(fields),
+      };
+      return (recorder) => recorder.verdict(client, number, tick, outcome, more);
     });
   }
 
@@ -147,30 +156,29 @@ export class RoomRecording {
       ...options.session,
     };
     const files = new MatchFolder(options.folder ?? "recordings", room.roomId);
-    this.#files = files;
+    const journal = new Journal(files, session, this.#guard, { clock: () => this.#now(), onError: options.onError });
+    this.#journal = journal;
     this.folder = files.path;
-    this.recorder = new Recorder((line) => files.add(line), 1000, session, { clock: () => this.#now(), onError: options.onError });
+    this.recorder = journal.recorder;
 
     const inbox = new Inbox(room, files, session.match, this.#guard, options.limits);
     room._events.on("leave", (/** @type {any} */ client) => inbox.forget(client.sessionId));
     room._events.once("dispose", () => {
-      this.#flush();
-      this.recorder?.close();
+      journal.flush();
+      journal.recorder.close();
     });
   }
 
-  /** @param {number} time When the patch began, which is before any client can have had it. */
-  #tick(time) {
+  /** @param {number} t When the patch began, which is before any client can have had it. */
+  #tick(t) {
     const tick = this.#room.clock.elapsedTime;
-    if (!this.recorder || tick === this.#lastTick) return; // two patches can fall between two steps
+    if (tick === this.#lastTick) return; // two patches can fall between two steps
     this.#lastTick = tick;
-    this.recorder.tick(tick, this.#scene.all(), { t: time });
-    this.#flush();
-  }
-
-  #flush() {
-    const isWritten = this.#guard.attempt("write the room's trace, which ends here", () => this.#files?.flush());
-    if (!isWritten) this.recorder?.close();
+    this.#journal?.add("record a tick", t, () => {
+      const entities = [...this.#scene.all()];
+      return (recorder) => recorder.tick(tick, entities, { t });
+    });
+    this.#journal?.flushIfDue(t);
   }
 
   /** @param {any} connection */
@@ -180,7 +188,7 @@ export class RoomRecording {
     this.#guard.watch(buffer, "push", {
       after: (_, [input, renderTime, , sequence]) => {
         const number = sequence ?? buffer.consumedCount + buffer.size; // only unreliable inputs carry their number
-        this.#arrivals.set(input, { client, number, renderTime, received: this.#now() });
+        input[ARRIVAL] = { client, number, renderTime, received: this.#now() };
       },
     });
 
@@ -192,50 +200,52 @@ export class RoomRecording {
     };
     this.#guard.watch(buffer, "drain", { before: onBatch });
     this.#guard.watch(buffer, "take", { before: onBatch });
-    this.#guard.watch(buffer, "idleFrame", { before: () => this.#endMove(client) });
+
+    /** @type {Mover} */
+    const mover = { client };
+    this.#guard.watch(buffer, "idleFrame", { before: () => this.#endMove(mover) });
     this.#guard.watch(buffer, "stepHead", {
       after: (input) => {
-        if (!takesBatches) this.#beginMove(client, input);
+        if (!takesBatches) this.#beginMove(mover, input);
       },
     });
   }
 
   /**
    * The library does not say when an input has been applied. That is so by the client's next input, or else by the end of the step.
-   * @param {string} client @param {object} input
+   * @param {Mover} mover @param {object} input
    */
-  #beginMove(client, input) {
-    if (this.#applying.size === 0) queueMicrotask(() => this.#endMoves());
-    this.#endMove(client);
-    this.#applying.set(client, input);
-
-    const player = this.#scene.player(client);
-    const ended = player && this.#places.get(player.item);
-    const starts = ended && this.#scene.place(player);
-    if (starts && !samePlace(starts.pos, ended)) this.#pushed.add(input);
+  #beginMove(mover, input) {
+    if (this.#moving.push(mover) === 1) {
+      queueMicrotask(() => this.#moving.splice(0).forEach((moved) => this.#endMove(moved)));
+    }
+    this.#endMove(mover);
+    mover.input = input;
+    const starts = this.#playerOf(mover);
+    mover.wasPushed = starts && mover.ended && !samePlace(starts, mover.ended);
   }
 
-  #endMoves() {
-    for (const client of this.#applying.keys()) this.#guard.attempt("record a move", () => this.#endMove(client));
-  }
-
-  /** @param {string} client */
-  #endMove(client) {
-    const input = /** @type {any} */ (this.#applying.get(client));
-    if (!input) return;
-    this.#applying.delete(client);
-    const arrival = this.#arrivals.get(input);
-    const player = this.#scene.player(client);
-    const place = player && this.#scene.place(player);
-    if (!arrival || !place) return;
-    this.#places.set(player.item, place.pos);
-    this.recorder?.move(client, "server", arrival.number, place.pos, {
-      vel: place.vel,
-      life: place.life,
-      controls: input.toJSON(),
-      received: arrival.received,
-      outside: this.#pushed.has(input) ? "the room" : undefined,
+  /** @param {Mover} mover */
+  #endMove(mover) {
+    const { client, input, wasPushed } = mover;
+    mover.input = undefined;
+    if (!input?.[ARRIVAL]) return;
+    const t = this.#now();
+    this.#journal?.add("record a move", t, () => {
+      const end = this.#playerOf(mover);
+      mover.ended = end;
+      const { number, received } = input[ARRIVAL];
+      const outside = wasPushed ? "the room" : undefined;
+      return (recorder) => end && recorder.move(client, "server", number, end.pos, {
+        t, vel: end.vel, life: end.life, controls: input.toJSON(), received, outside,
+      });
     });
+  }
+
+  /** @param {Mover} mover @returns {Entity | undefined} */
+  #playerOf({ client }) {
+    const player = this.#scene.player(client);
+    return player && this.#scene.describe(player)[0];
   }
 
   #followRewind() {
@@ -250,8 +260,8 @@ export class RoomRecording {
    * @param {string} client @returns {VerdictFields}
    */
   #tested(client) {
-    const others = [...this.#scene.members()].filter(({ key }) => key !== client);
-    if (!this.#rewind) return { rewound: others.flatMap((other) => this.#scene.describe(other)) };
+    // Without a rewind the game tests the middle of a step, when only some have moved. That would look like a wrong history.
+    if (!this.#rewind) return {};
 
     const asked = this.#asked;
     if (!asked || asked.tick !== this.#room.clock.elapsedTime || (asked.client ?? client) !== client) {
@@ -259,6 +269,7 @@ export class RoomRecording {
       return {};
     }
     const { view } = asked;
+    const others = [...this.#scene.members()].filter(({ key }) => key !== client);
     return {
       rewind_tick: this.#timeOf(view, others),
       rewound: others.flatMap((other) => this.#scene.describe(other, (instance, field) => view.value(instance, field))),
