@@ -230,7 +230,7 @@ export class Recorder {
     try {
       this.#time = seconds(this.now());
       if (shape === "session") fail("a trace has only one");
-      line = encode({ type: text(type), t: this.#time }, shape, { ...fields, ...more });
+      line = encode({ type: text(type), t: this.#time }, shape, Object.assign(fields, more));
     } catch (error) {
       const reason = `${typeof type === "string" ? type : "event"}: ${describe(error)}`;
       this.#report(`left out a bad ${reason}`);
@@ -301,20 +301,17 @@ function fail(problem) {
   throw new Error(problem);
 }
 
-/** @param {Fields} head @param {string} shape @param {Fields} fields */
+/** @param {Fields} head The first fields. The rest are added to it. @param {string} shape @param {Fields} fields */
 function encode(head, shape, fields) {
-  const event = Object.assign({ ...head }, object(shape, fields));
-  const line = JSON.stringify(event);
+  const line = JSON.stringify(object(shape, fields, head));
   // A character is at most three bytes.
   if (line.length * 3 >= 16 << 20 && new Blob([line]).size >= 16 << 20) fail("it is longer than 16 MiB");
   return line;
 }
 
-/** @param {string} shape @param {Fields} fields */
-function object(shape, fields) {
+/** @param {string} shape @param {Fields} fields @param {Fields} [result] */
+function object(shape, fields, result = {}) {
   const { known, required } = SHAPES[shape];
-  /** @type {Fields} */
-  const result = {};
   for (const key of Object.keys(fields ?? {})) {
     const value = fields[key];
     if (value === undefined || value === null) continue;
@@ -349,7 +346,9 @@ function plain(value, depth = 0) {
   if (typeof value.toJSON === "function") return plain(value.toJSON(), depth + 1);
   // An engine's vector, which may keep its numbers behind getters.
   if (value.constructor !== Object && typeof value.x === "number" && typeof value.y === "number") return components(value);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plain(item, depth + 1)]));
+  const copy = { ...value };
+  for (const key of Object.keys(copy)) copy[key] = plain(copy[key], depth + 1);
+  return copy;
 }
 
 /**
@@ -482,7 +481,9 @@ const SHAPES = {
     rewound: entities, received: seconds, origin: vector, aim: vector, render_tick: number,
   }),
   impact: shape("client shot verdict path", { ...EVENT, client: id, shot: id, verdict: outcome, target: id }),
-  move: shape("client side input pos", { ...EVENT, client: id, side: text, input: whole, pos: vector }),
+  move: shape("client side input pos", {
+    ...EVENT, client: id, side: text, input: whole, pos: vector, controls: plain, received: plain,
+  }),
   correction: shape("client input from to", { ...EVENT, client: id, input: whole, from: vector, to: vector }),
   mesh: shape("vertices triangles", EVENT),
   mark: shape("text", { ...EVENT, text }),
