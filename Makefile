@@ -6,7 +6,7 @@ PYTHON  := record/emitters/hindsight.py docs/examples/ducks.py
 FUZZTIME ?= 2m
 MATCHES  ?= 2000
 
-.PHONY: wasm build demo install dist test lint api race portable bench soak fuzz gallery fleet
+.PHONY: wasm build demo install dist test lint api race portable bench soak fuzz gallery fleet npm colyseus
 
 wasm:
 	.ci/wasm '$(VERSION)'
@@ -30,7 +30,7 @@ install: wasm
 	go install -tags web -ldflags '$(LDFLAGS)' ./cmd/...
 	@.ci/installed "$$(go env GOBIN | grep . || echo "$$(go env GOPATH)/bin")"
 
-dist: wasm
+dist: wasm npm
 	@.ci/packages build
 	@.ci/dist '$(VERSION)' '$(LDFLAGS)'
 
@@ -64,7 +64,7 @@ portable:
 	.ci/portable
 
 bench:
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./view/internal/solid ./cmd/e2e/browser ./record/emitters ./sim
+	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./view/internal/solid ./cmd/e2e/browser ./cmd/e2e/colyseus ./record/emitters ./sim
 
 soak:
 	go test ./sim -run Sweep -timeout 0 -matches $(MATCHES)
@@ -79,3 +79,10 @@ gallery: build
 
 fleet: build
 	.ci/fleet
+
+npm:
+	@.ci/npm-pack dist '$(VERSION)' && echo dist/hindsight-netcode.tgz
+
+# Plays the Colyseus example, with any of its flags in ARGS.
+colyseus:
+	@node=$$(.ci/node) && PATH=$$node:$$PATH && .ci/colyseus dist/colyseus && node dist/colyseus/node_modules/.bin/hindsight-example $(ARGS)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hindsight/hindsight/cmd/internal/notes"
 	"github.com/hindsight/hindsight/record"
 )
 
@@ -58,6 +59,7 @@ func mergeFolder(cmd *cobra.Command, folder string) (string, error) {
 		if merged != nil && matchOf(out.path) != matchOf(sides[0]) {
 			return "", fmt.Errorf("%s is not of this folder's match, so it is not replaced: move it away", out.path)
 		}
+		notes.Claim(out.path)
 		if err := merge(cmd, sides, &out, &levelFlag{}); err != nil {
 			return "", err
 		}
@@ -67,10 +69,14 @@ func mergeFolder(cmd *cobra.Command, folder string) (string, error) {
 
 // matchOf returns the name that a file gives its match. It is absent if the file cannot be read.
 func matchOf(path string) record.Opt[record.ID] {
-	file, err := open(path)
+	file, err := os.Open(path) // cli.Open would protect it from being replaced
 	if err != nil {
 		return record.Opt[record.ID]{}
 	}
 	defer func() { _ = file.Close() }() // only read
-	return record.Some(file.Session().Match)
+	r, err := record.NewReader(file, path)
+	if err != nil {
+		return record.Opt[record.ID]{}
+	}
+	return record.Some(r.Session().Match)
 }

@@ -45,7 +45,13 @@ func adapterTests(t *testing.T, module, pattern string) string {
 func TestTheAdapterOnAnotherGame(t *testing.T) {
 	t.Parallel()
 	cases := adapterTests(t, "hindsight-netcode/colyseus", ".")
-	for name, want := range map[string]expectation{"healthy": {}, "minute": {}, "pushed": {}, "drains": {}, "present": {finding: "no_rewind"}} {
+	for name, want := range map[string]expectation{
+		"healthy": {}, "minute": {}, "pushed": {}, "drains": {}, "reconnects": {},
+		"present":            {finding: "no_rewind"},
+		"damped":             {finding: "client_view", advice: "`mode` is damped", others: []string{"glitch/blend"}},
+		"extrapolate":        {finding: "client_view", advice: "`mode` is extrapolate"},
+		"reckoned-on-screen": {finding: "shot_stamp/sent", advice: "`mode` is reckon", others: []string{"client_view"}},
+	} {
 		t.Run(name, func(t *testing.T) { diagnose(t, filepath.Join(cases, name)).meets(t, want, 2) })
 	}
 }

@@ -238,7 +238,10 @@ export class ClientRecording {
    * @param {Profile} profile @param {number} serverNow
    */
   #timeDrawn({ mode, delay }, serverNow) {
-    const time = mode === "reckon" ? serverNow : serverNow - delay - this.#room.clock.smoothedRtt() / 2;
+    const { clock } = this.#room;
+    // Reckoning follows a steadier clock, which a call of renderNow() would move on.
+    const present = (this.#predict.useRenderClock && clock._renderSn) || serverNow;
+    const time = mode === "reckon" ? present : serverNow - delay - clock.smoothedRtt() / 2;
     return Math.round(time * 1000) / 1000;
   }
 
@@ -301,7 +304,7 @@ export class ClientRecording {
     this.#guard.watch(reconciler, "runStep", {
       after: (_, [number, input]) => {
         const end = place();
-        const side = this.#isReplaying ? "replay" : "client";
+        const side = reconciler.stepCtx.isReplay ? "replay" : "client";
         if (end) this.recorder?.move(client, side, number, end.pos, { vel: end.vel, life: end.life, controls: input.toJSON() });
       },
     });

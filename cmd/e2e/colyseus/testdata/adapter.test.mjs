@@ -16,12 +16,12 @@ const { recordClient, recordRoom } = await import(adapter);
 const cases = process.env.CASES;
 
 // The position is a schema of its own, which the example's is not.
-const Place = schema({ x: t.float64(), y: t.float64() }, "Place");
+const Place = schema({ x: t.float64(), y: t.float64(), down: t.int8() }, "Place");
 const Runner = schema({ place: Place }, "Runner");
 const State = schema({ runners: t.map(Runner) }, "State");
 const Input = schema({ down: t.int8(), fire: t.boolean(), y: t.float64() }, "Input");
 const entities = { runners: ({ place }) => ({ pos: [place.x, place.y], radius: 0.5 }) };
-const run = (place, input, seconds) => (place.y += input.down * 5 * seconds);
+const run = (place, { down }, seconds) => Object.assign(place, { down, y: place.y + down * 5 * seconds });
 const rayOf = ({ x }, y) => ({ origin: [x, y], aim: [10 - x, y] });
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -35,7 +35,8 @@ class Duel extends Room {
   onCreate({ name, record = {}, rewinds = true, drains = false }) {
     const onError = (problem) => this.problems.push(problem);
     if (record) this.hindsight = recordRoom(this, { entities, folder: `${cases}/${name}`, onError, ...record }); // before the rewind exists
-    if (rewinds) this.rewind = this.allowRewindState().attachAll({ values: () => [...this.state.runners.values()].map((r) => r.place) }, { fields: ["x", "y"] });
+    const places = { values: () => [...this.state.runners.values()].map(({ place }) => place) };
+    if (rewinds) this.rewind = this.allowRewindState().attachAll(places, { fields: ["x", "y"] });
     this.setFixedTimestep(({ dt }) => {
       for (const [id, { place }] of this.state.runners) {
         for (const input of drains ? this.inputs.get(id).drain() : this.inputs.get(id)) {
@@ -53,8 +54,12 @@ class Duel extends Room {
     this.verdicts++;
   }
 
+  onDrop(client, code) {
+    if (code === 4010) this.allowReconnection(client, 10).catch(() => {});
+  }
+
   onJoin({ sessionId }) {
-    this.state.runners.set(sessionId, new Runner({ place: new Place({ x: 10 * this.state.runners.size, y: 0 }) }));
+    this.state.runners.set(sessionId, new Runner({ place: new Place({ x: 10 * this.state.runners.size, y: 0, down: 0 }) }));
   }
 }
 
@@ -65,7 +70,7 @@ server.simulateLatency(80);
 await server.listen(0, "127.0.0.1");
 const address = `http://127.0.0.1:${transport.server.address().port}`;
 
-async function play(roomId, options) {
+async function play(roomId, { drawing, ...options }) {
   const room = await new Client(address).joinById(roomId);
   while (!room.state?.runners?.has(room.sessionId)) await sleep(10);
   const own = room.state.runners.get(room.sessionId).place;
@@ -81,7 +86,7 @@ async function play(roomId, options) {
     const due = predict.tick(performance.now());
     let y = 0;
     for (const { place } of room.state.runners.values()) {
-      if (!attached.has(place)) predict.attach(place, { fields: ["x", "y"] });
+      if (!attached.has(place)) predict.attach(place, { fields: ["x", "y"], ...drawing });
       attached.add(place);
       if (place !== own) y = predict.value(place, "y");
     }
@@ -184,6 +189,31 @@ test("a room without a rewind says so", async (context) => {
   await handOver();
   assert.equal(events("server.jsonl", "session")[0].max_rewind_ticks, 0);
 });
+
+test("a client that reconnects keeps its file", async (context) => {
+  const { players: [player], files, events, handOver } = await match(context, "reconnects");
+  await sleep(5500); // the SDK does not reconnect sooner
+  await handOver();
+  player.room.connection.close(4010);
+  await sleep(4000);
+  await handOver();
+  assert.equal(files().length, 3);
+  assert.equal(events("client-1.jsonl", "move").filter(({ input, side }) => input === 1 && side === "client").length, 2);
+});
+
+const reckoning = { mode: "reckon", smoothMs: 0, step: (place, seconds) => run(place, place, seconds) };
+for (const [name, drawing] of [
+  ["damped", { mode: "damped" }],
+  ["extrapolate", { mode: "extrapolate" }],
+  ["reckoned-on-screen", reckoning],
+]) {
+  test(`the mode of drawing is recorded: ${name}`, async (context) => {
+    const { events, handOver } = await match(context, name, {}, { drawing });
+    await sleep(6000);
+    await handOver();
+    assert.equal(events("client-1.jsonl", "session")[0].netcode_settings[0].value, drawing.mode);
+  });
+}
 
 test("a setting that changes during play is not named", async (context) => {
   const { players, events, handOver } = await match(context, "tuned");

@@ -21,8 +21,7 @@ if (process.env.SHARE_CLOCK) {
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(server, "listening");
   console.log(`The clock is at ws://127.0.0.1:${server.address().port}`);
-  // The clock starts with the page, and stands still once that has gone.
-  page = once(server, "connection").then(([socket]) => socket);
+  server.once("connection", (socket) => (page = socket));
 }
 
 // Matchmaking takes real time, in which a seat must not expire.
@@ -34,13 +33,12 @@ globalThis.fetch = (...args) => {
 };
 
 async function run() {
-  const socket = await page;
   for (;;) {
     if (fetches === 0) mock.timers.tick(1);
     const isBeat = performance.now() % BEAT_MS === 0;
-    if (socket && isBeat) {
-      socket.send(String(performance.now()));
-      await Promise.all([once(socket, "message"), pause(BEAT_MS)]); // the browser's other processes keep real time
+    if (page && isBeat) {
+      page.send(String(performance.now()));
+      await Promise.all([once(page, "message"), pause(BEAT_MS)]); // the browser's other processes keep real time
     } else {
       await (isBeat ? pause(1) : new Promise(setImmediate)); // the pause is for other threads, such as zlib's
     }

@@ -1,6 +1,6 @@
 // Runs in the example's page before its own scripts. It takes its time from clock.mjs, and plays as a person
 // would: with keys that are held for a while, and clicks near whoever is painted. It ends the match after 12 s.
-(address) => {
+window.playOn = (address) => {
   window.problems = [];
   addEventListener("error", (event) => window.problems.push(event.message));
   addEventListener("unhandledrejection", (event) => window.problems.push(String(event.reason)));
@@ -39,6 +39,9 @@
   }
 
   const clock = new WebSocket(address);
+  const isOnTime = new Promise((resolve) => clock.addEventListener("message", resolve));
+  const realFetch = fetch;
+  window.fetch = (...args) => isOnTime.then(() => realFetch(...args)); // so that the match does not start without this page's clock
   clock.onmessage = ({ data }) => {
     now = Number(data);
     if (onFrame && now % 16 === 0) play();
