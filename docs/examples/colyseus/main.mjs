@@ -99,7 +99,8 @@ const server = new Server({ transport, greet: false, express: servePage });
 server.define("arena", Arena, { folder });
 if (latency > 0) server.simulateLatency(latency);
 await server.listen(port, "127.0.0.1");
-const address = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (transport.server?.address()).port}`;
+const listening = /** @type {import("node:net").AddressInfo} */ (transport.server?.address());
+const address = `http://127.0.0.1:${listening.port}`;
 
 if (seconds > 0) {
   const roomId = await startMatch(firstFault);
