@@ -99,7 +99,7 @@ function through(instance, read) {
  */
 export function copyVectors(fields) {
   for (const key in fields) {
-    const value = fields[key];
+    const value = /** @type {any} */ (fields[key]);
     if (typeof value !== "object" || value === null) continue;
     const numbers = typeof value.x === "number" ? [value.x, value.y, value.z, value.w].filter((n) => n !== undefined) : value;
     if (typeof numbers[0] === "number") fields[key] = /** @type {any} */ (Array.from(numbers));
