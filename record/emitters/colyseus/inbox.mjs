@@ -125,6 +125,7 @@ export class Inbox {
         texts.unshift(JSON.stringify(gap) + "\n");
       }
       const session = this.#sessionOf(cover);
+      if (!sender.file) this.#count(sender, SESSION_BYTES);
       sender.file ??= this.#files.nameClientFile();
       await this.#files.extendClientFile(sender.file, session, texts);
       sender.lastTime = to;

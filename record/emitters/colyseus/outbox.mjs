@@ -61,6 +61,7 @@ export class Outbox {
    * @param {Omit<Cover, "continues">} cover
    */
   async send(cover) {
+    await pause(0); // a frame that is being drawn has its place, and gets its line when the task ends
     if (this.#characters === 0) return;
     const entries = this.#take(this.#entries.length);
     const continues = this.#continues;
@@ -94,7 +95,7 @@ export class Outbox {
     let failure;
     for (let at = 0; at < parcel.length && !failure; at += PIECE_BYTES) {
       answers.push(this.#ask(PIECE, parcel.subarray(at, at + PIECE_BYTES)).catch((error) => (failure ??= error)));
-      await new Promise((resolve) => setTimeout(resolve, pauseMs));
+      await pause(pauseMs);
     }
     await Promise.all(answers);
     if (failure) throw failure;
@@ -109,6 +110,11 @@ export class Outbox {
 }
 
 class Refusal extends Error {}
+
+/** @param {number} ms */
+function pause(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
 
 /** @param {string[]} lines */
 async function pack(lines) {

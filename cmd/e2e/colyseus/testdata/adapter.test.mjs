@@ -149,6 +149,18 @@ test("a healthy match has every event once, in one folder", async (context) => {
   assert.deepEqual([...room.problems, ...players[0].problems], []);
 });
 
+test("a hand-over that is asked for in the middle of a frame has that frame", async (context) => {
+  const { players: [player, other], events } = await match(context, "midframe");
+  await sleep(1000);
+  player.stop();
+  await sleep(100);
+  player.predict.tick(performance.now());
+  const handed = player.hindsight.handOver();
+  const y = player.predict.value(player.room.state.runners.get(other.room.sessionId).place, "y");
+  assert.equal(await handed, true);
+  assert.equal(events("client-1.jsonl", "frame").at(-1).entities[1].pos[1], y);
+});
+
 test("a client keeps only its last minute, and what it dropped is a gap", async (context) => {
   const { events, handOver } = await match(context, "minute");
   await sleep(2000);
