@@ -292,8 +292,10 @@ test("a hand-over stays under maxMessagesPerSecond, and one that fails loses not
   room.maxMessagesPerSecond = 63;
   assert.equal(await player.hindsight.handOver(), false);
   assert.match(player.problems.join(), /maxMessagesPerSecond/);
-  room.maxMessagesPerSecond = 68;
+  room.maxMessagesPerSecond = 68; // which leaves four pieces a second
+  const began = performance.now();
   assert.equal(await player.hindsight.handOver(), true);
+  assert.ok(performance.now() - began > 1200, `it took ${performance.now() - began} ms`);
   assert.equal(room.clients.length, 2);
   assert.equal(events("client-1.jsonl", "move")[0].input, 1);
 });
