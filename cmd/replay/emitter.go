@@ -22,6 +22,7 @@ var languages = []struct {
 	{"godot-node", "hindsight_node.gd", "Godot: a node that records a scene by itself", nil},
 	{"javascript", "hindsight.mjs", "Node and browsers, with types", []string{"js", "typescript", "ts", "node"}},
 	{"python", "hindsight.py", "pygame, panda3d", []string{"py", "pygame"}},
+	{"colyseus", "colyseus.mjs", "Colyseus 0.18: an adapter, with the JavaScript emitter in it", nil},
 }
 
 func emitterCommand() *cobra.Command {
@@ -45,7 +46,7 @@ func emitterCommand() *cobra.Command {
 				if wanted != language.name && !slices.Contains(language.aliases, wanted) {
 					continue
 				}
-				source, err := emitterSource(language.file)
+				source, err := sourceOf(language.file)
 				if err != nil {
 					return err
 				}
@@ -57,9 +58,12 @@ func emitterCommand() *cobra.Command {
 	}
 }
 
-func emitterSource(file string) ([]byte, error) {
-	if file == "hindsight_node.gd" {
+func sourceOf(file string) ([]byte, error) {
+	switch file {
+	case "hindsight_node.gd":
 		return emitters.GodotNode(), nil
+	case "colyseus.mjs":
+		return emitters.Colyseus()
 	}
 	return emitters.Files.ReadFile(file)
 }
