@@ -56,7 +56,7 @@ const inBrowser = runtime.GOOS == "js"
 
 func inFont(r rune) bool { return r < lastGlyph && advances()[0][r] != 0 }
 
-func lacking(r rune) bool { return !inFont(r) && !(inBrowser && unicode.IsGraphic(r)) }
+func lacking(r rune) bool { return !inFont(r) && (!inBrowser || !unicode.IsGraphic(r)) }
 
 // legible writes a character that the font lacks as its code, so that two such names still look different.
 func legible(text string) string {
