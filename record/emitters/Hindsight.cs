@@ -116,6 +116,7 @@ namespace Hindsight
         readonly HashSet<string> reported = new HashSet<string>();
         TextWriter output; // null once the trace has ended
         double time; // of the last event
+        readonly StringBuilder frame = new StringBuilder(); // the line of the last frame
 
         /// <summary>Gives the time of an event in seconds. It starts as the time since the trace began.</summary>
         public Func<double> Now { get; set; }
@@ -146,6 +147,12 @@ namespace Hindsight
         {
             Record("frame", For(client).Set("render_tick", renderTick).Put("entities", entities), more);
         }
+
+        /// <summary>
+        /// For a game whose frames have only the roots of its characters. Call it just before Shot, with their parts
+        /// as the last frame drew them. It writes that frame again, with those added.
+        /// </summary>
+        public void Limbs(IEnumerable<Entity> parts) { Record("limbs", new Fields().Put("entities", parts), null); }
 
         /// <summary>
         /// Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
@@ -275,11 +282,15 @@ namespace Hindsight
             lock (line)
             {
                 if (output == null) return;
+                if (shape == Shape.All["frame"]) frame.Length = 0;
+                string withLimbs = null;
                 try
                 {
                     time = Line.Seconds(Now());
                     if (shape == Shape.All["session"]) throw new FormatException("a trace has only one");
                     line.Event(type, time, shape, fields, more);
+                    if (shape == Shape.All["frame"]) frame.Append(line.Chars, 0, line.Length);
+                    if (shape == Shape.All["limbs"]) withLimbs = FrameWith(new string(line.Chars, 0, line.Length));
                 }
                 catch (Exception error)
                 {
@@ -287,15 +298,29 @@ namespace Hindsight
                     Report("left out a bad " + reason);
                     line.Event("gap", time, Shape.All["own"], new Fields().Set("end", time).Set("events", 1).Set("reason", reason), null);
                 }
-                Write();
+                Write(withLimbs);
             }
         }
 
-        void Write()
+        // FrameWith returns the line of the last frame, with the entities of another line before its own.
+        string FrameWith(string limbs)
+        {
+            const string start = "\"entities\":[";
+            if (frame.Length == 0) throw new FormatException("there is no frame to add them to");
+            int from = limbs.IndexOf(start, StringComparison.Ordinal) + start.Length;
+            string parts = limbs.Substring(from, limbs.LastIndexOf(']') - from);
+            string text = frame.ToString();
+            int at = text.IndexOf(start, StringComparison.Ordinal) + start.Length;
+            return text.Insert(at, parts != "" && text[at] != ']' ? parts + "," : parts);
+        }
+
+        // Write takes some text in place of the line.
+        void Write(string text = null)
         {
             try
             {
-                output.Write(line.Chars, 0, line.Length);
+                if (text == null) output.Write(line.Chars, 0, line.Length);
+                else output.Write(text);
                 output.Flush();
             }
             catch (Exception error)
@@ -483,6 +508,7 @@ namespace Hindsight
             { "tick", new Shape(Event + "tick*:Whole entities*:Entities") },
             { "snapshot", new Shape(ForClient + "tick*:Whole entities*:Entities dropped:Text partial:Flag") },
             { "frame", new Shape(ForClient + "render_tick*:Number entities*:Entities") },
+            { "limbs", new Shape("entities*:Entities") },
             { "shot", new Shape(ForClient + "shot*:Id origin*:Vector aim*:Vector render_tick*:Number shooter:Id range:Number") },
             { "verdict", new Shape(ForClient + "shot*:Id tick*:Whole verdict*:Outcome reason:Any target:Id hits:Hits rewind_tick:Number "
                 + "rewound:Entities received:Seconds origin:Vector aim:Vector render_tick:Number") },

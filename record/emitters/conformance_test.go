@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
 )
 
@@ -108,6 +109,30 @@ func TestABadValueIsReportedOnceAndLeavesAGap(t *testing.T) {
 		}
 		if want := "session" + strings.Repeat(" gap", 3*8+2) + " mark"; strings.Join(types, " ") != want {
 			t.Errorf("wrote %s", types)
+		}
+	})
+}
+
+func TestLimbsRepeatTheLastFrame(t *testing.T) {
+	forEach(t, append(onWine(), drivers...), func(t *testing.T, d driver) {
+		trace := newTrace(t)
+		wantOneProblem(t, play(t, d.scene(t, "lean", trace)), "left out a bad limbs")
+		var got []string
+		for event := range open(t, trace).Events() {
+			text := event.Type()
+			if frame, ok := event.(record.Frame); ok {
+				text = fmt.Sprint(frame.Client, " ", frame.RenderTick, " ", frame.Camera().Value.FOV.Value)
+				for _, e := range frame.Entities {
+					text += fmt.Sprintf(" %v%s:%v", e.ID, e.Part(), e.Radius)
+				}
+			}
+			got = append(got, text)
+		}
+		if diff := cmp.Diff([]string{
+			"gap", "alice 1 60 1:0.5 7:0", "tick", "alice 1 60 7head:0.25 7torso:0.25 1:0.5 7:0", "alice 1 60 1:0.5 7:0",
+			"alice 2 0", "alice 2 0 7head:0.25",
+		}, got); diff != "" {
+			t.Error(diff)
 		}
 	})
 }

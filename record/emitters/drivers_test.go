@@ -23,8 +23,9 @@ import (
 //	mistakes  eight bad events three times over, two more once, and a good mark
 //	values    values that only its language has, good and then bad
 //	numbers   an event for each double on stdin
+//	lean      limbs: before any frame, added to one, none of them, and added to an empty one
 //	flood     500 ticks, and an exit without closing
-//	crash     one tick, and then SIGKILL
+//	crash     one tick, and then SIGKILL: at once, or in GDScript a second later
 //	bench     ticks of 16 entities, through the emitter and through the language's usual JSON encoder
 type driver struct {
 	name string

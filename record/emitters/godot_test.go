@@ -122,10 +122,13 @@ func TestTheGodotRangeIsBlamedOnlyWhenItDoesNotRewind(t *testing.T) {
 }
 
 // playYard runs the node's example, and returns the merged recording.
-func playYard(t *testing.T, physics, fault string) string {
+func playYard(t *testing.T, physics, fault string, lean bool) string {
 	t.Helper()
 	p := copyProject(t, "../../docs/examples/godot-node")
 	p.change(t, "project.godot", "[application]", "[physics]\n3d/physics_engine=\""+physics+"\"\n[application]")
+	if lean {
+		p.change(t, "hindsight_node.gd", "var lean: bool = false", "var lean: bool = true")
+	}
 	said, err := p.command(t, "FAULT="+fault).CombinedOutput()
 	if err != nil || report.Match(said) || bytes.Contains(said, []byte("SCRIPT ERROR")) {
 		t.Fatalf("%v\n%.4000s", err, said)
@@ -154,7 +157,7 @@ func TestTheGodotNodeFindsThePlantedFaultAndNoOther(t *testing.T) {
 	} {
 		t.Run(c.physics+" "+c.fault, func(t *testing.T) {
 			t.Parallel()
-			match := playYard(t, c.physics, c.fault)
+			match := playYard(t, c.physics, c.fault, false)
 			stats, err := explain.Summarize(open(t, match))
 			if err != nil {
 				t.Fatal(err)
@@ -174,6 +177,18 @@ func TestTheGodotNodeFindsThePlantedFaultAndNoOther(t *testing.T) {
 				t.Errorf("the README must quote %q (%v)", stats.Findings[0].Text, err)
 			}
 		})
+	}
+}
+
+func TestALeanGodotNodeFindsTheSameDisputes(t *testing.T) {
+	t.Parallel()
+	wantSound(t, playYard(t, "Bullet", "", true), "Giant arm", "Giant head", "Giant torso", "Runner arm", "Runner head", "Runner torso")
+	for _, fault := range []string{"no_rewind", "animation"} {
+		full, _ := disputesAndHits(shotsOf(t, playYard(t, "Bullet", fault, false)))
+		lean, _ := disputesAndHits(shotsOf(t, playYard(t, "Bullet", fault, true)))
+		if diff := cmp.Diff(full, lean); diff != "" || len(full) == 0 {
+			t.Errorf("%s: %v\n%s", fault, full, diff)
+		}
 	}
 }
 

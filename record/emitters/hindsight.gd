@@ -8,7 +8,8 @@
 # call holds its other fields, your own included; null is left out. Call from one thread at a time.
 #
 # No call stops the game. An event with a bad value is replaced by a "gap", and a failed write ends
-# the trace; each is reported once. Events are not buffered, so a crash loses none.
+# the trace; each is reported once. A call only copies its values, and a thread prints and writes
+# them. That is never more than half a second behind, which is the most that a crash can lose.
 #
 # The game's values have no type hints here on purpose, as a wrong one would be a script error.
 
@@ -23,6 +24,8 @@ func close(): file.close()
 func microseconds(): return OS.get_ticks_usec()
 func rotation(basis): return basis.get_rotation_quat()
 func encode(line): return line.to_utf8()
+func has_threads(): return OS.can_use_threads()
+func start(thread, printer): return thread.start(printer, "run", null)
 func write(bytes):
 	var end = file.get_position() + bytes.size()
 	file.store_buffer(bytes)
@@ -40,6 +43,8 @@ func close(): file = null
 func microseconds(): return Time.get_ticks_usec()
 func rotation(basis): return basis.get_rotation_quaternion()
 func encode(line): return line.to_utf8_buffer()
+func has_threads(): return not OS.has_feature("nothreads")
+func start(thread, printer): return thread.start(printer.run.bind(null))
 func write(bytes):
 	var end = file.get_position() + bytes.size()
 	file.store_buffer(bytes)
@@ -58,6 +63,7 @@ const _SHAPES = {
 	"tick": _EVENT + "tick*:whole entities*:entities",
 	"snapshot": _FOR_CLIENT + "tick*:whole entities*:entities dropped:text partial:flag",
 	"frame": _FOR_CLIENT + "render_tick*:number entities*:entities",
+	"limbs": _EVENT + "entities*:entities",
 	"shot": _FOR_CLIENT + "shot*:id origin*:vector aim*:vector render_tick*:number shooter:id range:number",
 	"verdict": (_FOR_CLIENT + "shot*:id tick*:whole verdict*:outcome reason:any target:id rewind_tick:number "
 		+ "rewound:entities received:seconds origin:vector aim:vector render_tick:number"),
@@ -74,17 +80,14 @@ const _CORE = ["session", "tick", "snapshot", "frame", "shot", "verdict", "mark"
 var now = null
 # The file's name, which has a number in it if the one asked for was taken.
 var path: String = ""
-# Each problem that has been reported.
+# Each problem that has been reported. One with an event is added a moment after its call, and at the latest by close().
 var problems: Array = []
 
 var _godot_4: bool = Engine.get_version_info()["major"] >= 4
 var _engine = null
-var _open: bool = false
+var _printer = null
 var _start: int = 0
-var _time: float = 0.0  # of the last event
-var _fault: String = ""  # the first bad value of the event being printed
-var _known: Dictionary = {}  # by shape and spelling: [name, form, the printed key]
-var _required: Dictionary = {}  # by shape
+var _too_deep: bool = false  # the event being copied seems to hold itself
 
 
 # Starts a new file. If match.jsonl exists, the trace goes to match-2.jsonl, and so on.
@@ -94,21 +97,13 @@ func _init(wanted_path = "user://match.jsonl", tick_rate = 60, session = {}):
 	source.reload()
 	_engine = source.new()
 	_start = _engine.microseconds()
-	for shape in _SHAPES:
-		_learn(shape)
+	_printer = Printer.new(_engine, problems)
+	path = _printer.begin(str(wanted_path), tick_rate, session)
 
-	var fields = _members("session", {"tick_rate": tick_rate})
-	if _fault == "":
-		_create(str(wanted_path))
-	if _fault != "":
-		report("nothing is recorded: " + _fault)
-		return
-	var all_fields = _members("session", _merged({"tick_rate": tick_rate}, session))
-	if _fault == "":
-		fields = all_fields
-	else:
-		report("the session has only its tick_rate: " + _fault)
-	_write(_engine.encode('{"type":"session","version":1' + fields + "}\n"))
+
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PREDELETE and _printer != null:
+		_printer.finish()
 
 
 # Call on the server after each step, with the truth.
@@ -124,6 +119,12 @@ func snapshot(client, number, entities, more = {}) -> void:
 # Call on the client after drawing, with the poses exactly as drawn.
 func frame(client, render_tick, entities, more = {}) -> void:
 	_record("frame", {"client": client, "render_tick": render_tick, "entities": entities}, more)
+
+
+# For a game whose frames have only the roots of its characters. Call it just before shot, with their parts
+# as the last frame drew them. It writes that frame again, with those added.
+func limbs(parts) -> void:
+	_record("limbs", {"entities": parts}, {})
 
 
 # Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
@@ -155,7 +156,7 @@ func correction(client, input, from, to, more = {}) -> void:
 # Call before the first shot with the level, in world space. Without indices, every three vertices
 # are a triangle, as Mesh.get_faces() gives them.
 func mesh(vertices, indices = null) -> void:
-	if indices == null and _is_list(vertices):
+	if indices == null and typeof(vertices) >= TYPE_ARRAY:
 		indices = range(vertices.size())
 	_record("mesh", {"vertices": vertices, "triangles": indices}, {})
 
@@ -173,14 +174,12 @@ func event(type, fields = {}) -> void:
 
 # Returns whether events are being written.
 func is_open() -> bool:
-	return _open
+	return _printer.is_open
 
 
 # Finishes the trace. Later events are ignored.
 func close() -> void:
-	if _open:
-		_engine.close()
-	_open = false
+	_printer.finish()
 
 
 # Returns the entity for a collision shape node, 2D or 3D, that holds a sphere, circle, capsule, box or rectangle.
@@ -205,17 +204,15 @@ func hitbox(id, node, more = {}) -> Dictionary:
 			entity["capsule"] = [0, half] if flat else ([0, half, 0] if _godot_4 else [0, 0, half])
 		_:
 			report("a " + shape.get_class() + " is recorded without a hitbox")
-			return _merged(entity, more)
+			return _printer.merged(entity, more)
 	if not _is_even(scale) and (entity.has("radius") or _is_turned_in_uneven_parent(node)):
 		report("%s is scaled unevenly, so the physics may test another shape than is recorded: resize the shape instead" % node.get_path())
-	return _merged(entity, more)
+	return _printer.merged(entity, more)
 
 
 # Warns of a problem, unless it has been reported already.
 func report(problem: String) -> void:
-	if not problems.has(problem) and problems.size() < 100:
-		problems.append(problem)
-		push_warning("hindsight: " + problem)
+	_printer.report(problem)
 
 
 # Returns the length of each axis of a transform. It is rounded, or a hitbox's size would flicker as it turns.
@@ -236,263 +233,411 @@ func _is_turned_in_uneven_parent(node) -> bool:
 	return turn > 0.001 and not _is_even(_scale(node.global_transform * node.transform.affine_inverse()))
 
 
-func _create(wanted: String) -> void:
-	var stem = wanted.get_basename()
-	var run = 1
-	path = wanted
-	while _engine.exists(path):
-		run += 1
-		path = stem + "-" + str(run) + wanted.trim_prefix(stem)
-	var error = _engine.open(path)
-	_open = error == OK
-	if not _open:
-		_fault = "cannot create %s (error %d)" % [path, error]
-
-
 func _record(type: String, fields: Dictionary, more) -> void:
 	_event(type, type, fields, more)
 
 
 func _event(type: String, shape: String, fields: Dictionary, more) -> void:
-	if not _open:
+	if not _printer.is_open:
 		return
-	_fault = "a trace has only one" if shape == "session" else ""
-	var t = (_engine.microseconds() - _start) / 1e6 if now == null else now
-	if _is_time(t):
-		_time = t
-	fields["t"] = t
-	var bytes = _engine.encode('{"type":' + _text(type) + _members(shape, _merged(fields, more)) + "}\n")
-	if bytes.size() >= 16 << 20:
-		_bad("it is longer than 16 MiB")
-	if _fault != "":
-		var reason = type + ": " + _fault
-		report("left out a bad " + reason)
-		bytes = _engine.encode(_any({"type": "gap", "t": _time, "end": _time, "events": 1, "reason": reason}) + "\n")
-	_write(bytes)
+	fields["t"] = (_engine.microseconds() - _start) / 1e6 if now == null else now
+	_too_deep = false
+	_printer.add(type, shape, _copy(fields, 0), _copy(more, 0))
 
 
-func _write(bytes) -> void:
-	if not _engine.write(bytes):
-		close()
-		report("the trace ends here: cannot write to " + path)
-
-
-# The rest prints the game's values in the forms that replay reads, or sets _fault.
-
-
-func _learn(shape: String) -> void:
-	_known[shape] = {}
-	_required[shape] = []
-	for field in _SHAPES[shape].split(" "):
-		var halves = field.split(":")
-		var key = halves[0].trim_suffix("*")
-		if key != halves[0]:
-			_required[shape].append(key)
-		# replay takes renderTick and Render-Tick for render_tick, so they must have its form.
-		for separator in ["_", "", "-", " "]:
-			_known[shape][key.replace("_", separator)] = [key, halves[1], ',"' + key + '":']
-
-
-func _bad(problem: String) -> String:
-	if _fault == "":
-		_fault = problem
-	return ""
-
-
-func _merged(fields: Dictionary, more) -> Dictionary:
-	if more is Dictionary:
-		for key in more:
-			fields[key] = more[key]
-	elif more != null:
-		_bad("the other fields must be a dictionary")
-	return fields
-
-
-# Prints each field with a comma before it. Of two spellings of a name, the first wins.
-func _members(shape: String, fields: Dictionary) -> String:
-	if _fault != "":
-		return ""
-	var known = _known[shape]
-	var written = {}
-	var json = ""
-	for key in fields:
-		var value = fields[key]
-		if value == null:
-			continue
-		var field = known.get(key)
-		if field == null:
-			field = known.get(str(key).to_lower())
-		if field == null:
-			json += "," + _text(str(key)) + ":" + _any(value)
-		elif not written.has(field[0]):
-			written[field[0]] = true
-			json += field[2] + _field(field[1], value)
-		if _fault != "":
-			_fault = str(key) + ": " + _fault
-			return ""
-	for key in _required[shape]:
-		if not written.has(key):
-			return _bad(key + ": is missing")
-	return json
-
-
-func _field(form: String, value) -> String:
-	match form:
-		"vector":
-			return _vector(value)
-		"id":
-			if _is_whole(value):
-				return str(int(value))
-			return _bad("must be a whole number or text") if value is float or value is bool else _text(str(value))
-		"number":
-			return _number(value)
-		"rotation":
-			return _rotation(value)
-		"whole":
-			return str(int(value)) if _is_whole(value) else _bad("must be a whole number")
-		"flag":
-			return _any(value) if value is bool else _bad("must be true or false")
-		"entities":
-			return _entities(value)
-		"seconds":
-			return _number(value) if _is_time(value) else _bad("the time must be in seconds, below 9.2e9")
-		"rate":
-			return _number(value) if _is_time(value) and value > 1e-9 else _bad("must be above 0")
-		"text":
-			return _text(str(value))
-		"outcome":
-			var word = str(value).to_lower()
-			return _text(word) if word in ["hit", "miss", "refused"] else _bad("must be hit, miss or refused")
-		"corners":
-			return _corners(value)
-		"points":
-			return _points(value)
-		"taken":
-			return _bad("is the format's own field, so give yours another name")
-	return _any(value)
-
-
-# Both versions number their packed arrays after Array.
-func _is_list(value) -> bool:
-	return typeof(value) >= TYPE_ARRAY
-
-
-func _is_whole(value) -> bool:
-	return value is int or (value is float and abs(value) < 9e15 and value == floor(value))
-
-
-func _is_time(value) -> bool:
-	return (value is int or value is float) and abs(value) < 9.2e9
-
-
-func _entities(value) -> String:
-	if not _is_list(value) or value.size() > 16384:
-		return _bad("must be a list of at most 16384")
-	var json = ""
-	for entity in value:
-		if not (entity is Dictionary):
-			return _bad("must be a list of dictionaries")
-		json += ",{" + _members("entity", entity).trim_prefix(",") + "}"
-	return "[" + json.trim_prefix(",") + "]"
-
-
-func _corners(value) -> String:
-	if value is Rect2 or value is AABB:
-		value = [value.position, value.end]
-	if not _is_list(value) or value.size() != 2:
-		return _bad("must be two corners")
-	return "[" + _vector(value[0]) + "," + _vector(value[1]) + "]"
-
-
-func _points(value) -> String:
-	if not _is_list(value):
-		return _bad("must be a list of Vector3")
-	var numbers = []
-	for point in value:
-		if not (point is Vector3):
-			return _bad("must be a list of Vector3")
-		for axis in 3:
-			numbers.append(point[axis])
-	return _numbers(numbers)
-
-
-func _vector(value) -> String:
-	# Godot 4 numbers Vector3i and Vector2i just after these two.
+# Returns a value that the game can no longer change. An object becomes its text. Both versions of Godot
+# number the types that can be changed from Object on.
+func _copy(value, depth: int):
 	var type = typeof(value)
-	if type == TYPE_VECTOR3 or (_godot_4 and type == TYPE_VECTOR3 + 1):
-		return "[" + _number(value.x) + "," + _number(value.y) + "," + _number(value.z) + "]"
-	if type == TYPE_VECTOR2 or (_godot_4 and type == TYPE_VECTOR2 + 1):
-		return "[" + _number(value.x) + "," + _number(value.y) + "]"
-	if _is_list(value) and (value.size() == 2 or value.size() == 3):
-		return _numbers(value)
-	return _bad("must be two or three numbers")
+	if type != TYPE_ARRAY and type != TYPE_DICTIONARY:
+		if type > TYPE_ARRAY and _godot_4:  # where a packed array is shared
+			return value.duplicate()
+		return str(value) if type == TYPE_OBJECT and value != null else value
+	if depth > 40 or _too_deep:  # which is deeper than the printer goes
+		_too_deep = true
+		return null
+	var copy = [] + value if type == TYPE_ARRAY else value.duplicate()
+	for key in copy.size() if type == TYPE_ARRAY else copy:
+		if typeof(copy[key]) >= TYPE_OBJECT:
+			copy[key] = _copy(copy[key], depth + 1)
+	return copy
 
 
-func _rotation(value) -> String:
-	if value is float or value is int:
-		return _number(value)
-	if value is Basis:
-		value = _engine.rotation(value)
-	if typeof(value) == _engine.quaternion:
-		value = [value.x, value.y, value.z, value.w]
-	if _is_list(value) and value.size() == 4:
-		return _numbers(value)
-	return _bad("must be radians, a Basis, or a quaternion x, y, z, w")
+# Prints events and writes them, on a thread of its own. It is not the recorder itself, because a running thread would keep that from being freed.
+class Printer:
+	const LONGEST_WAIT = 500000  # microseconds, for an event in the queue
+
+	var is_open: bool = false
+
+	var _godot_4: bool = Engine.get_version_info()["major"] >= 4
+	var _engine = null
+	var _path: String = ""
+	var _problems: Array = []
+	var _time: float = 0.0  # of the last event
+	var _frame: String = ""  # the line of the last frame
+	var _fault: String = ""  # the first bad value of the event being printed
+	var _known: Dictionary = {}  # by shape and spelling: [name, form, the printed key]
+	var _required: Dictionary = {}  # by shape
+
+	var _thread = null  # null where there are no threads
+	var _work = null  # a semaphore, posted for each event in the queue and once more at the end
+	var _lock = Mutex.new()  # of the queue and the problems
+	var _queue: Array = []  # each has the time of the call, and then the arguments of _print
 
 
-func _numbers(values) -> String:
-	var json = ""
-	for value in values:
-		json += "," + _number(value)
-	return "[" + json.trim_prefix(",") + "]"
+	func _init(engine, problems: Array):
+		_engine = engine
+		_problems = problems
+		for shape in _SHAPES:
+			_learn(shape)
 
 
-# Godot's own JSON keeps as few as six decimals, and writes nan, which is no JSON. This keeps 16.
-func _number(value) -> String:
-	if value is int:
-		return str(value)
-	if not (value is float):
-		return _bad("must be a number")
-	if abs(value) < 1e15:
-		return str(int(value)) if value == floor(value) else ("%.16f" % value).rstrip("0").trim_suffix(".")
-	if is_nan(value):
-		return "NaN"
-	if is_inf(value):
-		return "Infinity" if value > 0 else "-Infinity"
-	var exponent = int(log(abs(value)) / log(10.0))
-	return "%.16fe%d" % [value / pow(10.0, exponent), exponent]
+	# Creates the file and writes its session. It returns the file's name.
+	func begin(wanted: String, tick_rate, session) -> String:
+		var fields = _members("session", {"tick_rate": tick_rate})
+		var path = _create(wanted) if _fault == "" else ""
+		if _fault != "":
+			report("nothing is recorded: " + _fault)
+			return path
+		var all_fields = _members("session", _checked({"tick_rate": tick_rate}, session))
+		if _fault == "":
+			fields = all_fields
+		else:
+			report("the session has only its tick_rate: " + _fault)
+		_write(_engine.encode('{"type":"session","version":1' + fields + "}\n"))
+		if _engine.has_threads():
+			_work = Semaphore.new()
+			_thread = Thread.new()
+			if _engine.start(_thread, self) != OK:
+				_thread = null
+		return path
 
 
-# json_escape misses most control characters.
-func _text(text: String) -> String:
-	if not text.is_valid_identifier():
-		text = text.replace("\\", "\\\\").replace('"', '\\"')
-		for code in range(1, 32):
-			if char(code) in text:
-				text = text.replace(char(code), "\\u%04x" % code)
-	return '"' + text + '"'
+	# Takes an event whose values nobody will change.
+	func add(type: String, shape: String, fields: Dictionary, more) -> void:
+		if _thread == null:
+			_print(type, shape, fields, more)
+			return
+		var now = _engine.microseconds()
+		_lock.lock()
+		while _queue.size() > 0 and now - _queue[0][0] > LONGEST_WAIT:
+			_lock.unlock()
+			OS.delay_usec(200)
+			_lock.lock()
+		_queue.append([now, type, shape, fields, more])
+		_lock.unlock()
+		_work.post()
 
 
-func _any(value, depth: int = 0) -> String:
-	if depth > 32 or _fault.begins_with("is nested"):
-		return _bad("is nested too deeply, or holds itself")
-	if value == null:
-		return "null"
-	if value is bool:
-		return "true" if value else "false"
-	if value is float or value is int:
-		return _number(value)
-	if value is Vector2 or value is Vector3:
-		return _vector(value)
-	if typeof(value) == _engine.quaternion:
-		return _rotation(value)
-	var json = ""
-	if value is Dictionary:
-		for key in value:
-			json += "," + _text(str(key)) + ":" + _any(value[key], depth + 1)
-		return "{" + json.trim_prefix(",") + "}"
-	if _is_list(value):
-		for item in value:
-			json += "," + _any(item, depth + 1)
+	# Is the thread.
+	func run(_unused) -> void:
+		while true:
+			_work.wait()
+			_lock.lock()
+			var event = _queue.pop_front()
+			_lock.unlock()
+			if event == null:
+				return
+			_print(event[1], event[2], event[3], event[4])
+
+
+	# Writes what is left, and closes the file.
+	func finish() -> void:
+		if _thread != null:
+			_work.post()
+			_thread.wait_to_finish()
+			_thread = null
+		_close()
+
+
+	func report(problem: String) -> void:
+		_lock.lock()
+		if not _problems.has(problem) and _problems.size() < 100:
+			_problems.append(problem)
+			push_warning("hindsight: " + problem)
+		_lock.unlock()
+
+
+	# Adds more to fields, if it is a dictionary, and returns fields.
+	func merged(fields: Dictionary, more) -> Dictionary:
+		if more is Dictionary:
+			for key in more:
+				fields[key] = more[key]
+		return fields
+
+
+	func _checked(fields: Dictionary, more) -> Dictionary:
+		if more != null and not (more is Dictionary):
+			_bad("the other fields must be a dictionary")
+		return merged(fields, more)
+
+
+	func _create(wanted: String) -> String:
+		var stem = wanted.get_basename()
+		var count = 1
+		var path = wanted
+		while _engine.exists(path):
+			count += 1
+			path = stem + "-" + str(count) + wanted.trim_prefix(stem)
+		var error = _engine.open(path)
+		is_open = error == OK
+		_path = path
+		if not is_open:
+			_fault = "cannot create %s (error %d)" % [path, error]
+		return path
+
+
+	func _close() -> void:
+		if is_open:
+			_engine.close()
+		is_open = false
+
+
+	func _print(type: String, shape: String, fields: Dictionary, more) -> void:
+		if not is_open:
+			return
+		_fault = "a trace has only one" if shape == "session" else ""
+		if _is_time(fields["t"]):
+			_time = fields["t"]
+		var line = '{"type":' + _text(type) + _members(shape, _checked(fields, more)) + "}\n"
+		if shape == "limbs":
+			line = _frame_with(line)
+		var bytes = _engine.encode(line)
+		if bytes.size() >= 16 << 20:
+			_bad("it is longer than 16 MiB")
+		if shape == "frame":
+			_frame = line if _fault == "" else ""
+		if _fault != "":
+			var reason = type + ": " + _fault
+			report("left out a bad " + reason)
+			bytes = _engine.encode(_any({"type": "gap", "t": _time, "end": _time, "events": 1, "reason": reason}) + "\n")
+		_write(bytes)
+
+
+	# Returns the line of the last frame, with the entities of another line before its own.
+	func _frame_with(limbs: String) -> String:
+		var start = '"entities":['
+		if _frame == "" or _fault != "":
+			return _bad("there is no frame to add them to")
+		var from = limbs.find(start) + start.length()
+		var parts = limbs.substr(from, limbs.rfind("]") - from)
+		var at = _frame.find(start) + start.length()
+		return _frame.insert(at, parts + "," if parts != "" and _frame[at] != "]" else parts)
+
+
+	func _write(bytes) -> void:
+		if not _engine.write(bytes):
+			_close()
+			report("the trace ends here: cannot write to " + _path)
+
+
+	# The rest prints the game's values in the forms that replay reads, or sets _fault.
+
+
+	func _learn(shape: String) -> void:
+		_known[shape] = {}
+		_required[shape] = []
+		for field in _SHAPES[shape].split(" "):
+			var halves = field.split(":")
+			var key = halves[0].trim_suffix("*")
+			if key != halves[0]:
+				_required[shape].append(key)
+			# replay takes renderTick and Render-Tick for render_tick, so they must have its form.
+			for separator in ["_", "", "-", " "]:
+				_known[shape][key.replace("_", separator)] = [key, halves[1], ',"' + key + '":']
+
+
+	func _bad(problem: String) -> String:
+		if _fault == "":
+			_fault = problem
+		return ""
+
+
+	# Prints each field with a comma before it. Of two spellings of a name, the first wins.
+	func _members(shape: String, fields: Dictionary) -> String:
+		if _fault != "":
+			return ""
+		var known = _known[shape]
+		var written = {}
+		var json = ""
+		for key in fields:
+			var value = fields[key]
+			if value == null:
+				continue
+			var field = known.get(key)
+			if field == null:
+				field = known.get(str(key).to_lower())
+			if field == null:
+				json += "," + _text(str(key)) + ":" + _any(value)
+			elif not written.has(field[0]):
+				written[field[0]] = true
+				json += field[2] + _field(field[1], value)
+			if _fault != "":
+				_fault = str(key) + ": " + _fault
+				return ""
+		for key in _required[shape]:
+			if not written.has(key):
+				return _bad(key + ": is missing")
+		return json
+
+
+	func _field(form: String, value) -> String:
+		match form:
+			"vector":
+				return _vector(value)
+			"id":
+				if _is_whole(value):
+					return str(int(value))
+				return _bad("must be a whole number or text") if value is float or value is bool else _text(str(value))
+			"number":
+				return _number(value)
+			"rotation":
+				return _rotation(value)
+			"whole":
+				return str(int(value)) if _is_whole(value) else _bad("must be a whole number")
+			"flag":
+				return _any(value) if value is bool else _bad("must be true or false")
+			"entities":
+				return _entities(value)
+			"seconds":
+				return _number(value) if _is_time(value) else _bad("the time must be in seconds, below 9.2e9")
+			"rate":
+				return _number(value) if _is_time(value) and value > 1e-9 else _bad("must be above 0")
+			"text":
+				return _text(str(value))
+			"outcome":
+				var word = str(value).to_lower()
+				return _text(word) if word in ["hit", "miss", "refused"] else _bad("must be hit, miss or refused")
+			"corners":
+				return _corners(value)
+			"points":
+				return _points(value)
+			"taken":
+				return _bad("is the format's own field, so give yours another name")
+		return _any(value)
+
+
+	# Both versions number their packed arrays after Array.
+	func _is_list(value) -> bool:
+		return typeof(value) >= TYPE_ARRAY
+
+
+	func _is_whole(value) -> bool:
+		return value is int or (value is float and abs(value) < 9e15 and value == floor(value))
+
+
+	func _is_time(value) -> bool:
+		return (value is int or value is float) and abs(value) < 9.2e9
+
+
+	func _entities(value) -> String:
+		if not _is_list(value) or value.size() > 16384:
+			return _bad("must be a list of at most 16384")
+		var json = ""
+		for entity in value:
+			if not (entity is Dictionary):
+				return _bad("must be a list of dictionaries")
+			json += ",{" + _members("entity", entity).trim_prefix(",") + "}"
 		return "[" + json.trim_prefix(",") + "]"
-	return _text(str(value))
+
+
+	func _corners(value) -> String:
+		if value is Rect2 or value is AABB:
+			value = [value.position, value.end]
+		if not _is_list(value) or value.size() != 2:
+			return _bad("must be two corners")
+		return "[" + _vector(value[0]) + "," + _vector(value[1]) + "]"
+
+
+	func _points(value) -> String:
+		if not _is_list(value):
+			return _bad("must be a list of Vector3")
+		var numbers = []
+		for point in value:
+			if not (point is Vector3):
+				return _bad("must be a list of Vector3")
+			for axis in 3:
+				numbers.append(point[axis])
+		return _numbers(numbers)
+
+
+	func _vector(value) -> String:
+		# Godot 4 numbers Vector3i and Vector2i just after these two.
+		var type = typeof(value)
+		if type == TYPE_VECTOR3 or (_godot_4 and type == TYPE_VECTOR3 + 1):
+			return "[" + _number(value.x) + "," + _number(value.y) + "," + _number(value.z) + "]"
+		if type == TYPE_VECTOR2 or (_godot_4 and type == TYPE_VECTOR2 + 1):
+			return "[" + _number(value.x) + "," + _number(value.y) + "]"
+		if _is_list(value) and (value.size() == 2 or value.size() == 3):
+			return _numbers(value)
+		return _bad("must be two or three numbers")
+
+
+	func _rotation(value) -> String:
+		if value is float or value is int:
+			return _number(value)
+		if value is Basis:
+			value = _engine.rotation(value)
+		if typeof(value) == _engine.quaternion:
+			value = [value.x, value.y, value.z, value.w]
+		if _is_list(value) and value.size() == 4:
+			return _numbers(value)
+		return _bad("must be radians, a Basis, or a quaternion x, y, z, w")
+
+
+	func _numbers(values) -> String:
+		var json = ""
+		for value in values:
+			json += "," + _number(value)
+		return "[" + json.trim_prefix(",") + "]"
+
+
+	# Godot's own JSON keeps as few as six decimals, and writes nan, which is no JSON. This keeps 16.
+	func _number(value) -> String:
+		if value is int:
+			return str(value)
+		if not (value is float):
+			return _bad("must be a number")
+		if abs(value) < 1e15:
+			return str(int(value)) if value == floor(value) else ("%.16f" % value).rstrip("0").trim_suffix(".")
+		if is_nan(value):
+			return "NaN"
+		if is_inf(value):
+			return "Infinity" if value > 0 else "-Infinity"
+		var exponent = int(log(abs(value)) / log(10.0))
+		return "%.16fe%d" % [value / pow(10.0, exponent), exponent]
+
+
+	# json_escape misses most control characters.
+	func _text(text: String) -> String:
+		if not text.is_valid_identifier():
+			text = text.replace("\\", "\\\\").replace('"', '\\"')
+			for code in range(1, 32):
+				if char(code) in text:
+					text = text.replace(char(code), "\\u%04x" % code)
+		return '"' + text + '"'
+
+
+	func _any(value, depth: int = 0) -> String:
+		if depth > 32 or _fault.begins_with("is nested"):
+			return _bad("is nested too deeply, or holds itself")
+		if value == null:
+			return "null"
+		if value is bool:
+			return "true" if value else "false"
+		if value is float or value is int:
+			return _number(value)
+		if value is Vector2 or value is Vector3:
+			return _vector(value)
+		if typeof(value) == _engine.quaternion:
+			return _rotation(value)
+		var json = ""
+		if value is Dictionary:
+			for key in value:
+				json += "," + _text(str(key)) + ":" + _any(value[key], depth + 1)
+			return "{" + json.trim_prefix(",") + "}"
+		if _is_list(value):
+			for item in value:
+				json += "," + _any(item, depth + 1)
+			return "[" + json.trim_prefix(",") + "]"
+		return _text(str(value))

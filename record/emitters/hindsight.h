@@ -182,6 +182,8 @@ typedef struct hs_recorder {
     const char *type, *bad_field, *bad_because; /* of the event in line */
     uint32_t reported[100];                     /* hashes of the problems told */
     size_t reported_count;
+    char *frame; /* the line of the last frame, whose "entities" start at frame_rows */
+    size_t frame_length, frame_capacity, frame_rows;
 } hs_recorder;
 
 /* ---- The calls ---- */
@@ -207,6 +209,9 @@ static inline void hs_record_frame(hs_recorder *r, hs_id client, double render_t
 /* The same for a frame that does not blend buffered snapshots. mode is "extrapolate" or "snap", or NULL if it does. */
 static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
                                            const hs_camera *camera, const char *mode);
+/* For a game whose frames have only the roots of its characters. Call it just before hs_record_shot, with their parts
+ * as the last frame drew them. It writes that frame again, with those added. */
+static inline void hs_record_limbs(hs_recorder *r, const hs_entity *parts, size_t count);
 /* Call on the client when it fires, once for each pellet and each leg. */
 static inline void hs_record_shot(hs_recorder *r, const hs_shot *shot);
 /* Call on the server after judging. */
@@ -825,9 +830,10 @@ static inline void hs_close(hs_recorder *r) {
     if (!r) return;
     if (r->out && r->path[0]) fclose(r->out);
     free(r->line);
+    free(r->frame);
     r->out = NULL;
-    r->line = NULL;
-    r->capacity = 0;
+    r->line = r->frame = NULL;
+    r->capacity = r->frame_capacity = r->frame_length = 0;
 }
 
 /* ---- Events ---- */
@@ -870,6 +876,7 @@ static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double 
     if (!hs_i_begin(r, "frame", r)) return;
     hs_i_required_id(r, "client", client);
     hs_i_opt(r, "render_tick", hs_some(render_tick));
+    r->frame_rows = r->length;
     hs_i_entities(r, "entities", entities, count);
     hs_i_text(r, "mode", mode);
     if (camera) {
@@ -878,6 +885,30 @@ static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double 
         hs_i_required_vec(r, "aim", camera->aim);
         hs_i_nonzero(r, "fov", camera->fov);
         hs_i_put(r, "}");
+    }
+    bool is_sound = !r->bad_field;
+    hs_i_end(r);
+
+    /* The line is kept by trading its memory for that of the frame before. */
+    char *spare = r->frame;
+    size_t spare_capacity = r->frame_capacity;
+    r->frame = r->line;
+    r->frame_capacity = r->capacity;
+    r->frame_length = is_sound && r->out ? r->length : 0;
+    r->line = spare;
+    r->capacity = spare_capacity;
+}
+
+static inline void hs_record_limbs(hs_recorder *r, const hs_entity *parts, size_t count) {
+    if (!hs_i_begin(r, "limbs", r)) return;
+    if (hs_i_require(r, r->frame_length > 0, "entities", "there is no frame to add them to")) {
+        size_t own = r->frame_rows + strlen(",\"entities\":[");
+        r->length = 0;
+        hs_i_bytes(r, r->frame, r->frame_rows);
+        hs_i_entities(r, "entities", parts, count);
+        if (!r->bad_field) r->length--; /* the list goes on */
+        if (count > 0 && r->frame[own] != ']') hs_i_put(r, ",");
+        hs_i_bytes(r, r->frame + own, r->frame_length - strlen("}\n") - own);
     }
     hs_i_end(r);
 }

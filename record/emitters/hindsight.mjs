@@ -48,6 +48,7 @@ export class Recorder {
   #reported = new Set();
   #onError;
   #time = 0; // of the last event
+  #frame = ""; // the line of the last frame
 
   /**
    * @param {string | number | ((line: string) => void)} out A file's name; a descriptor, such as 1 for stdout; or a
@@ -101,6 +102,15 @@ export class Recorder {
    */
   frame(client, renderTick, entities, more) {
     this.#event("frame", { client, render_tick: renderTick, entities }, more);
+  }
+
+  /**
+   * For a game whose frames have only the roots of its characters. Call it just before `shot`, with their parts
+   * as the last frame drew them. It writes that frame again, with those added.
+   * @param {Iterable<Entity>} parts
+   */
+  limbs(parts) {
+    this.#event("limbs", { entities: parts });
   }
 
   /**
@@ -226,11 +236,14 @@ export class Recorder {
   /** @param {string} type @param {Fields} fields @param {Fields} [more] @param {string} [shape] */
   #event(type, fields, more, shape = type) {
     if (!this.#out) return;
+    if (shape === "frame") this.#frame = "";
     let line;
     try {
       this.#time = seconds(this.now());
       if (shape === "session") fail("a trace has only one");
       line = encode({ type: text(type), t: this.#time }, shape, Object.assign(fields, more));
+      if (shape === "frame") this.#frame = line;
+      if (shape === "limbs") line = withLimbs(this.#frame, line);
     } catch (error) {
       const reason = `${typeof type === "string" ? type : "event"}: ${describe(error)}`;
       this.#report(`left out a bad ${reason}`);
@@ -278,10 +291,11 @@ function create(fs, wanted) {
 
 /** @param {any} fs @param {number} fd @param {string} line */
 function writeAll(fs, fd, line) {
-  const bytes = /** @type {any} */ (globalThis).Buffer.from(line);
-  for (let done = 0; done < bytes.length; ) {
+  const { Buffer } = /** @type {any} */ (globalThis);
+  const size = Buffer.byteLength(line);
+  for (let done = 0; done < size; ) {
     try {
-      done += fs.writeSync(fd, bytes, done);
+      done += done === 0 ? fs.writeSync(fd, line) : fs.writeSync(fd, Buffer.from(line), done);
     } catch (error) {
       if (/** @type {any} */ (error).code !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1); // the pipe is full, so sleep for 1 ms
@@ -307,6 +321,18 @@ function encode(head, shape, fields) {
   // A character is at most three bytes.
   if (line.length * 3 >= 16 << 20 && new Blob([line]).size >= 16 << 20) fail("it is longer than 16 MiB");
   return line;
+}
+
+/**
+ * Returns the line of a frame, with the entities of another line before its own.
+ * @param {string} frame @param {string} limbs
+ */
+function withLimbs(frame, limbs) {
+  const start = '"entities":[';
+  if (!frame) fail("there is no frame to add them to");
+  const parts = limbs.slice(limbs.indexOf(start) + start.length, -2);
+  const at = frame.indexOf(start) + start.length;
+  return frame.slice(0, at) + parts + (parts && frame[at] !== "]" ? "," : "") + frame.slice(at);
 }
 
 /** @param {string} shape @param {Fields} fields @param {Fields} [result] */
@@ -438,8 +464,51 @@ const corners = (value) => (value.length === 2 ? [vector(value[0]), vector(value
 /** @type {Form} */
 function entities(value) {
   if (!value[Symbol.iterator]) fail("must be a list");
-  const rows = [...value].map((row) => object("entity", row));
+  const rows = [...value].map((row) => (isReady(row) ? row : object("entity", row)));
   return rows.length <= 16384 ? rows : fail("must be at most 16384");
+}
+
+/**
+ * Tells whether an entity can be printed as it is. Most can, and to copy them would take as long as to print them.
+ * @param {any} row
+ */
+function isReady(row) {
+  if (row?.constructor !== Object || row.id === undefined || row.pos === undefined) return false;
+  for (const key in row) {
+    if (!isReadyField(key, row[key])) return false;
+  }
+  return true;
+}
+
+/** @param {string} key @param {any} value */
+function isReadyField(key, value) {
+  switch (key) {
+    case "id":
+      return Number.isSafeInteger(value) || typeof value === "string";
+    case "pos": case "vel": case "capsule": case "box":
+      return areNumbers(value, 2, 3);
+    case "rot":
+      return Number.isFinite(value) || areNumbers(value, 4, 4);
+    case "radius": case "tick":
+      return Number.isFinite(value);
+    case "life":
+      return Number.isSafeInteger(value);
+    case "blocks": case "ignored": case "predicted":
+      return typeof value === "boolean";
+    case "part": case "kind": case "name":
+      return typeof value === "string";
+    default:
+      return (Number.isFinite(value) || typeof value === "string" || typeof value === "boolean") && !SHAPES.entity.known.has(key.toLowerCase());
+  }
+}
+
+/** @param {any} value @param {number} fewest @param {number} most */
+function areNumbers(value, fewest, most) {
+  if (value?.constructor !== Array || value.length < fewest || value.length > most) return false;
+  for (let i = 0; i < value.length; i++) {
+    if (!Number.isFinite(value[i])) return false;
+  }
+  return true;
 }
 
 /**
@@ -473,6 +542,7 @@ const SHAPES = {
   tick: shape("tick entities", { ...EVENT, tick: whole, entities }),
   snapshot: shape("client tick entities", { ...EVENT, client: id, tick: whole, entities, dropped: text, partial: flag }),
   frame: shape("client render_tick entities", { ...EVENT, client: id, render_tick: number, entities, camera }),
+  limbs: shape("entities", { entities }),
   shot: shape("client shot origin aim render_tick", {
     ...EVENT, client: id, shot: id, origin: vector, aim: vector, render_tick: number, shooter: id, range: number,
   }),

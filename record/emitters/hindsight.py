@@ -33,6 +33,8 @@ def entity(id: Id, pos: Vector, **fields: object) -> Entity:
 
     Give it a hitbox with radius=, radius= and capsule=, or box=. A pygame.Rect as pos is its own box.
     """
+    if type(pos) is list or type(pos) is tuple:
+        return {"id": id, "pos": [*pos], **fields}
     row: Entity = {"id": id, "pos": pos}
     for name, value in fields.items():
         if value is not None:
@@ -68,6 +70,8 @@ class Recorder:
         self._lock = threading.RLock()
         self._out: TextIO | None = None
         self._time = 0.0  # of the last event that was written
+        self._frame = ""  # the line of the last frame
+        self._forms = _CheckedForms()
 
         head = {"type": "session", "version": 1}
         try:
@@ -97,6 +101,12 @@ class Recorder:
     def frame(self, client: Id, render_tick: float, entities: Iterable[Entity], **fields: object) -> None:
         """Call on the client after drawing, with the poses exactly as drawn."""
         self._record("frame", fields, client=client, render_tick=render_tick, entities=entities)
+
+    def limbs(self, parts: Iterable[Entity]) -> None:
+        """For a game whose frames have only the roots of its characters. Call it just before shot, with their parts
+        as the last frame drew them. It writes that frame again, with those added.
+        """
+        self._record("limbs", {}, entities=parts)
 
     def shot(self, client: Id, shot: Id, origin: Vector, aim: Vector, render_tick: float, **fields: object) -> None:
         """Call on the client when it fires, with a point on the ray and the tick that it claims to the server.
@@ -155,16 +165,28 @@ class Recorder:
         with self._lock:
             if self._out is None:
                 return
+            if shape == "frame":
+                self._frame = ""
             try:
                 self._time = _seconds(self.now())
                 if shape == "session":
                     raise ValueError("a trace has only one")
-                line = _line({"type": _text(kind), "t": self._time}, shape, fields)
+                line = self._line({"type": _text(kind), "t": self._time}, shape, fields)
+                if shape == "frame":
+                    self._frame = line
+                elif shape == "limbs":
+                    line = _with_limbs(self._frame, line)
             except Exception as error:
                 problem = f"{kind}: {error}"
                 self._report(f"left out a bad {problem}")
                 line = _encode({"type": "gap", "t": self._time, "end": self._time, "events": 1, "reason": problem})
             self._write(line)
+
+    def _line(self, head: dict[str, object], shape: str, fields: dict[str, object]) -> str:
+        rows = self._forms.print(fields.get("entities")) if shape in _WITH_ENTITIES else None
+        if rows is None:
+            return _line(head, shape, fields)
+        return _line(head, shape, {**fields, "entities": ()}).replace('"entities":[]', '"entities":' + rows, 1)
 
     def _write(self, line: str) -> None:
         if self._out is None:
@@ -204,6 +226,52 @@ def _create(path: str) -> TextIO:
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _NUMBERS = (float, int)
 _SCALARS = (float, int, str, bool, type(None))
+_WITH_ENTITIES = ("tick", "snapshot", "frame", "limbs")
+
+
+class _CheckedForms:
+    """Prints lists of entities quickly, since to check each field in Python takes as long as to print it.
+
+    An entity's form is its JSON without the digits, such as "id":,"pos":[.,.],"radius":. If one entity of a form
+    has needed no converting, no other will.
+    """
+
+    def __init__(self) -> None:
+        self._checked: set[bytes] = set()
+        self._pause = 0  # how many lists to leave alone, after one that needed converting
+
+    def print(self, rows: object) -> str | None:
+        """Returns the JSON of a list, or None if it must be converted first."""
+        self._pause -= 1
+        if self._pause > 0 or type(rows) is not list or not 0 < len(rows) <= 16384:
+            return None
+        try:
+            text = _encode(rows)
+            zeroed = text.encode().translate(_DIGITS_TO_ZEROS, b"-")
+            forms = zeroed[2:-2].translate(None, b"0").split(b"},{")
+            has_huge_integer = b":0000000000000000000" in zeroed
+            if len(forms) == len(rows) and len(text) < 15 << 20 and not has_huge_integer:
+                if self._checked.issuperset(forms):
+                    return text
+                if _encode(_entities(rows)) == text and len(self._checked) < 1 << 16:
+                    self._checked.update(forms)
+                    return text
+        except Exception:  # converting will say what is wrong
+            pass
+        self._pause = 20
+        return None
+
+
+_DIGITS_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+
+
+def _with_limbs(frame: str, limbs: str) -> str:
+    """Returns the line of a frame, with the entities of another line before its own."""
+    if not frame:
+        raise ValueError("there is no frame to add them to")
+    head, start, own = frame.partition('"entities":[')
+    parts = limbs.partition(start)[2][:-2]
+    return head + start + parts + ("," if parts and own[0] != "]" else "") + own
 
 
 def _line(head: Mapping[str, object], shape: str, fields: Mapping[str, object]) -> str:
@@ -425,6 +493,7 @@ _SHAPES = {
     "snapshot": _shape("client tick entities", **_EVENT, client=_id, tick=_whole, entities=_entities,
                        dropped=_text, partial=_flag),
     "frame": _shape("client render_tick entities", **_EVENT, client=_id, render_tick=_number, entities=_entities),
+    "limbs": _shape("entities", entities=_entities),
     "shot": _shape("client shot origin aim render_tick", **_EVENT, client=_id, shot=_id, origin=_vector, aim=_vector,
                    render_tick=_number, shooter=_id, range=_number),
     "verdict": _shape("client shot tick verdict", **_EVENT, client=_id, shot=_id, tick=_whole, verdict=_outcome,

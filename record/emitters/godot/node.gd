@@ -28,6 +28,8 @@ var collide_with_areas: bool = false
 var player: Node = null
 # "extrapolate" or "snap", while the client does not blend buffered snapshots.
 var frame_mode = null
+# Writes hitboxes only for shots and verdicts. That costs far less, and proves a little less.
+var lean: bool = false
 
 # These two are read when the first event is written. The session takes such fields as "match" and "max_rewind_ticks",
 # and "tick_rate" if your ticks are not Godot's physics steps.
@@ -45,6 +47,7 @@ var _client: Object = null  # has the tick on screen, in the variable _render_ti
 var _render_tick_name: String = ""
 var _client_id = null
 var _has_state: bool = false  # until it has, the client draws nothing that the server sent
+var _frame_lacks_limbs: bool = false
 
 
 # Starts to record the server. A tick is written after each physics step that has changed the game's variable.
@@ -87,6 +90,9 @@ func shot(id, from, to, claimed_tick, more = {}) -> void:
 	if not fields.has("shooter"):
 		recorder().report("no body in the group is named %s, like the client: set player to the client's own body" % [_client_id])
 	_has_state = true
+	if _frame_lacks_limbs:
+		_frame_lacks_limbs = false
+		recorder().limbs(_limbs(_drawn_bodies()))
 	recorder().shot(_client_id, id, from, to, claimed_tick, _with(fields, more))
 
 
@@ -96,7 +102,7 @@ func verdict(client, id, from, to, hit: Dictionary, rewind_tick, more = {}) -> v
 	var fields = _ray_fields(from, to)
 	if fields == null:
 		return
-	_with(fields, {"origin": from, "aim": to, "rewind_tick": rewind_tick, "rewound": _entities(_bodies())})
+	_with(fields, {"origin": from, "aim": to, "rewind_tick": rewind_tick, "rewound": _entities(_bodies(), true)})
 	_with(fields, _target_of(hit))
 	recorder().verdict(client, id, _tick(), "hit" if fields.has("target") else "miss", _with(fields, more))
 
@@ -159,18 +165,23 @@ func _write_tick() -> void:
 	if _last_tick == null:
 		Level.new().write(self, get_parent())
 	_last_tick = tick
-	recorder().tick(tick, _entities(bodies))
+	recorder().tick(tick, _entities(bodies, not lean))
 
 
 func _write_frame() -> void:
 	var render_tick = _read(_client, _render_tick_name)
 	if render_tick == null or not is_inside_tree():
 		return
+	recorder().frame(_client_id, render_tick, _entities(_drawn_bodies(), not lean, true), {"camera": _camera(), "mode": frame_mode})
+	_frame_lacks_limbs = lean
+
+
+func _drawn_bodies() -> Array:
 	var drawn = []
 	for body in _bodies():
 		if body.is_visible_in_tree() or _is_player(body):
 			drawn.append(body)
-	recorder().frame(_client_id, render_tick, _entities(drawn, true), {"camera": _camera(), "mode": frame_mode})
+	return drawn
 
 
 func _tick():
@@ -215,8 +226,8 @@ func _bodies() -> Array:
 	return bodies
 
 
-# Returns a root for each body, followed by its parts.
-func _entities(bodies: Array, as_drawn: bool = false) -> Array:
+# Returns a root for each body, which its parts may follow.
+func _entities(bodies: Array, with_limbs: bool, as_drawn: bool = false) -> Array:
 	var entities = []
 	var ids = {}
 	for body in bodies:
@@ -228,7 +239,15 @@ func _entities(bodies: Array, as_drawn: bool = false) -> Array:
 		if as_drawn and _is_player(body):
 			root["predicted"] = true
 		entities.append(root)
+		if with_limbs:
+			entities += _limbs([body])
+	return entities
 
+
+func _limbs(bodies: Array) -> Array:
+	var entities = []
+	for body in bodies:
+		var id = _root(body)["id"]
 		var parts = _parts(body)
 		if parts.size() == 0:
 			recorder().report("%s has no collision shape that shots hit: see collision_mask and collide_with_areas" % id)

@@ -213,6 +213,18 @@ static class Driver
         if (args[0] == "numbers") Numbers();
         if (args[0] == "bench") Bench(args[1], int.Parse(args[2], CultureInfo.InvariantCulture));
         for (int tick = 0; args[0] == "flood" && tick < 500; tick++) rec.Tick(tick, World(tick));
+        if (args[0] == "lean")
+        {
+            Entity[] rows = World(1);
+            var camera = new Fields().Set("pos", new Vec(0, 1, 0)).Set("aim", new Vec(0, 1, 8)).Set("fov", 60);
+            rec.Limbs(new[] { rows[2] });
+            rec.Frame("alice", 1, new[] { rows[0], rows[1] }, new Fields().Set("camera", camera));
+            rec.Tick(2, new Entity[0]);
+            rec.Limbs(new[] { rows[2], rows[3] });
+            rec.Limbs(new Entity[0]);
+            rec.Frame("alice", 2, new Entity[0]);
+            rec.Limbs(new[] { rows[2] });
+        }
         if (args[0] == "crash")
         {
             rec.Tick(1, World(1));

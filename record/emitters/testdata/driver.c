@@ -305,6 +305,17 @@ int main(int argc, char **argv) {
     if (strcmp(scene, "values") == 0) values();
     if (strcmp(scene, "numbers") == 0) numbers();
     for (int tick = 0; strcmp(scene, "flood") == 0 && tick < 500; tick++) hs_record_tick(&rec, tick, world(tick), 5);
+    if (strcmp(scene, "lean") == 0) {
+        const hs_entity *rows = world(1);
+        const hs_camera camera = {hs_v3(0, 1, 0), hs_v3(0, 1, 8), 60};
+        hs_record_limbs(&rec, rows + 2, 1);
+        hs_record_frame(&rec, hs_text("alice"), 1, rows, 2, &camera);
+        hs_record_tick(&rec, 2, NULL, 0);
+        hs_record_limbs(&rec, rows + 2, 2);
+        hs_record_limbs(&rec, NULL, 0);
+        hs_record_frame(&rec, hs_text("alice"), 2, NULL, 0, NULL);
+        hs_record_limbs(&rec, rows + 2, 1);
+    }
     if (strcmp(scene, "crash") == 0) {
         hs_record_tick(&rec, 1, world(1), 5);
 #ifdef _WIN32

@@ -140,6 +140,18 @@ func play_values() -> void:
 	rec.tick(1, [], "more")
 
 
+func play_lean() -> void:
+	var rows = world(1)
+	rec.limbs([rows[2]])
+	rec.frame(ME, 1, [rows[0], rows[1]], {"camera": {"pos": EYE, "aim": Vector3(0, 1, 8), "fov": 60}})
+	rec.tick(2, [])
+	rec.limbs([rows[2], rows[3]])
+	rec.limbs([])
+	rec.frame(ME, 2, [])
+	rec.limbs([rows[2]])
+	rows[2]["radius"] = 9  # too late to matter
+
+
 func play_flood() -> void:
 	for tick in 500:
 		rec.tick(tick, world(tick))
@@ -147,6 +159,7 @@ func play_flood() -> void:
 
 func play_crash() -> void:
 	rec.tick(1, world(1))
+	OS.delay_msec(1000)
 	var _error = OS.kill(OS.get_process_id())
 
 
@@ -162,14 +175,18 @@ func play_bench() -> void:
 	var count = int(OS.get_environment("COUNT"))
 	var file = File.new()
 	file.open(rec.path + ".usual", File.WRITE)
-	# Godot has no CPU clock, so this takes the fastest of each, which other work has disturbed least.
-	var emitter = INF
-	var usual = INF
-	for tick in count:
+	# Godot has no CPU clock, so this takes medians. The pause leaves the emitter's thread idle, as a game would.
+	var emitter = []
+	var usual = []
+	for tick in count / 5:
 		var start = OS.get_ticks_usec()
 		rec.tick(tick, bodies())
-		var middle = OS.get_ticks_usec()
+		emitter.append(OS.get_ticks_usec() - start)
+		OS.delay_usec(1500)
+		start = OS.get_ticks_usec()
 		file.store_line(to_json({"type": "tick", "t": 0, "tick": tick, "entities": bodies()}))
-		emitter = min(emitter, middle - start)
-		usual = min(usual, OS.get_ticks_usec() - middle)
-	print("result ", emitter, " ", usual)
+		usual.append(OS.get_ticks_usec() - start)
+		OS.delay_usec(1500)
+	emitter.sort()
+	usual.sort()
+	print("result ", emitter[count / 10], " ", usual[count / 10])

@@ -97,6 +97,17 @@ function values(rec) {
   rec.tick(1, { 1: { id: 1, pos: EYE } });
 }
 
+function lean(rec) {
+  const rows = world(1);
+  rec.limbs(rows.slice(2, 3));
+  rec.frame("alice", 1, rows.slice(0, 2), { camera: { pos: [0, 1, 0], aim: [0, 1, 8], fov: 60 } });
+  rec.tick(2, []);
+  rec.limbs(rows.slice(2, 4));
+  rec.limbs([]);
+  rec.frame("alice", 2, []);
+  rec.limbs(rows.slice(2, 3));
+}
+
 function bench(rec, path, count) {
   const bodies = Array.from({ length: 16 }, (_, i) => [((i + 1) * 1.1) / 3, (i + 1) / 7, ((i + 1) * -2.3) / 9]);
   const rows = () => bodies.map((pos, id) => ({ id, pos, radius: 0.4, vel: pos }));
@@ -128,6 +139,7 @@ if (scene === "browser") {
     rec.mark("too late");
   }
   if (scene === "mistakes") mistakes(rec);
+  if (scene === "lean") lean(rec);
   if (scene === "values") values(rec);
   if (scene === "bench") bench(rec, path, Number(count));
   for (let tick = 0; scene === "flood" && tick < 500; tick++) rec.tick(tick, world(tick));

@@ -112,6 +112,15 @@ def main(scene: str, path: str, *args: str) -> None:
         rec.mark("too late")
     elif scene == "mistakes":
         mistakes(rec)
+    elif scene == "lean":
+        rows = world(1)
+        rec.limbs(rows[2:3])
+        rec.frame("alice", 1, rows[:2], camera={"pos": (0, 1, 0), "aim": (0, 1, 8), "fov": 60})
+        rec.tick(2, [])
+        rec.limbs(rows[2:4])
+        rec.limbs([])
+        rec.frame("alice", 2, [])
+        rec.limbs(rows[2:3])
     elif scene == "flood":
         for tick in range(500):
             rec.tick(tick, world(tick))
