@@ -117,11 +117,17 @@ func toRecord(event Event, b *body) (entities []Entity, ok bool) {
 // errNotUnderstood stops a reader, since to pass over data would leave it out of every copy.
 var errNotUnderstood = errors.New("which this Hindsight does not understand: upgrade it")
 
-// drafts has an event of each kind for fromRecord to fill in and copy, so that reading one allocates only the copy.
-type drafts [codec.Kinds]description
+// builder turns records into events.
+type builder struct {
+	body body
+	// drafts has an event of each kind to fill in and copy, so that reading one allocates only the copy.
+	drafts [codec.Kinds]description
+}
 
-// fromRecord is the reverse of toRecord.
-func fromRecord(b *body, reused *drafts) (Event, error) {
+// event is the reverse of toRecord. The event points at the entities and at the record's body, but does not read the entities.
+func (u *builder) event(r *codec.Record, entities []Entity, format1 bool) (Event, error) {
+	u.body = body{record: r, entities: entities, data: r.Body, numbers: r.Numbers, reading: true, format1: format1}
+	b, reused := &u.body, &u.drafts
 	zero := zeroOfKind[b.record.Kind]
 	if zero == nil {
 		return nil, fmt.Errorf("an event is of kind %d, %w", b.record.Kind, errNotUnderstood)

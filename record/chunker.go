@@ -59,7 +59,11 @@ func (c *chunker) add(records []codec.Record) {
 		c.block.Clock = max(c.block.Clock, r.T)
 		r.Topic.Side = sideOf(r)
 		c.encoder.Add(r)
-		c.block.Add(c.surveyor.landmarks(r))
+		landmarks := c.surveyor.landmarks(r)
+		c.block.Add(landmarks)
+		if ring, isRing := c.sink.(*blockRing); isRing && landmarks.Flags&container.HasMesh != 0 {
+			ring.meshes = append(ring.meshes, Custom{Name: r.Topic.Name, Extra: Extra(r.Extra)})
+		}
 		age := time.Duration(r.T - c.chunkStart)
 		if age < busySpan-primerSpan && c.encoder.Rows() >= busyRows {
 			c.span = busySpan

@@ -41,8 +41,10 @@ func (id ID) IsZero() bool { return id.kind == noID }
 // IsText reports whether id is a string.
 func (id ID) IsText() bool { return id.kind == textID }
 
-// Equal is ==, for go-cmp.
-func (id ID) Equal(other ID) bool { return id == other }
+// Equal is ==, for go-cmp. It is also quicker, since it compares the numbers first.
+func (id ID) Equal(other ID) bool {
+	return id.num == other.num && id.kind == other.kind && id.text == other.text
+}
 
 // Compare orders integers by value, before strings.
 func (id ID) Compare(other ID) int {

@@ -19,7 +19,7 @@ type ShotPlace struct {
 // FindShot looks up a shot's number without decoding any event. Call it before reading. It reports false if there is no
 // such shot, or if the input cannot tell: a trace, a recording that is unfinished or in format 1, or one whose ticks start again.
 func (r *Reader) FindShot(number int64) (ShotPlace, bool) {
-	if r.recording == nil {
+	if r.recording == nil || r.recording.earliest != container.NoClock {
 		return ShotPlace{}, false
 	}
 	from, to, flags, ok := r.recording.file.FindShot(number)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight/hindsight/record/geom"
 	"github.com/hindsight/hindsight/record/internal/registry"
 )
 
@@ -128,6 +129,13 @@ func (m Mapping) entities(entities []Entity) []Entity {
 	}
 	var e Entity
 	fields := e.schema()
+	fields.fields = slices.DeleteFunc(fields.fields, func(f field) bool { // most are numbers, which no mapping changes
+		switch f.value.(type) {
+		case *float64, *geom.Vec, *rotation, *bool, *Opt[int64], *Opt[float64]:
+			return true
+		}
+		return false
+	})
 	for i := range entities {
 		e = entities[i]
 		m.object("entity", &fields)

@@ -107,16 +107,24 @@ func (r *Reader) AddLevel(m *Mesh) {
 
 // addedLevel is the mesh of AddLevel, on its way out of a Reader.
 type addedLevel struct {
-	mesh   *Mesh
-	due    bool    // the reader is at the start
-	events []Event // the mesh, made when the time of the first event is known
-	queue  []Event
+	mesh *Mesh
+	// earlier has the mesh events that a recording has before the part that is being read.
+	earlier []Custom
+	due     bool    // the reader is at the start
+	events  []Event // the mesh, made when the time of the first event is known
+	queue   []Event
 }
 
 // before queues the mesh and then the first event, and returns the head of that queue.
 func (l *addedLevel) before(first Event) Event {
 	if l.events == nil {
-		l.events = l.mesh.Events(first.Time())
+		if l.mesh != nil {
+			l.events = l.mesh.Events(first.Time())
+		}
+		for _, e := range l.earlier {
+			e.T = first.Time()
+			l.events = append(l.events, e)
+		}
 	}
 	l.queue = append(slices.Clip(l.events), first)
 	l.due = false
@@ -134,5 +142,5 @@ func (l *addedLevel) next() Event {
 
 func (l *addedLevel) seek(toStart bool) {
 	l.queue = nil
-	l.due = toStart && l.mesh != nil
+	l.due = toStart && (l.mesh != nil || l.earlier != nil)
 }

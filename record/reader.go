@@ -279,7 +279,7 @@ func (r *Reader) Span() (start, end time.Duration, err error) {
 	if err != nil {
 		return 0, 0, named(r.name, err)
 	}
-	return time.Duration(r.recording.start), time.Duration(max(clock, r.recording.start)), nil
+	return time.Duration(r.recording.start), time.Duration(max(min(clock, r.recording.latest), r.recording.start)), nil
 }
 
 // Warnings returns what was wrong with the part read so far.

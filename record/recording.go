@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"time"
 
@@ -14,14 +15,18 @@ import (
 
 // recording reads the events of a .hsr file.
 type recording struct {
+	src      *io.SectionReader // for opening it again
 	file     *container.File
-	decoder  decoder // of the chunk being read
-	current  codec.Decoder
+	decoder  decoder        // of the chunk being read
+	current  *codec.Decoder // nil while tapes are played
 	old      v1.Decoder
 	entities []Entity
-	body     body
-	drafts   drafts
+	builder  builder
+	ahead    readAhead
+	tape     *tape // unless nil, the chunk being read has been decoded ahead
 	start    int64 // the time of the first event
+	// earliest and latest confine it to the events between two readings of the clock.
+	earliest, latest int64
 
 	offset  int64  // of the next block
 	block   int64  // offset of the block in the decoder
@@ -49,7 +54,10 @@ func (r *recording) decoderOf(b container.Block) decoder {
 	if b.Format1 {
 		return &r.old
 	}
-	return &r.current
+	if r.current == nil {
+		r.current = new(codec.Decoder)
+	}
+	return r.current
 }
 
 func openRecording(src io.ReaderAt, size int64) (*recording, Session, error) {
@@ -57,7 +65,10 @@ func openRecording(src io.ReaderAt, size int64) (*recording, Session, error) {
 	if err != nil {
 		return nil, Session{}, err
 	}
-	r := &recording{file: file, offset: container.Start, counted: true, clock: container.NoClock, from: container.NoClock}
+	r := &recording{
+		src: io.NewSectionReader(src, 0, size), file: file, offset: container.Start, counted: true, ahead: readAhead{shelf: newShelf()},
+		clock: container.NoClock, from: container.NoClock, earliest: container.NoClock, latest: math.MaxInt64,
+	}
 	if file.HeaderDamaged {
 		r.damaged(0)
 	}
@@ -96,7 +107,19 @@ func openRecording(src io.ReaderAt, size int64) (*recording, Session, error) {
 }
 
 func (r *recording) next() (Event, error) {
+	if r.clock <= r.latest {
+		if e, err := r.nextOfFile(); r.clock <= r.latest || err != nil {
+			return e, err
+		}
+	}
+	return nil, io.EOF
+}
+
+func (r *recording) nextOfFile() (Event, error) {
 	for {
+		if e := r.play(); e != nil {
+			return e, nil
+		}
 		if r.loaded {
 			e, err := r.decode()
 			if err != nil {
@@ -112,6 +135,28 @@ func (r *recording) next() (Event, error) {
 		if gap.Events > 0 && int64(gap.End) >= r.from {
 			return gap, nil
 		}
+	}
+}
+
+// play returns the tape's next event, or nil if there is none.
+func (r *recording) play() Event {
+	for r.tape != nil {
+		e := r.tape.next()
+		if e == nil {
+			r.putTapeBack()
+			break
+		}
+		if r.clock = max(r.clock, int64(e.Time())); r.clock >= r.from {
+			return e
+		}
+	}
+	return nil
+}
+
+func (r *recording) putTapeBack() {
+	if r.tape != nil {
+		r.ahead.put(r.tape)
+		r.tape = nil
 	}
 }
 
@@ -139,8 +184,7 @@ func (r *recording) decode() (Event, error) {
 		if err := r.decoder.Err(); err != nil {
 			return nil, err
 		}
-		r.body = body{record: rec, entities: entities, data: rec.Body, numbers: rec.Numbers, reading: true, format1: r.decoder == &r.old}
-		return fromRecord(&r.body, &r.drafts)
+		return r.builder.event(rec, entities, r.decoder == &r.old)
 	}
 }
 
@@ -158,6 +202,13 @@ func (r *recording) load() (Gap, error) {
 			r.damaged(r.offset)
 		}
 		r.offset = b.End()
+		if r.tape = r.ahead.take(r.file, b, r.latest); r.tape != nil && (!r.counted || b.First >= r.due) {
+			gap := r.missingBefore(b)
+			r.offset, r.due, r.counted, r.loaded = r.tape.end(), b.First+uint64(len(r.tape.events)), true, false
+			r.current, r.decoder = nil, nil
+			return gap, nil
+		}
+		r.putTapeBack()
 
 		err = r.file.Check(b)
 		if errors.Is(err, container.ErrChecksum) || r.counted && b.First < r.due {
@@ -223,13 +274,23 @@ func (r *recording) damaged(offset int64) {
 }
 
 func (r *recording) seek(t time.Duration) error {
-	offset, err := r.file.Find(int64(t))
+	from := max(int64(t), r.earliest)
+	offset, err := r.file.Find(from)
 	if err != nil {
 		return err
 	}
-	r.offset, r.from, r.clock = offset, int64(t), container.NoClock
-	r.loaded, r.due, r.counted = false, 0, offset == container.Start
+	r.moveTo(offset)
+	r.from = from
 	return nil
+}
+
+// moveTo goes to the start of a chunk.
+func (r *recording) moveTo(offset int64) {
+	r.offset, r.from, r.clock = offset, container.NoClock, container.NoClock
+	r.loaded, r.due, r.counted = false, 0, offset == container.Start
+	r.ahead.stop()
+	r.ahead.steady = offset == container.Start // who goes back to the start means to read on
+	r.putTapeBack()
 }
 
 func (r *recording) warnings() []Warning {

@@ -172,6 +172,9 @@ func (v *Viewer) Corrections() []*explain.Correction {
 // SelectCorrection is SelectIncident for one of Corrections.
 func (v *Viewer) SelectCorrection(c *explain.Correction) { v.SelectIncident(c.Incident()) }
 
+// Doubt returns why the recording itself looks wrong, as of the last Update, or "".
+func (v *Viewer) Doubt() string { return v.model.Index.Doubt }
+
 // Span returns the start and the end of the recording as of the last Update.
 func (v *Viewer) Span() (start, end time.Duration) { return v.model.Whole.Start, v.model.Whole.End }
 

@@ -24,6 +24,9 @@ import (
 // patience is how long to wait for what should be quick, even on a busy machine under the race detector.
 const patience = 3 * time.Minute
 
+// noSleep keeps a program that is built for the race detector from waiting a second as it exits.
+const noSleep = "atexit_sleep_ms=0"
+
 func TestMain(m *testing.M) {
 	bin, err := os.MkdirTemp("", "hindsight-bin")
 	args := []string{"build", "-o", bin + "/"}
@@ -36,7 +39,7 @@ func TestMain(m *testing.M) {
 			err = fmt.Errorf("%w\n%s", err, out)
 		}
 	}
-	if err != nil || os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")) != nil {
+	if err != nil || os.Setenv("GORACE", noSleep) != nil || os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH")) != nil {
 		panic(err)
 	}
 	if signal.Ignored(syscall.SIGHUP) { // as under nohup, which the programs under test would inherit
@@ -51,6 +54,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("GORACE", noSleep)
 			env.Setenv("GALLERY", filepath.Join(repo, "recordings"))
 			env.Setenv("TRACES", filepath.Join(repo, "record/explain/testdata"))
 			env.Setenv("GAMES", filepath.Join(repo, "record/testdata/games"))

@@ -145,7 +145,7 @@ func clipCommand() *cobra.Command {
 					}
 					return edit.Clip(w, r, record.Clip{From: from, To: to}, cut)
 				}
-				found, err := pick.findIn(r)
+				found, err := pick.findQuickly(r)
 				if err != nil {
 					return err
 				}
@@ -189,7 +189,7 @@ Every replay command opens the zip or the page as it is.`,
 					return err
 				}
 				r.AddByDesign(design...)
-				found, err := pick.findIn(r)
+				found, err := pick.findQuickly(r)
 				if err != nil {
 					return err
 				}

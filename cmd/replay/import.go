@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"os"
 	"sync/atomic"
@@ -18,6 +19,7 @@ func importCommand() *cobra.Command {
 	var level levelFlag
 	var out output
 	var strict bool
+	var flight flightFlags
 	cmd := &cobra.Command{
 		Use: "import TRACE -o FILE", Short: "Turn a JSON Lines trace into a recording", Args: cli.Args(1, 1),
 		Long: `Import turns a JSON Lines trace into a recording, and loses nothing.
@@ -27,8 +29,11 @@ An event that a logger has cut short is recorded as a gap, which verify fails.
 
 From stdin it records live: the file can be followed while it grows, and Ctrl-C finishes it. A line that
 cannot be understood is then reported and becomes a gap, and the exit code is 2 at the end.
-From a file, such a line leaves no output: mend it, or use replay recover to keep all the others.`,
-		Example: "  replay import game.log -o match.hsr\n  ./game | replay import - -o match.hsr",
+From a file, such a line leaves no output: mend it, or use replay recover to keep all the others.
+
+With --last it is a flight recorder. It keeps only the last seconds, in memory, and saves them on a mark,
+on SIGUSR1, when the game ends or dies, or on what --save-on names. Triggers within two seconds make one file.`,
+		Example: "  replay import game.log -o match.hsr\n  ./game | replay import - -o match.hsr\n  ./game | replay import - --last 30s --save-on mark,end,dispute -o crash.hsr",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			prepare := func(r *record.Reader) error {
 				if strict {
@@ -36,7 +41,12 @@ From a file, such a line leaves no output: mend it, or use replay recover to kee
 				}
 				return level.addTo(r)
 			}
-			if args[0] == "-" {
+			switch isFlight, err := flight.check(cmd, args[0], &out); {
+			case err != nil:
+				return err
+			case isFlight:
+				return flight.record(cmd, &out, prepare)
+			case args[0] == "-":
 				return importLive(cmd, &out, prepare)
 			}
 			return withFile(cmd, args[0], func(r *record.Reader) error {
@@ -49,6 +59,7 @@ From a file, such a line leaves no output: mend it, or use replay recover to kee
 	}
 	out.add(cmd, "recording")
 	level.add(cmd, "embed")
+	flight.add(cmd)
 	cmd.Flags().BoolVar(&strict, "strict", false, "stop at whatever would be repaired, skipped or lost")
 	return cmd
 }
@@ -69,58 +80,85 @@ func copyTo(cmd *cobra.Command, out *output, path string, r *record.Reader, writ
 }
 
 func importLive(cmd *cobra.Command, out *output, prepare func(*record.Reader) error) error {
-	r, err := open("-")
+	game, err := openPiped(cmd, prepare)
 	if err != nil {
-		return err
-	}
-	skipped := skipBadLines(cmd, r.Reader)
-	if err := prepare(r.Reader); err != nil {
 		return err
 	}
 	file, err := cli.Create(out.path, out.force)
 	if err != nil {
 		return err
 	}
-	w, err := record.NewWriter(file, r.Session(), record.Lossless(), record.OnError(func(err error) { cli.Say(cmd, "recording has stopped: %v", err) }))
+	w, err := record.NewWriter(file, game.Session(), record.Lossless(), record.OnError(func(err error) { cli.Say(cmd, "recording has stopped: %v", err) }))
 	if err != nil {
 		return cmp.Or(err, file.Discard())
 	}
 
-	ctx, stop := cli.UntilEnded()
+	ended, stop := cli.UntilEnded()
 	defer stop()
-	read := make(chan error, 1)
-	go func() {
-		for e := range (edit.Input{Reader: r.Reader}).All() {
-			w.Write(e)
-		}
-		warn(cmd, r.Name(), r.Warnings())
-		read <- r.Err()
-	}()
-	select {
-	case err = <-read:
-	case <-ctx.Done():
-		select { // Ctrl-C has reached the game too: wait a moment for its last lines
-		case err = <-read:
-		case <-time.After(time.Second):
-		}
-	}
+	readErr := game.follow(ended, w.Write)
 	failure := w.Close()
-	if err := cmp.Or(failure, file.Finish(err == nil && failure == nil && skipped.Load() == 0)); err != nil {
+	if err := cmp.Or(failure, file.Finish(readErr == nil && failure == nil && game.skipped.Load() == 0)); err != nil {
 		return err
 	}
 	stop()
-	if err != nil {
-		cli.Say(cmd, "%v; the events before it are in %s", err, file.Path)
-		_, _ = io.Copy(io.Discard, os.Stdin) // a closed pipe would kill the game
-		return cli.Exit{Code: 2}
-	}
-	if n := skipped.Load(); n > 0 {
-		cli.Say(cmd, "lost %s; all the other events are in %s", plural(int(n), "bad line"), file.Path)
-		return cli.Exit{Code: 2}
+	if err := game.outcome(readErr, file.Path); err != nil {
+		return err
 	}
 	p := printer{out: out.results(cmd)}
 	p.line("wrote %s", out.path)
 	return p.err
+}
+
+// piped is a game that prints its trace to stdin.
+type piped struct {
+	*record.Reader
+	cmd     *cobra.Command
+	skipped *atomic.Int64
+}
+
+func openPiped(cmd *cobra.Command, prepare func(*record.Reader) error) (*piped, error) {
+	r, err := open("-")
+	if err != nil {
+		return nil, err
+	}
+	return &piped{r.Reader, cmd, skipBadLines(cmd, r.Reader)}, prepare(r.Reader)
+}
+
+// follow passes on each event, from another goroutine, until the game or this program ends.
+func (g *piped) follow(ended context.Context, add func(record.Event)) error {
+	read := make(chan error, 1)
+	go func() {
+		for e := range (edit.Input{Reader: g.Reader}).All() {
+			add(e)
+		}
+		warn(g.cmd, g.Name(), g.Warnings())
+		read <- g.Err()
+	}()
+	select {
+	case err := <-read:
+		return err
+	case <-ended.Done():
+	}
+	select { // Ctrl-C has reached the game too: wait a moment for its last lines
+	case err := <-read:
+		return err
+	case <-time.After(time.Second):
+		return nil
+	}
+}
+
+// outcome says what was lost, if anything, given the error of follow and where the events went.
+func (g *piped) outcome(readErr error, place string) error {
+	if readErr != nil {
+		cli.Say(g.cmd, "%v; the events before it are in %s", readErr, place)
+		_, _ = io.Copy(io.Discard, os.Stdin) // a closed pipe would kill the game
+		return cli.Exit{Code: 2}
+	}
+	if n := g.skipped.Load(); n > 0 {
+		cli.Say(g.cmd, "lost %s; all the other events are in %s", plural(int(n), "bad line"), place)
+		return cli.Exit{Code: 2}
+	}
+	return nil
 }
 
 // skipBadLines makes a reader go on after them, and returns their count. It reports

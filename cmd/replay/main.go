@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -136,7 +135,7 @@ func fileOrNothing(cmd *cobra.Command, args []string) error {
 }
 
 func runViewer(path string, opts debrief.Options) error {
-	debug.SetGCPercent(25) // the heap is mostly the index, which stays, so letting it double would only waste memory
+	cli.KeepHeapTight()
 	d, err := debrief.Open(path, opts)
 	if err != nil {
 		return err

@@ -41,6 +41,7 @@ func inParts[T any](cmd *cobra.Command, paths []string, work func(r *record.Read
 		j.warnings, j.err = r.Warnings(), cmp.Or(err, r.Close())
 	}
 
+	cli.KeepHeapTight()
 	defer cli.ShowProgress(paths)()
 	// More files are under way than there are cores, so that no core idles while a long one holds up the queue.
 	queue := make(chan *job, 2*runtime.GOMAXPROCS(0)-2)

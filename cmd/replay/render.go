@@ -87,7 +87,7 @@ func (r *renderer) render(cmd *cobra.Command, w io.Writer, path string, file *re
 		return err
 	}
 	file.AddByDesign(r.design...)
-	v, err := view.Load(filepath.Base(path), file)
+	v, err := r.load(path, file)
 	if err != nil {
 		return err
 	}

@@ -265,6 +265,9 @@ func printTallies(p *printer, tallies []*explain.Tally, units string, ticks tick
 		for _, n := range []int{t.Shots, t.Verdicts[record.Hit], t.Verdicts[record.Miss], t.Verdicts[record.Refused], t.Verdicts[explain.None], t.HitsWithoutRewind} {
 			row = append(row, fmt.Sprint(n))
 		}
+		if t.TestedWithoutRewind == 0 && t.Shots > 0 {
+			row[len(row)-1] = "-"
+		}
 		disputes := listCauses(t.Disputes, explain.ShotKind)
 		if t.Shots > 0 && t.Compared == 0 && len(t.Disputes) == 0 {
 			disputes = "-"

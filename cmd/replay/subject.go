@@ -51,15 +51,22 @@ func (s *selection) settleKind(r *record.Reader) error {
 
 // findQuickly is findIn, but reads only the part of a recording around a shot if that gives the same.
 func (s *selection) findQuickly(r *record.Reader) (subject, error) {
-	number, err := strconv.ParseInt(s.number, 10, 64)
-	if err != nil || s.kind != explain.ShotKind {
-		return s.findIn(r)
+	if found, err := s.findNumbered(r); found.Incident != nil || err != nil {
+		return found, err
+	}
+	return s.findIn(r) // only the whole recording can say what is wrong with a choice
+}
+
+// findNumbered looks for a shot in only the part of a recording around it. If that does not settle it, it
+// returns no incident, with the reader at its start.
+func (s *selection) findNumbered(r *record.Reader) (subject, error) {
+	number, notNumber := strconv.ParseInt(s.number, 10, 64)
+	if isNumbered := notNumber == nil && s.kind == explain.ShotKind; !isNumbered {
+		return subject{}, nil
 	}
 	shots, err := explain.Numbered(r, number)
-	if err != nil {
+	if shots == nil {
 		return subject{}, err
-	} else if shots == nil {
-		return s.findIn(r)
 	}
 	var numbered []*incident.Incident
 	for _, shot := range shots {
@@ -70,10 +77,7 @@ func (s *selection) findQuickly(r *record.Reader) (subject, error) {
 			return found, nil
 		}
 	}
-	if err := r.Seek(math.MinInt64); err != nil {
-		return subject{}, err
-	}
-	return s.findIn(r) // only the whole recording can say what is wrong with the choice
+	return subject{}, r.Seek(math.MinInt64)
 }
 
 // findIn reads a recording to its end for the subject that is meant.

@@ -108,7 +108,7 @@ func (r *rosters) problems(c *contents) (all []Problem) {
 		if side.others == 0 {
 			continue
 		}
-		if !side.solid && shots {
+		if isLean := side == &r.ticks && r.rewound.solid; !side.solid && shots && !isLean {
 			all = append(all, Problem{
 				Kind: NoHitboxes, Title: side.first.Type + "s have no hitboxes", Place: side.sample, Fix: hitboxFix,
 				Text: fmt.Sprintf("No entity of any %s has a shape, so the server's test cannot be repeated.", side.first.Type),

@@ -46,22 +46,17 @@ func Clip(out io.Writer, r *record.Reader, part record.Clip, opts ClipOptions) e
 // ClipIncident is Clip for one incident of the recording. Unlike a part, that tells apart
 // the pellets of a shot, shots that share a number, and rounds whose clocks each start again.
 func ClipIncident(out io.Writer, r *record.Reader, in *incident.Incident, opts ClipOptions) error {
+	if done, err := clipNearby(out, r, in, opts); done || err != nil {
+		return err
+	}
 	part := partWithin(r.Session(), in.Clip())
 	listed, err := listedIn(r, part)
 	if err != nil {
 		return err
 	}
-	// A recording that has grown since may now give the incident another row.
-	i := slices.IndexFunc(listed, func(other *incident.Incident) bool { return rowOf(other) == rowOf(in) })
-	if i < 0 {
-		i = slices.IndexFunc(listed, func(other *incident.Incident) bool { return rowOf(other).moment == rowOf(in).moment })
-	}
-	if i < 0 {
+	q := &request{source: r, part: part, listed: listed, ClipOptions: opts}
+	if !q.pick(in) {
 		return fmt.Errorf("the %s is not in the recording", in.Kind.Name)
-	}
-	q := &request{source: r, part: part, listed: listed, subject: listed[i], ClipOptions: opts}
-	if shot, ok := q.subject.Facts.(*explain.Shot); ok {
-		q.narrowTo(shot)
 	}
 	return q.write(out)
 }
@@ -86,6 +81,23 @@ type request struct {
 	listed  []*incident.Incident // those of the whole recording that the part picks
 	subject *incident.Incident   // one of them, or nil
 	pellet  record.Opt[int64]    // to open on
+}
+
+// pick makes an incident the subject, and reports whether it is listed.
+func (q *request) pick(in *incident.Incident) bool {
+	// A recording that has grown since may now give the incident another row.
+	i := slices.IndexFunc(q.listed, func(other *incident.Incident) bool { return rowOf(other) == rowOf(in) })
+	if i < 0 {
+		i = slices.IndexFunc(q.listed, func(other *incident.Incident) bool { return rowOf(other).moment == rowOf(in).moment })
+	}
+	if i < 0 {
+		return false
+	}
+	q.subject = q.listed[i]
+	if shot, ok := q.subject.Facts.(*explain.Shot); ok {
+		q.narrowTo(shot)
+	}
+	return true
 }
 
 // narrowTo makes the clip open on one shot: it names the pellet, and leaves other shots with that number out of its range.
@@ -128,10 +140,14 @@ func (q *request) write(out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	return q.deliver(out, d)
+}
+
+func (q *request) deliver(out io.Writer, d *draft) error {
 	if q.Say != nil {
 		d.tell(q.Say)
 	}
-	_, err = out.Write(d.file)
+	_, err := out.Write(d.file)
 	return err
 }
 

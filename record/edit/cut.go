@@ -23,28 +23,38 @@ type cut struct {
 	details record.SessionDetails // those that only a clip has
 }
 
-// write returns the clip as a recording. scrubber may be nil.
-func (c *cut) write(scrubber *Scrubber) ([]byte, error) {
+// write returns the clip as a recording. scrubber may be nil. Each follower is given the clip's session, and returns a function for its events.
+func (c *cut) write(scrubber *Scrubber, followers ...func(record.Session) func(record.Event)) ([]byte, error) {
 	var file bytes.Buffer
-	w, err := record.NewWriter(&file, clipSession(c.session, c.part, scrubber).With(c.details), record.Lossless())
+	session := clipSession(c.session, c.part, scrubber).With(c.details)
+	w, err := record.NewWriter(&file, session, record.Lossless())
 	if err != nil {
 		return nil, err
+	}
+	takers := []func(record.Event){w.Write}
+	for _, follow := range followers {
+		takers = append(takers, follow(session))
+	}
+	write := func(e record.Event) {
+		for _, take := range takers {
+			take(e)
+		}
 	}
 	surveys, mesh := c.surveys, c.mesh
 	err = c.copy(c.source, c.notes, func(event record.Event) {
 		for _, survey := range surveys {
 			survey.T = event.Time()
-			w.Write(scrubber.cleanSurvey(survey).Event())
+			write(scrubber.cleanSurvey(survey).Event())
 		}
 		surveys = nil
 		if mesh != nil {
 			for _, triangles := range mesh.Events(event.Time()) {
-				w.Write(triangles)
+				write(triangles)
 			}
 			mesh = nil
 		}
 		if cleaned := scrubber.clean(event); cleaned != nil {
-			w.Write(cleaned)
+			write(cleaned)
 		}
 	})
 	err = cmp.Or(w.Close(), err)

@@ -52,13 +52,13 @@ func newDraft(q *request, x *extent, skipped int) *draft {
 }
 
 // try writes the file, and says how its story differs, if it does. scrubber may be nil.
-func (d *draft) try(scrubber *Scrubber) (change string, err error) {
-	if d.file, err = d.write(scrubber); err != nil {
+func (d *draft) try(scrubber *Scrubber, followers ...func(record.Session) func(record.Event)) (change string, err error) {
+	var l lister
+	diagnose := func(clip record.Session) func(record.Event) { return l.follow(clip, clip.Clip.Value) }
+	if d.file, err = d.write(scrubber, append(followers, diagnose)...); err != nil {
 		return "", err
 	}
-	if d.told, err = listedInClip(d.file); err != nil {
-		return "", err
-	}
+	d.told = l.finish()
 	return d.changeIn(d.told), nil
 }
 

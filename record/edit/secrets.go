@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"net/netip"
 	"regexp"
 	"slices"
@@ -108,6 +109,12 @@ func holdsSecret(name string, value loosejson.Value, in place) bool {
 		}
 	}
 	return secretName.MatchString(name)
+}
+
+// mayNameASecret reports whether some text might have a field's name that holdsSecret takes for one, even if spelt with escapes.
+func mayNameASecret(text []byte) bool {
+	const longText = `"long enough to be a key"`
+	return bytes.Contains(text, []byte(`\u00`)) || holdsSecret(string(text), loosejson.Value(longText), placeOf(""))
 }
 
 // minSecret is the length below which a secret's value is too likely to be an ordinary word or number elsewhere.

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -69,15 +68,35 @@ func listedIn(r *record.Reader, part record.Clip) (listed []*incident.Incident, 
 	if session.Clip.Set { // it may list another subject
 		session.Clip.Value = part
 	}
-	a := explain.NewAnalyzer(session, nil)
-	a.StreamIncidents(func(in *incident.Incident) {
+	l := &lister{}
+	err = scan(r, l.follow(session, part))
+	return l.finish(), err
+}
+
+// lister diagnoses a recording for the incidents that a clip of a part of it should list.
+type lister struct {
+	analyzer *explain.Analyzer
+	listed   []*incident.Incident
+}
+
+// follow returns the function that takes the events.
+func (l *lister) follow(session record.Session, part record.Clip) func(record.Event) {
+	kinds := explain.Kinds()
+	if !part.Shot.IsZero() {
+		kinds = []*incident.Kind{explain.ShotKind}
+	}
+	l.analyzer = explain.NewAnalyzerOf(session, kinds...)
+	l.analyzer.StreamIncidents(func(in *incident.Incident) {
 		if in.ListedIn(part) {
-			listed = append(listed, in)
+			l.listed = append(l.listed, in)
 		}
-	}, explain.Kinds()...)
-	err = scan(r, a.Add)
-	a.Finish()
-	return listed, err
+	}, kinds...)
+	return l.analyzer.Add
+}
+
+func (l *lister) finish() []*incident.Incident {
+	l.analyzer.Finish()
+	return l.listed
 }
 
 // story is what the whole recording says of the incidents of a clip.
@@ -85,14 +104,6 @@ type story struct {
 	listed []*incident.Incident
 	// needed are those that the clip must list. That is all of them, unless the clock starts again and some may be of another take.
 	needed []*incident.Incident
-}
-
-func listedInClip(clip []byte) ([]*incident.Incident, error) {
-	r, err := record.NewReader(bytes.NewReader(clip), "clip")
-	if err != nil {
-		return nil, err
-	}
-	return listedIn(r, r.Session().Clip.Value)
 }
 
 // changeIn says how the incidents of a clip make another story. It returns "" if that is the same.

@@ -51,6 +51,12 @@ func NewAnalyzer(s record.Session, onFrame func(FrameStats)) *Analyzer {
 	return a
 }
 
+// NewAnalyzerOf starts on a recording for some kinds of incident only, which takes less time. Such an analyzer has no Stats or Coverage.
+func NewAnalyzerOf(s record.Session, kinds ...*incident.Kind) *Analyzer {
+	isOther := func(d registration) bool { return !slices.Contains(kinds, d.kind) }
+	return newAnalyzer(s, slices.DeleteFunc(slices.Clone(diagnosers), isOther)...)
+}
+
 func newAnalyzer(s record.Session, diagnosers ...registration) *Analyzer {
 	a := &Analyzer{feed: match.NewFeed(s)}
 	for _, d := range diagnosers {
@@ -72,7 +78,7 @@ func newAnalyzer(s record.Session, diagnosers ...registration) *Analyzer {
 func (a *Analyzer) Add(event record.Event) { a.feed.Add(event) }
 
 // Level returns the triangles of the mesh events so far.
-func (a *Analyzer) Level() *level.Level { return &a.feed.Level }
+func (a *Analyzer) Level() *level.Level { return a.feed.Level() }
 
 // Unwrap takes a tick of the event that was added last, and counts it on through every
 // wrap and new round before it. Differences of such ticks are times.

@@ -94,6 +94,7 @@ func (h *sheet) tally() *Tally {
 		t.Verdicts[c.Verdict] += c.count
 		t.Compared += c.countIf(c.compared)
 		t.HitsWithoutRewind += c.countIf(c.withoutRewind == record.Hit)
+		t.TestedWithoutRewind += c.countIf(c.withoutRewind != "")
 		if c.Cause == Bot {
 			t.Bots += c.count
 		} else {

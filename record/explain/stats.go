@@ -31,6 +31,8 @@ type Tally struct {
 	Verdicts          map[record.Outcome]int `json:"verdicts"`
 	Disputes          map[Cause]int          `json:"disputes"`
 	HitsWithoutRewind int                    `json:"hits_without_rewind"`
+	// TestedWithoutRewind counts the shots of which that is known. It is not where the ticks lack the hitboxes.
+	TestedWithoutRewind int `json:"-"`
 	// Bots counts the shots that the server fired. They are among Shots, but not in Weapons or Parts.
 	Bots int `json:"bots,omitempty"`
 	// Weapons and Parts have an entry for each that the recording names.
@@ -135,6 +137,7 @@ func addUp(sum *Tally, tallies ...*Tally) {
 		sum.Shots += t.Shots
 		sum.Compared += t.Compared
 		sum.HitsWithoutRewind += t.HitsWithoutRewind
+		sum.TestedWithoutRewind += t.TestedWithoutRewind
 		sum.Bots += t.Bots
 		for name, b := range t.Weapons {
 			addTo(&sum.Weapons, name, b)

@@ -157,7 +157,7 @@ func TestOneShotIsDiagnosedAsInTheWholeRecording(t *testing.T) {
 		"history":     {func(m *testmatch.Match) { m.Fault = testmatch.HistoryAhead }, true},
 		"own place":   {func(m *testmatch.Match) { m.Fault = testmatch.ShooterElsewhere }, true},
 		"lost shots":  {func(m *testmatch.Match) { m.Fault = testmatch.LostShots }, true},
-		"only a mesh": {func(m *testmatch.Match) { m.MeshOnly = true }, false},
+		"only a mesh": {func(m *testmatch.Match) { m.MeshOnly = true }, true},
 		"wrapping":    {func(m *testmatch.Match) { m.Wrap = 256 }, false},
 	} {
 		m := plain
@@ -177,6 +177,54 @@ func TestOneShotIsDiagnosedAsInTheWholeRecording(t *testing.T) {
 		}
 		if c.quick != (quick > 0) {
 			t.Errorf("%s: %d shots were diagnosed alone", name, quick)
+		}
+	}
+}
+
+// These shots depend on something that was written well before them.
+func TestOneShotIsDiagnosedWithWhatCameLongBefore(t *testing.T) {
+	const number = 1
+	at := func(id int, x float64, predicted bool) record.Entity {
+		return record.Entity{ID: record.Int(id), Pos: geom.Vec{X: x}, Radius: 1, Predicted: predicted}
+	}
+	wall := record.Mesh{Vertices: []geom.Vec{{X: 15, Y: -9, Z: -9}, {X: 15, Y: 9, Z: -9}, {X: 15, Z: 9}}, Triangles: [][3]int{{0, 1, 2}}}
+	for name, c := range map[string]struct {
+		rewound        float64 // ticks ago
+		victimAt       float64 // on its own screen
+		fired, judged  string
+		says           string
+		mayBeReadAlone bool
+	}{
+		"the level hides the victim":         {2, 20, "", "", "a wall of the level's mesh", true},
+		"it does not":                        {2, 10, "", "", "hit", true},
+		"a rewind of seven seconds":          {420, 10, "", "", "truth at the tick used", true},
+		"only the mesh says where walls are": {2, 10, "", "", "hit", false},
+		"a weapon has two names":             {2, 10, "rifle", "ak", "hit", false},
+	} {
+		events := wall.Events(0)
+		for tick := range int64(1800) {
+			now, world := time.Duration(tick)*time.Second/60, []record.Entity{at(1, -5, false), at(2, 10, false)}
+			events = append(events, record.Tick{T: now, Tick: tick, Entities: world},
+				record.Snapshot{T: now, Client: record.Int(1), Tick: tick, Entities: world},
+				record.Frame{T: now, Client: record.Int(1), RenderTick: float64(tick - 2), Entities: world},
+				record.Frame{T: now, Client: record.Int(2), RenderTick: float64(tick - 2), Entities: []record.Entity{at(2, c.victimAt, true)}})
+			if tick == 1600 {
+				shot := record.Shot{T: now, Client: record.Int(1), Shot: record.Int(number), Aim: geom.Vec{X: 1}, RenderTick: 1598, Shooter: record.Int(1)}
+				verdict := record.Verdict{
+					T: now, Client: shot.Client, Shot: shot.Shot, Tick: tick, Outcome: record.Hit, Target: record.Int(2),
+					RewindTick: record.Some(1600 - c.rewound), Rewound: world[1:],
+				}
+				if c.rewound > 2 {
+					verdict.Outcome, verdict.Target, verdict.Rewound = record.Miss, record.ID{}, []record.Entity{at(2, -10, false)}
+				}
+				hasWall := name != "only the mesh says where walls are"
+				events = append(events, shot.With(record.ShotDetails{Wall: record.Opt[float64]{Value: 15, Set: hasWall}, Weapon: c.fired}), verdict.With(record.VerdictDetails{Weapon: c.judged}))
+			}
+		}
+		r := testmatch.Read(record.Session{TickRate: 60}, events)
+		want, got := accounts(must(explain.Shots(r))), must(explain.Numbered(r, number))
+		if !strings.Contains(want, c.says) || (got != nil) != c.mayBeReadAlone || got != nil && accounts(got) != want {
+			t.Errorf("%s: the whole gives\n%s\nand a part\n%s", name, want, accounts(got))
 		}
 	}
 }

@@ -20,7 +20,8 @@ type Level struct {
 	triangles []Triangle
 	excerptOf int64
 	problem   error
-	tree      *bvh.Tree // built when it is first needed
+	tree      *bvh.Tree // nil until it is worth building
+	rays      int       // that have been cast without it
 }
 
 // Add takes in a mesh. One that would take the level past its limit of triangles is left out, and Problem says so.
@@ -29,6 +30,7 @@ func (l *Level) Add(m *record.Mesh) {
 		l.LeaveOut(errTooManyTriangles)
 		return
 	}
+	l.triangles = slices.Grow(l.triangles, len(m.Triangles))
 	for _, t := range m.Triangles {
 		l.triangles = append(l.triangles, Triangle{m.Vertices[t[0]], m.Vertices[t[1]], m.Vertices[t[2]]})
 	}
@@ -48,18 +50,31 @@ func (l *Level) Triangles() []Triangle { return l.triangles }
 // ExcerptOf returns the number of triangles in the level that this one was cut from, or 0 if it is whole.
 func (l *Level) ExcerptOf() int64 { return l.excerptOf }
 
+// raysWithoutTree is how many are tested against every triangle. Building the tree takes as long as some hundred of those.
+const raysWithoutTree = 16
+
 func (l *Level) along(ray *geom.Ray, pad float64, visit func(index int)) {
 	if len(l.triangles) == 0 || !ray.Valid() {
 		return
 	}
+	if l.tree == nil && l.rays < raysWithoutTree {
+		l.rays++
+		bvh.Among(len(l.triangles), l.box, ray, pad, visit)
+		return
+	}
 	if l.tree == nil {
 		boxes := make([]bvh.Box, len(l.triangles))
-		for i, t := range l.triangles {
-			boxes[i] = bvh.Around(t[0], t[1], t[2])
+		for i := range boxes {
+			boxes[i] = l.box(i)
 		}
 		l.tree = bvh.New(boxes)
 	}
 	l.tree.Along(ray, pad, visit)
+}
+
+func (l *Level) box(i int) bvh.Box {
+	t := &l.triangles[i]
+	return bvh.Around(t[0], t[1], t[2])
 }
 
 // Cast returns how far a ray goes before it meets the level. It is absent if the ray meets none.

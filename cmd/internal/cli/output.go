@@ -128,6 +128,15 @@ func RemoveDrafts() {
 	}
 }
 
+// CanCreateIn tries whether a folder takes a new file, and leaves none.
+func CanCreateIn(folder string) error {
+	file, err := os.CreateTemp(folder, DraftPrefix)
+	if err != nil {
+		return cannotWrite(folder, err)
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
 // WriteFile makes a file whole or not at all, even across a power cut. The path "-" is stdout.
 func WriteFile(path string, force bool, write func(io.Writer) error) error {
 	inPlace, err := openInPlace(path)

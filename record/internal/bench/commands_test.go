@@ -13,12 +13,16 @@ import (
 // usage is what one run of a program took.
 type usage struct {
 	seconds float64 // of CPU, user and system
+	wall    time.Duration
 	peakMB  float64 // resident; 0 without Linux's /proc
 }
 
-func run(b *testing.B, program string, args ...string) (u usage) {
-	b.Helper()
-	cmd := exec.CommandContext(b.Context(), program, args...)
+func run(b *testing.B, program string, args ...string) usage {
+	return watch(exec.CommandContext(b.Context(), program, args...))
+}
+
+func watch(cmd *exec.Cmd) (u usage) {
+	start := time.Now()
 	check(cmd.Start())
 	ended := make(chan error)
 	go func() { ended <- cmd.Wait() }()
@@ -33,6 +37,7 @@ func run(b *testing.B, program string, args ...string) (u usage) {
 		select {
 		case err := <-ended:
 			check(err)
+			u.wall = time.Since(start)
 			u.seconds = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
 			return u
 		case <-time.After(10 * time.Millisecond):

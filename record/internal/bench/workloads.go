@@ -179,8 +179,8 @@ func verdict(now time.Duration, tick int64, shot record.Shot, rewound []record.E
 	v := record.Verdict{T: now, Client: shot.Client, Shot: shot.Shot, Tick: tick, Outcome: record.Miss, RewindTick: record.Some(shot.RenderTick), Rewound: rewound}
 	ray, nearest := geom.Aim(shot.Origin, shot.Aim, math.Inf(1)), math.Inf(1)
 	for i := range rewound {
-		shape, _ := rewound[i].Shape()
-		if a := ray.Test(shape); a.Hit() && a.Entry < nearest {
+		shape, solid := rewound[i].Shape()
+		if a := ray.Test(shape); solid && a.Hit() && a.Entry < nearest {
 			v.Outcome, v.Target, nearest = record.Hit, rewound[i].ID, a.Entry
 		}
 	}

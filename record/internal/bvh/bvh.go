@@ -45,6 +45,10 @@ type slabs struct {
 	perLength geom.Vec // the reciprocal of the direction
 }
 
+func slabsOf(ray *geom.Ray, pad float64) *slabs {
+	return &slabs{ray, pad, geom.Vec{X: 1 / ray.Dir.X, Y: 1 / ray.Dir.Y, Z: 1 / ray.Dir.Z}}
+}
+
 // clip narrows a stretch of the ray to where it is between two planes of one axis. Where
 // the ray lies in a plane, a distance is NaN and no comparison holds, so that plane is no limit.
 func clip(entry, exit, lo, hi, perLength float64) (float64, float64) {
@@ -138,7 +142,17 @@ func (t *Tree) build(boxes []Box, from, to int) Box {
 // visit may shorten the ray, which saves much since the nearer boxes tend to come first.
 func (t *Tree) Along(ray *geom.Ray, pad float64, visit func(index int)) {
 	if len(t.nodes) > 0 {
-		t.walk(0, &slabs{ray, pad, geom.Vec{X: 1 / ray.Dir.X, Y: 1 / ray.Dir.Y, Z: 1 / ray.Dir.Z}}, visit)
+		t.walk(0, slabsOf(ray, pad), visit)
+	}
+}
+
+// Among is Along without a tree. It tests each of some boxes.
+func Among(count int, box func(index int) Box, ray *geom.Ray, pad float64, visit func(index int)) {
+	s := slabsOf(ray, pad)
+	for i := range count {
+		if b := box(i); s.meet(&b) {
+			visit(i)
+		}
 	}
 }
 

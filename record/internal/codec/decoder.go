@@ -13,9 +13,9 @@ type Decoder struct {
 	ended   bool
 	record  Record
 	link    **track
-	left    int // rows of record not yet decoded
-	row     Values
-	none    track // stands in after an error
+	left    int     // rows of record not yet decoded
+	row     *Values // the last, in its track's ring
+	none    track   // stands in after an error
 	scratch []byte
 }
 
@@ -39,7 +39,7 @@ func (d *Decoder) Err() error { return d.in.err }
 func (d *Decoder) Next() (r *Record, rows int) {
 	for {
 		for d.left > 0 && d.in.err == nil {
-			d.Row()
+			d.nextRow()
 		}
 		d.ended = d.ended || d.in.err != nil || !d.in.decide(&d.odds.more)
 		if d.ended {
@@ -130,21 +130,28 @@ func (d *Decoder) reshape(s *stream) {
 
 // Row decodes the record's next row. The results are valid until the next call.
 func (d *Decoder) Row() (*Key, *Attrs, *Values) {
+	t, _ := d.nextRow()
+	return &t.id, &t.attrs, d.row
+}
+
+// nextRow leaves a row's values in d.row. A row that is not irregular has the attributes of its track's last, and differs only in the active channels.
+func (d *Decoder) nextRow() (t *track, irregular bool) {
 	d.left--
 	t, more := *d.link, uint32(0)
 	unusual := t == nil || d.in.decide(d.unusualOdds(t))
-	irregular := t == nil || unusual && d.in.decide(&d.odds.irregular[d.class()])
+	irregular = t == nil || unusual && d.in.decide(&d.odds.irregular[d.class()])
 	if irregular {
 		t, more = d.changes(t)
 		*d.link = t
 	}
 	if t == nil {
 		d.in.fail(errSymbol)
-		return &d.none.id, &d.none.attrs, &d.row
+		d.row = new(Values)
+		return &d.none, true
 	}
 	d.link = &t.next
+	d.row = d.slot(t)
 	d.begin(t, d.record.At)
-	d.row = *d.last
 	coded, inexact := t.coded(more), t.wasInexact() != unusual
 	if irregular {
 		inexact = d.in.decide(d.inexactOdds())
@@ -157,9 +164,11 @@ func (d *Decoder) Row() (*Key, *Attrs, *Values) {
 		d.predicted(coded)
 	case !t.repeats:
 		d.channels(coded)
+	default:
+		*d.row = *d.last
 	}
-	t.push(d.record.At, &d.row, inexact)
-	return &t.id, &t.attrs, &d.row
+	t.push(d.record.At, inexact)
+	return t, irregular
 }
 
 // predicted fills in a row whose every prediction is exact.
@@ -169,7 +178,7 @@ func (d *Decoder) predicted(coded uint32) {
 		ch := &d.track.channels[c]
 		x := d.blend(c)
 		if ch.predictor != fromSource {
-			x = d.predict(ch.predictor, c, &d.row)
+			x = d.predict(ch.predictor, c, d.row)
 		}
 		if ch.domain != anyFloat64 {
 			x = ch.domain.member(ch.domain.number(x))
@@ -185,10 +194,15 @@ func (d *Decoder) channels(coded uint32) {
 		c := bits.TrailingZeros32(coded)
 		ch := &d.track.channels[c]
 		v := d.read(class, ch, &ch.gauges[past])
-		d.row[c] = d.resolve(ch, v, d.predict(ch.predictor, c, &d.row))
-		if v.length > 0 && ch.predictor == fromPast {
-			d.judge(c, d.row[c], v.length)
+		x := d.blend(c)
+		if ch.predictor != fromSource {
+			x = d.predict(ch.predictor, c, d.row)
 		}
+		x = d.resolve(ch, v, x)
+		if v.length > 0 && ch.predictor == fromPast {
+			d.judge(c, x, v.length)
+		}
+		d.row[c] = x
 	}
 }
 

@@ -1,5 +1,7 @@
 package codec
 
+import "slices"
+
 // model is what the encoder and the decoder both know of the chunk so far.
 // Streams, tracks and pieces are reused from chunk to chunk, so steady state allocates nothing.
 type model struct {
@@ -7,6 +9,7 @@ type model struct {
 	streams pool[stream]
 	tracks  pool[track]
 	pieces  pool[piece]
+	samples arena
 	strings stringTable
 	echoes  [echoes]float64 // a ring of the values that took a residual
 	rowContext
@@ -120,6 +123,7 @@ func (m *model) restart(tickRate float64) {
 	m.streams.reset()
 	m.tracks.reset()
 	m.pieces.reset()
+	m.samples.reset()
 	m.strings.reset()
 }
 
@@ -208,7 +212,7 @@ type pool[T any] struct {
 // reset lets go of an unusually large pool, whose items may each hold large buffers.
 func (p *pool[T]) reset() {
 	p.n = 0
-	if len(p.items) > 4096 {
+	if len(p.items) > 1<<13 {
 		p.items = nil
 	}
 }
@@ -219,4 +223,29 @@ func (p *pool[T]) add() *T {
 	}
 	p.n++
 	return p.items[p.n-1]
+}
+
+// arena hands out the values of samples one after another. So those of a record's rows lie side by side, and a
+// large record, which cannot stay in a core's cache, is at least read in order.
+type arena struct {
+	slabs []*[slabSize]Values
+	n     int
+}
+
+const slabSize = 256
+
+func (a *arena) reset() {
+	const kept = 512 // slabs, or 20 MiB
+	a.slabs, a.n = slices.Delete(a.slabs, min(len(a.slabs), kept), len(a.slabs)), 0
+}
+
+// add returns a copy of some values.
+func (a *arena) add(like *Values) *Values {
+	if a.n == len(a.slabs)*slabSize {
+		a.slabs = append(a.slabs, new([slabSize]Values))
+	}
+	v := &a.slabs[a.n/slabSize][a.n%slabSize]
+	*v = *like
+	a.n++
+	return v
 }

@@ -153,24 +153,24 @@ func squares(x, y, z float64) float64 { return float64(x*x) + float64(y*y) + flo
 // one after it. If all are later, it takes the oldest.
 func (m *model) bracket(source *track) {
 	// Rows of one record mostly find it equally far back, and in a sorted ring the samples between need no look.
-	ticks, i, later, n := source.ticks, 0, -1, 0
-	if d := m.depth; d > 0 && d < len(ticks) && !source.unsorted && source.pastTick(d-1) > m.tick {
+	ring, i, later, n := source.ring[:min(source.count, source.mask+1)], 0, -1, 0
+	if d := m.depth; d > 0 && d < len(ring) && !source.unsorted && source.pastTick(d-1) > m.tick {
 		later, n = (source.count-d)&source.mask, d
 	}
-	for ; n < len(ticks); n++ {
+	for ; n < len(ring); n++ {
 		i = (source.count - 1 - n) & source.mask
-		if ticks[i] <= m.tick {
+		if ring[i].tick <= m.tick {
 			break
 		}
 		later = i
 	}
-	m.depth, m.before = n, source.past(min(n, len(ticks)-1))
+	m.depth, m.before = n, source.past(min(n, len(ring)-1))
 	switch {
-	case n == len(ticks) || ticks[i] == m.tick:
+	case n == len(ring) || ring[i].tick == m.tick:
 	case later >= 0:
-		m.after, m.fraction = &source.values[later], (m.tick-ticks[i])/(ticks[later]-ticks[i])
-	case len(ticks) > 1:
-		m.earlier, m.fraction = source.past(1), (m.tick-ticks[i])/(ticks[i]-source.pastTick(1))
+		m.after, m.fraction = ring[later].values, (m.tick-ring[i].tick)/(ring[later].tick-ring[i].tick)
+	case len(ring) > 1:
+		m.earlier, m.fraction = source.past(1), (m.tick-ring[i].tick)/(ring[i].tick-source.pastTick(1))
 	}
 }
 

@@ -45,7 +45,8 @@ func (e *Encoder) row(link **track, tick float64, r *Row) *track {
 	if inexact && !t.repeats {
 		e.channels(coded, &r.Values)
 	}
-	t.push(tick, &r.Values, inexact)
+	*e.slot(t) = r.Values
+	t.push(tick, inexact)
 	return t
 }
 

@@ -1,30 +1,36 @@
 package codec
 
 // track is one entity, or one part of it, in one stream.
+// The fields that every row reads come first, so that they share cache lines.
 type track struct {
-	id      Key
-	part    string // encoder only
-	attrs   Attrs
 	next    *track // the row that followed this one last time
 	source  *track // the track that this one is predicted from
 	active  uint32 // channels that have changed since the first sample
 	history uint8  // a bit for each row, the newest lowest: it was not predicted exactly
 	repeats bool   // the last such row was the same as the one before it
 
+	unsorted bool // some sample's tick is before that of the one before it
 	count    int  // samples so far
 	run      int  // samples since the last change of life
-	unsorted bool // some sample's tick is before that of the one before it
 	lastTick float64
-	mask     int // the ring's size less one
-	ticks    []float64
-	values   []Values // before the first sample, values[0] is what the track starts from
-	channels [Channels]channel
+	mask     int      // the ring's size less one
+	ring     []sample // before the first sample, ring[0] has what the track starts from
 
 	number, place int // in the chunk and in the stream, from 1
-	looked        int // encoder only: how many tracks there were when it last looked for a source
-	extra         extra
-	oldExtras     []string // a ring of those that were replaced
-	extraChanges  int
+	channels      [Channels]channel
+
+	id           Key
+	part         string // encoder only
+	attrs        Attrs
+	looked       int // encoder only: how many tracks there were when it last looked for a source
+	extra        extra
+	oldExtras    []string // a ring of those that were replaced
+	extraChanges int
+}
+
+type sample struct {
+	tick   float64
+	values *Values
 }
 
 // keptExtras is how many of a track's former extras those made from it can refer to.
@@ -36,7 +42,7 @@ func (m *model) addTrack(id Key, like *track, isSource bool) *track {
 	s.tracks = append(s.tracks, t)
 	*t = track{
 		id: id, number: m.tracks.n, place: len(s.tracks), mask: 3,
-		ticks: t.ticks[:0], values: append(t.values[:0], Values{}), oldExtras: t.oldExtras[:0],
+		ring: append(t.ring[:0], sample{values: m.samples.add(&Values{})}), oldExtras: t.oldExtras[:0],
 	}
 	switch s.kind {
 	case Truth:
@@ -47,7 +53,7 @@ func (m *model) addTrack(id Key, like *track, isSource bool) *track {
 	if like == nil {
 		return t
 	}
-	t.attrs, t.values[0], t.channels = like.attrs, *like.past(0), like.channels
+	t.attrs, *t.ring[0].values, t.channels = like.attrs, *like.past(0), like.channels
 	if isSource {
 		t.source = like
 	}
@@ -58,9 +64,9 @@ func (m *model) addTrack(id Key, like *track, isSource bool) *track {
 }
 
 // past returns the sample before the last n; past(0) is the last.
-func (t *track) past(n int) *Values { return &t.values[max(0, t.count-1-n)&t.mask] }
+func (t *track) past(n int) *Values { return t.ring[max(0, t.count-1-n)&t.mask].values }
 
-func (t *track) pastTick(n int) float64 { return t.ticks[(t.count-1-n)&t.mask] }
+func (t *track) pastTick(n int) float64 { return t.ring[(t.count-1-n)&t.mask].tick }
 
 // coded returns the channels that a row codes, given those that it adds.
 func (t *track) coded(more uint32) uint32 {
@@ -113,13 +119,20 @@ func (t *track) setLife(life int64) {
 	}
 }
 
-func (t *track) push(tick float64, v *Values, inexact bool) {
-	t.unsorted, t.lastTick = t.unsorted || t.count > 0 && !(tick >= t.lastTick), tick
-	if i := t.count & t.mask; i < len(t.ticks) {
-		t.ticks[i], t.values[i] = tick, *v
-	} else {
-		t.ticks, t.values = append(t.ticks, tick), append(t.values[:i], *v)
+// slot returns the place of the next sample. The channels that are not active have their values there already. In
+// the others it still has the oldest sample, which a prediction may need.
+func (m *model) slot(t *track) *Values {
+	i := t.count & t.mask
+	if i == len(t.ring) {
+		t.ring = append(t.ring, sample{values: m.samples.add(t.ring[i-1].values)})
 	}
+	return t.ring[i].values
+}
+
+// push makes the slot a sample.
+func (t *track) push(tick float64, inexact bool) {
+	t.unsorted, t.lastTick = t.unsorted || t.count > 0 && !(tick >= t.lastTick), tick
+	t.ring[t.count&t.mask].tick = tick
 	t.history = t.history<<1 | uint8(index(inexact))
 	t.count++
 	t.run++

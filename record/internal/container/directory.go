@@ -92,3 +92,36 @@ func (f *File) FindShot(n int64) (from, to int64, flags uint8, ok bool) {
 	}
 	return from, to, flags, ok
 }
+
+// Stretch is some whole chunks, from one offset up to another.
+type Stretch struct {
+	From, To int64
+	Clock    int64 // before the first
+}
+
+// MeshStretches returns those that have a mesh, in order. It reports false if there is no directory. It overwrites what Unpack last returned.
+func (f *File) MeshStretches() (all []Stretch, ok bool) {
+	if !f.readDirectory() {
+		return nil, false
+	}
+	for i, p := range f.places {
+		if p.Flags&HasMesh == 0 {
+			continue
+		}
+		end := f.walked.offset
+		if i+1 < len(f.places) {
+			end = f.places[i+1].offset
+		}
+		all = Extend(all, Stretch{p.offset, end, p.clock})
+	}
+	return all, true
+}
+
+// Extend appends a stretch, or joins it to the last if it follows on.
+func Extend(all []Stretch, s Stretch) []Stretch {
+	if n := len(all); n > 0 && all[n-1].To == s.From {
+		all[n-1].To = s.To
+		return all
+	}
+	return append(all, s)
+}

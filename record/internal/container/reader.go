@@ -7,8 +7,6 @@ import (
 	"io"
 	"slices"
 	"sort"
-
-	"github.com/klauspost/compress/zstd"
 )
 
 // ErrChecksum is returned for a block that was damaged after it was written.
@@ -30,14 +28,13 @@ type File struct {
 	HeaderDamaged bool
 
 	src      io.ReaderAt
-	zstd     *zstd.Decoder
+	unpacker Unpacker
 	places   []place
 	walked   place // how far the headers have been read, if the file has no index
 	indexed  bool
 	indexEnd int64
 	header   [maxHeaderSize]byte
 	stored   []byte
-	contents []byte
 }
 
 // Start is the offset of a file's first block.
@@ -45,12 +42,7 @@ const Start = int64(fileHeaderSize)
 
 // Open checks a file's version, and reads its index if it has one. size is its present length.
 func Open(src io.ReaderAt, size int64) (*File, error) {
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxBlock),
-		zstd.WithDecoderMaxWindow(MaxBlock), zstd.WithDecodeAllCapLimit(true))
-	if err != nil {
-		return nil, err
-	}
-	f := &File{src: src, zstd: decoder, walked: place{offset: Start, clock: NoClock}}
+	f := &File{src: src, walked: place{offset: Start, clock: NoClock}}
 	head, err := f.read(f.header[:fileHeaderSize], 0)
 	if err != nil {
 		return nil, err
@@ -179,14 +171,7 @@ func (f *File) Check(b Block) (err error) {
 }
 
 // Unpack returns the contents of the block just checked, valid until the next Unpack.
-func (f *File) Unpack(b Block) ([]byte, error) {
-	f.contents = slices.Grow(f.contents[:0], int(b.Size))
-	contents, err := f.zstd.DecodeAll(f.stored, f.contents[:0:b.Size])
-	if err != nil || len(contents) != int(b.Size) {
-		return nil, fmt.Errorf("byte %d: a block does not unpack to the %d bytes that it claims", b.Offset, b.Size)
-	}
-	return contents, nil
-}
+func (f *File) Unpack(b Block) ([]byte, error) { return f.unpacker.Unpack(b, f.stored) }
 
 // Load is Check and then Unpack.
 func (f *File) Load(b Block) ([]byte, error) {

@@ -20,9 +20,11 @@ type Percentiles struct {
 
 // Histogram counts values by their first 7 bits. The zero Histogram is empty. A copy shares its counts.
 type Histogram struct {
-	buckets      map[float32]int
+	buckets      map[uint32]int // by the bits of a float32, which are quicker to look up than the number
 	zeros, count int
-	max          float64
+	// many takes the place of buckets for positive values once there have been so many that a table is worth its memory.
+	many *[1 << 15]int
+	max  float64
 }
 
 // Count returns how many values there are.
@@ -46,10 +48,32 @@ func (h *Histogram) Add(x float64) {
 		h.zeros++
 		return
 	}
-	if h.buckets == nil {
-		h.buckets = map[float32]int{}
+	bits := (math.Float32bits(float32(x)) + 1<<15) &^ (1<<16 - 1)
+	if h.many != nil && x > 0 {
+		h.many[bits>>16%(1<<15)]++
+		return
 	}
-	h.buckets[math.Float32frombits((math.Float32bits(float32(x))+1<<15)&^(1<<16-1))]++
+	if h.buckets == nil {
+		h.buckets = map[uint32]int{}
+	}
+	h.buckets[bits]++
+	if h.count > 1<<18 && h.many == nil {
+		h.many = new([1 << 15]int)
+	}
+}
+
+// all lists the buckets that have a count. One may come twice.
+func (h *Histogram) all(yield func(bits uint32, n int) bool) {
+	for bits, n := range h.buckets {
+		if !yield(bits, n) {
+			return
+		}
+	}
+	for i := 0; h.many != nil && i < len(h.many); i++ {
+		if h.many[i] > 0 && !yield(uint32(i)<<16, h.many[i]) {
+			return
+		}
+	}
 }
 
 // Merge adds all values of another.
@@ -58,12 +82,20 @@ func (h *Histogram) Merge(other *Histogram) {
 		h.max = other.max
 	}
 	if h.buckets == nil {
-		h.buckets = map[float32]int{}
+		h.buckets = map[uint32]int{}
 	}
-	for value, n := range other.buckets {
+	for value, n := range other.all {
 		h.buckets[value] += n
 	}
 	h.zeros, h.count = h.zeros+other.zeros, h.count+other.count
+}
+
+func (h *Histogram) counts() map[float32]int {
+	counts := map[float32]int{0: h.zeros}
+	for bits, n := range h.all {
+		counts[math.Float32frombits(bits)] += n
+	}
+	return counts
 }
 
 // Percentiles returns nil if there are no values.
@@ -71,8 +103,7 @@ func (h *Histogram) Percentiles() *Percentiles {
 	if h.count == 0 {
 		return nil
 	}
-	counts := map[float32]int{0: h.zeros}
-	maps.Copy(counts, h.buckets)
+	counts := h.counts()
 	values := slices.Sorted(maps.Keys(counts))
 	at := func(percent int) float64 {
 		rank := int((int64(h.count)*int64(percent) + 99) / 100)
@@ -89,8 +120,7 @@ func (h *Histogram) Percentiles() *Percentiles {
 // Midmean returns the mean of the middle half of the values, of which there must be some.
 // Unlike a median, it does not jump when they are all whole ticks.
 func (h *Histogram) Midmean() float64 {
-	counts := map[float32]int{0: h.zeros}
-	maps.Copy(counts, h.buckets)
+	counts := h.counts()
 	from, to := h.count/4, h.count-h.count/4
 	sum, rank := 0.0, 0
 	for _, v := range slices.Sorted(maps.Keys(counts)) {

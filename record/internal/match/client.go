@@ -130,9 +130,13 @@ func (r *roster) fits(rows []record.Entity) bool {
 func (c *Client) draw(e *record.Frame, spare *spares) {
 	c.Heard = record.Some(e.T)
 	c.play(e.T)
+	newest := c.Newest
+	if last := c.Screen; last != nil && last.T == e.T && last.RenderTick == e.RenderTick { // it is written again, with its limbs
+		newest = last.Newest
+	}
 	s := spare.nextScreen(c.Screen)
 	c.loader.Load(&s.World, e.Entities)
-	s.T, s.RenderTick, s.Extra, s.Newest = e.T, e.RenderTick, e.Extra, c.Newest
+	s.T, s.RenderTick, s.Extra, s.Newest = e.T, e.RenderTick, e.Extra, newest
 	c.Screen = s
 
 	frame := Frame{T: e.T, Extra: e.Extra, RenderTick: e.RenderTick}

@@ -1,13 +1,10 @@
 package match
 
 import (
-	"fmt"
-
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/pairing"
 	"github.com/hindsight/hindsight/record/internal/tickline"
 	"github.com/hindsight/hindsight/record/internal/truth"
-	"github.com/hindsight/hindsight/record/internal/words"
 	"github.com/hindsight/hindsight/record/internal/world"
 )
 
@@ -89,6 +86,7 @@ func (f *Feed) client(id record.ID) *Client {
 func (f *Feed) addTick(e *record.Tick) {
 	f.history.Add(f.Unwrap(float64(e.Tick)), e.Entities)
 	f.ticks++
+	f.TicksHaveParts = f.history.HadParts
 	f.LastTick, f.ServerHeard = record.Some(e.T), record.Some(e.T)
 	f.watchArrivals()
 	f.settle(e.T, true)
@@ -104,11 +102,8 @@ func (f *Feed) addCustom(e record.Custom) {
 		f.addImpact(impact)
 	} else if survey, ok := e.Survey(); ok && f.Clip.Set && survey.WritesImpacts {
 		f.client(e.Client).WritesImpacts = true
-	} else if mesh, err := e.Mesh(); err != nil {
-		f.Level.LeaveOut(fmt.Errorf("the mesh at %s: %w", words.Clock(e.T), err))
-	} else if mesh != nil {
-		f.Level.Add(mesh)
-		f.Walls.AddMesh(mesh)
+	} else if e.Known() == "mesh" {
+		f.addMesh(e)
 	}
 }
 

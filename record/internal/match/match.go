@@ -12,7 +12,6 @@ import (
 	"github.com/hindsight/hindsight/record/internal/walls"
 	"github.com/hindsight/hindsight/record/internal/words"
 	"github.com/hindsight/hindsight/record/internal/world"
-	"github.com/hindsight/hindsight/record/level"
 )
 
 // Match is the recent past of one recording, as of the event that was added last.
@@ -21,14 +20,16 @@ type Match struct {
 	Clock   Clock
 	Truth   Truth
 	Clients map[record.ID]*Client
-	// Level has the triangles of the mesh events so far, and Walls says whether they stop shots.
-	Level level.Level
+	// Walls says whether the triangles of Level stop shots.
 	Walls walls.Rule
 	// LastTick is the time of the server's last tick, and ServerHeard that of its last tick or verdict.
 	LastTick, ServerHeard record.Opt[time.Duration]
-	On                    Hooks
+	// TicksHaveParts is false of a lean recording, whose characters have their parts only where a shot needs them.
+	TicksHaveParts bool
+	On             Hooks
 
 	ledger *pairing.Ledger[*Shot]
+	meshes meshes
 }
 
 // Setup is what the session says. It never changes, so a result may keep it.
@@ -87,6 +88,7 @@ type Truth interface {
 	AtNear(tick float64, other *truth.Moment) truth.Moment
 	Empty() bool
 	Full() bool
+	Overruns() int
 	Oldest() float64
 	Newest() float64
 	Recorded(from, to float64) iter.Seq[float64]

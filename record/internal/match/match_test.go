@@ -321,8 +321,8 @@ func TestTrails(t *testing.T) {
 func TestMeshesMakeTheLevel(t *testing.T) {
 	g := newGame()
 	g.Add(record.Custom{Name: "mesh", Extra: `{"vertices":[0,0,0,1,0,0,0,1,0],"triangles":[0,1,2]}`})
-	equal(t, "a mesh", []any{len(g.Level.Triangles()), g.Walls.MeshStopsShots(), g.Level.Problem()}, "[1 true <nil>]")
+	equal(t, "a mesh", []any{len(g.Level().Triangles()), g.Walls.MeshStopsShots(), g.Level().Problem()}, "[1 true <nil>]")
 	g.Add(record.Custom{Name: "mesh", Extra: `{"vertices":[0,0,0],"triangles":[0,1,2]}`})
 	g.fire(1, record.ShotDetails{Wall: record.Some(1.0)})
-	equal(t, "a broken one, and a wall", []any{len(g.Level.Triangles()), g.Walls.MeshStopsShots(), g.Level.Problem() != nil}, "[1 false true]")
+	equal(t, "a broken one, and a wall", []any{len(g.Level().Triangles()), g.Walls.MeshStopsShots(), g.Level().Problem() != nil}, "[1 false true]")
 }

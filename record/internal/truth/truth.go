@@ -28,12 +28,15 @@ const MoveRecall = 5 * time.Second
 type History struct {
 	// UsualTick is what the function of that name gives for the game. 0 stands for 1.
 	UsualTick float64
+	// HadParts says that a body of some tick has had parts.
+	HadParts bool
 
-	entries []*entry
-	rows    int
-	spare   *entry
-	broken  bool
-	loader  world.Loader
+	entries  []*entry
+	rows     int
+	spare    *entry
+	broken   bool
+	loader   world.Loader
+	overruns int
 }
 
 type entry struct {
@@ -49,6 +52,7 @@ func (h *History) Add(tick float64, rows []record.Entity) {
 	e.tick, e.afterBreak = tick, h.broken
 	h.entries = slices.Insert(h.entries, h.after(tick), e)
 	h.rows += e.Rows()
+	h.HadParts = h.HadParts || e.Rows() > len(e.Bodies)
 	h.spare, h.broken = nil, false
 	for len(h.entries) > Ticks || h.rows > maxRows {
 		h.spare, h.entries = h.entries[0], h.entries[1:]
@@ -92,8 +96,15 @@ func (h *History) Recorded(from, to float64) iter.Seq[float64] {
 
 // after returns the index of the first entry later than tick.
 func (h *History) after(tick float64) int {
-	return sort.Search(len(h.entries), func(i int) bool { return h.entries[i].tick > tick })
+	i := sort.Search(len(h.entries), func(i int) bool { return h.entries[i].tick > tick })
+	if i == 0 && !h.Full() {
+		h.overruns++
+	}
+	return i
 }
+
+// Overruns counts the times that it was asked of a tick before its first, which it might have held if it had been fed from earlier on.
+func (h *History) Overruns() int { return h.overruns }
 
 // Moment is the truth at a fractional tick.
 type Moment struct {

@@ -38,7 +38,7 @@ func (w *World) FindFrom(id record.ID, hint *int) *Body {
 		if i >= len(w.Bodies) {
 			i = 0
 		}
-		if w.Bodies[i].ID == id {
+		if w.Bodies[i].ID.Equal(id) {
 			*hint = i
 			return &w.Bodies[i]
 		}
@@ -57,6 +57,16 @@ func (w *World) HasHitboxes() bool {
 		needed = needed || !w.Bodies[i].Ignored
 	}
 	return !needed
+}
+
+// HasParts reports whether any body has some. A nil World has none.
+func (w *World) HasParts() bool {
+	for i := 0; w != nil && i < len(w.Bodies); i++ {
+		if len(w.Bodies[i].Parts) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Scaled returns a copy in which every target's hitboxes are k times the size, each about its own centre.

@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"io"
+	"slices"
 	"sort"
 	"time"
 
@@ -50,6 +51,9 @@ func (e *excerpt) clear() {
 
 func (e *excerpt) keep(entities []record.Entity) []record.Entity {
 	start := len(e.entities)
+	if start+len(entities) > cap(e.entities) && start > excerptEntities/16 { // a crowded game, which will fill it
+		e.entities = slices.Grow(e.entities, max(start, excerptEntities*5/4-start))
+	}
 	e.entities = append(e.entities, entities...)
 	return e.entities[start:]
 }

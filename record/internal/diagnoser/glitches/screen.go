@@ -50,6 +50,8 @@ type frame struct {
 	newest record.Opt[float64] // of the snapshots that had come
 	extra  record.Extra
 	poses  []pose
+	// hasUnsized says that it has an entity which is not among those, since nothing tells how large that is.
+	hasUnsized bool
 }
 
 // pose is one entity in a frame.
@@ -64,16 +66,21 @@ func (s *screen) add(drawn *match.Screen) {
 	f := frame{t: drawn.T, tick: s.Unwrap(drawn.RenderTick), number: drawn.RenderTick, newest: drawn.Newest, extra: drawn.Extra, poses: s.spare[:0]}
 	for i := range drawn.Bodies {
 		b := &drawn.Bodies[i]
-		if b.Predicted || b.Ignored || b.Count() == 0 || !b.Pos.Finite() {
+		if b.Predicted || b.Ignored || !b.Pos.Finite() {
 			continue
 		}
-		p := pose{s.tracks[b.ID], b.Pos, f.tick}
+		// A lean recording gives a character's size only in a frame that is fired in.
+		p, hasSize := pose{s.trackOf(b.ID, len(f.poses)), b.Pos, f.tick}, b.Count() > 0
+		if !hasSize && (p.track == nil || s.TicksHaveParts || !p.jointed) {
+			f.hasUnsized = true
+			continue
+		}
 		if p.track == nil {
 			p.track = &track{id: b.ID, name: words.Name(&b.Entity), seenIn: -1}
 			s.tracks[b.ID] = p.track
 		}
-		if p.size == 0 || f.t/time.Second != p.drawnAt/time.Second {
-			p.size = max(b.Size(), b.Length()/5)
+		if hasSize && (p.size == 0 || f.t/time.Second != p.drawnAt/time.Second) {
+			p.size, p.jointed = max(b.Size(), b.Length()/5), len(b.Parts) > 0
 		}
 		if b.Tick.Set {
 			p.tick = s.Unwrap(b.Tick.Value)
@@ -94,6 +101,16 @@ func (s *screen) add(drawn *match.Screen) {
 		s.spare, s.last = oldest.poses, *oldest
 	}
 	s.waiting = s.waiting[done:]
+}
+
+// trackOf returns an entity's, or nil. It most often has the same place among the poses as in the frame before.
+func (s *screen) trackOf(id record.ID, place int) *track {
+	if n := len(s.waiting); n > 0 && place < len(s.waiting[n-1].poses) {
+		if t := s.waiting[n-1].poses[place].track; t.id.Equal(id) && !t.dropped {
+			return t
+		}
+	}
+	return s.tracks[id]
 }
 
 func (s *screen) ticksIn(d time.Duration) float64 { return float64(d.Seconds() * s.TickRate) }
@@ -144,13 +161,14 @@ func (s *screen) judge(f *frame) {
 	step.canFollow = s.judged > len(s.intervals) && step.usual <= sparseFrames && !s.server.lacksTicks(s.client, s.last.tick, f.tick)
 	if step.canFollow {
 		step.noteStarving()
-		if step.moment.Known() && interval < patience {
+		if step.moment.Known() && interval < patience && (len(f.poses) > 0 || !f.hasUnsized) {
 			s.watched += interval
 		}
 	}
 
-	for _, p := range f.poses {
-		step.follow(p)
+	step.evenStep = s.ticksIn(interval)
+	for i := range f.poses {
+		step.follow(&f.poses[i])
 	}
 	if len(s.tracks) == len(f.poses) {
 		return
@@ -161,6 +179,7 @@ func (s *screen) judge(f *frame) {
 		}
 		if t.episode == nil && (f.t-t.drawnAt).Abs() > 2*patience {
 			delete(s.tracks, id)
+			t.dropped = true
 		}
 	}
 }

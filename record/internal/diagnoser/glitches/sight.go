@@ -40,12 +40,12 @@ func isInView(c record.Camera, pos geom.Vec, share float64) bool {
 // isHidden reports whether something is between the camera and a place. Without a camera, or a level, that is not known.
 func (f *frameStep) isHidden(id record.ID, pos geom.Vec) record.Opt[bool] {
 	camera := f.cameraOf()
-	if !camera.Set || len(f.Level.Triangles()) == 0 && len(f.Scenery) == 0 {
+	if !camera.Set || len(f.Level().Triangles()) == 0 && len(f.Scenery) == 0 {
 		return record.Opt[bool]{}
 	}
 	sight := lineOfSight(camera.Value, pos)
 	scene := probe.Scene{World: f.moment.World(), Scenery: f.Fixed, Spared: []record.ID{id}}
-	return record.Some(f.Level.Cast(sight).Set || scene.Cover(sight) != nil)
+	return record.Some(f.Level().Cast(sight).Set || scene.Cover(sight) != nil)
 }
 
 func lineOfSight(c record.Camera, pos geom.Vec) geom.Ray {

@@ -46,7 +46,7 @@ func (f *frameStep) isUnevenOnTheServer(s *stride) bool {
 
 // stopsAbruptly reports whether, within some ticks, the truth goes from speed to a standstill and back, each time in a single tick.
 func (f *frameStep) stopsAbruptly(s *stride, within float64) bool {
-	var speeds []float64
+	speeds := make([]float64, 0, 64)
 	var last geom.Vec
 	lastTick := math.NaN()
 	for tick := range f.Truth.Recorded(s.tick+s.lead-within, s.tick+s.lead+within) {

@@ -15,6 +15,8 @@ type track struct {
 	id      record.ID
 	name    string
 	size    float64       // by which a distance is visible or not
+	dropped bool          // its screen has forgotten it
+	jointed bool          // the size is that of its parts
 	drawnAt time.Duration // in the newest frame, which may not have been judged yet
 
 	// These are as of the last frame that was judged and had it, whose count is seenIn.
@@ -38,6 +40,8 @@ type frameStep struct {
 	interval, before, usual time.Duration // since the last frame, between the two before, and of late
 	canFollow               bool          // the frames are dense enough, and the truth is whole
 	moment                  truth.Moment  // at the frame's tick
+	evenStep                float64       // the interval, in ticks
+	stride                  stride        // the one in progress, whose memory the next reuses
 
 	// These are worked out when they are first needed.
 	arrivals record.Opt[delivery]
@@ -52,6 +56,8 @@ type stride struct {
 	// drawn is its step on screen, and atTicks that of the truth between the two ticks drawn.
 	// wanted is the step that a clock which ran evenly would have given.
 	drawn, atTicks, wanted geom.Vec
+	// now is the truth at the tick drawn, with the lead that the track had when the stride began.
+	now record.Opt[geom.Vec]
 }
 
 func (s *stride) off() geom.Vec { return s.drawn.Sub(s.wanted) }
@@ -60,35 +66,39 @@ func (s *stride) off() geom.Vec { return s.drawn.Sub(s.wanted) }
 func (s *stride) isOff() bool { return s.off().Len() > max(s.wanted.Len()/2, s.size/100) }
 
 func (f *frameStep) truthOf(id record.ID, tick float64) record.Opt[geom.Vec] {
-	moment := &f.moment
 	if tick != f.frame.tick {
-		moment = new(f.Truth.AtNear(tick, &f.moment))
+		moment := f.Truth.AtNear(tick, &f.moment)
+		pos, _, known := moment.Pos(id)
+		return record.Opt[geom.Vec]{Value: pos, Set: known}
 	}
-	pos, _, known := moment.Pos(id)
+	pos, _, known := f.moment.Pos(id)
 	return record.Opt[geom.Vec]{Value: pos, Set: known}
 }
 
 // follow takes an entity that this frame has.
-func (f *frameStep) follow(p pose) {
-	t := p.track
-	s := stride{track: t, pos: p.pos, tick: p.tick, drawn: p.pos.Sub(t.pos)}
+func (f *frameStep) follow(p *pose) {
+	t, lead := p.track, p.lead
+	s := &f.stride
+	*s = stride{track: t, pos: p.pos, tick: p.tick, drawn: p.pos.Sub(t.pos), now: f.truthOf(t.id, p.tick+lead)}
 	if t.episode != nil && t.episode.isOver(f.frame.t) {
 		f.end(t)
 	}
 	if f.canFollow && t.seenIn == f.judged-1 {
-		f.compare(&s)
+		f.compare(s)
 		t.velocity = s.drawn.Scale(1 / f.interval.Seconds())
 	} else {
 		f.reappear(t)
 	}
-	t.seenIn, t.pos, t.tick, t.truth = f.judged, p.pos, p.tick, f.truthOf(t.id, p.tick+t.lead)
+	t.seenIn, t.pos, t.tick, t.truth = f.judged, p.pos, p.tick, s.now
+	if t.lead != lead {
+		t.truth = f.truthOf(t.id, p.tick+t.lead)
+	}
 }
 
-// measure fills in a stride, and reports whether the truth has all of it.
-func (f *frameStep) measure(s *stride) bool {
-	now := f.truthOf(s.id, s.tick+s.lead)
-	even, evenTick := now, s.track.tick+f.ticksIn(f.interval)
-	if math.Abs(evenTick-s.tick) > f.ticksIn(f.interval)/8 {
+// measure fills in a stride, given the truth at its end. It reports whether the truth has all of it.
+func (f *frameStep) measure(s *stride, now record.Opt[geom.Vec]) bool {
+	even, evenTick := now, s.track.tick+f.evenStep
+	if math.Abs(evenTick-s.tick) > f.evenStep/8 {
 		even = f.truthOf(s.id, evenTick+s.lead)
 	}
 	s.atTicks, s.wanted = now.Value.Sub(s.truth.Value), even.Value.Sub(s.truth.Value)
@@ -96,10 +106,11 @@ func (f *frameStep) measure(s *stride) bool {
 }
 
 func (f *frameStep) compare(s *stride) {
+	now := s.now
 	if s.lead != 0 && s.episode == nil && f.isOnTheBlend(s) {
-		s.lead, s.truth = 0, f.truthOf(s.id, s.track.tick)
+		s.lead, s.truth, now = 0, f.truthOf(s.id, s.track.tick), f.truthOf(s.id, s.tick)
 	}
-	if !f.measure(s) || s.skipUntil.Set && s.tick <= s.skipUntil.Value && s.tick > s.skipUntil.Value-f.ticksIn(time.Second) {
+	if !f.measure(s, now) || s.skipUntil.Set && s.tick <= s.skipUntil.Value && s.tick > s.skipUntil.Value-f.ticksIn(time.Second) {
 		return
 	}
 	var why reason
@@ -135,7 +146,7 @@ func (f *frameStep) findLead(s *stride) bool {
 		tried := *s
 		tried.track = new(*s.track)
 		tried.lead, tried.truth = lead, f.truthOf(s.id, s.track.tick+lead)
-		if math.Abs(lead) <= f.ticksIn(lookAhead) && f.measure(&tried) && !tried.isOff() {
+		if math.Abs(lead) <= f.ticksIn(lookAhead) && f.measure(&tried, f.truthOf(s.id, s.tick+lead)) && !tried.isOff() {
 			*s.track = *tried.track
 			return true
 		}

@@ -3,6 +3,7 @@ package shots
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/incident"
@@ -129,7 +130,7 @@ func (r *run) current(s *match.Shot) *Shot {
 }
 
 func (r *run) diagnose(s *match.Shot, useLevel bool) *Shot {
-	d := r.begin(s)
+	d, overruns := r.begin(s), r.match.Truth.Overruns()
 	if s.Flies {
 		p := &projectile{diagnosis: d}
 		p.examine()
@@ -148,6 +149,8 @@ func (r *run) diagnose(s *match.Shot, useLevel bool) *Shot {
 		d.PastNewestTick, d.CountsFromTick = d.judgedAt-s.Judged.NewestTick, r.habit.countsFromTick
 		d.WhatIf = r.scratch.rejudge(r.Policy, r.scaledScenery)
 	}
+	d.overran = r.match.Truth.Overruns() > overruns
+	d.twoNames = !strings.EqualFold(s.Trigger.Fired, s.Trigger.Judged) && s.Trigger.Fired != "" && s.Trigger.Judged != ""
 	return d.Shot
 }
 

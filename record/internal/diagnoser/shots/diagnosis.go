@@ -43,6 +43,7 @@ func (r *run) begin(s *match.Shot) diagnosis {
 	if d.judged != nil {
 		d.readVerdict()
 	}
+	d.findLeanness()
 	d.weapon = r.weaponOf(d.Weapon, d.fired)
 	return d
 }
@@ -104,7 +105,7 @@ func (d *diagnosis) truthAt(tick float64) truth.Moment { return d.match.TruthFor
 func (d *diagnosis) trueBody(tick float64) *world.Body {
 	m := d.truthAt(tick)
 	if b := m.Body(d.Target); b != nil && b.Pos.Finite() {
-		return b
+		return d.asRoot(b)
 	}
 	if !geom.Finite(tick) {
 		return nil

@@ -75,6 +75,8 @@ func (p *pattern) certainty(c *cases, detail incident.Detail) incident.Certainty
 	hasOnlyRivals := func(s *Shot) bool { return p.isStep() && s.Next == mendOneAtATime }
 	i := slices.IndexFunc(decided, func(s *Shot) bool { return s.Proof == incident.Likely && s.Detail == detail })
 	switch {
+	case detail == InAnimation && p.cause == History && slices.ContainsFunc(c.withFault.shots, func(s *Shot) bool { return s.lean }):
+		return incident.Certainty{Proof: incident.Likely, Rivals: incident.Causes("").With(ClientView), Next: recordParts}
 	case i >= 0 && !slices.ContainsFunc(decided, isShown) && !slices.ContainsFunc(decided, hasOnlyRivals):
 		return incident.Certainty{Proof: incident.Likely, Rivals: decided[i].Rivals, Next: decided[i].Next}
 	case detail == AsSent:

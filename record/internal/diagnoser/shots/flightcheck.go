@@ -20,6 +20,8 @@ type crossing struct {
 	tick      float64 // the game's number
 	margin    float64
 	tunnelled bool
+	// borrowed says that the ticks lack the parts, so it is only supposed that they stood as at the end of the flight.
+	borrowed bool
 }
 
 // checkFlight tests the server's verdict against its own path and poses.
@@ -30,7 +32,7 @@ func (p *projectile) checkFlight() {
 	}
 	p.crossed = p.findCrossing()
 	if p.crossed != nil {
-		p.Consistent = record.Some(false)
+		p.Consistent = record.Opt[bool]{Set: !p.crossed.borrowed}
 		return
 	}
 	for i, struck := range c.claim.Struck {
@@ -84,7 +86,7 @@ func (p *projectile) findCrossing() *crossing {
 	for i := 1; i < len(c.Path); i++ {
 		sweep, moment, last := c.Sweep(i, p.weapon.radius), p.truthAt(c.Path[i].Tick), i == len(c.Path)-1
 		for _, target := range targets {
-			b := target.Body
+			b, borrowed := target.Body, false
 			if !last {
 				pos, life, known := moment.Pos(b.ID)
 				if !known || match.LivesDiffer(life, b.Life) || pos.Dist(sweep.Origin) > target.reach+sweep.Range+p.weapon.radius {
@@ -93,16 +95,25 @@ func (p *projectile) findCrossing() *crossing {
 				if before, after := moment.Around(b.ID); stateOf(before) != aTarget || stateOf(after) != aTarget {
 					continue
 				}
-				b = moment.Body(b.ID)
+				b, borrowed = p.withBorrowedParts(moment.Body(b.ID))
 			}
 			contact := sweep.Body(b)
 			if !p.goesThrough(&sweep, &contact, last) {
 				continue
 			}
-			return &crossing{words.Name(&b.Entity), contact.Part, p.match.Clock.Number(c.Path[i].Tick), contact.Margin, p.tunnels(i, &contact)}
+			found := &crossing{words.Name(&b.Entity), contact.Part, p.match.Clock.Number(c.Path[i].Tick), contact.Margin, p.tunnels(i, &contact), borrowed}
+			if !borrowed || found.tunnelled && p.onlyTheEndsDiffer(b.ID) {
+				return found
+			}
 		}
 	}
 	return nil
+}
+
+// onlyTheEndsDiffer reports whether the flight on screen hit someone, and took the same line at the same time as the server's.
+func (p *projectile) onlyTheEndsDiffer(hit record.ID) bool {
+	f := p.Flights
+	return p.claimsDiffer && p.seen.claim.Names(hit) != nil && f.compared && !f.otherLaunch && !f.otherPath() && !f.late
 }
 
 // goesThrough reports whether a step surely enters a hitbox that should have ended the flight, and did not.
@@ -171,5 +182,6 @@ func (p *projectile) tunnels(i int, contact *probe.Contact) bool {
 	}
 	from, to := p.tested.Path[i-1], p.tested.Path[i]
 	moment := p.truthAt(from.Tick)
-	return misses(cmp.Or(moment.Body(contact.Body.ID), contact.Body), from.Pos) && misses(contact.Body, to.Pos)
+	before, _ := p.withBorrowedParts(moment.Body(contact.Body.ID))
+	return misses(cmp.Or(before, contact.Body), from.Pos) && misses(contact.Body, to.Pos)
 }

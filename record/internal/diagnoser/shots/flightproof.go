@@ -24,7 +24,9 @@ func (p *projectile) prove() {
 			p.doubt(Flight, recordLevel)
 		}
 	case HitTest:
-		if p.unavoidable {
+		if p.crossed != nil && p.crossed.borrowed {
+			p.doubt(ClientView, recordParts)
+		} else if p.unavoidable {
 			p.doubt(Rounding, `To decide, give the session the "tolerance" that the engine loses to rounding.`)
 		}
 	}
@@ -65,6 +67,10 @@ func (p *projectile) proveLargest() {
 		p.doubt(Blocked, recordCover)
 	case p.tested.scene.World == nil && p.Cause != Ray && p.Cause != Flight:
 		p.doubt(HitTest, recordPoses)
+	case p.lean && p.Cause != Ray && p.Cause != Flight:
+		p.doubt(Unexplained, recordParts)
+	case p.Steps == nil && p.lean:
+		p.doubt(NoEvidence, recordParts)
 	case p.Steps == nil:
 		p.doubt(NoEvidence, "To decide, record the target in the server's ticks, and the frame of each impact.")
 	case p.seen.claim.Names(p.Target) != nil && p.Seen.Margin > float64(4*p.size)+p.same():

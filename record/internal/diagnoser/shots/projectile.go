@@ -97,7 +97,7 @@ func (p *projectile) readCourses() {
 		f.Seen, f.SeenBlast, f.Landed = l.Path, l.Blast, record.Some(l.T)
 		p.seen.claim, p.seen.blast = l.Claim, l.Blast
 		p.seen.Path, p.seen.problem = flight.New(l.Path, l.Now, mostSetback*p.setup.TickRate, p.setup.UsualTick, clock.Place)
-		if l.Screen != nil && l.Screen.HasHitboxes() {
+		if l.Screen != nil && l.Screen.HasHitboxes() && (!p.lean || l.Screen.HasParts()) {
 			p.seen.scene.World = &l.Screen.World
 		}
 		p.OnScreen, p.SeenHits = record.Miss, l.Claim.Struck

@@ -111,7 +111,7 @@ func (d *ray) aim(s *side, origin, aim geom.Vec, reach float64, wall record.Opt[
 		return
 	}
 	if !wall.Set && d.useLevel {
-		wall = d.match.Level.Cast(s.sweep.Ray)
+		wall = d.match.Level().Cast(s.sweep.Ray)
 		s.wallDerived = wall.Set
 	}
 	if wall.Set && wall.Value <= s.sweep.Range {
@@ -149,7 +149,7 @@ func (d *ray) testServer() {
 		d.Consistent = d.checkVerdict()
 		d.onRim = !d.Consistent.Or(true) && d.hitsOnlyARim()
 	}
-	if w := d.present.scene.World; w != nil && w.HasHitboxes() && knowsShooter {
+	if w := d.present.scene.World; w != nil && w.HasHitboxes() && knowsShooter && !d.lean {
 		d.WithoutRewind = d.present.test()
 		if _, differs := d.present.result.Differs(d.claim); d.server.tested && !d.neverRewinds() {
 			d.fitsPresent = record.Some(!differs || !d.Consistent.Or(true) && d.present.sweep.Allows(d.present.scene, d.claim, d.setup.Tolerance.Value))
@@ -231,7 +231,11 @@ func (d *ray) chooseTarget() {
 
 func (d *ray) measureTarget() {
 	for _, s := range d.sides() {
-		s.target = s.sweep.Body(s.scene.Find(d.Target))
+		body := s.scene.Find(d.Target)
+		if s == &d.present {
+			body = d.asRoot(body)
+		}
+		s.target = s.sweep.Body(body)
 		if s.target.Body != nil && d.size == 0 {
 			d.size = s.target.Body.Size()
 		}

@@ -295,7 +295,11 @@ func (d *ray) lookForCover() {
 		return
 	}
 	struck, origin := d.claim.Struck[0], d.server.sweep.Origin
-	own := d.judged.Victim.Find(struck.Target).Pose()
+	victim := d.judged.Victim.Find(struck.Target)
+	if len(victim.Parts) == 0 {
+		victim, _ = d.withBorrowedParts(victim)
+	}
+	own := victim.Pose()
 	point := own.Center(struck.Part)
 	if own.Jointed && own.Hitbox(struck.Part) == nil { // a root may be on the floor
 		point = geom.Vec{}
@@ -307,7 +311,7 @@ func (d *ray) lookForCover() {
 	scene := probe.Scene{World: &d.judged.Victim.World, Scenery: d.setup.Fixed, Spared: []record.ID{d.Shooter, struck.Target}}
 	if blocker := scene.Cover(sight); blocker != nil {
 		d.cover = words.Name(&blocker.Entity)
-	} else if d.match.Level.Cast(sight).Set {
+	} else if d.match.Level().Cast(sight).Set {
 		d.cover = "a wall of the level's mesh"
 	}
 	d.BehindCover = record.Some(d.cover != "")

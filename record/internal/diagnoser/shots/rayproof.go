@@ -77,6 +77,8 @@ func (d *ray) proveStep(decisive *Step) {
 		d.doubt(History, recordPoses)
 	case d.fired.T-d.fired.Screen.T > datedFrame:
 		d.doubt(ClientView, recordFrames)
+	case d.Cause == History && d.Detail == InAnimation && d.lean:
+		d.doubt(ClientView, recordParts)
 	case d.Cause == Hitbox && d.trueBody(d.usedAt) == nil: // the target may have had that shape at another tick
 		d.doubt(RewindTime, `To decide, record the server's ticks, and write "rewind_tick" on each verdict.`)
 	case d.Detail == AsSent:

@@ -98,9 +98,11 @@ func (w *rayWalker) toTruth(cause incident.Cause, value string, number record.Op
 		// Another tick brings the truth's change of rotation, shape and parts. What differs at one and the same tick stays for a later step.
 		next = w.pose.Carried(*w.lastTruth, truePose)
 	}
-	// Where the ticks have only roots, a wrong tick is taken to account for the parts.
+	// Where the ticks have only roots, a wrong tick is taken to account for the parts, and so is a root that was drawn astray.
 	tested := d.server.target.Body
-	if next.Jointed && !truePose.Jointed && tested != nil && d.significant(offset) && d.significant(d.usedAt-d.drawnAt) {
+	wrongTick := d.significant(offset) && d.significant(d.usedAt-d.drawnAt)
+	drawnAstray := cause == ClientView && w.pose.Root.Dist(truePose.Root) > d.slack(noticeable)
+	if next.Jointed && !truePose.Jointed && tested != nil && (wrongTick || drawnAstray) {
 		next = next.PlacedAs(tested.Pose().PlacedAs(world.Pose{Root: next.Root}))
 	}
 	w.lastTruth = &truePose

@@ -300,6 +300,9 @@ func (d *ray) whyClamped() string {
 
 func (d *ray) whyHistory() string {
 	used := words.Ticks(d.UsedTick.Value)
+	if d.Detail == InAnimation && d.lean {
+		return d.sayf("The root was rewound to tick %s, but its parts are up to %s from where the client drew them.", used, d.stepDistance())
+	}
 	if d.Detail == InAnimation {
 		return d.sayf("The root was rewound to tick %s, but its parts are up to %s from the server's own record of that tick%s.", used, d.stepDistance(), d.matching())
 	}

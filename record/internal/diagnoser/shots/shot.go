@@ -82,8 +82,10 @@ type Basis struct {
 	// rounding is how far the target moves in the least time that the game can tell apart. It is 0 unless the game is tickless.
 	rounding float64
 
-	inGap       bool // events were lost soon after it
-	clientKnown bool // as match.Firing has it
+	inGap             bool // events were lost soon after it
+	clientKnown       bool // as match.Firing has it
+	overran, twoNames bool
+	lean              bool // the ticks lack the parts that the shot has
 	// stepsMislead is set if the steps say nothing of the game's code: the target
 	// was in another state or life on the two sides, or the frame was dated.
 	stepsMislead bool
@@ -227,10 +229,14 @@ func (s *Shot) revised() *Shot {
 }
 
 // MayRestOnMore reports whether the diagnosis could depend on events far from the shot. That of one with missing, late
-// or repeated evidence does, and so does a projectile's, or one whose client's state the match had yet to learn.
+// or repeated evidence does, and so does a projectile's, or one whose client's state the match had yet to learn,
+// or one whose weapon has two names.
 func (s *Shot) MayRestOnMore() bool {
-	return !s.clientKnown || s.Cause == Duplicate || !s.Compared() || s.Flights != nil || s.Leg.Set || (s.Judged.Value-s.Fired.Value).Abs() > match.SettleTime
+	return !s.clientKnown || s.twoNames || s.Cause == Duplicate || !s.Compared() || s.Flights != nil || s.Leg.Set || (s.Judged.Value-s.Fired.Value).Abs() > match.SettleTime
 }
+
+// Overran reports whether the diagnosis looked for ticks before the first that the match was given.
+func (s *Shot) Overran() bool { return s.overran }
 
 // noticeable is the share of a hitbox's size that a player could see.
 const noticeable = 0.05
