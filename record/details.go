@@ -23,6 +23,9 @@ type SessionDetails struct {
 	// ByDesign names the findings that are the game's choice and no fault, each as "kind" or "kind/detail".
 	ByDesign List
 
+	// PeerBuilds is a JSON object with the build of each peer of a rollback game. A merge writes it if they differ.
+	PeerBuilds Extra
+
 	// Only Hindsight writes the next two, in a clip.
 
 	// ClipPellet is the pellet that the clip opens on, unless that is the most telling one. It lists them all.
@@ -83,7 +86,7 @@ func (d *SessionDetails) schema() schema {
 	return schema{fields: []field{
 		{"up", (*word)(&d.Up), loose}, {"handed", (*word)(&d.Handed), loose},
 		{"tolerance", &d.Tolerance, loose | vital}, {"tick_wrap", &d.TickWrap, loose | vital}, {"by_design", &d.ByDesign, loose | vital},
-		{"clip_pellet", &d.ClipPellet, loose}, {"clip_ruled_out", &d.ClipRuledOut, loose},
+		{"peer_builds", &d.PeerBuilds, loose}, {"clip_pellet", &d.ClipPellet, loose}, {"clip_ruled_out", &d.ClipRuledOut, loose},
 	}}
 }
 
@@ -176,10 +179,15 @@ func (e Verdict) With(d VerdictDetails) Verdict {
 	return e
 }
 
-// frameDetails are a frame's, which has only the one.
-type frameDetails struct{ camera Opt[Camera] }
+// frameDetails are a frame's. Each has methods of its own.
+type frameDetails struct {
+	camera    Opt[Camera]
+	confirmed Opt[int64]
+}
 
-func (d *frameDetails) schema() schema { return schema{fields: []field{{"camera", &d.camera, loose}}} }
+func (d *frameDetails) schema() schema {
+	return schema{fields: []field{{"camera", &d.camera, loose}, {"confirmed", &d.confirmed, loose | vital}}}
+}
 
 func (e Frame) details() (d frameDetails) {
 	e.Extra.read(d.schema())
@@ -191,7 +199,7 @@ func (e Frame) Camera() Opt[Camera] { return e.details().camera }
 
 // WithCamera returns the frame with a camera.
 func (e Frame) WithCamera(c Camera) Frame {
-	e.Extra = e.Extra.with((&frameDetails{Some(c)}).schema())
+	e.Extra = e.Extra.with((&frameDetails{camera: Some(c)}).schema())
 	return e
 }
 

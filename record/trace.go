@@ -175,7 +175,7 @@ func (t *trace) event() (Event, error) {
 		found |= tracelog.DefaultValue
 	}
 	if e, ok := event.(Custom); ok {
-		if strings.Contains(string(e.Extra), `"entities":[`) {
+		if e.Known() != "step" && strings.Contains(string(e.Extra), `"entities":[`) {
 			found |= tracelog.StrayEntities
 		}
 		if _, err := e.Mesh(); err != nil {

@@ -44,6 +44,8 @@ var eventTypes = []eventType{
 	{zero: Custom{Name: "impact"}, role: registry.Play, ofClient: true, details: formFrom(Custom.Impact)},
 	{zero: Custom{Name: "move"}, role: registry.Play, ofClient: true, details: formFrom(Custom.AnyMove)},
 	{zero: Custom{Name: "correction"}, role: registry.Play, ofClient: true, details: formFrom(Custom.Correction)},
+	{zero: Custom{Name: "step"}, role: registry.Play, ofClient: true, details: formFrom(Custom.Step)},
+	{zero: Custom{Name: "load"}, role: registry.Play, ofClient: true, details: formFrom(Custom.Load)},
 	{zero: Custom{Name: "survey"}, role: registry.Play, ofClient: true, details: formFrom(Custom.Survey)},
 	{zero: Custom{Name: "mesh"}, role: registry.Level, details: formFrom(Custom.meshForm)},
 	{zero: Custom{Name: "join"}, role: registry.Timeline},

@@ -133,6 +133,16 @@ func (a *Analyzer) Incidents(kind *incident.Kind) []*incident.Incident {
 	return nil
 }
 
+// Scope says how much of the recording so far could be checked for a kind. Only desyncs have one, and only in a rollback game.
+func (a *Analyzer) Scope(kind *incident.Kind) record.Opt[incident.Scope] {
+	for _, p := range a.passes {
+		if p.kind == kind && p.Scope != nil {
+			return p.Scope()
+		}
+	}
+	return record.Opt[incident.Scope]{}
+}
+
 // Shots is Incidents for shots, which come in firing order.
 func (a *Analyzer) Shots() []*Shot {
 	return append([]*Shot{}, convert(a.Incidents(ShotKind), factsOf[*Shot])...)

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight/hindsight/record/internal/diagnoser"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/corrections"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/glitches"
+	"github.com/hindsight/hindsight/record/internal/diagnoser/rollback"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/shots"
 )
 
@@ -24,6 +25,8 @@ var diagnosers = []registration{
 	{ShotKind, shots.Start},
 	{CorrectionKind, corrections.Start},
 	{GlitchKind, glitches.Start},
+	{DesyncKind, rollback.StartDesyncs},
+	{RollbackKind, rollback.StartRollbacks},
 }
 
 // Kinds returns every kind of incident that a recording can have.

@@ -48,6 +48,15 @@ type DetailEntry struct {
 	Meaning, Headline, Advice string
 }
 
+// Scope says how much of a recording could be checked for one kind of incident.
+type Scope struct {
+	// Checked and Of count the same thing, such as ticks.
+	Checked int `json:"checked"`
+	Of      int `json:"of"`
+	// Text says so in sentences, with what the rest lacks. It is safe to print.
+	Text string `json:"text"`
+}
+
 // Names returns the kind's name in the plural.
 func (k *Kind) Names() string { return cmp.Or(k.Plural, k.Name+"s") }
 

@@ -26,6 +26,9 @@ type Pass struct {
 	// It is for a kind that has no events of its own, so that to find none is not mistaken for there being none.
 	Watched func(client record.ID) time.Duration
 
+	// Scope, unless nil, says how much of the whole recording it could check. That is absent if the recording has none of its events.
+	Scope func() record.Opt[incident.Scope]
+
 	// NewFinder starts a search for faults that recur. Unless the diagnoser sets its own, that is [NewCounter].
 	NewFinder func() Finder
 }

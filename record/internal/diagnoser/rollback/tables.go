@@ -1,0 +1,103 @@
+package rollback
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/hindsight/hindsight/record/internal/steps"
+	"github.com/hindsight/hindsight/record/internal/words"
+)
+
+// mostLines is how many a table of an account has.
+const mostLines = 16
+
+// table lays out lines of printable cells under their headings, which come first.
+func table(lines [][]string) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, cells := range lines[:min(len(lines), mostLines+1)] {
+		_, _ = fmt.Fprintln(w, "  "+strings.Join(cells, "\t"))
+	}
+	_ = w.Flush()
+	if left := len(lines) - 1 - mostLines; left > 0 {
+		fmt.Fprintf(&text, "  and %d more\n", left)
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// Compared is one field or input of a desync, with the JSON that each of its Sides has there.
+type Compared struct {
+	Field  string
+	Values []string // "" where a side lacks it
+}
+
+// States returns each of the Fields side by side.
+func (d *Desync) States() (all []Compared) {
+	seen := map[string]bool{}
+	for _, other := range d.Sides[1:] {
+		for difference := range steps.Differences(d.Sides[0].State, other.State) {
+			c := Compared{Field: difference.Path.String()}
+			if seen[c.Field] || !slices.Contains(d.Fields, c.Field) {
+				continue
+			}
+			seen[c.Field] = true
+			for _, side := range d.Sides {
+				c.Values = append(c.Values, difference.Path.In(side.State))
+			}
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+func (d *Desync) fieldTable() string {
+	headings, inputs := []string{"FIELD"}, []string{"(the inputs)"}
+	for _, side := range d.Sides {
+		headings = append(headings, words.Short(side.Label))
+		inputs = append(inputs, words.Cut(string(side.Inputs), 60))
+	}
+	lines := [][]string{headings}
+	if d.Sides[0].Inputs != "" {
+		lines = append(lines, inputs)
+	}
+	for _, c := range d.States() {
+		cells := []string{name(c.Field)}
+		for _, json := range c.Values {
+			cells = append(cells, value(json))
+		}
+		lines = append(lines, cells)
+	}
+	return table(lines)
+}
+
+// spreadTable has a line for each tick at which the difference grew or shrank, and for the last.
+func (d *Desync) spreadTable() string {
+	lines := [][]string{{"TICK", "FIELDS THAT DIFFER", "FOR THE FIRST TIME"}}
+	for i, s := range d.Spread {
+		if s.New != nil || i == len(d.Spread)-1 || i > 0 && s.Fields != d.Spread[i-1].Fields {
+			lines = append(lines, []string{fmt.Sprint(s.Tick), fmt.Sprint(s.Fields), some(s.New, 4)})
+		}
+	}
+	if d.Healed.Set {
+		lines = append(lines, []string{fmt.Sprint(d.Healed.Value), "0", ""})
+	}
+	return table(lines)
+}
+
+func (r *Rollback) guessTable() string {
+	lines := [][]string{{"TICK", "PLAYER", "GUESSED", "THEN"}}
+	for _, g := range r.Guesses {
+		lines = append(lines, []string{fmt.Sprint(g.Tick), words.Short(g.Player), value(g.Guessed), value(g.Real)})
+	}
+	return table(lines)
+}
+
+func (r *Rollback) changeTable() string {
+	lines := [][]string{{"FIELD", "TICK", "DRAWN", "BECAME"}}
+	for _, c := range r.Changes {
+		lines = append(lines, []string{name(c.Field), fmt.Sprint(c.Tick), value(c.Drawn), value(c.Became)})
+	}
+	return table(lines)
+}
