@@ -21,7 +21,7 @@ func mergeCommand() *cobra.Command {
 	var level levelFlag
 	var out output
 	cmd := &cobra.Command{
-		Use: "merge (FILE... | FOLDER) -o FILE", Short: "Put a server's and its clients' files on one timeline", Args: cli.Args(1, -1),
+		Use: "merge (FILE... | FOLDER) -o FILE", Short: "Put the files of a server and its clients, or of peers, on one timeline", Args: cli.Args(1, -1),
 		Example: "  replay merge server.hsr alice.hsr bob.jsonl -o match.hsr\n  replay merge recordings/final/ -o final.hsr",
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			ofFolder := len(args) == 1
@@ -79,6 +79,11 @@ func merge(cmd *cobra.Command, paths []string, ofFolder bool, out *output, level
 			warnOfAlignment(cmd, c)
 		}
 		p := &printer{out: out.results(cmd)}
+		if i := slices.IndexFunc(clocks, func(c edit.Alignment) bool { return c.IsClock }); i >= 0 {
+			printPeerAlignments(p, clocks)
+			p.line("wrote %s, on the clock of %s", out.path, clocks[i].Name)
+			return p.err
+		}
 		printAlignments(p, clocks)
 		p.line("wrote %s, on the server's clock", out.path)
 		return p.err
@@ -122,6 +127,16 @@ func printAlignments(p *printer, clocks []edit.Alignment) {
 			c.Name, fmt.Sprintf("%+.4f s", c.Offset.Seconds()), sure, fmt.Sprintf("%+.0f ppm", 1e6*c.Drift),
 			from + ", " + plural(c.Shots, "shot"),
 		})
+	}
+	p.table("", rows)
+}
+
+func printPeerAlignments(p *printer, clocks []edit.Alignment) {
+	rows := [][]string{{"FILE", "OFFSET", "DRIFT", "FROM"}}
+	for _, c := range clocks {
+		if c.Ticks > 0 {
+			rows = append(rows, []string{c.Name, fmt.Sprintf("%+.4f s", c.Offset.Seconds()), fmt.Sprintf("%+.0f ppm", 1e6*c.Drift), "the first steps of " + plural(c.Ticks, "tick")})
+		}
 	}
 	p.table("", rows)
 }

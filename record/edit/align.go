@@ -34,6 +34,10 @@ type Alignment struct {
 	Overruled string
 	// LeftOut says why none of the file's events were merged, or is empty.
 	LeftOut string
+	// In a rollback game, IsClock marks the peer whose clock the others are put on.
+	// For each of those, Ticks counts the ticks by whose first steps that was done.
+	IsClock bool
+	Ticks   int
 }
 
 func (a *Alignment) apply(t time.Duration) time.Duration {

@@ -28,10 +28,15 @@ func Merge(out io.Writer, files []*record.Reader) ([]Alignment, error) {
 //
 // A client's file that names the server's match and cannot be placed on its clock is left out, as is an empty one, and
 // its Alignment says why. If it had shots, moves or corrections, the result counts as damaged. It is an error if no file can be placed.
+//
+// If no file has a server's ticks, they are the peers of a rollback game. Each then has an Alignment, and must be placed.
 func MergeInputs(out io.Writer, files []Input) ([]Alignment, error) {
 	server, clients, err := surveyAll(files)
 	if err != nil {
 		return nil, err
+	}
+	if server == nil {
+		return mergePeers(out, clients)
 	}
 	alignments := make([]Alignment, len(clients))
 	var sources []*source
@@ -141,6 +146,7 @@ func withSettingsOf(clients []*source, session record.Session) (record.Session, 
 	return session.WithSettings(settings)
 }
 
+// surveyAll returns no server for the peers of a rollback game.
 func surveyAll(files []Input) (server *survey, clients []*survey, err error) {
 	for _, in := range files {
 		s, err := surveyOf(in, record.Mapping{}, nil)
@@ -155,8 +161,11 @@ func surveyAll(files []Input) (server *survey, clients []*survey, err error) {
 			server = s
 		}
 	}
+	if server == nil && slices.ContainsFunc(clients, func(s *survey) bool { return s.stepped != nil }) {
+		return nil, clients, nil
+	}
 	if server == nil {
-		return nil, nil, errors.New("none of the files holds a server's ticks")
+		return nil, nil, errors.New("none of the files holds a server's ticks, or a peer's steps")
 	}
 	for i, client := range clients {
 		if client.spellings.differFrom(server.spellings) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/internal/steps"
 	"github.com/hindsight/hindsight/record/internal/tickline"
 )
 
@@ -27,6 +28,7 @@ type survey struct {
 	clients   map[record.ID]bool
 	keys      []shotKey // of shots, in order
 	meshes    []record.Custom
+	stepped   []stepped // by a peer of a rollback game, in order
 
 	ticksRepeat, shotsRepeat bool
 
@@ -75,13 +77,13 @@ func sight(t time.Duration, tick int64, entities []record.Entity) sighting {
 	return s
 }
 
-func surveyOf(in Input, respell record.Mapping, steps []step) (*survey, error) {
+func surveyOf(in Input, respell record.Mapping, jumps []step) (*survey, error) {
 	s := &survey{
-		Input: in, respell: respell, steps: steps, spellings: spellings{}, ticks: map[int64][]sighting{}, clients: map[record.ID]bool{},
+		Input: in, respell: respell, steps: jumps, spellings: spellings{}, ticks: map[int64][]sighting{}, clients: map[record.ID]bool{},
 		shots: map[shotKey][]time.Duration{}, verdicts: map[shotKey][]time.Duration{},
 	}
 	line := tickline.New(in.Session())
-	steady := steadier{ahead: steps}
+	steady := steadier{ahead: jumps}
 	err := scan(in.Reader, func(event record.Event) {
 		event = steady.apply(event)
 		if respell.ID != nil {
@@ -159,6 +161,8 @@ func (s *survey) add(event record.Event) {
 		} else if e.Known() == "move" || e.Known() == "correction" {
 			s.plays = true
 			s.seeClient(e.Client)
+		} else if step, ok := steps.Read(e); ok && !step.IsLoad {
+			s.addStep(&step)
 		}
 	}
 }
@@ -322,20 +326,14 @@ func (s *survey) namesSameMatch(client *survey) bool {
 }
 
 func (s *survey) align(client *survey) (Alignment, error) {
-	ours, theirs := s.Session(), client.Session()
-	named := s.namesSameMatch(client)
-	if !named && !ours.Match.IsZero() && !theirs.Match.IsZero() {
-		return Alignment{}, otherMatch{fmt.Errorf("its match is %q, not %q", theirs.Match, ours.Match)}
+	if err := s.isSameGame(client); err != nil {
+		return Alignment{}, err
 	}
-	if math.Abs(ours.TickRate/theirs.TickRate-1) > 1e-3 {
-		return Alignment{}, fmt.Errorf("its tick rate is %g, not %g", theirs.TickRate, ours.TickRate)
-	}
-
 	m, err := s.match(client)
 	if err != nil {
 		return Alignment{}, err
 	}
-	if !named && 4*m.disagree > m.agree {
+	if !s.namesSameMatch(client) && 4*m.disagree > m.agree {
 		return Alignment{}, otherMatch{fmt.Errorf("%d of %d snapshots or frames compared put an entity elsewhere than the server's tick does", m.disagree, m.agree+m.disagree)}
 	}
 	a := align(m.down, s.pairShots(client, &m, math.MaxInt))
@@ -343,7 +341,7 @@ func (s *survey) align(client *survey) (Alignment, error) {
 		a.Frames = a.Snapshots
 		a.Snapshots = 0
 	}
-	if a.Within.Value.Seconds() < -2/ours.TickRate {
+	if a.Within.Value.Seconds() < -2/s.Session().TickRate {
 		return a, errUnsteady
 	}
 	a.Within.Value = a.Within.Value.Abs()
