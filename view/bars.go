@@ -28,7 +28,7 @@ func (v *Viewer) header() viewmodel.Header {
 		about = append(about, "following")
 	}
 	if len(m.Index.Order) == 1 {
-		about = append(about, "client "+explain.Printable(m.Client.String()))
+		about = append(about, m.Index.ClientNoun()+" "+explain.Printable(m.Client.String()))
 	}
 	h := viewmodel.Header{Name: v.name, About: strings.Join(about, separator), Reading: !m.Load.Done, Report: m.IsReport()}
 	if m.Index.Clock > m.Load.Start && m.Load.End > m.Load.Start {
@@ -40,7 +40,7 @@ func (v *Viewer) header() viewmodel.Header {
 			h.Controls = append(h.Controls, controls...)
 		}
 	}
-	offer(hasClients(v), v.clientMenu())
+	offer(hasClients(v) && (hasServer(v) || !m.Filter.AllClients()), v.clientMenu())
 	offer(inWindow(v), widget.KeyButton("Open", "O", "open another recording"))
 	offer(true, widget.KeyButton("Add note", "n", "add a note at the cursor"))
 	offer(hasIncidents(v), widget.KeyButton("Bug report", "b", "write a report of the selected incident, for a ticket"))
@@ -52,12 +52,12 @@ func (v *Viewer) header() viewmodel.Header {
 func (v *Viewer) clientMenu() viewmodel.Control {
 	m := v.model
 	menu := viewmodel.Control{
-		Kind: viewmodel.Menu, Label: "Client", Tip: "whose screen to show  [c]",
+		Kind: viewmodel.Menu, Label: m.Reword("Client"), Tip: "whose screen to show  [c]",
 		Command: viewmodel.Command{Name: viewmodel.ShowClient, Value: m.Client.String()},
 	}
 	for _, id := range m.Index.Order {
-		label := "client " + explain.Printable(id.String())
-		if name := m.PlayerName(id); !strings.HasPrefix(name, "client ") {
+		label := m.Index.ClientNoun() + " " + explain.Printable(id.String())
+		if name := m.PlayerName(id); !strings.HasPrefix(name, m.Index.ClientNoun()+" ") {
 			label += ": " + name
 		}
 		menu.Options = append(menu.Options, viewmodel.Option{Label: label, Value: id.String()})
@@ -94,9 +94,10 @@ func (v *Viewer) transport(now *model.Moment) viewmodel.Transport {
 	if m.Selected != nil {
 		t.Timeline = append(t.Timeline, widget.KeyButton("Zoom to "+m.Selected.Kind.Name, "z", "zoom the timeline to the selection"))
 	}
-	t.Timeline = append(t.Timeline,
-		widget.KeyButton("All time", "0", "show the whole timeline"),
-		widget.KeyToggle("Graphs", "G", "show the snapshots, the buffer, the delay and the view error", v.timeline.ShowsGraphs()))
+	t.Timeline = append(t.Timeline, widget.KeyButton("All time", "0", "show the whole timeline"))
+	if hasServer(v) {
+		t.Timeline = append(t.Timeline, widget.KeyToggle("Graphs", "G", "show the snapshots, the buffer, the delay and the view error", v.timeline.ShowsGraphs()))
+	}
 	return t
 }
 
@@ -116,6 +117,9 @@ func speedMenu(speed float64) viewmodel.Control {
 // where gives the cursor in frames and ticks.
 func (v *Viewer) where(now *model.Moment) string {
 	m, where := v.model, "no frame"
+	if m.ShowsPeers() { // each pane has its own tick
+		return ""
+	}
 	if f := model.Last(now.Frames); f != nil {
 		where = "drawing " + m.TickName(f.RenderTick, 1)
 		if m.Index.Clock >= m.Cursor.T {

@@ -35,6 +35,9 @@ func hasIncidents(v *Viewer) bool { return len(v.model.ListsInUse()) > 0 }
 func canFilter(v *Viewer) bool    { return inDebrief(v) && hasIncidents(v) }
 func in3D(v *Viewer) bool         { return v.model.Is3D() }
 func hasTabs(v *Viewer) bool      { return v.lists.Several() }
+func showsPeers(v *Viewer) bool   { return v.model.ShowsPeers() }
+func hasServer(v *Viewer) bool    { return !v.model.Index.Serverless() }
+func hasMoments(v *Viewer) bool   { return hasShots(v) || !hasServer(v) }
 
 type commandGroup struct {
 	name     string
@@ -57,7 +60,7 @@ var commandGroups = []commandGroup{
 		}},
 		{"Home End", "start, end", always, func(v *Viewer, key int) { v.GoTo([]time.Duration{v.model.Load.Start, v.model.Load.End}[key]) }},
 		{"g", "go to a time, tick or incident", always, func(v *Viewer, _ int) { v.askWhere() }},
-		{"m", "the shot's next moment, such as its verdict", hasShots, func(v *Viewer, _ int) { v.nextLandmark() }},
+		{"m", "the shot's next moment, such as its verdict", hasMoments, func(v *Viewer, _ int) { v.nextLandmark() }},
 		{"R", "next round, where t starts again", hasRounds, func(v *Viewer, _ int) {
 			v.model.ShowRound(model.Cycle(v.model.Index.Rounds, v.model.Index.Round, 1))
 		}},
@@ -80,12 +83,12 @@ var commandGroups = []commandGroup{
 				v.timeline.ShowAll()
 			}
 		}},
-		{"G", "show or hide the timeline's graphs", always, func(v *Viewer, _ int) { v.timeline.Graphs = record.Some(!v.timeline.ShowsGraphs()) }},
+		{"G", "show or hide the timeline's graphs", hasServer, func(v *Viewer, _ int) { v.timeline.Graphs = record.Some(!v.timeline.ShowsGraphs()) }},
 	}},
 	{"Incidents and notes", []command{
 		{"Up Down", "previous, next in the list", hasList, func(v *Viewer, key int) { v.lists.StepList(sign(key)) }},
 		{"D d", "previous, next dispute or fault of any client", canFilter, func(v *Viewer, key int) {
-			v.model.StepFaults(v.lists.Nearest(), sign(key))
+			v.model.StepFaults(v.lists.Faults(), sign(key))
 		}},
 		{"C c", "previous, next client", hasClients, func(v *Viewer, key int) {
 			v.model.SetClient(model.Cycle(v.model.Index.Clients(), v.model.Client, sign(key)))
@@ -120,8 +123,15 @@ var commandGroups = []commandGroup{
 			v.model.Inspected = model.Cycle(v.model.EntityIDs(), v.model.Inspected, sign(key))
 		}},
 		{"t", "follow the inspected entity", always, func(v *Viewer, _ int) { v.world.ToggleFollow() }},
-		{"1 2 3 4 5", "switch a layer", always, func(v *Viewer, key int) { v.world.ToggleLayer(key) }},
+		{"1 2 3 4 5", "switch a layer", hasServer, func(v *Viewer, key int) { v.world.ToggleLayer(key) }},
 		{"P p", "3D: previous, next projection", in3D, func(v *Viewer, key int) { v.world.StepProjection(sign(key)) }},
+		{"S L", "show the state as a tree; with guesses", showsPeers, func(v *Viewer, key int) {
+			if key == 0 {
+				v.toggleState()
+			} else {
+				v.tree.Live = !v.tree.Live
+			}
+		}},
 		{"s", "shooter, server and victim side by side", hasShots, func(v *Viewer, _ int) { v.world.Split = !v.world.Split && v.needShot() }},
 	}},
 	{"Viewer", []command{
@@ -178,10 +188,10 @@ func (v *Viewer) startSearch() {
 }
 
 func (v *Viewer) nextLandmark() {
-	if !v.needShot() {
+	marks := v.model.Landmarks()
+	if len(marks) == 0 && !v.needShot() {
 		return
 	}
-	marks := v.model.Landmarks()
 	next := slices.IndexFunc(marks, func(l model.Landmark) bool { return l.At.T > v.model.Cursor.T })
 	v.goToLandmark(max(0, next))
 }

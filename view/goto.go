@@ -73,7 +73,12 @@ func (v *Viewer) goToIncident(number string, lists []*model.List) error {
 }
 
 // goToTick moves to the first tick that has a number, and reports whether there is one.
+// Without a server, that is when the chosen peer drew it.
 func (v *Viewer) goToTick(tick int64) bool {
+	if drawn := v.model.Lanes().WhenDrawn(tick); drawn.Set && v.model.Index.Serverless() {
+		v.model.MoveTo(model.Cursor{T: drawn.Value})
+		return true
+	}
 	i := v.model.Index.FindTick(tick)
 	if i >= 0 {
 		t, after := v.model.Index.TickTimes.CursorAt(i)

@@ -74,6 +74,8 @@ func (v *Viewer) command(c viewmodel.Command) {
 		v.useNoteButton(c.Name, number)
 	case viewmodel.Uninspect:
 		v.model.Inspected = record.ID{}
+	case viewmodel.OpenField, viewmodel.CloseField, viewmodel.MoreFields:
+		v.tree.Use(c)
 	case viewmodel.Answer:
 		v.takeAnswer(c.Value)
 	case viewmodel.Cancel:

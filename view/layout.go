@@ -94,7 +94,7 @@ func (v *Viewer) drawAtBottom(r *ui.Rect, draw func(*widget.Screen, *ui.Rect)) {
 func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) (legendFits bool) {
 	defer v.screen.List.Clip(r)()
 	drawCamera := func(screen *widget.Screen, r *ui.Rect) {
-		camera := v.world.Camera()
+		camera := v.camera()
 		r.CutTop(2)
 		bar := screen.Flow(r, widget.BarHeight)
 		bar.Left(camera.Views...)
@@ -112,6 +112,7 @@ func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) (legendFits bool) {
 		}
 	}
 	v.drawMotionPlot(&r)
+	v.drawState(&r, now)
 	v.screen.List.Fill(r, widget.Backdrop)
 	free := r // those that come and go lie over the world, so that it does not move
 	for _, n := range append([]viewmodel.Notice{v.message()}, v.passingNotices(now)...) {

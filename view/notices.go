@@ -48,6 +48,9 @@ func (v *Viewer) standingNotices() (notices []viewmodel.Notice) {
 	if finding, ok := describe.Finding(v.model); ok {
 		notices = append(notices, finding)
 	}
+	if scope, ok := describe.Scope(v.model); ok {
+		notices = append(notices, scope)
+	}
 	return notices
 }
 
@@ -82,7 +85,7 @@ func (v *Viewer) passingNotices(now *model.Moment) (notices []viewmodel.Notice) 
 // missingSide says what the picture lacks at every moment, or is empty.
 func (v *Viewer) missingSide() string {
 	switch frames, ticks := len(v.model.Lanes().Frames) > 0, len(v.model.Index.Ticks) > 0; {
-	case !v.model.Load.Done:
+	case !v.model.Load.Done || v.model.ShowsPeers():
 		return ""
 	case v.model.Lanes().Bot:
 		return "The server fired this client's shots, as it does for a bot, so there is no screen."
@@ -104,7 +107,7 @@ func (v *Viewer) missingNow(now *model.Moment) string {
 		return fmt.Sprintf("Nothing is recorded from %s to %s: %s.", explain.Clock(gap.T), explain.Clock(gap.End), explain.Printable(cmp.Or(gap.Reason, "a gap")))
 	case slices.ContainsFunc(now.Drawn(), broken) || slices.ContainsFunc(now.Present(), broken):
 		return "An entity's pose is not finite here, so it is not shown. Press e to inspect it."
-	case !v.model.Load.Done || v.missingSide() != "":
+	case !v.model.Load.Done || v.missingSide() != "" || v.model.ShowsPeers():
 		return ""
 	case len(now.Frames) == 0:
 		return "This client drew no frame in the last second."

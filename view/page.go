@@ -52,12 +52,13 @@ func (v *Viewer) Describe(scene, timeline ui.Point, roomy bool) *viewmodel.Page 
 	if !page.Timeline.Empty() {
 		v.timeline.Draw(page.Timeline)
 	}
-	page.TimelineHeight, page.Crowded = v.timeline.Height()*pageScale, v.model.Glitch() != nil || v.world.SideBySide()
+	page.TimelineHeight, page.Crowded = v.timeline.Height()*pageScale, v.model.Glitch() != nil || v.world.SideBySide() || v.model.ShowsPeers() && len(v.model.Index.Peers()) > 4
 	page.Tip, page.TimelineKey = v.screen.Tip(), v.timeline.Key()
 
-	page.Header, page.Camera, page.Transport = v.header(), v.world.Camera(), v.transport(&now)
+	page.Header, page.Camera, page.Transport = v.header(), v.camera(), v.transport(&now)
 	page.Notices, page.Passing, page.Message = v.standingNotices(), v.passingNotices(&now), v.message()
 	page.Inspector = describe.Inspector(v.model, &now, v.world.Following())
+	page.State = v.describeState(&now)
 	page.Lists, page.Why = v.pageOfRows(), describe.Why(v.model)
 	page.Prompt, page.Help = v.prompt.describe(), v.describeHelp()
 	return page

@@ -76,12 +76,12 @@ func (v *Viewer) Show(p Place) error {
 		return err
 	}
 	if p.Client != "" && !v.ShowClient(p.Client) {
-		return fmt.Errorf("there is no client %s", p.Client)
+		return fmt.Errorf("there is no %s %s", v.model.Index.ClientNoun(), p.Client)
 	}
 	if kind, number := p.Picked(); number != "" {
 		found := v.numbered(kind, number)
 		if found == nil {
-			return fmt.Errorf("client %v has no %s %s", v.model.Client, kind, number)
+			return fmt.Errorf("%s %v has no %s %s", v.model.Index.ClientNoun(), v.model.Client, kind, number)
 		}
 		near := p.At.Or(v.model.Cursor.T)
 		in := slices.MinFunc(found, func(a, b *incident.Incident) int { return cmp.Compare((a.T - near).Abs(), (b.T - near).Abs()) })
@@ -119,7 +119,7 @@ func (v *Viewer) showRound(p Place) error {
 	return nil
 }
 
-// numbered returns the chosen client's incidents of a kind that have a number.
+// numbered returns the chosen client's incidents of a kind that have a number. A desync is every peer's.
 // If the round on show has any, it leaves out those of other rounds.
 func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
 	i := slices.IndexFunc(v.model.Lists, func(l *model.List) bool { return l.Kind.Name == kind })
@@ -127,7 +127,7 @@ func (v *Viewer) numbered(kind, number string) (found []*incident.Incident) {
 		return nil
 	}
 	for _, in := range v.model.Lists[i].All {
-		if in.Client == v.model.Client && hasNumber(in, number) {
+		if (in.Client == v.model.Client || in.Kind == explain.DesyncKind) && hasNumber(in, number) {
 			found = append(found, in)
 		}
 	}

@@ -30,11 +30,13 @@ type Viewer struct {
 	model  *model.Model
 	screen *widget.Screen
 
-	timeline  *timeline.Timeline
-	world     *scene.World
-	lists     *describe.Lists
-	sidebar   *panel.Sidebar
-	inspector *panel.Inspector
+	timeline   *timeline.Timeline
+	world      *scene.World
+	lists      *describe.Lists
+	sidebar    *panel.Sidebar
+	inspector  *panel.Inspector
+	tree       *describe.Tree
+	statePanel *panel.Inspector
 
 	ownNotes     bool       // they came from SetNotes, not from the recording
 	notesWarning string     // why the notes are not saved, or empty
@@ -45,6 +47,7 @@ type Viewer struct {
 	prompt       *prompt
 	textZoom     float64
 	roomToGrow   float64 // how much larger the text could be
+	roomForState bool    // the last picture had room for the tree
 	effects      []Effect
 }
 
@@ -102,6 +105,8 @@ func New(name string, source Source, p Progress) *Viewer {
 	v.sidebar = panel.NewSidebar(v.lists, v.screen)
 	v.world = scene.New(v.model, v.screen)
 	v.inspector = &panel.Inspector{Screen: v.screen}
+	v.tree = describe.NewTree(v.model)
+	v.statePanel = &panel.Inspector{Screen: v.screen}
 	return v
 }
 

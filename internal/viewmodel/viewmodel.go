@@ -31,8 +31,9 @@ type Page struct {
 	Transport   Transport
 	TimelineKey []Swatch
 	Inspector   *Inspector
-	Lists       *Lists // nil if there is nothing to choose from
-	Why         *Why   // nil if no incident is selected
+	State       *Inspector // the tree of a rollback game's state, or nil
+	Lists       *Lists     // nil if there is nothing to choose from
+	Why         *Why       // nil if no incident is selected
 	Prompt      *Prompt
 	Help        *Help
 }
@@ -65,6 +66,9 @@ const (
 	DeleteNote  = "delete-note"
 	RestoreNote = "restore-note"
 	Uninspect   = "uninspect"
+	OpenField   = "open-field"
+	CloseField  = "close-field"
+	MoreFields  = "more-fields"
 	Answer      = "answer"
 	Cancel      = "cancel"
 	FromHelp    = "from-help"
@@ -209,7 +213,23 @@ type Row struct {
 	// Command opens it. It has no Name if the row is only to be read.
 	Command Command
 	Actions []Control
+	// In a tree, Branch is not empty, and Depth counts the branches that the row is in.
+	Branch Branch
+	Depth  int
 }
+
+// Branch says whether a row of a tree has rows in it, and whether those are shown.
+type Branch string
+
+// The kinds of Branch.
+const (
+	Leaf   Branch = "leaf"
+	Closed Branch = "closed"
+	Open   Branch = "open"
+)
+
+// Indent returns by how many steps to indent a row. It has a limit, so that a deep tree leaves room for its values.
+func (r *Row) Indent() int { return min(r.Depth, 8) }
 
 // Why explains an incident.
 type Why struct {
@@ -226,8 +246,15 @@ type Why struct {
 	Table    *Table
 	// TableNote says how to read the Table.
 	TableNote string
+	Sections  []Section
 	Facts     []Fact
 	Controls  []Control
+}
+
+// Section is a table under its name, with a note below it that may be empty.
+type Section struct {
+	Table Table
+	Note  string
 }
 
 // Cause is read in the order of its fields: "Shown: the cause is", "wrong rewind time", "rewind_time", "by design".
@@ -252,7 +279,7 @@ type AgePart struct {
 	Color       color.NRGBA
 }
 
-// Inspector has one entity's values on each side.
+// Inspector has one entity's values on each side, or those of a rollback game's state.
 type Inspector struct {
 	Controls []Control
 	Table    Table

@@ -1,8 +1,12 @@
 package explain
 
 import (
+	"iter"
+	"strconv"
+
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/rollback"
+	"github.com/hindsight/hindsight/record/internal/loosejson"
 	"github.com/hindsight/hindsight/record/internal/steps"
 )
 
@@ -15,8 +19,21 @@ var RollbackKind = rollback.RollbackKind
 // Desync is the start of a stretch in which the final results of a rollback game's peers differ.
 type Desync = rollback.Desync
 
+// Spread is how far a desync had got at one tick.
+type Spread = rollback.Spread
+
 // Rollback is one peer's going back to an earlier state, and stepping again through ticks that it had guessed.
 type Rollback = rollback.Rollback
+
+// The causes of a desync. DesyncKind.Causes says what each means.
+const (
+	DifferentStart  = Cause(rollback.Start)
+	DifferentInputs = Cause(rollback.Inputs)
+	Unsaved         = Cause(rollback.Unsaved)
+	Unrepeatable    = Cause(rollback.Unrepeatable)
+	Peers           = Cause(rollback.Peers)
+	Earlier         = Cause(rollback.Earlier)
+)
 
 // Desyncs is Incidents for desyncs.
 func (a *Analyzer) Desyncs() []*Desync { return convert(a.Incidents(DesyncKind), factsOf[*Desync]) }
@@ -24,6 +41,28 @@ func (a *Analyzer) Desyncs() []*Desync { return convert(a.Incidents(DesyncKind),
 // Rollbacks is Incidents for rollbacks.
 func (a *Analyzer) Rollbacks() []*Rollback {
 	return convert(a.Incidents(RollbackKind), factsOf[*Rollback])
+}
+
+// Members ranges over the keys and the JSON of an object in a state, or of a list, whose keys are its indexes. Any other value has none.
+func Members(json string) iter.Seq2[string, string] {
+	return func(yield func(key, json string) bool) {
+		value, _, err := loosejson.Scan([]byte(json))
+		if err == nil && value.IsObject() {
+			for key, member := range value.Members() {
+				if name, _ := key.Text(); !yield(string(name), string(member)) {
+					return
+				}
+			}
+		} else if err == nil && value.IsArray() {
+			index := 0
+			for item := range value.Items() {
+				if !yield(strconv.Itoa(index), string(item)) {
+					return
+				}
+				index++
+			}
+		}
+	}
 }
 
 // DifferingFields returns the paths, such as "pucks.1.vel.0", in which two states of a rollback game differ.

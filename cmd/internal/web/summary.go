@@ -19,6 +19,7 @@ type summary struct {
 	Disputes    int     `json:"disputes"`
 	Corrections int     `json:"corrections"`
 	Glitches    int     `json:"glitches"`
+	Desyncs     int     `json:"desyncs"`
 	Seconds     float64 `json:"seconds"`
 	// Findings counts those that are not by design, and Faults the incidents that they caused. Other disputes need no mending.
 	Findings int `json:"findings"`
@@ -103,12 +104,16 @@ func (s *summary) count(in *incident.Incident) {
 		s.Corrections++
 	case *explain.Glitch:
 		s.Glitches++
+	case *explain.Desync:
+		s.Desyncs++
 	}
 }
 
 // addFinding takes them in their order, in which the most harmful is first.
 func (s *summary) addFinding(f *explain.Finding) {
-	if s.Finding == "" {
+	if s.Finding == "" && f.Kind == explain.DesyncKind.Name {
+		s.Finding = "Desync: " + f.Brief("")
+	} else if s.Finding == "" {
 		s.Finding = fmt.Sprintf("For client %v, %s", f.Client, f.Brief(""))
 	}
 	if f.ByDesign {

@@ -20,8 +20,10 @@ func (ls *Lists) describeFilters(out *viewmodel.Lists) {
 	next := "Next fault"
 	if l == ls.Shots {
 		next = "Next dispute"
+	} else if model.IsOfPeers(l.Kind) {
+		next = "Next desync"
 	}
-	out.Next = []viewmodel.Control{widget.KeyButton(next, "d", "the next "+l.FaultName()+" of any client")}
+	out.Next = []viewmodel.Control{widget.KeyButton(next, "d", "the next "+ls.Faults().FaultName()+ls.Reword(" of any client"))}
 	out.Searchable, out.Search = true, ls.Filter.Search
 
 	switch f := ls.Filter; {
@@ -31,14 +33,17 @@ func (ls *Lists) describeFilters(out *viewmodel.Lists) {
 			Tip: "Only what this finding is about is listed.  [Escape]", Command: viewmodel.Command{Name: viewmodel.ClearSearch},
 		})
 	case f.Search == "" && len(ls.Index.Order) > 1: // a search looks at every client
-		whose := menu("Clients", viewmodel.FilterWhose, "", "u")
-		whose.Options = []viewmodel.Option{{Label: "This client"}, {Label: "All clients", Value: everyone}}
+		whose := menu(ls.Reword("Clients"), viewmodel.FilterWhose, "", "u")
+		whose.Options = []viewmodel.Option{{Label: ls.Reword("This client")}, {Label: ls.Reword("All clients"), Value: everyone}}
 		if f.Everyone {
 			whose.Command.Value = everyone
 		}
 		out.Filters = append(out.Filters, whose)
 	}
-	out.Filters = append(out.Filters, showMenu(l), causeMenu(l))
+	if len(l.Shows()) > 1 {
+		out.Filters = append(out.Filters, showMenu(l))
+	}
+	out.Filters = append(out.Filters, causeMenu(l))
 }
 
 func menu(label, command, value, key string) viewmodel.Control {

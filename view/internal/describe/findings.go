@@ -3,6 +3,7 @@ package describe
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/record/explain"
@@ -14,6 +15,7 @@ func (ls *Lists) describeFindings(out *viewmodel.Lists) {
 	out.Total, out.Empty = len(ls.Index.Findings), "No systematic fault was found."
 	out.Table = viewmodel.Table{Name: "Findings", Columns: []viewmodel.Column{{Heading: "Faults that recur, the most harmful first", Wraps: true}}}
 	for row, f := range ls.Index.Findings {
+		f.Summary = strings.Replace(f.Summary, "For client ", "For "+ls.Index.ClientNoun()+" ", 1)
 		text := viewmodel.Text{Text: f.Summary}
 		switch {
 		case f.ByDesign:
@@ -52,7 +54,7 @@ func (ls *Lists) OpenChosenFinding() bool {
 
 // Finding states the chosen client's first finding as surely as its proof allows. One that is by design does not look like a fault.
 func Finding(m *model.Model) (_ viewmodel.Notice, ok bool) {
-	number := slices.IndexFunc(m.Index.Findings, func(f explain.Finding) bool { return f.Client == m.Client })
+	number := slices.IndexFunc(m.Index.Findings, func(f explain.Finding) bool { return f.Client == m.Client || f.Kind == explain.DesyncKind.Name })
 	if number < 0 || m.IsReport() {
 		return viewmodel.Notice{}, false
 	}

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"strconv"
 
 	"github.com/hindsight/hindsight/internal/viewmodel"
 	"github.com/hindsight/hindsight/record/explain"
@@ -17,6 +18,9 @@ func (ls *Lists) describeIncidents(out *viewmodel.Lists, l *model.List, first, c
 	if len(l.All) == 0 {
 		out.Empty = "The recording has no " + l.Kind.Names() + "."
 	}
+	if len(l.All) == 0 && l.Kind == explain.DesyncKind {
+		out.Empty = "No desync was found."
+	}
 	out.Table = viewmodel.Table{Name: capital(l.Kind.Names()), Columns: ls.columnsOf(l.Kind)}
 	for row := out.First; row < min(out.First+count, out.Total); row++ {
 		in := l.Listed[row]
@@ -27,16 +31,21 @@ func (ls *Lists) describeIncidents(out *viewmodel.Lists, l *model.List, first, c
 	}
 }
 
-// columnsOf gives a shot its outcome on each side, and any other kind its size.
+// columnsOf gives a shot its outcome on each side, a desync its field, a rollback its depth, and any other kind its size.
 func (ls *Lists) columnsOf(kind *incident.Kind) []viewmodel.Column {
 	columns := []viewmodel.Column{{Heading: capital(kind.Name)}}
 	if ls.Filter.AllClients() {
-		columns = append(columns, viewmodel.Column{Heading: "Client"})
+		columns = append(columns, viewmodel.Column{Heading: ls.Reword("Client")})
 	}
 	columns = append(columns, viewmodel.Column{Heading: "Time"})
-	if kind == explain.ShotKind {
+	switch kind {
+	case explain.ShotKind:
 		columns = append(columns, viewmodel.Column{Heading: "Screen"}, viewmodel.Column{Heading: "Server"})
-	} else {
+	case explain.DesyncKind:
+		columns = append(columns, viewmodel.Column{Heading: "Field"})
+	case explain.RollbackKind:
+		columns = append(columns, viewmodel.Column{Heading: "Depth", Numbers: true}, viewmodel.Column{Heading: "Moved", Numbers: true})
+	default:
 		columns = append(columns, viewmodel.Column{Heading: "Size", Numbers: true})
 	}
 	return append(columns, viewmodel.Column{Heading: "Cause"})
@@ -51,10 +60,15 @@ func (ls *Lists) cellsOf(in *incident.Incident) []viewmodel.Text {
 		add(in.Client.String(), "")
 	}
 	add(explain.Clock(in.T), viewmodel.Quiet)
+	if rollback, ok := in.Facts.(*explain.Rollback); ok {
+		add(strconv.Itoa(rollback.Depth), "")
+	}
 	switch shot, isShot := in.Facts.(*explain.Shot); {
 	case isShot:
 		add(cmp.Or(shot.SeenPart(), string(shot.OnScreen)), widget.VerdictTone(shot.OnScreen))
 		add(cmp.Or(shot.Part(), string(shot.Verdict)), widget.VerdictTone(shot.Verdict))
+	case in.Kind == explain.DesyncKind:
+		add(model.Cut(in.Facts.(*explain.Desync).Field, 24), "")
 	case in.Size.Set:
 		add(ls.Dist(in.Size.Value), "")
 	default:

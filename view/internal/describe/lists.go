@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/viewmodel"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/model"
 )
 
@@ -35,7 +36,11 @@ func NewLists(m *model.Model) *Lists { return &Lists{Model: m, row: -1} }
 func (ls *Lists) tabs() (tabs []int) {
 	report := ls.IsReport()
 	for tab, l := range ls.Lists {
-		if len(l.All) > 1 || !report && (len(l.All) > 0 || tab == shotsTab && len(ls.ListsInUse()) == 0) {
+		evenIfEmpty := tab == shotsTab && len(ls.ListsInUse()) == 0
+		if ls.Index.Serverless() {
+			evenIfEmpty = l.Kind == explain.DesyncKind
+		}
+		if len(l.All) > 1 || !report && (len(l.All) > 0 || evenIfEmpty) {
 			tabs = append(tabs, tab)
 		}
 	}
@@ -71,8 +76,18 @@ func (ls *Lists) Nearest() *model.List {
 		return ls.List()
 	case ls.Selected != nil:
 		return ls.ListOf(ls.Selected.Kind)
+	case ls.Index.Serverless():
+		return ls.ListOf(explain.DesyncKind)
 	}
 	return ls.Shots
+}
+
+// Faults returns the list whose faults to step through. It is the Nearest, unless that has the rollbacks, which are no fault.
+func (ls *Lists) Faults() *model.List {
+	if l := ls.Nearest(); l.Kind != explain.RollbackKind {
+		return l
+	}
+	return ls.ListOf(explain.DesyncKind)
 }
 
 // title returns the text on a tab, such as "Shots 12".

@@ -43,6 +43,12 @@ func Why(m *model.Model) *viewmodel.Why {
 		why.Title = m.Motion().Name + " " + pastOf[facts.Look] + " on " + m.PlayerName(in.Client) + "'s screen from " +
 			explain.Clock(in.T) + " to " + explain.Clock(in.T+in.Duration)
 		name.Text = "Glitch: " + string(facts.Look)
+	case *explain.Desync:
+		name.Text = "Desync at tick " + in.Number
+		addDesync(why, m, facts)
+	case *explain.Rollback:
+		name.Text = "Rollback to tick " + in.Number
+		addRollback(why, facts)
 	default:
 		why.Title = player + " had this " + in.Kind.Name + at
 	}
@@ -79,7 +85,7 @@ func shotTitle(shooter string, s *explain.Shot) string {
 func causeOf(m *model.Model, in *incident.Incident) viewmodel.Cause {
 	cause := viewmodel.Cause{Lead: "Cause:", Words: model.CauseWords(in.Kind, in.Cause), Identifier: in.Standing()}
 	switch {
-	case explain.Cause(in.Cause) == explain.Agreed:
+	case explain.Cause(in.Cause) == explain.Agreed || in.Kind == explain.RollbackKind:
 		cause.Lead = "No fault:"
 	case in.Proof == incident.Likely:
 		cause.Lead = "Likely cause, not proved:"

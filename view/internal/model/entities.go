@@ -46,6 +46,11 @@ func (m *Model) EntityIDs() (ids []record.ID) {
 	for _, e := range slices.Concat(now.Drawn(), now.Present(), m.Session.Scenery) {
 		ids = append(ids, e.ID)
 	}
+	for _, screen := range m.Screens(&now) {
+		for i := range screen.Entities {
+			ids = append(ids, screen.Entities[i].ID)
+		}
+	}
 	slices.SortFunc(ids, record.ID.Compare)
 	return slices.Compact(ids)
 }
@@ -64,8 +69,14 @@ func (m *Model) Sides(now *Moment) (all []Side) {
 			all = append(all, Side{name, e, list})
 		}
 	}
-	add("drawn", now.Drawn())
-	add("server now", now.Present())
+	if m.ShowsPeers() {
+		for _, screen := range m.Screens(now) {
+			add(screen.Name, screen.Entities)
+		}
+	} else {
+		add("drawn", now.Drawn())
+		add("server now", now.Present())
+	}
 	if m.ShotOnShow() {
 		name := "rewound"
 		if m.NeverRewinds() {

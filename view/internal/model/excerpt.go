@@ -23,13 +23,16 @@ const (
 	readAhead = 400 * time.Millisecond
 	// excerptEntities bounds an excerpt's memory. In a crowded game it covers less time.
 	excerptEntities = 1 << 16
+	// excerptStates does the same for the states of a rollback game, in bytes.
+	excerptStates = 48 << 20
 )
 
-// excerpt is the events of a short stretch, for the server and at most two clients.
+// excerpt is the events of a short stretch, for the server and at most two clients, or for every peer of a rollback game.
 type excerpt struct {
 	from, to      time.Duration
 	client, other record.ID
 	valid         bool
+	withPeers     bool
 
 	ticks          []record.Tick
 	frames, others []record.Frame
@@ -37,7 +40,9 @@ type excerpt struct {
 	shots          []record.Shot
 	verdicts       []record.Verdict
 	moves          []record.Custom
+	peers          []peerEvent
 	entities       []record.Entity // holds the lists of all the above
+	stateBytes     int             // of the steps among peers
 }
 
 func (e *excerpt) covers(from, to time.Duration, client, other record.ID) bool {
@@ -47,6 +52,7 @@ func (e *excerpt) covers(from, to time.Duration, client, other record.ID) bool {
 func (e *excerpt) clear() {
 	e.ticks, e.frames, e.others, e.snapshots = e.ticks[:0], e.frames[:0], e.others[:0], e.snapshots[:0]
 	e.shots, e.verdicts, e.moves, e.entities = e.shots[:0], e.verdicts[:0], e.moves[:0], e.entities[:0]
+	e.peers, e.stateBytes = nil, 0
 }
 
 func (e *excerpt) keep(entities []record.Entity) []record.Entity {
@@ -75,13 +81,16 @@ func (e *excerpt) read(src source, from, needed, to time.Duration, client, other
 		if clock = max(clock, event.Time()); clock > to {
 			return nil
 		}
-		if full := len(e.entities) > excerptEntities; full && clock > needed {
+		if full := len(e.entities) > excerptEntities || e.stateBytes > excerptStates; full && clock > needed {
 			e.to = clock - 1
 			return nil
 		} else if full && clock < needed-Recent/8 {
 			e.clear()
 		}
 		e.add(event, clock)
+		if e.withPeers {
+			e.addOfPeer(event, clock)
+		}
 	}
 }
 
@@ -121,7 +130,7 @@ func (e *excerpt) add(event record.Event, clock time.Duration) {
 }
 
 // recentOf returns the events up to t and no older than recent, less the last skip of them.
-func recentOf[E record.Event](events []E, t time.Duration, skip int) []E {
+func recentOf[E interface{ Time() time.Duration }](events []E, t time.Duration, skip int) []E {
 	end := sort.Search(len(events), func(i int) bool { return events[i].Time() > t })
 	events = events[:max(0, end-skip)]
 	return events[sort.Search(len(events), func(i int) bool { return events[i].Time() >= t-Recent }):]
@@ -143,6 +152,7 @@ type Moment struct {
 	Shots     []record.Shot
 	Victim    *record.Frame // on the screen of the selected shot's target, or nil
 	Moves     []record.Move // of both sides, while a correction is selected
+	peers     []peerEvent
 }
 
 // Drawn returns what is on the client's screen, or nil.
@@ -168,11 +178,12 @@ func (m *Model) Moment() Moment {
 		return Moment{}
 	}
 	if !e.covers(t-Recent, t, m.Client, m.victim) {
+		e.withPeers = m.Index.hasPeers
 		m.complain(e.read(m.events(), t-Recent-readAhead/2, t, t+readAhead, m.Client, m.victim))
 	}
 	now := Moment{
 		Ticks: recentOf(e.ticks, t, m.Cursor.TicksAfter), Frames: recentOf(e.frames, t, m.Cursor.framesAfter),
-		Snapshots: recentOf(e.snapshots, t, 0), Shots: recentOf(e.shots, t, 0),
+		Snapshots: recentOf(e.snapshots, t, 0), Shots: recentOf(e.shots, t, 0), peers: recentOf(e.peers, t, 0),
 	}
 	if !m.victim.IsZero() {
 		now.Victim = Last(recentOf(e.others, t, 0))

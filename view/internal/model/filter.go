@@ -25,6 +25,9 @@ func (l *List) Shows() []string {
 	if l.Kind == explain.ShotKind {
 		return []string{"", l.FaultWord(), "hit", "miss", "refused", "none"}
 	}
+	if IsOfPeers(l.Kind) { // every desync is a fault, and no rollback is
+		return []string{""}
+	}
 	return []string{"", l.FaultWord()}
 }
 
@@ -55,7 +58,8 @@ func (m *Model) relist() (count int) {
 		l.HasLikely = false
 		clock := time.Duration(math.MinInt64)
 		for _, in := range l.All {
-			if m.RoundOf(in) != m.Index.Round || !m.Filter.AllClients() && in.Client != m.Client || !m.passes(l, in) {
+			ofAnother := in.Client != m.Client && l.Kind != explain.DesyncKind // which is of every peer
+			if m.RoundOf(in) != m.Index.Round || !m.Filter.AllClients() && ofAnother || !m.passes(l, in) {
 				continue
 			}
 			clock = max(clock, in.T)

@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight/hindsight/record/check"
 	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/record/geom"
+	"github.com/hindsight/hindsight/record/incident"
 )
 
 // Index is the little that the viewer keeps of every moment of a recording.
@@ -35,7 +36,10 @@ type Index struct {
 	Findings []explain.Finding
 	// Doubt says that the recording itself looks wrong, or is empty.
 	Doubt string
+	// Scope says how much of a rollback game was checked for desyncs.
+	Scope record.Opt[incident.Scope]
 
+	hasPeers        bool
 	tickRate        float64
 	session         record.Session
 	split           splitter
@@ -58,6 +62,7 @@ const (
 
 // Lanes is one client's part of the index.
 type Lanes struct {
+	peerLanes
 	Bot               bool // the server fires its shots
 	Frames            Times
 	Buffer, ViewError Series // by frame
@@ -176,10 +181,12 @@ func (x *Index) add(event record.Event) {
 			if move, ok := e.Move(); ok {
 				x.client(e.Client).Inputs.add(&move, x.Clock)
 			}
+		case "step", "load":
+			x.addStepOrLoad(e)
 		case "change":
 			x.Marks = append(x.Marks, Mark{T: x.Clock, Kind: e.Name, Text: e.Extra.Get("text")})
 		case "join", "leave":
-			x.Marks = append(x.Marks, Mark{T: x.Clock, Kind: e.Name, Text: fmt.Sprintf("client %v %s", e.Client, e.Extra.Get("text"))})
+			x.Marks = append(x.Marks, Mark{T: x.Clock, Kind: e.Name, Text: fmt.Sprintf("%s %v %s", x.ClientNoun(), e.Client, e.Extra.Get("text"))})
 		case "":
 			x.addOwn(e)
 		}
@@ -206,6 +213,7 @@ func (x *Index) addFrame(c *Lanes, f *record.Frame) {
 		}
 	}
 	c.Frames = append(c.Frames, x.Clock)
+	c.addPeersFrame(f, x.Clock)
 }
 
 func (x *Index) addSnapshot(c *Lanes, s *record.Snapshot) {

@@ -99,6 +99,9 @@ func NameOf(in *incident.Incident) string {
 	if g, ok := in.Facts.(*explain.Glitch); ok {
 		return string(g.Look)
 	}
+	if IsOfPeers(in.Kind) {
+		return "tick " + in.Number
+	}
 	return "#" + in.Number
 }
 
@@ -106,6 +109,9 @@ func NameOf(in *incident.Incident) string {
 func (l *List) FaultWord() string {
 	if l.Kind == explain.ShotKind {
 		return "disputed"
+	}
+	if l.Kind == explain.DesyncKind {
+		return "to mend"
 	}
 	return "avoidable"
 }
@@ -119,6 +125,9 @@ func CauseWords(kind *incident.Kind, cause incident.Cause) string {
 func (l *List) FaultName() string {
 	if l.Kind == explain.ShotKind {
 		return "dispute"
+	}
+	if l.Kind == explain.DesyncKind {
+		return l.Kind.Name
 	}
 	return l.FaultWord() + " " + l.Kind.Name
 }

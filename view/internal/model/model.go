@@ -36,6 +36,7 @@ type Model struct {
 	deleted     []deletedNote                 // the oldest deletion first
 	rounds      map[*incident.Incident]*Round // of each incident; nil while there is one round
 	roundsKnown int                           // as of the last Update
+	knowsPeers  bool                          // as of the last Update
 	source      source                        // of the first round
 	follows     Follower
 	victim      record.ID
@@ -97,7 +98,12 @@ func (m *Model) Update(p Progress, touched bool) {
 	m.sortIntoRounds()
 	if p.Done {
 		m.Index.Findings = m.Index.Analyzer.Stats().Findings
+		m.Index.Scope = m.Index.Analyzer.Scope(explain.DesyncKind)
 		m.Index.check(p.Following)
+	}
+	if m.Index.hasPeers && !m.knowsPeers { // they are on show together, so they are listed together
+		m.knowsPeers, m.Filter.Everyone = true, m.Index.Serverless()
+		m.excerpt.valid = false
 	}
 	if m.Selected != nil {
 		m.Selected = m.Newest(m.Selected)
@@ -181,7 +187,9 @@ type Message struct {
 
 // AskForShot says why something that needs a selected shot cannot be done.
 func (m *Model) AskForShot() {
-	if m.Load.Done && len(m.Shots.All) == 0 {
+	if m.Index.Serverless() {
+		m.Say("Select a desync or a rollback first.", false)
+	} else if m.Load.Done && len(m.Shots.All) == 0 {
 		m.Say("That needs a shot, and this recording has none.", false)
 	} else {
 		m.Say("Select a shot first.", false)
@@ -216,5 +224,5 @@ func (m *Model) PlayerName(client record.ID) string {
 	if lanes := m.Index.clients[client]; lanes != nil && lanes.Name != "" {
 		return explain.Name(&record.Entity{Name: lanes.Name})
 	}
-	return "client " + explain.Name(&record.Entity{Name: client.String()})
+	return m.Index.ClientNoun() + " " + explain.Name(&record.Entity{Name: client.String()})
 }

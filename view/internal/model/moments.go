@@ -14,7 +14,11 @@ type Landmark struct {
 }
 
 // Landmarks returns those that are known of the selected shot, in the order in which they usually come.
+// A desync or a rollback has one.
 func (m *Model) Landmarks() (all []Landmark) {
+	if in := m.Selected; in != nil && IsOfPeers(in.Kind) {
+		return []Landmark{{in.Kind.Name, "the sides of the " + in.Kind.Name + ", in place of the peers' screens", m.OwnMoment()}}
+	}
 	s := m.Shot()
 	if s == nil {
 		return nil

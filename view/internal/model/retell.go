@@ -15,8 +15,8 @@ var addressed = regexp.MustCompile(`\b([Yy]ou\swere|[Yy]ourself|[Yy]our|[Yy]ou|o
 func (m *Model) Retell(in *incident.Incident, headline string) string {
 	return addressed.ReplaceAllStringFunc(headline, func(words string) string {
 		name := m.PlayerName(in.Client)
-		if number, unnamed := strings.CutPrefix(name, "client "); unnamed && words[0] == 'Y' {
-			name = "Client " + number
+		if strings.HasPrefix(name, m.Index.ClientNoun()+" ") && words[0] == 'Y' {
+			name = strings.ToUpper(name[:1]) + name[1:]
 		}
 		switch strings.ToLower(strings.ReplaceAll(words, "\n", " ")) {
 		case "you were":

@@ -44,6 +44,7 @@ func (x *Index) roundFor(event record.Event) *Round {
 	for id, old := range x.Rounds[i-1].clients {
 		c := newLanes()
 		c.Bot, c.Ship, c.Name, c.LossesTold = old.Bot, old.Ship, old.Name, old.LossesTold
+		c.IsPeer = old.IsPeer
 		r.clients[id] = c
 	}
 	r.earlier = map[*incident.Kind]int{}

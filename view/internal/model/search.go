@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/record/explain"
@@ -18,7 +19,7 @@ type query struct {
 }
 
 // countedNouns are those that the viewer puts before a number.
-var countedNouns = []string{"client", "player", "entity", "shot", "correction", "glitch", "input", "tick"}
+var countedNouns = []string{"client", "player", "entity", "shot", "correction", "glitch", "input", "tick", "peer", "desync", "rollback", "depth"}
 
 func isNumber(word string) bool { return word != "" && strings.Trim(word, "#.0123456789") == "" }
 
@@ -79,6 +80,13 @@ func (m *Model) termsOf(in *incident.Incident) []string {
 		terms = append(terms, m.shotTerms(facts)...)
 	case *explain.Correction:
 		terms = append(terms, facts.Field)
+	case *explain.Desync:
+		terms = append(terms, facts.Fields...)
+	case *explain.Rollback:
+		terms = append(terms, "depth "+strconv.Itoa(facts.Depth))
+		for _, change := range facts.Changes {
+			terms = append(terms, change.Field)
+		}
 	}
 	return terms
 }

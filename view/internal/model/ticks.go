@@ -54,8 +54,14 @@ func (m *Model) TickName(tick float64, decimals int) string {
 
 var withoutTicks = strings.NewReplacer("tick drawn", "time drawn", "snapshot's tick", "snapshot's time", "tick", "state")
 
-// Reword suits one of the viewer's own texts to a game without ticks. The text must hold nothing from the recording.
+var withoutServer = strings.NewReplacer("client", "peer", "Client", "Peer", "dispute or fault", "desync", "disputes", "desyncs", "verdict, ", "",
+	"the shot's next moment, such as its verdict", "back to the selected desync or rollback")
+
+// Reword suits one of the viewer's own texts to a game without ticks, or without a server. The text must hold nothing from the recording.
 func (m *Model) Reword(text string) string {
+	if m.Index.Serverless() {
+		return withoutServer.Replace(text)
+	}
 	if m.Index.Tickless() {
 		return withoutTicks.Replace(text)
 	}

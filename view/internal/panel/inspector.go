@@ -6,7 +6,7 @@ import (
 	"github.com/hindsight/hindsight/view/ui"
 )
 
-// Inspector is the card with the inspected entity's values on each side.
+// Inspector is the card with the inspected entity's values on each side, or with the tree of a state.
 type Inspector struct {
 	*widget.Screen
 	scroll float64

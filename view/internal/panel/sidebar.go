@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/hindsight/hindsight/internal/viewmodel"
+	"github.com/hindsight/hindsight/record/explain"
 	"github.com/hindsight/hindsight/view/internal/describe"
 	"github.com/hindsight/hindsight/view/internal/widget"
 	"github.com/hindsight/hindsight/view/ui"
@@ -79,6 +80,9 @@ func (b *Sidebar) rowsFor(height float64) float64 {
 		longest := 1
 		for _, l := range b.lists.Lists {
 			longest = max(longest, len(l.All))
+		}
+		if l := b.lists.List(); l.Kind == explain.DesyncKind { // which are few, and have much to explain
+			longest = max(2, len(l.All))
 		}
 		rows = min(rows, float64(longest))
 	}

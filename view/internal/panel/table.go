@@ -12,6 +12,7 @@ const (
 	columnGap   = 10
 	iconRoom    = 22
 	actionWidth = 54
+	treeStep    = 12
 	// leastProse is the narrowest column of prose. With less room, prose goes on lines of its own under its row.
 	leastProse = 110
 )
@@ -45,7 +46,7 @@ func newTable(w *widget.Screen, t *viewmodel.Table, font ui.Font, padding, width
 		actions = max(actions, len(row.Actions))
 		for i, cell := range row.Cells {
 			if !t.Columns[i].Wraps {
-				out.widths[i] = max(out.widths[i], font.Width(cell.Text)+columnGap)
+				out.widths[i] = max(out.widths[i], indentOf(&row, i)+font.Width(cell.Text)+columnGap)
 			}
 		}
 	}
@@ -65,6 +66,27 @@ func newTable(w *widget.Screen, t *viewmodel.Table, font ui.Font, padding, width
 		out.prose = room
 	}
 	return out
+}
+
+// indentOf returns the room before a cell's text. The first of a row in a tree has some, with a step more for its arrow.
+func indentOf(row *viewmodel.Row, column int) float64 {
+	if row.Branch == "" || column > 0 {
+		return 0
+	}
+	return float64(treeStep * (row.Indent() + 1))
+}
+
+// drawBranch draws the first cell of a row in a tree, behind an arrow if the row can be opened or closed.
+func (t *table) drawBranch(r ui.Rect, row *viewmodel.Row) {
+	r.W -= columnGap
+	r.CutLeft(indentOf(row, 0))
+	switch at := ui.Pt(r.X-7, r.Center().Y); row.Branch {
+	case viewmodel.Open:
+		t.List.Polygon(widget.Dim, at.Add(ui.Pt(-4, -2)), at.Add(ui.Pt(4, -2)), at.Add(ui.Pt(0, 3)))
+	case viewmodel.Closed:
+		t.List.Polygon(widget.Dim, at.Add(ui.Pt(-2, -4)), at.Add(ui.Pt(3, 0)), at.Add(ui.Pt(-2, 4)))
+	}
+	t.Label(r, row.Cells[0].Text, t.font, widget.ColorOf(row.Cells[0].Tone))
 }
 
 // drawTable cuts a whole table off the top of r.
@@ -131,6 +153,8 @@ func (t *table) drawRow(r *ui.Rect, row *viewmodel.Row) {
 	}
 	for i, cell := range row.Cells {
 		switch {
+		case i == 0 && row.Branch != "":
+			t.drawBranch(line.CutLeft(t.widths[0]), row)
 		case !t.Columns[i].Wraps:
 			t.drawCell(&line, i, cell, t.font)
 		case t.proseBelow:

@@ -38,6 +38,11 @@ func drawWhy(w *widget.Screen, r *ui.Rect, why *viewmodel.Why) {
 		w.On(widget.Region{Rect: ui.Rect{X: r.X, Y: top, W: r.W, H: r.Y - top}, Tip: func() string { return why.TableNote }})
 		r.CutTop(6)
 	}
+	for _, section := range why.Sections {
+		w.Label(r.CutTop(20), section.Table.Name, widget.Bold, widget.Ink)
+		drawTable(w, r, &section.Table)
+		paragraph(section.Note, widget.Small, viewmodel.Quiet)
+	}
 	for _, fact := range why.Facts {
 		w.Label(ui.Rect{X: r.X, Y: r.Y, W: 60, H: widget.LineHeight(widget.Small)}, fact.Label, widget.Small, widget.Dim)
 		text := ui.Rect{X: r.X + 62, Y: r.Y, W: r.W - 62}

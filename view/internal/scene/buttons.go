@@ -24,6 +24,9 @@ func (w *World) Camera() viewmodel.Camera {
 			Command: viewmodel.Command{Name: viewmodel.Project, Value: string(w.camera.projection)},
 		}
 		for _, o := range projectionNames {
+			if w.ShowsPeers() && o.Value == string(Eye) {
+				o.Label = "Own cameras"
+			}
 			if w.Shot() != nil || !Projection(o.Value).needsShot() || o.Value == views.Command.Value {
 				views.Options = append(views.Options, o)
 			}
@@ -42,7 +45,9 @@ func (w *World) Camera() viewmodel.Camera {
 	c.Framing = append(c.Framing,
 		widget.KeyToggle("Fit all", "a", "show the whole world, or the whole screen", w.camera.framing == fitAll),
 		widget.SignButton("−", "Zoom out", "X"), widget.SignButton("+", "Zoom in", "x"))
-	c.Layers = w.layerSwitches()
+	if !w.ShowsPeers() {
+		c.Layers = w.layerSwitches()
+	}
 	return c
 }
 

@@ -120,7 +120,7 @@ func (w *World) subject() []Ball {
 	case w.Glitch() != nil:
 		return w.glitchBalls()
 	case shot == nil:
-		return nil
+		return w.sidesBalls()
 	case shot.Flights != nil && len(shot.Flights.Seen)+len(shot.Flights.Tested) == 0:
 		return append(w.targetBalls(), w.shooterBalls()...)
 	case shot.Flights != nil:

@@ -56,7 +56,10 @@ func (w *World) open(v *vantage, pane int, now *model.Moment) *Stage {
 		s.Setting(&w.Session)
 		return s
 	}
-	s.canvas = &w.canvases[pane]
+	for len(w.canvases) <= pane {
+		w.canvases = append(w.canvases, &solid.Canvas{})
+	}
+	s.canvas = w.canvases[pane]
 	s.canvas.Begin(w.cameraFor(v, now), w.setting.mesh)
 	w.List.Image(v.Rect, &s.canvas.Bitmap)
 	if w.hasGrid() {

@@ -40,7 +40,7 @@ type World struct {
 	switched [layers]record.Opt[bool] // by the user, on or off
 	setting  setting
 	legend   legend
-	canvases [3]solid.Canvas // one for each pane
+	canvases []*solid.Canvas // one for each pane
 }
 
 // New returns one with the usual layers.
@@ -72,6 +72,10 @@ func (w *World) Draw(r, free, card ui.Rect, now *model.Moment) {
 	defer w.List.Clip(free)()
 	w.updateSetting()
 	w.startLegend(r.W)
+	if w.ShowsPeers() {
+		w.drawPeers(r, now)
+		return
+	}
 	if w.SideBySide() {
 		w.drawSplit(free, now)
 		return

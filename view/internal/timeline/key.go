@@ -18,7 +18,8 @@ func (t *Timeline) Key() (key []viewmodel.Swatch) {
 	entry := func(name string, shape func(*ui.List, ui.Point)) {
 		key = append(key, viewmodel.Swatch{Label: name, Icon: widget.NewIcon(shape)})
 	}
-	lists := t.ListsInUse()
+	rollbacks := t.ListOf(explain.RollbackKind) // which have lanes and bars of their own
+	lists := slices.DeleteFunc(t.ListsInUse(), func(l *model.List) bool { return l == rollbacks })
 	for i, l := range lists {
 		if l == t.Shots {
 			for _, o := range []record.Outcome{record.Hit, record.Miss, record.Refused, explain.None} {
@@ -41,6 +42,9 @@ func (t *Timeline) Key() (key []viewmodel.Swatch) {
 			icon.Fill(ui.Rect{X: at.X - 7, Y: at.Y - 7, W: 12, H: 14}, widget.Rule)
 			icon.Fill(ui.Rect{X: at.X - 7, Y: at.Y + 4, W: 5, H: 3}, widget.RayYellow)
 		})
+	}
+	if len(rollbacks.All) > 0 {
+		entry("a peer's rollback, as high as its depth in ticks", func(icon *ui.List, at ui.Point) { widget.KindMark(icon, at, rollbacks.Kind) })
 	}
 	swatch := func(name string, w, h float64, c color.NRGBA) {
 		entry(name, func(icon *ui.List, at ui.Point) { icon.Fill(ui.Rect{X: at.X - w/2, Y: at.Y - h/2, W: w, H: h}, c) })

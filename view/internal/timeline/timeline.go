@@ -54,6 +54,10 @@ func (t *Timeline) lanes() []lane {
 		add(t.ShowsGraphs() && g.values.Over(0, len(g.values.Values)).Known(), lane{name, graphHeight, func(a axis, label ui.Rect) { t.drawGraph(a, label, g) }})
 	}
 	for _, l := range t.Lists {
+		if l.Kind == explain.RollbackKind && len(l.All) > 0 {
+			lanes = append(lanes, t.rollbackLanes(l)...)
+			continue
+		}
 		height := markHeight + 1.0
 		if l == t.Shots { // with room for the bracket
 			height = 40
@@ -70,7 +74,7 @@ func (t *Timeline) lanes() []lane {
 }
 
 // ShowsGraphs reports whether the graphs and the snapshots have lanes.
-func (t *Timeline) ShowsGraphs() bool { return t.Graphs.Or(t.Roomy) }
+func (t *Timeline) ShowsGraphs() bool { return t.Graphs.Or(t.Roomy) && !t.Index.Serverless() }
 
 // Height returns the room that the lanes need.
 func (t *Timeline) Height() float64 {
@@ -114,6 +118,8 @@ func (t *Timeline) Draw(r ui.Rect) {
 	gutter := 76.0
 	if t.ShowsGraphs() && r.W > 480 { // with room for their values and scales
 		gutter = 184
+	} else if t.Index.Serverless() && r.W > 480 { // with room for the scale of depths
+		gutter = 136
 	}
 	r.CutRight(8)
 	names := r.CutLeft(gutter).Inset(4, 0)
@@ -186,7 +192,11 @@ func (t *Timeline) drawOverview(a axis) {
 	t.List.Fill(a.Rect, widget.Backdrop)
 	shown := t.window.within(t.Load)
 	t.List.Fill(a.between(shown.start, shown.start+shown.span), widget.Raised)
-	for ts := t.Shots.FaultsAt; len(ts) > 0; {
+	faults := t.Shots
+	if t.Index.Serverless() {
+		faults = t.ListOf(explain.DesyncKind)
+	}
+	for ts := faults.FaultsAt; len(ts) > 0; {
 		x := a.x(ts[0])
 		t.List.Fill(ui.Rect{X: x, Y: a.Y + 2, W: 2, H: a.H - 4}, widget.RayYellow)
 		ts = ts[max(1, ts.UpToNear(a.time(x+3))):]
@@ -194,7 +204,7 @@ func (t *Timeline) drawOverview(a axis) {
 	t.shade(a)
 	t.Frame(a.between(shown.start, shown.start+shown.span), widget.Dim)
 	t.List.Fill(ui.Rect{X: a.x(t.Cursor.T) - 0.5, Y: a.Y, W: 1, H: a.H}, widget.Ink)
-	t.On(widget.Region{Rect: a.Rect, Tip: func() string { return "The whole recording, with its disputes. Drag to move the view." }, Press: func(e ui.Event) func(ui.Point) {
+	t.On(widget.Region{Rect: a.Rect, Tip: func() string { return t.Reword("The whole recording, with its disputes. Drag to move the view.") }, Press: func(e ui.Event) func(ui.Point) {
 		drag := func(p ui.Point) { t.window.show(t.Load, a.time(p.X)-shown.span/2, a.time(p.X)+shown.span/2) }
 		drag(e.Pos)
 		return drag

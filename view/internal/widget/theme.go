@@ -99,13 +99,19 @@ func DisputeMark(l *ui.List, at ui.Point) {
 	l.Fill(ui.Rect{X: at.X - 5, Y: at.Y + 6, W: 10, H: 2}, RayYellow)
 }
 
-// KindMark draws the shape of a kind that has no verdicts: a chevron that points back for a correction, a zigzag for a glitch, and else a diamond.
+// KindMark draws the shape of a kind that has no verdicts: a chevron that points back for a correction, a zigzag for a glitch,
+// a cross for a desync, a bar for a rollback, and else a diamond.
 func KindMark(l *ui.List, at ui.Point, kind *incident.Kind) {
 	switch kind {
 	case explain.CorrectionKind:
 		l.Line(2, Teal, at.Add(ui.Pt(2, -4)), at.Add(ui.Pt(-2, 0)), at.Add(ui.Pt(2, 4)))
 	case explain.GlitchKind:
 		l.Line(1.6, Violet, at.Add(ui.Pt(-4, 3)), at.Add(ui.Pt(-1.3, -3)), at.Add(ui.Pt(1.3, 3)), at.Add(ui.Pt(4, -3)))
+	case explain.DesyncKind:
+		l.Line(2.2, ServerRed, at.Add(ui.Pt(-4, -4)), at.Add(ui.Pt(4, 4)))
+		l.Line(2.2, ServerRed, at.Add(ui.Pt(-4, 4)), at.Add(ui.Pt(4, -4)))
+	case explain.RollbackKind:
+		l.Fill(ui.Rect{X: at.X - 1, Y: at.Y - 5, W: 2, H: 11}, Teal)
 	default:
 		Diamond(l, at, 4, Teal)
 	}

@@ -33,7 +33,8 @@ func Regions(p *viewmodel.Page) map[string]string {
 	region("notices", func() { w.notices(p.Notices...) })
 	region("passing", func() { w.notices(p.Passing...) })
 	region("message", func() { w.notices(p.Message) })
-	region("inspector", func() { w.inspector(p.Inspector) })
+	region("inspector", func() { w.inspector("Inspector", p.Inspector) })
+	region("state", func() { w.inspector("State", p.State) })
 	region("transport", func() { w.transport(&p.Transport) })
 	region("timeline-key", func() { w.swatches("Legend of the timeline", p.TimelineKey) })
 	region("tip", func() { w.text(p.Tip) })
@@ -86,7 +87,7 @@ func (w *writer) transport(t *viewmodel.Transport) {
 	w.element("span", t.Where, "class", "quiet where")
 	w.close("div")
 	w.open("div", "class", "bar")
-	w.group("Moments of the shot", "", t.Moments)
+	w.group("Moments of the incident", "", t.Moments)
 	w.group("Timeline", "last", t.Timeline)
 	w.close("div")
 }

@@ -43,6 +43,7 @@ func TestEveryStringOfTheViewModelStaysText(t *testing.T) {
 		for _, change := range []func(){
 			func() {}, func() {
 				page.Header.Report, page.Lists.Empty, page.Inspector.Empty, page.Lists.Searchable = true, "", "", true
+				page.State.Empty, page.Lists.Table.Rows[0].Branch = "", ""
 			},
 			func() { page.Prompt.Choices = nil }, func() { page.Prompt.Long = true }, func() { page.Prompt = nil },
 		} {

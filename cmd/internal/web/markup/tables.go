@@ -2,6 +2,7 @@ package markup
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hindsight/hindsight/internal/viewmodel"
@@ -43,7 +44,9 @@ func (w *writer) row(t *viewmodel.Table, row *viewmodel.Row, tabStop bool) {
 	w.open("tr", "data-command", row.Command.Name, "data-value", row.Command.Value, "title", row.Tip, "aria-current", when(row.Chosen, "true"))
 	for i, cell := range row.Cells {
 		w.open("td", "class", classOf(t.Columns[i], cell.Tone))
-		if i == 0 && row.Command.Name != "" {
+		if i == 0 && row.Branch != "" {
+			w.branch(row)
+		} else if i == 0 && row.Command.Name != "" {
 			w.open("button", "type", "button", "class", "opens", "tabindex", when(!tabStop, "-1"))
 			w.icon(row.Icon)
 			w.text(cell.Text)
@@ -57,6 +60,16 @@ func (w *writer) row(t *viewmodel.Table, row *viewmodel.Row, tabStop bool) {
 		w.within("td", func() { w.group("Actions", "actions", row.Actions) })
 	}
 	w.close("tr")
+}
+
+// branch writes the first cell of a row in a tree, which is a button if the row can be opened or closed.
+func (w *writer) branch(row *viewmodel.Row) {
+	class := "field depth-" + strconv.Itoa(row.Indent())
+	if row.Branch == viewmodel.Leaf {
+		w.element("span", row.Cells[0].Text, "class", class)
+	} else {
+		w.element("button", row.Cells[0].Text, "type", "button", "class", class, "aria-expanded", strconv.FormatBool(row.Branch == viewmodel.Open))
+	}
 }
 
 // scrolled writes a table in a box that the keyboard can scroll, for a screen that is too small for it.
@@ -99,13 +112,13 @@ func (w *writer) lists(lists *viewmodel.Lists) {
 	w.close("div")
 }
 
-func (w *writer) inspector(card *viewmodel.Inspector) {
+func (w *writer) inspector(name string, card *viewmodel.Inspector) {
 	if card == nil {
 		return
 	}
 	w.open("div", "class", "bar")
 	w.element("h2", card.Table.Name)
-	w.group("Inspector", "last", card.Controls)
+	w.group(name, "last", card.Controls)
 	w.close("div")
 	if card.Empty != "" {
 		w.element("p", card.Empty, "class", "quiet")

@@ -41,6 +41,12 @@ func (w *writer) why(why *viewmodel.Why, withLead bool) {
 		w.scrolled(why.Table)
 		w.labelled("", why.TableNote, viewmodel.Quiet)
 	}
+	for i := range why.Sections {
+		section := &why.Sections[i]
+		w.element("h3", section.Table.Name)
+		w.scrolled(&section.Table)
+		w.labelled("", section.Note, viewmodel.Quiet)
+	}
 	w.open("dl")
 	for _, fact := range why.Facts {
 		w.element("dt", fact.Label)

@@ -153,6 +153,7 @@ interface Listed {
     disputes: number;
     corrections: number;
     glitches: number;
+    desyncs: number;
     findings: number;
     faults: number;
     harm: number;
