@@ -73,7 +73,7 @@ func (v *Viewer) drawWindow(r ui.Rect, stacked bool) bool {
 	}
 	v.sidebar.Draw(side, describe.Why(v.model))
 
-	if !stacked {
+	if !stacked || !hasServer(v) {
 		key := v.timeline.Key()
 		v.drawAtBottom(&r, func(screen *widget.Screen, r *ui.Rect) { screen.Flow(r, legendHeight).Swatches(key) })
 	}

@@ -73,6 +73,11 @@ func TestARollbackShowsWhatWasDrawnBesideWhatBecameTrue(t *testing.T) {
 	u.sees("≠ p1's input at tick 30: -1 (guessed)", "≠ p1's input at tick 30: 0", "where the other side has it")
 }
 
+func TestStepsWithoutEntitiesStillTellTheStory(t *testing.T) {
+	u := lookAtPeers(t, peermatch.Match{PartsAt: 70, BareSteps: true}).sees("≠ p1.hp: 93", "no: walker", "no: 50 px")
+	u.press("g").write("rollback 30").press("Enter").sees("What was drawn the frame before", "What became true the frame after", "walker p1")
+}
+
 func TestAHealthyMatchSaysWhatWasChecked(t *testing.T) {
 	lookAtPeers(t, peermatch.Match{}).sees("No desync was found. The results of 2 peers could be compared at 14", "Desyncs 0", "depth 0–4")
 	lookAtPeers(t, peermatch.Match{Only: "p2"}).atTick(50).sees("Only peer p2 is recorded", "Peer p2 tick 50", "no: Peer p1")
@@ -123,11 +128,11 @@ func TestAHugeStateOpensOnItsDifferences(t *testing.T) {
 	}
 	units := u.find("units")
 	u.clickAt(units).sees("no: u0 0 0").clickAt(units).press("S").sees("no: u0 0 0").press("S")
-	if all := rows(); !strings.Contains(all, "u38,4960 more,") || !strings.Contains(all, "in≠ 1,in≠,same") || len(all) > 2000 {
+	if all := rows(); !strings.Contains(all, "u1,4997 more,") || !strings.Contains(all, "in≠ 1,in≠,same") || len(all) > 2000 {
 		t.Errorf("the rows are %s", all)
 	}
 	u.send(ui.Event{Action: ui.Command, Key: "more-fields", Value: "units"})
-	if all := rows(); !strings.Contains(all, "u78,4920 more,") {
+	if all := rows(); !strings.Contains(all, "u41,4957 more,") {
 		t.Errorf("the rows are then %s", all)
 	}
 }

@@ -30,6 +30,8 @@ type Match struct {
 	More func(peer string, tick int) string
 	// Unconfirmed leaves "confirmed" out of the frames, and Solid makes the game 3D.
 	Unconfirmed, Solid bool
+	// BareSteps leaves the entities out of the steps.
+	BareSteps bool
 }
 
 type player struct{ x, hp int }
@@ -45,7 +47,7 @@ func inputOf(player, tick int) int { return ((max(tick, 0)+7*player)/30+player)%
 func (m Match) Recording() ([]byte, error) {
 	m.Peers, m.Ticks = cmp.Or(m.Peers, 2), cmp.Or(m.Ticks, 150)
 	var file bytes.Buffer
-	w, err := record.NewWriter(&file, record.Session{Game: "walk", TickRate: 50, Units: "px"})
+	w, err := record.NewWriter(&file, record.Session{Game: "walk", TickRate: 50, Units: "px"}, record.Lossless())
 	if err != nil {
 		return nil, err
 	}
@@ -115,10 +117,14 @@ func (p *peer) step(tick, known int, t time.Duration) record.Step {
 		players[0].hp -= 7
 	}
 	p.results[tick] = players
-	return record.Step{
+	step := record.Step{
 		T: t, Client: p.id(), Tick: int64(tick), Inputs: record.Extra("{" + strings.Join(inputs, ",") + "}"),
-		Predicted: record.ListOf(guessed...), State: p.state(tick), Entities: p.entities(tick),
+		Predicted: record.ListOf(guessed...), State: p.state(tick),
 	}
+	if !p.BareSteps {
+		step.Entities = p.entities(tick)
+	}
+	return step
 }
 
 func (p *peer) state(tick int) record.Extra {

@@ -65,7 +65,11 @@ func (t *Tree) Describe(now *model.Moment) *viewmodel.Inspector {
 
 func (t *Tree) addMembers(table *viewmodel.Table, parent *model.Field, depth int, small bool) {
 	members := parent.Members()
-	shown := min(len(members), membersAtOnce+t.more[parent.Path])
+	shown := membersAtOnce
+	if !small && parent.Differing > 0 && depth > 0 { // its equal members would push the other differences out of sight
+		shown = min(shown, parent.Differing+2)
+	}
+	shown = min(len(members), shown+t.more[parent.Path])
 	for _, f := range members[:shown] {
 		key := f.Key
 		for len(f.Members()) == 1 { // a chain of single members takes one row

@@ -119,6 +119,7 @@ func (m *Model) DesyncSides() (screens []Screen) {
 func LastTickOf(r *explain.Rollback) int64 { return r.Tick + int64(r.Depth) - 1 }
 
 // rollbackSides returns the last tick of the selected rollback, before and after it. Their states come from the excerpt.
+// If the steps have no entities, those of the frames on either side stand in.
 func (m *Model) rollbackSides() []Screen {
 	r := m.Rollback()
 	tick := LastTickOf(r)
@@ -132,7 +133,12 @@ func (m *Model) rollbackSides() []Screen {
 			side = &became
 		case e.step != nil && e.step.Tick == tick:
 			side.State = e.step.State
-		case e.frame != nil && became.State != "":
+		case e.frame != nil && side == &drawn && r.Drawn == nil:
+			drawn.Entities, drawn.Moment = e.frame.Entities, "the frame before"
+		case e.frame != nil && side == &became:
+			if r.Became == nil {
+				became.Entities, became.Moment = e.frame.Entities, "the frame after"
+			}
 			return []Screen{drawn, became}
 		}
 	}

@@ -66,6 +66,8 @@ func (w *World) lookAlong(r ui.Rect, now *model.Moment, margin float64) vantage 
 		v.Fit(balls, margin)
 	case w.Session.Bounds.Set:
 		v.Fit(w.everything(), 10)
+	case w.ShowsPeers(): // whose panes may be small
+		v.Fit(w.everything(), min(margin, 30))
 	default:
 		v.Fit(w.everything(), 30)
 	}

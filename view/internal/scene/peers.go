@@ -17,7 +17,7 @@ import (
 
 const (
 	peerHeadHeight = 20
-	mostFootLines  = 4
+	mostFootLines  = 6
 	// mostNamed is how many entities a pane may have for each to get a label.
 	mostNamed = 6
 )
@@ -34,6 +34,10 @@ func (w *World) drawPeers(r ui.Rect, now *model.Moment) {
 		return
 	}
 	feet := w.feetOf(screens)
+	if w.AtSides() && !slices.ContainsFunc(screens, func(s model.Screen) bool { return len(s.Entities) > 0 }) {
+		w.drawValuesOnly(r, screens, feet)
+		return
+	}
 	strip := w.cutCaption(&r, w.captionOf(new(w.aimAtPeer(&screens[0], r, now))))
 	cells := grid(r, len(screens))
 	lines := 0 // the same for all, so that their pictures are of one size
@@ -55,6 +59,15 @@ func (w *World) drawPeers(r ui.Rect, now *model.Moment) {
 		w.drawPeersPane(&v, i, screens, now)
 	}
 	w.drawCaption(strip, w.captionOf(&first))
+}
+
+// drawValuesOnly is for sides that have no entities, whose differing fields then take the whole pane.
+func (w *World) drawValuesOnly(r ui.Rect, sides []model.Screen, feet [][]footLine) {
+	for i, cell := range grid(r, len(sides)) {
+		w.List.Fill(cell.CutRight(1), widget.Rule)
+		w.drawPeersHead(cell.CutTop(peerHeadHeight), &sides[i])
+		w.drawFootLines(cell.Inset(6, 6), feet[i])
+	}
 }
 
 // grid cuts r into some cells, with the number of columns that leaves the most room for a wide picture in each.
@@ -132,15 +145,22 @@ func (w *World) feetOf(screens []model.Screen) [][]footLine {
 	return feet
 }
 
-// drawFoot cuts some lines off the bottom of a pane. The value has the first claim on each.
+// drawFoot cuts some lines off the bottom of a pane.
 func (w *World) drawFoot(pane *ui.Rect, foot []footLine, lines int) {
 	if lines == 0 {
 		return
 	}
 	r := pane.CutBottom(float64(float64(lines)*widget.LineHeight(widget.Normal)) + 4)
 	w.List.Fill(r, widget.Panel)
-	r = r.Inset(6, 2)
-	for _, line := range foot[:min(len(foot), lines)] {
+	w.drawFootLines(r.Inset(6, 2), foot)
+}
+
+// drawFootLines draws as many as fit. The value has the first claim on each.
+func (w *World) drawFootLines(r ui.Rect, foot []footLine) {
+	for _, line := range foot {
+		if r.H < widget.Normal.Size {
+			return
+		}
 		row, sign, ink := r.CutTop(widget.LineHeight(widget.Normal)), "", widget.Dim
 		if line.stands {
 			sign, ink = "≠ ", widget.RayYellow
@@ -234,18 +254,23 @@ func (s *Stage) nameEntities(rows []record.Entity, differing []*record.Entity) {
 }
 
 // sidesBalls frames what differs between the sides of the selected desync or rollback, with some room around it.
-// It is nil where nothing drawn differs, and once the cursor has left the incident.
-func (w *World) sidesBalls() (balls []Ball) {
+// If nothing drawn differs, it frames every entity. It is nil once the cursor has left the incident.
+func (w *World) sidesBalls() []Ball {
 	if !w.AtSides() {
 		return nil
 	}
+	var all, differing []Ball
 	sides := w.Screens(nil)
 	for _, side := range sides {
 		model.Hitboxes(side.Entities, func(e, _ *record.Entity) {
+			all = append(all, BallOf(e))
 			if _, differs := otherwise(e, sides); differs {
-				balls = append(balls, Ball{e.Pos, BallOf(e).Radius + w.Index.Size()})
+				differing = append(differing, Ball{e.Pos, BallOf(e).Radius + w.Index.Size()})
 			}
 		})
 	}
-	return balls
+	if differing == nil {
+		return all
+	}
+	return differing
 }

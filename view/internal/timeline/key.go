@@ -58,6 +58,9 @@ func (t *Timeline) Key() (key []viewmodel.Swatch) {
 	if len(t.Lanes().Frames) > 0 {
 		swatch("frame", 1, 6, widget.DrawnBlue)
 	}
+	if t.Index.Serverless() && len(t.Index.Gaps) > 0 {
+		swatch("events lost", 10, 12, eventsLost)
+	}
 	if t.Session.Clip.Set {
 		swatch("outside the clip", 10, 12, outsideClip)
 	}

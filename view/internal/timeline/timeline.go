@@ -163,7 +163,10 @@ func (t *Timeline) grabTimeline(a axis, e ui.Event) func(ui.Point) {
 	return scrub
 }
 
-var outsideClip = widget.Faded(widget.Rule, 0x70)
+var (
+	outsideClip = widget.Faded(widget.Rule, 0x70)
+	eventsLost  = widget.Faded(widget.ServerRed, 0x38)
+)
 
 // shade marks the gaps, the loop, and what a clip holds only as evidence.
 func (t *Timeline) shade(a axis) {
@@ -174,7 +177,7 @@ func (t *Timeline) shade(a axis) {
 	for _, gap := range t.Index.Gaps {
 		const text = "events lost"
 		r := a.between(gap.T, gap.End)
-		t.List.Fill(r, widget.Faded(widget.ServerRed, 0x38))
+		t.List.Fill(r, eventsLost)
 		if a.H > 20 && r.W > widget.Small.Width(text)+12 {
 			plate := r.Inset((r.W-widget.Small.Width(text))/2-5, r.H/2-9)
 			t.List.Fill(plate, widget.Raised)
