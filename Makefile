@@ -6,7 +6,7 @@ PYTHON  := record/emitters/hindsight.py docs/examples/ducks.py
 FUZZTIME ?= 2m
 MATCHES  ?= 2000
 
-.PHONY: wasm build demo install dist test lint api race portable bench soak fuzz gallery fleet npm colyseus
+.PHONY: wasm build demo install dist test lint api race portable bench soak fuzz gallery fleet npm colyseus orchard
 
 wasm:
 	.ci/wasm '$(VERSION)'
@@ -87,3 +87,7 @@ npm:
 # Plays the Colyseus example, with any of its flags in ARGS.
 colyseus:
 	@node=$$(.ci/node) && PATH=$$node:$$PATH && .ci/colyseus dist/colyseus && node dist/colyseus/node_modules/.bin/hindsight-example $(ARGS)
+
+# Plays the rollback example, with any of its flags in ARGS.
+orchard:
+	@node=$$(.ci/node) && PATH=$$node:$$PATH && .ci/orchard dist/orchard && node dist/orchard/main.mjs $(ARGS)

@@ -23,6 +23,7 @@ var languages = []struct {
 	{"javascript", "hindsight.mjs", "Node and browsers, with types", []string{"js", "typescript", "ts", "node"}},
 	{"python", "hindsight.py", "pygame, panda3d", []string{"py", "pygame"}},
 	{"colyseus", "colyseus.mjs", "Colyseus 0.18: an adapter, with the JavaScript emitter in it", nil},
+	{"rollback", "rollback.mjs", "rollback-netcode 0.0.6: an adapter, with the JavaScript emitter in it", []string{"rollback-netcode"}},
 }
 
 func emitterCommand() *cobra.Command {
@@ -64,6 +65,8 @@ func sourceOf(file string) ([]byte, error) {
 		return emitters.GodotNode(), nil
 	case "colyseus.mjs":
 		return emitters.Colyseus()
+	case "rollback.mjs":
+		return emitters.Rollback()
 	}
 	return emitters.Files.ReadFile(file)
 }

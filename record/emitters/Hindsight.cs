@@ -142,7 +142,10 @@ namespace Hindsight
             Record("snapshot", For(client).Set("tick", tick).Put("entities", entities), more);
         }
 
-        /// <summary>Call on the client after drawing, with the poses exactly as drawn.</summary>
+        /// <summary>
+        /// Call on the client after drawing, with the poses exactly as drawn.
+        /// In a rollback game, set "confirmed", the newest tick for which this peer has every input.
+        /// </summary>
         public void Frame(object client, double renderTick, IEnumerable<Entity> entities, Fields more = null)
         {
             Record("frame", For(client).Set("render_tick", renderTick).Put("entities", entities), more);
@@ -185,6 +188,27 @@ namespace Hindsight
         public void Correction(object client, long input, Vec from, Vec to, Fields more = null)
         {
             Record("correction", For(client).Set("input", input).Set("from", from).Set("to", to), more);
+        }
+
+        /// <summary>
+        /// Call in a rollback game after a peer simulates a tick, for the first time or again. The inputs, by player, and the
+        /// state are each a class, a struct, an anonymous object or a dictionary. Every field is read, and keeps every bit.
+        /// Give the game's live values, not a copy of what it saves. Set "predicted", "entities" and "hash".
+        /// </summary>
+        public void Step(object client, long tick, object inputs, object state, Fields more = null)
+        {
+            if (output == null) return;
+            Record("step", For(client).Set("tick", tick).Put("inputs", State.Capture(inputs)).Put("state", State.Capture(state)), more);
+        }
+
+        /// <summary>
+        /// Call in a rollback game after a peer restores the state that followed a tick, with the live values as they now are.
+        /// Set "resync" if the state came from another peer.
+        /// </summary>
+        public void Load(object client, long tick, object state, Fields more = null)
+        {
+            if (output == null) return;
+            Record("load", For(client).Set("tick", tick).Put("state", State.Capture(state)), more);
         }
 
         /// <summary>Call before the first shot with the level: its points, and three indices for each triangle.</summary>
@@ -376,7 +400,7 @@ namespace Hindsight
         }
 
         // Name sees through the "<X>k__BackingField" of a property, and the "m_X" of Unity's integer vectors.
-        static string Name(FieldInfo field)
+        internal static string Name(FieldInfo field)
         {
             string name = field.Name;
             if (name[0] == '<') return name.Substring(1, name.IndexOf('>') - 1);
@@ -491,7 +515,82 @@ namespace Hindsight
         }
     }
 
-    enum Form { Any, Taken, Id, Number, Whole, Seconds, Rate, Flag, Text, Outcome, Vector, Rotation, Corners, Entities, Hits, Ids }
+    // State copies the values of a rollback game into the same plain types, with DBNull for a null that is written.
+    // Unlike Values, it reads the fields of every object and never calls ToString, which may round.
+    static class State
+    {
+        static readonly ConcurrentDictionary<Type, FieldInfo[]> layouts = new ConcurrentDictionary<Type, FieldInfo[]>();
+
+        internal static object Capture(object value)
+        {
+            try
+            {
+                return value == null ? null : Copy(value, 0);
+            }
+            catch (Exception error)
+            {
+                return error; // the event that holds it will report it
+            }
+        }
+
+        static object Copy(object value, int depth)
+        {
+            // A delegate or a pointer is an address, which differs between peers.
+            if (value == null || value is Delegate || value is IntPtr || value is UIntPtr || value is Pointer) return DBNull.Value;
+            if (value is Vec || Values.IsNumber(value) || value is string || value is bool) return value;
+            if (value is Enum || value is char || value is Guid || value is Type) return Values.Text(value);
+            if (value is Fields) throw new FormatException("cannot hold Fields, which may have rounded a value: use an anonymous object");
+            if (depth >= Values.MaxDepth) throw new FormatException("is nested too deeply, or holds itself");
+            if (value is IEnumerable && !(value is IDictionary)) return CopyList((IEnumerable)value, depth);
+
+            var members = new Fields();
+            if (value is IDictionary)
+            {
+                foreach (DictionaryEntry entry in (IDictionary)value) members.Put(Key(Copy(entry.Key, depth + 1)), Copy(entry.Value, depth + 1));
+                return members;
+            }
+            foreach (FieldInfo field in layouts.GetOrAdd(value.GetType(), FieldsOf))
+            {
+                members.Put(Values.Name(field), Copy(field.GetValue(value), depth + 1));
+            }
+            return members;
+        }
+
+        static List<object> CopyList(IEnumerable items, int depth)
+        {
+            var list = new List<object>();
+            foreach (object item in items) list.Add(Copy(item, depth + 1));
+            // Two peers may have filled equal sets in different orders.
+            Type type = items.GetType();
+            if (type.IsGenericType && type.GetGenericTypeDefinition() == typeof(HashSet<>))
+            {
+                list.Sort((a, b) => string.CompareOrdinal(Key(a), Key(b)));
+            }
+            return list;
+        }
+
+        // Key returns a copied value as text, such as "12:3" for a struct of two numbers.
+        static string Key(object value)
+        {
+            if (value is List<object>) return string.Join(":", ((List<object>)value).ConvertAll(Key));
+            var fields = value as Fields;
+            if (fields == null) return Values.Text(value is Vec ? Values.Id(value, 0) : value);
+            var parts = new List<object>();
+            for (int i = 0; i < fields.Count; i++) parts.Add(fields.Items[i].Value);
+            return Key(parts);
+        }
+
+        // FieldsOf includes the private fields of base classes, which GetFields leaves out.
+        static FieldInfo[] FieldsOf(Type type)
+        {
+            const BindingFlags own = BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
+            var all = new List<FieldInfo>();
+            for (; type != null; type = type.BaseType) all.InsertRange(0, type.GetFields(own));
+            return all.ToArray();
+        }
+    }
+
+    enum Form { Any, Object, Taken, Id, Number, Whole, Seconds, Rate, Flag, Text, Outcome, Vector, Rotation, Corners, Entities, Hits, Ids }
 
     // Shape is what replay knows of one kind of object: the form of each field, and which are required (*).
     sealed class Shape
@@ -516,6 +615,8 @@ namespace Hindsight
             { "hit", new Shape("target:Id") },
             { "move", new Shape(ForClient + "side*:Text input*:Whole pos*:Vector tied:Ids") },
             { "correction", new Shape(ForClient + "input*:Whole from*:Vector to*:Vector") },
+            { "step", new Shape(ForClient + "tick*:Whole inputs*:Object state*:Object predicted:Ids entities:Entities hash:Id") },
+            { "load", new Shape(ForClient + "tick*:Whole state*:Object resync:Flag") },
             { "mesh", new Shape(Event + "vertices*:Any triangles*:Any") },
             { "mark", new Shape(Event + "text*:Text") },
             { "own", new Shape(Event + "client:Id") },
@@ -645,6 +746,9 @@ namespace Hindsight
                     value = Values.Id(value, 0);
                     Require(value is string || value is long || value is ulong || IsWhole(value), "must be a whole number or text");
                     break;
+                case Form.Object:
+                    Require(value is Fields, "must be an object, with a name for each value");
+                    break;
                 case Form.Number:
                     Require(Values.IsNumber(value), "must be a number");
                     break;
@@ -723,7 +827,7 @@ namespace Hindsight
         void Any(object value, int depth)
         {
             Require(depth <= Values.MaxDepth, "is nested too deeply, or holds itself");
-            if (value == null) Put("null");
+            if (value == null || value is DBNull) Put("null");
             else if (value is string) Text((string)value);
             else if (value is bool) Put((bool)value ? "true" : "false");
             else if (value is ulong) Digits((ulong)value);

@@ -196,8 +196,9 @@ func TestEachRunGetsAFileAndLosesNothingHoweverItEnds(t *testing.T) {
 	})
 }
 
-// C and C# print numbers with code of their own.
-func TestNumbersReadBackExactly(t *testing.T) {
+// hardNumbers returns doubles that are easily printed wrong, and their bytes for a driver to read.
+func hardNumbers(t *testing.T) ([]float64, []byte) {
+	t.Helper()
 	luck := rand.New(rand.NewPCG(1, 2))
 	want := []float64{0, 0.1, 0.3, 1e15, math.MaxFloat64, math.SmallestNonzeroFloat64}
 	for exponent := -12; exponent <= 56; exponent++ {
@@ -217,6 +218,12 @@ func TestNumbersReadBackExactly(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return want, input
+}
+
+// C and C# print numbers with code of their own.
+func TestNumbersReadBackExactly(t *testing.T) {
+	want, input := hardNumbers(t)
 	forEach(t, append([]driver{c, csharp}, onWine()...), func(t *testing.T, d driver) {
 		trace := newTrace(t)
 		cmd := d.scene(t, "numbers", trace)

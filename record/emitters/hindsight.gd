@@ -17,6 +17,7 @@
 # A write returns whether the file has grown by all of the line. Godot 3.2 has no flush, but get_len causes one.
 const _GODOT_3 = """
 var quaternion = TYPE_QUAT
+var members = {TYPE_QUAT: "x y z w", TYPE_TRANSFORM: "basis origin"}
 var file = File.new()
 func exists(path): return file.file_exists(path)
 func open(path): return file.open(path, File.WRITE)
@@ -34,6 +35,7 @@ func write(bytes):
 """
 const _GODOT_4 = """
 var quaternion = TYPE_QUATERNION
+var members = {TYPE_QUATERNION: "x y z w", TYPE_TRANSFORM3D: "basis origin", TYPE_VECTOR4: "x y z w", TYPE_PROJECTION: "x y z w"}
 var file
 func exists(path): return FileAccess.file_exists(path)
 func open(path):
@@ -51,6 +53,12 @@ func write(bytes):
 	file.flush()
 	return file.get_length() == end
 """
+
+# The members of the built-in types whose text is rounded. Each version of Godot adds its own, above.
+const _MEMBERS = {
+	TYPE_VECTOR2: "x y", TYPE_VECTOR3: "x y z", TYPE_RECT2: "position size", TYPE_AABB: "position size",
+	TYPE_TRANSFORM2D: "x y origin", TYPE_BASIS: "x y z", TYPE_PLANE: "normal d", TYPE_COLOR: "r g b a",
+}
 
 # For each kind of object, the form of each field that replay knows, and which are required (*).
 const _EVENT = "type:taken t:seconds "
@@ -70,6 +78,8 @@ const _SHAPES = {
 	"impact": _FOR_CLIENT + "shot*:id verdict*:outcome path*:any target:id",
 	"move": _FOR_CLIENT + "side*:text input*:whole pos*:vector",
 	"correction": _FOR_CLIENT + "input*:whole from*:vector to*:vector",
+	"step": _FOR_CLIENT + "tick*:whole inputs*:live state*:live entities:entities hash:id",
+	"load": _FOR_CLIENT + "tick*:whole state*:live resync:flag",
 	"mesh": _EVENT + "vertices*:points triangles*:any",
 	"mark": _EVENT + "text*:text",
 	"own": _EVENT + "client:id",
@@ -88,6 +98,7 @@ var _engine = null
 var _printer = null
 var _start: int = 0
 var _too_deep: bool = false  # the event being copied seems to hold itself
+var _opens_objects: bool = false  # the objects being copied become their variables, and not their text
 
 
 # Starts a new file. If match.jsonl exists, the trace goes to match-2.jsonl, and so on.
@@ -117,6 +128,7 @@ func snapshot(client, number, entities, more = {}) -> void:
 
 
 # Call on the client after drawing, with the poses exactly as drawn.
+# In a rollback game, give "confirmed", the newest tick for which this peer has every input.
 func frame(client, render_tick, entities, more = {}) -> void:
 	_record("frame", {"client": client, "render_tick": render_tick, "entities": entities}, more)
 
@@ -151,6 +163,19 @@ func move(client, side, input, pos, more = {}) -> void:
 # Call on the client when reconciling has moved the player. input is the newest that the server applied.
 func correction(client, input, from, to, more = {}) -> void:
 	_record("correction", {"client": client, "input": input, "from": from, "to": to}, more)
+
+
+# Call in a rollback game after a peer simulates a tick, for the first time or again. inputs has each player's. state is
+# a dictionary or an object with the game's live values, not a copy of what it saves. Their numbers keep every bit.
+# Give "predicted" (the players whose input was a guess), "entities" and "hash".
+func step(client, number, inputs, state, more = {}) -> void:
+	_record("step", {"client": client, "tick": number, "inputs": inputs, "state": state}, more)
+
+
+# Call in a rollback game after a peer restores the state that followed a tick, with the live values as they now are.
+# Give "resync": true if the state came from another peer.
+func load(client, number, state, more = {}) -> void:
+	_record("load", {"client": client, "tick": number, "state": state}, more)
 
 
 # Call before the first shot with the level, in world space. Without indices, every three vertices
@@ -242,13 +267,19 @@ func _event(type: String, shape: String, fields: Dictionary, more) -> void:
 		return
 	fields["t"] = (_engine.microseconds() - _start) / 1e6 if now == null else now
 	_too_deep = false
-	_printer.add(type, shape, _copy(fields, 0), _copy(more, 0))
+	for key in fields:
+		_opens_objects = key == "state" or key == "inputs"
+		fields[key] = _copy(fields[key], 1)
+	_opens_objects = false
+	_printer.add(type, shape, fields, _copy(more, 0))
 
 
 # Returns a value that the game can no longer change. An object becomes its text. Both versions of Godot
 # number the types that can be changed from Object on.
 func _copy(value, depth: int):
 	var type = typeof(value)
+	if type == TYPE_OBJECT and _opens_objects:
+		return _copy(_variables(value), depth)
 	if type != TYPE_ARRAY and type != TYPE_DICTIONARY:
 		if type > TYPE_ARRAY and _godot_4:  # where a packed array is shared
 			return value.duplicate()
@@ -261,6 +292,19 @@ func _copy(value, depth: int):
 		if typeof(copy[key]) >= TYPE_OBJECT:
 			copy[key] = _copy(copy[key], depth + 1)
 	return copy
+
+
+# Returns the variables of an object's script. Its text would have its instance ID, which differs between peers.
+func _variables(object):
+	if not is_instance_valid(object):
+		return null
+	if object is RandomNumberGenerator:
+		return {"seed": object.seed, "state": object.get("state")}
+	var variables = {}
+	for property in object.get_property_list():
+		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE:
+			variables[property["name"]] = object.get(property["name"])
+	return variables
 
 
 # Prints events and writes them, on a thread of its own. It is not the recorder itself, because a running thread would keep that from being freed.
@@ -499,6 +543,8 @@ class Printer:
 				return _any(value) if value is bool else _bad("must be true or false")
 			"entities":
 				return _entities(value)
+			"live":
+				return _live(value, 0) if value is Dictionary else _bad("must be an object, with a name for each value")
 			"seconds":
 				return _number(value) if _is_time(value) else _bad("the time must be in seconds, below 9.2e9")
 			"rate":
@@ -606,6 +652,74 @@ class Printer:
 			return "Infinity" if value > 0 else "-Infinity"
 		var exponent = int(log(abs(value)) / log(10.0))
 		return "%.16fe%d" % [value / pow(10.0, exponent), exponent]
+
+
+	# Prints digits that read back as exactly the value. From 1 on, 16 decimals are enough for that.
+	func _exact_number(value: float) -> String:
+		var size = abs(value)
+		if size == 0:
+			return "-0" if atan2(value, -1.0) < 0 else "0"
+		if is_nan(value) or is_inf(value) or (size >= 1 and size < 1e15):
+			return _number(value)
+		return ("-" if value < 0 else "") + _eighteen_digits(size)
+
+
+	# Prints a number above 0 with 18 or 19 digits, which is more than a float needs.
+	func _eighteen_digits(size: float) -> String:
+		var twos = 0
+		while size < float(1 << 52):
+			size *= 256
+			twos -= 8
+		while size >= float(1 << 60):
+			size /= 256
+			twos += 8
+		# The number stays (whole + fraction) * 2^twos * 10^tens, while twos is traded for tens.
+		# The fraction takes up the rounding, which therefore never reaches the digits that matter.
+		var whole = int(size)
+		var fraction = 0.0
+		var tens = 0
+		while twos != 0 or whole < 100000000000000000:
+			var times = 1
+			var over = 1
+			if whole < 100000000000000000:
+				times = 10
+				tens -= 1
+			elif twos < 0:
+				over = 256
+				twos += 8
+			elif whole < 1000000000000000000:
+				times = 2
+				twos -= 1
+			else:
+				over = 10
+				tens += 1
+			fraction = (whole % over + fraction) * times / over
+			whole = whole / over * times + int(fraction)
+			fraction -= int(fraction)
+		var digits = str(whole)
+		var zeros = -tens - digits.length()  # after the point
+		if zeros >= 0 and zeros < 8:
+			return "0." + "0000000".left(zeros) + digits.rstrip("0")
+		return digits + "e" + str(tens)
+
+
+	# Is _any for a game's state, in which nothing may be rounded.
+	func _live(value, depth: int) -> String:
+		if depth > 32 or _fault != "":
+			return _bad("is nested too deeply, or holds itself")
+		if value is float:
+			return _exact_number(value)
+		var json = ""
+		if _is_list(value):
+			for item in value:
+				json += "," + _live(item, depth + 1)
+			return "[" + json.trim_prefix(",") + "]"
+		var members = _MEMBERS.get(typeof(value), _engine.members.get(typeof(value)))
+		if members == null and not (value is Dictionary):
+			return _any(value)
+		for key in value if members == null else members.split(" "):
+			json += "," + _text(str(key)) + ":" + _live(value[key], depth + 1)
+		return "{" + json.trim_prefix(",") + "}"
 
 
 	# json_escape misses most control characters.

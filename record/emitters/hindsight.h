@@ -170,6 +170,34 @@ typedef struct hs_move {
     hs_opt received; /* on the server, when the input arrived */
 } hs_move;
 
+/* A value in the state or the inputs of a rollback game. Make one with hs_number and the calls after it.
+ * The items of a list need no name. */
+typedef enum hs_kind { HS_NULL, HS_NUMBER, HS_ID, HS_BOOLEAN, HS_VECTOR, HS_OBJECT, HS_LIST } hs_kind;
+typedef struct hs_value {
+    const char *name;
+    hs_kind kind;
+    double number;
+    hs_id id; /* an integer or a text */
+    hs_vec vector;
+    const struct hs_value *items;
+    size_t count;
+} hs_value;
+
+/* One tick, as a peer of a rollback game simulated it. */
+typedef struct hs_step {
+    hs_id client; /* required */
+    int64_t tick;
+    const hs_value *inputs; /* required: one for each player, with the player as its name */
+    size_t input_count;
+    const hs_value *state; /* required: the game's live values after the step, not a copy of what it saves */
+    size_t state_count;
+    const hs_id *predicted; /* the players whose input was a guess */
+    size_t predicted_count;
+    const hs_entity *entities; /* what the game would draw of that state */
+    size_t entity_count;
+    hs_id hash; /* the game's own checksum */
+} hs_step;
+
 /* One trace. Only path is for you to read. */
 typedef struct hs_recorder {
     char path[1024]; /* the file's name, which has a number in it if the one asked for was taken */
@@ -209,6 +237,9 @@ static inline void hs_record_frame(hs_recorder *r, hs_id client, double render_t
 /* The same for a frame that does not blend buffered snapshots. mode is "extrapolate" or "snap", or NULL if it does. */
 static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
                                            const hs_camera *camera, const char *mode);
+/* The same for a rollback game. confirmed is the newest tick for which this peer has every input. */
+static inline void hs_record_confirmed_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
+                                             const hs_camera *camera, int64_t confirmed);
 /* For a game whose frames have only the roots of its characters. Call it just before hs_record_shot, with their parts
  * as the last frame drew them. It writes that frame again, with those added. */
 static inline void hs_record_limbs(hs_recorder *r, const hs_entity *parts, size_t count);
@@ -222,6 +253,11 @@ static inline void hs_record_impact(hs_recorder *r, const hs_verdict *impact);
 static inline void hs_record_move(hs_recorder *r, const hs_move *move);
 /* Call on the client when reconciling has moved the player. input is the newest that the server applied. */
 static inline void hs_record_correction(hs_recorder *r, hs_id client, int64_t input, hs_vec from, hs_vec to);
+/* Call in a rollback game after a peer simulates a tick, for the first time or again. */
+static inline void hs_record_step(hs_recorder *r, const hs_step *step);
+/* Call in a rollback game after a peer restores the state that followed tick, with the live values as they now are.
+ * resync says that the state came from another peer. */
+static inline void hs_record_load(hs_recorder *r, hs_id client, int64_t tick, const hs_value *state, size_t count, bool resync);
 /* Call before the first shot with the level: three numbers for each vertex, and three indices for each triangle. */
 static inline void hs_record_mesh(hs_recorder *r, const float *vertices, size_t vertex_count, const int *triangles,
                                   size_t triangle_count);
@@ -255,6 +291,58 @@ static inline hs_entity hs_box(hs_id id, hs_vec centre, hs_vec half_extents) {
     hs_entity e = hs_root(id, centre);
     e.box = half_extents;
     return e;
+}
+
+/* A value that is absent, such as the target of a player who has none. */
+static inline hs_value hs_null(const char *name) {
+    hs_value v;
+    memset(&v, 0, sizeof v);
+    v.name = name;
+    return v;
+}
+
+/* A float or a double, which keeps every bit. */
+static inline hs_value hs_number(const char *name, double number) {
+    hs_value v = hs_null(name);
+    v.kind = HS_NUMBER;
+    v.number = number;
+    return v;
+}
+
+/* An integer of up to 64 bits, or a text, from hs_int, hs_uint or hs_text. */
+static inline hs_value hs_named(const char *name, hs_id integer_or_text) {
+    hs_value v = hs_null(name);
+    v.kind = integer_or_text.set ? HS_ID : HS_NULL;
+    v.id = integer_or_text;
+    return v;
+}
+
+static inline hs_value hs_boolean(const char *name, bool flag) {
+    hs_value v = hs_number(name, flag ? 1 : 0);
+    v.kind = HS_BOOLEAN;
+    return v;
+}
+
+static inline hs_value hs_vector(const char *name, hs_vec vector) {
+    hs_value v = hs_null(name);
+    v.kind = HS_VECTOR;
+    v.vector = vector;
+    return v;
+}
+
+/* The members are not copied, so they must last until the event is recorded. */
+static inline hs_value hs_object(const char *name, const hs_value *members, size_t count) {
+    hs_value v = hs_null(name);
+    v.kind = HS_OBJECT;
+    v.items = members;
+    v.count = count;
+    return v;
+}
+
+static inline hs_value hs_list(const char *name, const hs_value *items, size_t count) {
+    hs_value v = hs_object(name, items, count);
+    v.kind = HS_LIST;
+    return v;
 }
 
 /* ---- The rest is private. First, JSON. ---- */
@@ -601,6 +689,53 @@ static inline void hs_i_object(hs_recorder *r, const char *name, const hs_field 
     hs_i_put(r, "}");
 }
 
+/* Is hs_i_number, but it also keeps the sign of a zero. */
+static inline void hs_i_exact_number(hs_recorder *r, double x) {
+    if (hs_i_bits(x) == (uint64_t)1 << 63) hs_i_put(r, "-0");
+    else hs_i_number(r, x);
+}
+
+/* Prints a value with all that is in it. field is the event's, for a report. */
+static inline void hs_i_value(hs_recorder *r, const char *field, const hs_value *v, int depth) {
+    if (!hs_i_require(r, depth <= 32, field, "is nested too deeply, or holds itself")) return;
+    if (v->kind == HS_NUMBER) {
+        hs_i_exact_number(r, v->number);
+    } else if (v->kind == HS_ID) {
+        hs_i_id_value(r, v->id);
+    } else if (v->kind == HS_BOOLEAN) {
+        hs_i_put(r, v->number != 0 ? "true" : "false");
+    } else if (v->kind == HS_VECTOR) {
+        hs_i_put(r, "[");
+        for (int i = 0; i < v->vector.count && i < 4; i++) {
+            hs_i_next(r, "");
+            hs_i_exact_number(r, v->vector.v[i]);
+        }
+        hs_i_put(r, "]");
+    } else if (v->kind == HS_OBJECT || v->kind == HS_LIST) {
+        bool has_names = v->kind == HS_OBJECT;
+        if (!hs_i_require(r, v->items || v->count == 0, field, "has a count without its items")) return;
+        hs_i_put(r, has_names ? "{" : "[");
+        for (size_t i = 0; i < v->count && !r->bad_field; i++) {
+            hs_i_next(r, "");
+            if (has_names && hs_i_require(r, v->items[i].name != NULL, field, "must be an object, with a name for each value")) {
+                hs_i_string(r, v->items[i].name);
+                hs_i_put(r, ":");
+            }
+            hs_i_value(r, field, &v->items[i], depth + 1);
+        }
+        hs_i_put(r, has_names ? "}" : "]");
+    } else {
+        hs_i_put(r, "null");
+    }
+}
+
+static inline void hs_i_live_values(hs_recorder *r, const char *name, const hs_value *values, size_t count) {
+    const hs_value object = hs_object(name, values, count);
+    if (!hs_i_require(r, values != NULL, name, "is missing")) return;
+    hs_i_key(r, name);
+    hs_i_value(r, name, &object, 0);
+}
+
 /* Writes what a verdict and an impact share. */
 static inline void hs_i_ending(hs_recorder *r, const hs_verdict *v) {
     const char *word = v->verdict == HS_HIT ? "hit" : v->verdict == HS_MISS ? "miss" : v->verdict == HS_REFUSED ? "refused" : NULL;
@@ -866,19 +1001,16 @@ static inline void hs_record_partial_snapshot(hs_recorder *r, hs_id client, int6
     hs_i_snapshot(r, client, tick, entities, count, dropped, true);
 }
 
-static inline void hs_record_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
-                                   const hs_camera *camera) {
-    hs_record_frame_in_mode(r, client, render_tick, entities, count, camera, NULL);
-}
-
-static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
-                                           const hs_camera *camera, const char *mode) {
+/* camera, mode and confirmed may each be NULL. */
+static inline void hs_i_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
+                              const hs_camera *camera, const char *mode, const int64_t *confirmed) {
     if (!hs_i_begin(r, "frame", r)) return;
     hs_i_required_id(r, "client", client);
     hs_i_opt(r, "render_tick", hs_some(render_tick));
     r->frame_rows = r->length;
     hs_i_entities(r, "entities", entities, count);
     hs_i_text(r, "mode", mode);
+    if (confirmed) hs_i_id(r, "confirmed", hs_int(*confirmed));
     if (camera) {
         hs_i_next(r, "\"camera\":{");
         hs_i_required_vec(r, "pos", camera->pos);
@@ -897,6 +1029,21 @@ static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double 
     r->frame_length = is_sound && r->out ? r->length : 0;
     r->line = spare;
     r->capacity = spare_capacity;
+}
+
+static inline void hs_record_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
+                                   const hs_camera *camera) {
+    hs_i_frame(r, client, render_tick, entities, count, camera, NULL, NULL);
+}
+
+static inline void hs_record_frame_in_mode(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
+                                           const hs_camera *camera, const char *mode) {
+    hs_i_frame(r, client, render_tick, entities, count, camera, mode, NULL);
+}
+
+static inline void hs_record_confirmed_frame(hs_recorder *r, hs_id client, double render_tick, const hs_entity *entities, size_t count,
+                                             const hs_camera *camera, int64_t confirmed) {
+    hs_i_frame(r, client, render_tick, entities, count, camera, NULL, &confirmed);
 }
 
 static inline void hs_record_limbs(hs_recorder *r, const hs_entity *parts, size_t count) {
@@ -984,6 +1131,27 @@ static inline void hs_record_correction(hs_recorder *r, hs_id client, int64_t in
     hs_i_id(r, "input", hs_int(input));
     hs_i_required_vec(r, "from", from);
     hs_i_required_vec(r, "to", to);
+    hs_i_end(r);
+}
+
+static inline void hs_record_step(hs_recorder *r, const hs_step *step) {
+    if (!hs_i_begin(r, "step", step)) return;
+    hs_i_required_id(r, "client", step->client);
+    hs_i_id(r, "tick", hs_int(step->tick));
+    hs_i_live_values(r, "inputs", step->inputs, step->input_count);
+    hs_i_live_values(r, "state", step->state, step->state_count);
+    hs_i_ids(r, "predicted", step->predicted, step->predicted_count);
+    if (step->entities) hs_i_entities(r, "entities", step->entities, step->entity_count);
+    hs_i_id(r, "hash", step->hash);
+    hs_i_end(r);
+}
+
+static inline void hs_record_load(hs_recorder *r, hs_id client, int64_t tick, const hs_value *state, size_t count, bool resync) {
+    if (!hs_i_begin(r, "load", r)) return;
+    hs_i_required_id(r, "client", client);
+    hs_i_id(r, "tick", hs_int(tick));
+    hs_i_live_values(r, "state", state, count);
+    hs_i_flag(r, "resync", resync);
     hs_i_end(r);
 }
 

@@ -27,6 +27,7 @@
  *   blast?: number, effect?: Fields } & Fields} ImpactFields
  * @typedef {{ rewind_tick?: number, rewound?: Iterable<Entity>, reason?: string, wall?: number,
  *   path?: number[][], leg?: number, range?: number } & ImpactFields} VerdictFields
+ * @typedef {{ predicted?: Iterable<Id>, entities?: Iterable<Entity>, hash?: Id } & Fields} StepFields
  */
 /**
  * @typedef {object} Options
@@ -98,6 +99,7 @@ export class Recorder {
 
   /**
    * Call on the client after drawing, with the poses exactly as drawn.
+   * In a rollback game, give `confirmed`, the newest tick for which this peer has every input.
    * @param {Id} client @param {number} renderTick @param {Iterable<Entity>} entities @param {Fields} [more]
    */
   frame(client, renderTick, entities, more) {
@@ -153,6 +155,24 @@ export class Recorder {
    */
   correction(client, input, from, to, more) {
     this.#event("correction", { client, input, from, to }, more);
+  }
+
+  /**
+   * Call in a rollback game after a peer simulates a tick, for the first time or again. `inputs` has each player's,
+   * and `state` the game's live values, not a copy of what it saves. Their numbers keep every bit.
+   * @param {Id} client @param {number} tick @param {object} inputs @param {object} state @param {StepFields} [more]
+   */
+  step(client, tick, inputs, state, more) {
+    this.#event("step", { client, tick, inputs, state }, more);
+  }
+
+  /**
+   * Call in a rollback game after a peer restores the state that followed a tick, with the live values as they now are.
+   * @param {Id} client @param {number} tick @param {object} state
+   * @param {{ resync?: boolean } & Fields} [more] `resync` says that the state came from another peer.
+   */
+  load(client, tick, state, more) {
+    this.#event("load", { client, tick, state }, more);
   }
 
   /**
@@ -317,7 +337,8 @@ function fail(problem) {
 
 /** @param {Fields} head The first fields. The rest are added to it. @param {string} shape @param {Fields} fields */
 function encode(head, shape, fields) {
-  const line = JSON.stringify(object(shape, fields, head));
+  const event = object(shape, fields, head);
+  const line = shape === "step" || shape === "load" ? printExactly(event) : JSON.stringify(event);
   // A character is at most three bytes.
   if (line.length * 3 >= 16 << 20 && new Blob([line]).size >= 16 << 20) fail("it is longer than 16 MiB");
   return line;
@@ -375,6 +396,48 @@ function plain(value, depth = 0) {
   const copy = { ...value };
   for (const key of Object.keys(copy)) copy[key] = plain(copy[key], depth + 1);
   return copy;
+}
+
+/**
+ * Returns a copy of a game's live values, as `step` and `load` would write them, for an event that must wait.
+ * An instance of a class becomes its own fields. It throws if the value holds itself.
+ * @param {any} value @returns {any}
+ */
+export function copyState(value, depth = 0) {
+  if (typeof value === "function") return undefined;
+  if (typeof value === "symbol") return value.description;
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > 32) fail("is nested too deeply, or holds itself");
+  const copy = (/** @type {unknown} */ item) => copyState(item, depth + 1);
+  if (value instanceof ArrayBuffer) return [...new Uint8Array(value)];
+  if (value instanceof DataView) return [...new Uint8Array(value.buffer, value.byteOffset, value.byteLength)];
+  // Two peers may have filled equal sets in different orders.
+  if (value instanceof Set) return Array.from(value, copy).sort((a, b) => (printExactly(a) < printExactly(b) ? -1 : 1));
+  if (value instanceof Map && [...value.keys()].every((key) => typeof key !== "object")) value = Object.fromEntries(value);
+  if (Symbol.iterator in value) return Array.from(value, copy);
+  let keys = Object.keys(value);
+  if (keys.length === 0 && typeof value.toJSON === "function") return copy(value.toJSON());
+  // An engine's vector may keep its numbers behind getters.
+  if (keys.length === 0) keys = ["x", "y", "z", "w"].filter((axis) => typeof value[axis] === "number");
+  return Object.fromEntries(keys.map((key) => [key, copy(value[key])]));
+}
+
+/**
+ * Is JSON.stringify, but for the numbers that it would spoil: -0, NaN, the infinities and a bigint.
+ * @param {any} value @returns {string}
+ */
+function printExactly(value) {
+  if (typeof value === "number" || typeof value === "bigint") return Object.is(value, -0) ? "-0" : String(value);
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null";
+  if (Array.isArray(value)) return `[${value.map(printExactly).join(",")}]`;
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${printExactly(value[key])}`).join(",")}}`;
+}
+
+/** @type {Form} */
+function liveValues(value) {
+  const copy = copyState(value);
+  return typeof copy === "object" && !Array.isArray(copy) ? copy : fail("must be an object, with a name for each value");
 }
 
 /**
@@ -555,6 +618,8 @@ const SHAPES = {
     ...EVENT, client: id, side: text, input: whole, pos: vector, controls: plain, received: plain,
   }),
   correction: shape("client input from to", { ...EVENT, client: id, input: whole, from: vector, to: vector }),
+  step: shape("client tick inputs state", { ...EVENT, client: id, tick: whole, inputs: liveValues, state: liveValues, entities, hash: id }),
+  load: shape("client tick state", { ...EVENT, client: id, tick: whole, state: liveValues, resync: flag }),
   mesh: shape("vertices triangles", EVENT),
   mark: shape("text", { ...EVENT, text }),
   own: shape("", { ...EVENT, client: id }),

@@ -15,12 +15,16 @@ from __future__ import annotations
 import json
 import math
 import os
+import random
 import sys
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterable, Mapping
+import zlib
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
+from numbers import Number
+from types import MemberDescriptorType
 from typing import Any, TextIO
 
 Id = Hashable  # an integer or a string, or a tuple, bytes, enum or UUID, which becomes a string
@@ -99,7 +103,10 @@ class Recorder:
         self._record("snapshot", fields, client=client, tick=tick, entities=entities)
 
     def frame(self, client: Id, render_tick: float, entities: Iterable[Entity], **fields: object) -> None:
-        """Call on the client after drawing, with the poses exactly as drawn."""
+        """Call on the client after drawing, with the poses exactly as drawn.
+
+        In a rollback game, give confirmed=, the newest tick for which this peer has every input.
+        """
         self._record("frame", fields, client=client, render_tick=render_tick, entities=entities)
 
     def limbs(self, parts: Iterable[Entity]) -> None:
@@ -130,6 +137,21 @@ class Recorder:
     def correction(self, client: Id, input: int, before: Vector, after: Vector, **fields: object) -> None:
         """Call on the client when reconciling has moved the player. input is the newest that the server applied."""
         self._record("correction", {"from": before, "to": after, **fields}, client=client, input=input)
+
+    def step(self, client: Id, tick: int, inputs: Mapping[Any, object], state: object, **fields: object) -> None:
+        """Call in a rollback game after a peer simulates a tick, for the first time or again.
+
+        inputs has each player's. state is a dict or an object with the game's live values, not a copy of what it saves.
+        Their numbers keep every bit. Give predicted= (the players whose input was a guess), entities= and hash=.
+        """
+        self._record("step", fields, client=client, tick=tick, inputs=inputs, state=state)
+
+    def load(self, client: Id, tick: int, state: object, **fields: object) -> None:
+        """Call in a rollback game after a peer restores the state that followed tick, with the live values as they are.
+
+        Give resync=True if the state came from another peer.
+        """
+        self._record("load", fields, client=client, tick=tick, state=state)
 
     def mesh(self, vertices: Iterable[Vector], triangles: Iterable[int]) -> None:
         """Call before the first shot with the level: its points, and three indices for each triangle."""
@@ -330,6 +352,52 @@ def _plain(value: Any, depth: int = 0) -> Any:
     return str(value)
 
 
+def _live(value: Any, depth: int = 0) -> Any:
+    """Is _plain for a game's state, in which nothing may be rounded, and equal values must print alike on each peer."""
+    if type(value) in _SCALARS:
+        return value
+    if depth > 32:
+        raise ValueError("is nested too deeply, or holds itself")
+    if isinstance(value, (Enum, str, int, float)) or hasattr(value, "get_i"):
+        return _plain(value)
+    if hasattr(value, "tolist"):
+        return _live(value.tolist(), depth + 1)
+    if isinstance(value, Number):  # a Decimal or a Fraction, which a float would round
+        return str(value)
+    if isinstance(value, random.Random):
+        return zlib.crc32(repr(value.getstate()).encode())  # in place of 625 numbers
+    if isinstance(value, Mapping):
+        return {_key(key): _live(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, (set, frozenset)):  # whose order differs from one process to the next
+        return sorted((_live(item, depth + 1) for item in value), key=_encode)
+    if isinstance(value, Iterator) or callable(value):  # to read an iterator would use it up
+        return type(value).__name__
+    if isinstance(value, Iterable) or hasattr(value, "__len__") and hasattr(value, "__getitem__"):
+        return [_live(item, depth + 1) for item in value]
+    attributes = _attributes(value)
+    if attributes:
+        return _live(attributes, depth)
+    text = str(value)
+    return type(value).__name__ if " at 0x" in text else text  # an address differs between peers
+
+
+def _attributes(value: object) -> dict[str, object]:
+    """Returns those of an instance, whether it keeps them in slots or in a dict."""
+    found = dict(getattr(value, "__dict__", {}))
+    for base in reversed(type(value).__mro__):
+        for name, member in vars(base).items():
+            if isinstance(member, MemberDescriptorType) and hasattr(value, name):
+                found[name] = getattr(value, name)
+    return found
+
+
+def _live_values(value: object) -> object:
+    values = _live(value)
+    if type(values) is not dict:
+        raise ValueError("must be an object, with a name for each value")
+    return values
+
+
 def _key(key: object) -> object:
     return key if type(key) in _SCALARS else str(_id(key))
 
@@ -504,6 +572,9 @@ _SHAPES = {
     "hit": _shape("", target=_id),
     "move": _shape("client side input pos", **_EVENT, client=_id, side=_text, input=_whole, pos=_vector, tied=_ids),
     "correction": _shape("client input from to", **_EVENT, client=_id, input=_whole, to=_vector, **{"from": _vector}),
+    "step": _shape("client tick inputs state", **_EVENT, client=_id, tick=_whole, inputs=_live_values,
+                   state=_live_values, predicted=_ids, entities=_entities, hash=_id),
+    "load": _shape("client tick state", **_EVENT, client=_id, tick=_whole, state=_live_values, resync=_flag),
     "mesh": _shape("vertices triangles", **_EVENT, vertices=_points),
     "mark": _shape("text", **_EVENT, text=_text),
     "own": _shape("", **_EVENT, client=_id),

@@ -11,7 +11,8 @@
 /** @import { Profile, Setting } from "./settings.mjs" */
 import { Recorder } from "../hindsight.mjs";
 import { Scene, samePlace } from "./entities.mjs";
-import { Guard, messageOf, needs } from "./guard.mjs";
+import { messageOf } from "../reporter.mjs";
+import { Guard, needs } from "./guard.mjs";
 import { Outbox } from "./outbox.mjs";
 import { LATE_SEND, settingsOfClient } from "./settings.mjs";
 

@@ -4,7 +4,7 @@
 /** @import { Guard } from "./guard.mjs" */
 /** @import { Cover } from "./protocol.mjs" */
 import { SESSION_BYTES, builtin } from "./folder.mjs";
-import { messageOf } from "./guard.mjs";
+import { messageOf } from "../reporter.mjs";
 import { BEGIN, END, PIECE, PIECE_BYTES } from "./protocol.mjs";
 
 /**

@@ -153,12 +153,46 @@ static class Driver
         rec.Tick(1, null);
     }
 
-    static void Numbers()
+    static void Rollback()
+    {
+        var ships = new object[] { new { pos = new Vec(0.5, -2), alive = false, target = (string)null }, new { name = "Zo\u00eb" } };
+        var state = new { seed = 9007199254740993, ships, shots = new List<int>(), odd = new[] { double.NaN, double.NegativeInfinity } };
+        var inputs = new Dictionary<string, object> { { "alice", new { fire = true } }, { "bob", 3 } };
+        rec.Load(Me, -1, state, new Fields().Set("resync", true));
+        rec.Step(Me, 0, inputs, state, new Fields().Set("predicted", new[] { "bob" }).Set("entities", World(0).Take(1)).Set("hash", 4000000000));
+        rec.Load(Me, -1, state);
+        rec.Step(Me, 0, inputs, state);
+        rec.Frame(Me, 0, Array.Empty<Entity>(), new Fields().Set("confirmed", -1));
+        var loop = new Dictionary<string, object>();
+        loop["left"] = loop["right"] = loop;
+        foreach (object bad in new object[] { null, new[] { 1 }, loop }) rec.Step(Me, 1, inputs, bad);
+    }
+
+    class Body
+    {
+        readonly int mass = 3;
+        public override string ToString() { return "a body of " + mass; }
+    }
+
+    sealed class Ship : Body
+    {
+        public Vector3 Pos = new Vector3 { x = 0.1f, y = 0, z = 0 };
+        public HashSet<string> Tags = new HashSet<string> { "b", "a" };
+        public Action OnHit = Rollback;
+        public DayOfWeek Day { get; set; }
+    }
+
+    static void OwnState()
+    {
+        rec.Step(Me, 0, new Dictionary<Handle, byte> { { new Handle { Index = 1, Version = 2 }, 7 } }, new Ship());
+    }
+
+    static void Numbers(Action<double> write)
     {
         var input = new MemoryStream();
         Console.OpenStandardInput().CopyTo(input);
         byte[] bytes = input.ToArray();
-        for (int i = 0; i < bytes.Length; i += 8) rec.Event("number", new Fields().Set("x", BitConverter.ToDouble(bytes, i)));
+        for (int i = 0; i < bytes.Length; i += 8) write(BitConverter.ToDouble(bytes, i));
     }
 
     // Measure returns the microseconds of CPU time, and the bytes allocated, for each call.
@@ -210,7 +244,10 @@ static class Driver
         if (args[0] == "match") Match();
         if (args[0] == "mistakes") Mistakes();
         if (args[0] == "values") Values();
-        if (args[0] == "numbers") Numbers();
+        if (args[0] == "numbers") Numbers(x => rec.Event("number", new Fields().Set("x", x)));
+        if (args[0] == "bits") Numbers(x => rec.Step(Me, 0, new { x }, new { x = new[] { x } }));
+        if (args[0] == "rollback") Rollback();
+        if (args[0] == "state") OwnState();
         if (args[0] == "bench") Bench(args[1], int.Parse(args[2], CultureInfo.InvariantCulture));
         for (int tick = 0; args[0] == "flood" && tick < 500; tick++) rec.Tick(tick, World(tick));
         if (args[0] == "lean")
@@ -219,10 +256,10 @@ static class Driver
             var camera = new Fields().Set("pos", new Vec(0, 1, 0)).Set("aim", new Vec(0, 1, 8)).Set("fov", 60);
             rec.Limbs(new[] { rows[2] });
             rec.Frame("alice", 1, new[] { rows[0], rows[1] }, new Fields().Set("camera", camera));
-            rec.Tick(2, new Entity[0]);
+            rec.Tick(2, Array.Empty<Entity>());
             rec.Limbs(new[] { rows[2], rows[3] });
-            rec.Limbs(new Entity[0]);
-            rec.Frame("alice", 2, new Entity[0]);
+            rec.Limbs(Array.Empty<Entity>());
+            rec.Frame("alice", 2, Array.Empty<Entity>());
             rec.Limbs(new[] { rows[2] });
         }
         if (args[0] == "crash")

@@ -245,6 +245,62 @@ static void numbers(void) {
     while (fread(&field.number, sizeof field.number, 1, stdin) == 1) hs_record_event(&rec, "number", &field, 1);
 }
 
+static hs_step step_of(int tick, const hs_value *inputs, size_t input_count, const hs_value *state, size_t state_count) {
+    ZEROED(hs_step, step);
+    step.client = ME;
+    step.tick = tick;
+    step.inputs = inputs;
+    step.input_count = input_count;
+    step.state = state;
+    step.state_count = state_count;
+    return step;
+}
+
+static void rollback(void) {
+    const hs_value first[] = {hs_vector("pos", hs_v2(0.5, -2)), hs_boolean("alive", false), hs_null("target")};
+    const hs_value second = hs_named("name", hs_text("Zoë"));
+    const hs_value ships[] = {hs_object(NULL, first, 3), hs_object(NULL, &second, 1)};
+    const hs_value odd[] = {hs_number(NULL, NAN), hs_number(NULL, -INFINITY)};
+    const hs_value state[] = {hs_named("seed", hs_uint(9007199254740993u)), hs_list("ships", ships, 2), hs_list("shots", NULL, 0),
+                              hs_list("odd", odd, 2)};
+    const hs_value fire = hs_boolean("fire", true);
+    const hs_value inputs[] = {hs_object("alice", &fire, 1), hs_named("bob", hs_int(3))};
+    const hs_id bob = hs_text("bob");
+    hs_step step = step_of(0, inputs, 2, state, 4);
+    hs_step guessed = step;
+    guessed.predicted = &bob;
+    guessed.predicted_count = 1;
+    guessed.entities = world(0);
+    guessed.entity_count = 1;
+    guessed.hash = hs_uint(4000000000u);
+    hs_record_load(&rec, ME, -1, state, 4, true);
+    hs_record_step(&rec, &guessed);
+    hs_record_load(&rec, ME, -1, state, 4, false);
+    hs_record_step(&rec, &step);
+    hs_record_confirmed_frame(&rec, ME, 0, NULL, 0, NULL, -1);
+
+    static hs_value loop[2];
+    loop[0] = hs_object("left", loop, 2);
+    loop[1] = hs_object("right", loop, 2);
+    const hs_value *const bad[] = {NULL, odd, loop};
+    for (int i = 0; i < 3; i++) {
+        step = step_of(1, inputs, 2, bad[i], 2);
+        hs_record_step(&rec, &step);
+    }
+}
+
+static void bits(void) {
+    double x;
+#ifdef _WIN32
+    _setmode(0, _O_BINARY);
+#endif
+    while (fread(&x, sizeof x, 1, stdin) == 1) {
+        const hs_value number = hs_number("x", x), list = hs_list("x", &number, 1);
+        const hs_step step = step_of(0, &number, 1, &list, 1);
+        hs_record_step(&rec, &step);
+    }
+}
+
 #ifdef BENCH
 static void bench(const char *path, int count) {
     char usual_path[1100];
@@ -303,6 +359,8 @@ int main(int argc, char **argv) {
     if (strcmp(scene, "match") == 0) match();
     if (strcmp(scene, "mistakes") == 0) mistakes();
     if (strcmp(scene, "values") == 0) values();
+    if (strcmp(scene, "rollback") == 0) rollback();
+    if (strcmp(scene, "bits") == 0) bits();
     if (strcmp(scene, "numbers") == 0) numbers();
     for (int tick = 0; strcmp(scene, "flood") == 0 && tick < 500; tick++) hs_record_tick(&rec, tick, world(tick), 5);
     if (strcmp(scene, "lean") == 0) {

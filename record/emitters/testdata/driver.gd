@@ -152,6 +152,40 @@ func play_lean() -> void:
 	rows[2]["radius"] = 9  # too late to matter
 
 
+func play_rollback() -> void:
+	var state = {"seed": 9007199254740993, "ships": [{"pos": [0.5, -2], "alive": false, "target": null}, {"name": "Zoë"}],
+		"shots": [], "odd": [NAN, -INF]}
+	var inputs = {"alice": {"fire": true}, "bob": 3}
+	rec.load(ME, -1, state, {"resync": true})
+	rec.step(ME, 0, inputs, state, {"predicted": ["bob"], "entities": [world(0)[0]], "hash": 4000000000})
+	rec.load(ME, -1, state)
+	rec.step(ME, 0, inputs, state)
+	rec.frame(ME, 0, [], {"confirmed": -1})
+	state["ships"].clear()  # too late to matter
+	var loop = Ship.new()
+	loop.pose = [loop, loop]
+	for bad in [null, [1], loop]:
+		rec.step(ME, 1, inputs, bad)
+	loop.pose = null
+
+
+class Ship:
+	var pose = Transform2D(Vector2(1, 0), Vector2(0, 1), Vector2(0.1, 3))
+	var turn = Quat()
+
+
+func play_state() -> void:
+	rec.step(ME, 0, {1: PoolByteArray([7])}, {"ship": Ship.new(), "box": Rect2(1, 2, 3, 4), "place": Transform()})
+
+
+func play_bits() -> void:
+	var file = File.new()
+	file.open(OS.get_environment("NUMBERS"), File.READ)
+	while file.get_position() < file.get_len():
+		var x = file.get_double()
+		rec.step(ME, 0, {"x": x}, {"x": [x]})
+
+
 func play_flood() -> void:
 	for tick in 500:
 		rec.tick(tick, world(tick))

@@ -108,19 +108,60 @@ function lean(rec) {
   rec.limbs(rows.slice(2, 3));
 }
 
+function rollback(rec) {
+  const state = {
+    seed: 2n ** 53n + 1n, ships: [{ pos: [0.5, -2], alive: false, target: null }, { name: "Zoë" }], shots: [], odd: [NaN, -Infinity],
+  };
+  const inputs = new Map([["alice", { fire: true }], ["bob", 3]]);
+  rec.load(ME, -1, state, { resync: true });
+  rec.step(ME, 0, inputs, state, { predicted: ["bob"], entities: world(0).slice(0, 1), hash: 4000000000 });
+  rec.load(ME, -1, state);
+  rec.step(ME, 0, inputs, state);
+  rec.frame(ME, 0, [], { confirmed: -1 });
+  const loop = {};
+  loop.left = loop.right = loop;
+  for (const bad of [null, [1], loop]) rec.step(ME, 1, inputs, bad);
+}
+
+function ownState(rec) {
+  class Ship {
+    x = 0.1;
+    y = 2;
+    tags = new Set(["b", "a"]);
+    onHit = () => {};
+    toJSON() { return "what the game saves"; }
+  }
+  class Point {
+    get x() { return 1; }
+    get y() { return 2; }
+  }
+  const state = { ship: new Ship(), point: new Point(), bytes: new Uint8Array([7]).buffer, owners: new Map([[{ id: 1 }, "bob"]]) };
+  rec.step(ME, 0, { alice: new Float32Array([0.1]) }, state);
+}
+
+function bits(rec) {
+  for (const x of new Float64Array(new Uint8Array(fs.readFileSync(0)).buffer)) rec.step(ME, 0, { x }, { x: [x] });
+}
+
 function bench(rec, path, count) {
   const bodies = Array.from({ length: 16 }, (_, i) => [((i + 1) * 1.1) / 3, (i + 1) / 7, ((i + 1) * -2.3) / 9]);
   const rows = () => bodies.map((pos, id) => ({ id, pos, radius: 0.4, vel: pos }));
+  const batch = 100;
   const time = (write) => {
-    const start = process.cpuUsage();
-    for (let tick = 0; tick < count; tick++) write(tick);
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / count;
+    const start = performance.now();
+    for (let tick = 0; tick < batch; tick++) write(tick);
+    return ((performance.now() - start) * 1000) / batch;
   };
+  const median = (times) => times.sort((a, b) => a - b)[times.length >> 1];
   const fd = fs.openSync(path + ".usual", "w");
-  const emitter = time((tick) => rec.tick(tick, rows()));
-  const usual = time((tick) => fs.writeSync(fd, JSON.stringify({ type: "tick", t: 0, tick, entities: rows() }) + "\n"));
-  console.log("result", emitter, usual);
+  // The two take turns, so that a busy machine slows both alike. The medians leave out the compiler's warming up.
+  const emitter = [];
+  const usual = [];
+  for (let done = 0; done < count; done += batch) {
+    emitter.push(time((tick) => rec.tick(tick, rows())));
+    usual.push(time((tick) => fs.writeSync(fd, JSON.stringify({ type: "tick", t: 0, tick, entities: rows() }) + "\n")));
+  }
+  console.log("result", median(emitter), median(usual));
 }
 
 const [scene, path, count] = process.argv.slice(2);
@@ -140,6 +181,9 @@ if (scene === "browser") {
   }
   if (scene === "mistakes") mistakes(rec);
   if (scene === "lean") lean(rec);
+  if (scene === "rollback") rollback(rec);
+  if (scene === "state") ownState(rec);
+  if (scene === "bits") bits(rec);
   if (scene === "values") values(rec);
   if (scene === "bench") bench(rec, path, Number(count));
   for (let tick = 0; scene === "flood" && tick < 500; tick++) rec.tick(tick, world(tick));

@@ -2,8 +2,12 @@
 
 import json
 import os
+import random
+import struct
 import sys
 import time
+from dataclasses import dataclass
+from fractions import Fraction
 
 from hindsight import Entity, Recorder, entity
 
@@ -90,6 +94,39 @@ def mistakes(rec: Recorder) -> None:
     rec.mark("fine")
 
 
+def rollback(rec: Recorder) -> None:
+    state = {"seed": 2**53 + 1, "ships": [{"pos": (0.5, -2), "alive": False, "target": None}, {"name": "Zoë"}],
+             "shots": [], "odd": [float("nan"), float("-inf")]}
+    inputs = {"alice": {"fire": True}, "bob": 3}
+    rec.load(ME, -1, state, resync=True)
+    rec.step(ME, 0, inputs, state, predicted=["bob"], entities=world(0)[:1], hash=4000000000)
+    rec.load(ME, -1, state)
+    rec.step(ME, 0, inputs, state)
+    rec.frame(ME, 0, [], confirmed=-1)
+    loop: dict[str, object] = {}
+    loop["left"] = loop["right"] = loop
+    for bad in (None, [1], loop):
+        rec.step(ME, 1, inputs, bad)
+
+
+class Body:
+    __slots__ = ("x", "unset")
+
+
+@dataclass
+class Ship(Body):
+    tags: set[str]
+    third: Fraction
+    callback: object
+    handle: object
+
+
+def own_state(rec: Recorder) -> None:
+    ship = Ship({"c", "a", "d", "b"}, Fraction(1, 3), own_state, object())
+    ship.x = 0.1
+    rec.step(ME, 0, {(1, 2): b"\x01"}, {"ship": ship, "unread": iter([1]), "luck": random.Random(1)})
+
+
 def bench(rec: Recorder, path: str, count: int) -> None:
     bodies = [(i, [(i + 1) * 1.1 / 3, (i + 1) / 7, (i + 1) * -2.3 / 9]) for i in range(16)]
     start = time.process_time()
@@ -121,6 +158,13 @@ def main(scene: str, path: str, *args: str) -> None:
         rec.limbs([])
         rec.frame("alice", 2, [])
         rec.limbs(rows[2:3])
+    elif scene == "rollback":
+        rollback(rec)
+    elif scene == "state":
+        own_state(rec)
+    elif scene == "bits":
+        for (x,) in struct.iter_unpack("d", sys.stdin.buffer.read()):
+            rec.step(ME, 0, {"x": x}, {"x": [x]})
     elif scene == "flood":
         for tick in range(500):
             rec.tick(tick, world(tick))
