@@ -65,7 +65,7 @@ portable:
 	.ci/portable
 
 bench:
-	go test -p 1 -run '^$$' -bench . -timeout 30m ./record/internal/bench ./view/internal/solid ./cmd/e2e/browser ./cmd/e2e/colyseus ./record/emitters ./sim
+	go test -p 1 -run '^$$' -bench . -timeout 60m ./record/internal/bench ./view/internal/solid ./cmd/e2e/browser ./cmd/e2e/colyseus ./record/emitters ./sim
 
 soak:
 	go test ./sim -run Sweep -timeout 0 -matches $(MATCHES)

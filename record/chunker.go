@@ -58,6 +58,7 @@ func (c *chunker) add(records []codec.Record) {
 		c.block.Events++
 		c.block.Clock = max(c.block.Clock, r.T)
 		r.Topic.Side = sideOf(r)
+		r.Repetitive = holdsState(r)
 		c.encoder.Add(r)
 		landmarks := c.surveyor.landmarks(r)
 		c.block.Add(landmarks)
@@ -80,6 +81,13 @@ func (c *chunker) add(records []codec.Record) {
 // sideOf tells the server's moves from the client's, which run some inputs ahead of them.
 func sideOf(r *codec.Record) uint8 {
 	return uint8(flag(r.Kind == kindCustom && strings.Contains(r.Extra, `"side":"server"`), 1))
+}
+
+// holdsState reports whether a record is a step or a load with a large state. Most of that is in another peer's step,
+// or in that of the tick before. Predicting each of its numbers would take more bytes, and ten times as long to read.
+func holdsState(r *codec.Record) bool {
+	const large = 1024
+	return r.Kind == kindCustom && len(r.Extra) >= large && (r.Topic.Name == "step" || r.Topic.Name == "load")
 }
 
 func (c *chunker) flush() {

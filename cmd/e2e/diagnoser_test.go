@@ -60,7 +60,7 @@ func TestANewDiagnoserReachesEveryCommand(t *testing.T) {
 	replay("verify a.jsonl --forbid paused", 1, "client 1, stall 2: the cause is paused.")
 	replay("verify b.jsonl --forbid paused", 0)
 
-	replay("export a.jsonl b.jsonl -o tables", 0, "with 0 shots, 0 corrections, 0 glitches, 7 stalls and 2 findings")
+	replay("export a.jsonl b.jsonl -o tables", 0, "with 0 shots, 0 corrections, 0 glitches, 0 desyncs, 0 rollbacks, 7 stalls and 2 findings")
 	if got := exportedStalls(s); len(got) != 7 || !slices.Contains(got, stallRow{"a", "2", "paused", 2}) {
 		t.Errorf("the table has %v", got)
 	}

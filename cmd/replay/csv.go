@@ -37,9 +37,12 @@ func csvCell(v reflect.Value) string {
 	case v.Kind() == reflect.String:
 		return csvText(v.String())
 	}
-	if ids, ok := v.Interface().([]record.ID); ok {
-		list := fmt.Sprint(ids)
-		return csvText(list[1 : len(list)-1])
+	if v.Kind() == reflect.Slice { // a list loses its brackets, unless it has a form of its own
+		list := fmt.Sprint(v.Interface())
+		if _, hasForm := v.Interface().(fmt.Stringer); !hasForm {
+			list = list[1 : len(list)-1]
+		}
+		return csvText(list)
 	}
 	if id, ok := v.Interface().(record.ID); ok && id.IsText() {
 		return csvText(id.String())

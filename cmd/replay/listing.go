@@ -50,6 +50,11 @@ func listCommand(kind *incident.Kind) *cobra.Command {
 	case explain.CorrectionKind:
 		cmd.Example += "\n  replay corrections recordings --cause movement --min-distance 0.5 --csv"
 		faults += ": no pushes, respawns or bumps"
+	case explain.DesyncKind:
+		cmd.Example = "  replay desyncs match.hsr\n  replay desyncs recordings --cause unsaved --json"
+	case explain.RollbackKind:
+		cmd.Example = "  replay rollbacks match.hsr --client p1 --min-distance 10"
+		faults = "only those that are faults, which no rollback is"
 	}
 	flags.BoolVar(&l.onlyFaults, "faults", false, faults)
 	flags.StringSliceVar(&l.causes, "cause", nil, "only those with one of these causes")
@@ -70,6 +75,7 @@ type page struct {
 	rows [][]string
 	// These count the whole file so far.
 	ofClient, listed, starred, likely int
+	scope                             record.Opt[incident.Scope] // on the last page
 }
 
 const pageRows = 2000
@@ -107,14 +113,30 @@ func (l *listing) print(cmd *cobra.Command, args []string) error {
 			table.table("", append([][]string{slices.Clone(l.table.Headings)}, pg.rows...))
 		}
 		if last && !l.asJSON && !l.asCSV {
-			table.line("%s: %d %s, %d %s (*)", path, pg.listed, l.kind.Noun(pg.listed), pg.starred, l.table.Faults)
-			if pg.likely > 0 {
-				table.line("A ? marks a cause that is likely but not shown, as in %d of these. WHY says what to record in order to decide.", pg.likely)
-			}
+			l.sumUp(&table, path, pg)
+		} else if pg.scope.Value.Doubt {
+			cli.Say(cmd, "warning: %s: %s", path, pg.scope.Value.Text)
 		}
 		_, _ = p.Write(text.Bytes()) // p keeps the error
 		return p.err
 	})
+}
+
+// sumUp prints the lines under a file's table.
+func (l *listing) sumUp(p *printer, path string, pg page) {
+	starred := ""
+	if l.table.Faults != "" {
+		starred = fmt.Sprintf(", %d %s (*)", pg.starred, l.table.Faults)
+	}
+	p.line("%s: %d %s%s", path, pg.listed, l.kind.Noun(pg.listed), starred)
+	if pg.likely > 0 {
+		p.line("A ? marks a cause that is likely but not shown, as in %d of these. WHY says what to record in order to decide.", pg.likely)
+	}
+	if pg.scope.Set {
+		p.block("", pg.scope.Value.Text)
+	} else if l.kind == explain.DesyncKind {
+		p.line(`There are no "step" events, so there was nothing to check.`)
+	}
 }
 
 // read sends each full page of a file, and returns the last.
@@ -131,7 +153,8 @@ func (l *listing) read(r *record.Reader, file string, send func(page)) (page, er
 		text.Reset()
 		return full
 	}
-	err := explain.EachIncident(r, func(in *incident.Incident) {
+	analyzer := explain.NewAnalyzerOf(r.Session(), l.kind)
+	analyzer.StreamIncidents(func(in *incident.Incident) {
 		if !l.pick.wants(in.Client) {
 			return
 		}
@@ -158,7 +181,14 @@ func (l *listing) read(r *record.Reader, file string, send func(page)) (page, er
 			pg.rows = append(pg.rows, l.cells(in, ticks))
 		}
 	}, l.kind)
-	return turn(), cmp.Or(err, p.err)
+	for event := range r.Events() {
+		analyzer.Add(event)
+	}
+	if r.Err() == nil {
+		analyzer.Finish()
+		pg.scope = analyzer.Scope(l.kind)
+	}
+	return turn(), cmp.Or(r.Err(), p.err)
 }
 
 // cells returns a row of the table. A game without ticks gets the age of a shot in ms.

@@ -149,17 +149,25 @@ func printStats(p *printer, path string, s *explain.Stats, ticks tickUnit) {
 	if len(tallies) != 1 {
 		tallies = append(tallies, explain.Sum(tallies...))
 	}
-	printTallies(p, tallies, s.Units, ticks)
+	hasShots := s.DesyncScope == nil || s.Total.Shots > 0
+	if hasShots {
+		printTallies(p, tallies, s.Units, ticks)
+	}
 	if bots > 0 {
 		p.line("  Left out: %s that the server fired for %s.", plural(botShots, "shot"), plural(bots, "bot"))
 		p.line("")
 	}
 	printBreakdowns(p, s.Total)
 	printIncidentTallies(p, tallies, s.Units)
-	if s.Total.Compared == 0 {
+	if s.DesyncScope != nil {
+		p.paragraph("  ", s.DesyncScope.Text)
+	}
+	if s.Total.Compared == 0 && hasShots {
 		p.line("  No shot has both a frame and a verdict, so screen and server could not be compared.")
 	}
-	if len(s.Findings) == 0 && (s.Total.Compared > 0 || explained(s.Total)) {
+	if len(s.Findings) == 0 && !hasShots && s.DesyncScope.Checked > 0 {
+		p.line("  No desync found there.")
+	} else if len(s.Findings) == 0 && hasShots && (s.Total.Compared > 0 || explained(s.Total)) {
 		p.line("  No systematic fault found.")
 		if len(s.Total.Disputes) > 0 {
 			p.line("  The disputes are the ordinary price of latency, or too few of one kind. replay shots --disputed lists them.")

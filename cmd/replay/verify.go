@@ -18,7 +18,7 @@ func verifyCommand() *cobra.Command {
 	}
 	var design designFlag
 	cmd := &cobra.Command{
-		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, and re-simulate the bundled games", Args: cli.Args(1, -1),
+		Use: "verify FILE...", Short: "Check integrity, re-judge every shot, fail on a desync, and re-simulate the bundled games", Args: cli.Args(1, -1),
 		Example: "  replay verify recordings\n  replay verify nightly.jsonl --max-disputed 0 --min-shots 50 --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkCauses("--forbid", limits.Forbid, explain.Kinds()...); err != nil {
@@ -71,7 +71,14 @@ func printVerified(p *printer, v *gate.Result) {
 	if v.DisputedByDesign > 0 {
 		disputed += fmt.Sprintf(" (%d by design)", v.DisputedByDesign)
 	}
-	p.judged(status, "%s: %s: %s, %d of %s re-judged, %s; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), disputed, resimulated)
+	if v.DesyncScope != nil && v.Shots == 0 {
+		p.judged(status, "%s: %s: %s, %s", v.File, status, events, plural(v.Desyncs, "desync"))
+	} else {
+		p.judged(status, "%s: %s: %s, %d of %s re-judged, %s; %s", v.File, status, events, v.Rejudged, plural(v.Shots, "shot"), disputed, resimulated)
+	}
+	if v.DesyncScope != nil {
+		p.block("  ", v.DesyncScope.Text)
+	}
 	for _, c := range v.Checked {
 		p.block("  ", fmt.Sprintf("%s could check %v", c.Limit, c.Checked))
 	}

@@ -37,6 +37,7 @@ const (
 	Space           Kind = "space"
 	Numbering       Kind = "numbering"
 	Moves           Kind = "moves"
+	Steps           Kind = "steps"
 	NoHitboxes      Kind = "no_hitboxes"
 	AimDirection    Kind = "aim_direction"
 	NoShooter       Kind = "no_shooter"
@@ -51,7 +52,7 @@ const (
 
 var kinds = []Kind{
 	Unreadable, EventType, FieldName, ByDesign, BadNumbers, TimeUnit, Clocks, TickRate, TickUnit, ClientIDs, ShotIDs, EntityIDs, Space,
-	Numbering, Moves, NoHitboxes, AimDirection, NoShooter, FullSizes, HitboxSize, Feet, Degrees, QuaternionOrder, NoLife, Contradiction,
+	Numbering, Moves, Steps, NoHitboxes, AimDirection, NoShooter, FullSizes, HitboxSize, Feet, Degrees, QuaternionOrder, NoLife, Contradiction,
 }
 
 // Problem is a mistake of recording, or a doubt: something that may be one. Its texts are safe to print.
@@ -134,6 +135,7 @@ func newChecks(s record.Session) []check {
 		new(space),
 		newNumbering(s),
 		newMoves(s),
+		&peers{byID: map[record.ID]*peer{}},
 		newTrials(s),
 		new(sizes),
 		new(rotations),

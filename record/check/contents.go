@@ -47,6 +47,7 @@ func (c *contents) add(e *event) {
 		if c.counts[name] < firstOfKind || c.has("frame.camera") && v.Extra != "" {
 			c.note("frame.camera", c.has("frame.camera") || v.Camera().Set)
 		}
+		c.note("frame.confirmed", strings.Contains(string(v.Extra), `"confirmed":`) && c.has("step"))
 		c.addRows(v.Entities)
 	case record.Tick:
 		c.addRows(v.Entities)
@@ -84,6 +85,9 @@ func (c *contents) addFields(name, text string) {
 		c.note("move.replay", strings.Contains(text, `"side":"replay"`))
 		c.note("move.received", strings.Contains(text, `"received":`))
 		c.note("move.tied", strings.Contains(text, `"tied":[`))
+	case "step":
+		c.note("step.entities", strings.Contains(text, `"entities":[`))
+		c.note("step.predicted", strings.Contains(text, `"predicted":[`))
 	case "impact":
 		c.note("impact.effect", strings.Contains(text, `"effect":{`))
 	}
@@ -126,9 +130,24 @@ func (c *contents) pieces() (has, missing []Piece) {
 	}
 	server, client := c.has("tick") || verdicts, c.has("frame") || c.has("snapshot") || shots
 
+	const confirms = "Says which results are final. Without it, no two peers are compared."
+	if c.has("step") {
+		piece("step", true, "Each tick as a peer simulated it, to compare with the other peers' results.")
+		piece("step.predicted", true, "Tells a guess that was never corrected from an input that changed on its way.")
+		piece("step.entities", true, "Draws a rollback or a desync, and measures how far a rollback moved things.")
+		piece("load", true, "Lists the rollbacks, and shows a field that the game does not save.")
+	}
+	if c.has("step") && !server && !shots { // the peers need nothing of what follows
+		piece("frame", true, "What the player saw.")
+		piece("frame.confirmed", true, confirms)
+		setting("units", s.Units != "", true, "Names the unit of every distance.")
+		setting("match", !s.Match.IsZero(), true, "Keeps the files of two matches from being merged.")
+		return has, missing
+	}
 	piece("tick", true, "The server's truth, which everything else is measured against."+elsewhere("server", server))
 	piece("snapshot", true, "Shows loss and an empty buffer, and tells bad data received from bad drawing.")
 	piece("frame", true, "What the player saw. Without it, no shot can be called disputed."+elsewhere("client", client))
+	piece("frame.confirmed", c.has("step"), confirms)
 	piece("shot", true, "The ray that the player fired, and the tick that it claimed.")
 	piece("verdict", true, "What the server made of each shot.")
 	piece("shot.shooter", shots, "Keeps a shot from hitting the player who fired it, and shows a mispredicted muzzle.")

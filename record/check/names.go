@@ -75,6 +75,9 @@ func (n *names) addType(e record.Custom, at Place) {
 		if !t.Role.IsDiagnosed() || t.Name == "survey" { // only Hindsight writes that, so no game has meant it
 			continue
 		}
+		if t.Name == "step" && !keys["inputs"] { // a footstep may well have a tick and a state
+			continue
+		}
 		present := 0
 		for _, need := range t.Needs {
 			if keys[plain(need)] {
@@ -154,6 +157,8 @@ func (n *names) problems(c *contents) (all []Problem) {
 			Fix: fmt.Sprintf(`Write "type":%q.`, t.meant),
 		}
 		switch {
+		case t.meant == "load" && !c.has("step"): // many events have a tick and a state
+			continue
 		case strings.EqualFold(t.name, t.meant):
 			p.Text = fmt.Sprintf("It is not used as a %s, because a field is missing or has another form.", t.meant)
 			p.Fix = fmt.Sprintf("Give it %s, as the trace format has them.", strings.Join(t.needs, ", "))

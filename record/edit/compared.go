@@ -27,7 +27,7 @@ func placeOf(of string) place {
 	switch role := registry.Find(of).Role; {
 	case of == "entity", role == registry.Evidence, role == registry.Play:
 		return inDetails
-	case of == "controls":
+	case of == "controls", of == "inputs":
 		return inControls
 	case of == "state", of == "effect":
 		return inValues
@@ -46,11 +46,11 @@ func (p place) enter(field string) place {
 	switch field = strings.ToLower(field); field {
 	case "part", "weapon", "outside":
 		return inName
-	case "target", "shot", "tied":
+	case "target", "shot", "tied", "predicted":
 		return inID
-	case "hits":
+	case "hits", "entities":
 		return inDetails
-	case "controls", "state", "effect":
+	case "controls", "inputs", "state", "effect":
 		return placeOf(field)
 	}
 	return inOwn

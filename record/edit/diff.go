@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/pairing"
+	"github.com/hindsight/hindsight/record/internal/steps"
 	"github.com/hindsight/hindsight/record/internal/tickline"
 )
 
@@ -21,13 +21,17 @@ type Difference struct {
 	T     float64 `json:"t"`     // in seconds
 	Tick  int64   `json:"tick"`  // the latest at that point
 	Event string  `json:"event"` // its type
-	Field string  `json:"field,omitempty"`
-	Diff  string  `json:"diff"` // from go-cmp: - is A and + is B
+	// Path names the first field that differs as a trace does, such as "entities.1.pos.0". Field is its name in Go.
+	Path  string `json:"path,omitempty"`
+	Field string `json:"field,omitempty"`
+	Diff  string `json:"diff"` // lines that start with - for A, and with + for B
 }
 
 func (d *Difference) String() string {
 	where := d.Event
-	if d.Field != "" {
+	if d.Path != "" {
+		where += ", field " + d.Path
+	} else if d.Field != "" && d.Event == "checkpoint" { // a trace has no names for what is in one
 		where += ", field " + d.Field
 	}
 	return fmt.Sprintf("at %.3f s, tick %d, in the %s:\n%s", d.T, d.Tick, where, strings.TrimRight(d.Diff, "\n"))
@@ -42,7 +46,9 @@ func Compare(a, b record.Event) *Difference {
 	d := &Difference{T: first.Time().Seconds(), Event: first.Type()}
 	if a != nil && b != nil && a.Type() == b.Type() {
 		d.Explain(a, b)
-		return d
+		if d.listFields(a, b) {
+			return d
+		}
 	}
 	line := func(e record.Event) string {
 		if e == nil {
@@ -52,6 +58,31 @@ func Compare(a, b record.Event) *Difference {
 	}
 	d.Diff = "- " + line(a) + "\n+ " + line(b)
 	return d
+}
+
+// mostFields is how many a Diff lists.
+const mostFields = 20
+
+// listFields sets Path and Diff. It reports false if no value differs, as when only the order of the fields does.
+func (d *Difference) listFields(a, b record.Event) bool {
+	var lines []string
+	count := 0
+	for field := range steps.Differences(record.Extra(record.AppendJSON(nil, a)), record.Extra(record.AppendJSON(nil, b))) {
+		if count++; count == 1 {
+			d.Path = field.Path.String()
+		}
+		if count <= mostFields && field.A != "" {
+			lines = append(lines, fmt.Sprintf("- %s: %.200s", field.Path, field.A))
+		}
+		if count <= mostFields && field.B != "" {
+			lines = append(lines, fmt.Sprintf("+ %s: %.200s", field.Path, field.B))
+		}
+	}
+	if count > mostFields {
+		lines = append(lines, fmt.Sprintf("and %d more", count-mostFields))
+	}
+	d.Diff = strings.Join(lines, "\n")
+	return count > 0
 }
 
 // Explain sets Field and Diff from two values of one type, compared to the bit.
@@ -70,28 +101,7 @@ func (d *Difference) Explain(a, b any) {
 	}
 	cmp.Equal(a, b, options, cmp.Reporter(&first))
 	// go-cmp varies its spaces on purpose, to keep programs from parsing them.
-	d.Field, d.Diff = first.found, strings.ReplaceAll(cmp.Diff(a, b, options, byMember()), "\u00a0", " ")
-}
-
-// byMember shows two extras as the objects that they are, and not as runs of bytes.
-// They stay text if that would hide something: a NaN, or a change of order alone.
-// As a variable, it would link go-cmp into the browser's viewer, which has no room for it.
-func byMember() cmp.Option {
-	differ := func(a, b record.Extra) bool {
-		x, y := membersOf(a), membersOf(b)
-		return x != nil && y != nil && !cmp.Equal(x, y)
-	}
-	return cmp.FilterValues(differ, cmp.Transformer("JSON", membersOf))
-}
-
-// membersOf returns nil for an extra that is empty, or that is not strictly JSON.
-func membersOf(extra record.Extra) (members map[string]any) {
-	decoder := json.NewDecoder(strings.NewReader(string(extra)))
-	decoder.UseNumber()
-	if decoder.Decode(&members) != nil {
-		return nil
-	}
-	return members
+	d.Path, d.Field, d.Diff = "", first.found, strings.ReplaceAll(cmp.Diff(a, b, options), "\u00a0", " ")
 }
 
 // firstPath is a cmp.Reporter that keeps the path of the first difference.
@@ -195,6 +205,10 @@ func (t *verdictTable) follow(r *record.Reader, enter func(row *VerdictChange, v
 		switch e := event.(type) {
 		case record.Tick:
 			t.tick = e.Tick
+		case record.Custom:
+			if step, ok := steps.Read(e); ok {
+				t.tick = step.Tick
+			}
 		case record.Shot:
 			ledger.Fire(&e, new(e.Details()))
 		case record.Verdict:

@@ -149,7 +149,7 @@ func TestDiffTellsPelletsPartsAndRepeatedNumbersApart(t *testing.T) {
 func TestDiffNamesTheMemberOfAnExtraThatChanged(t *testing.T) {
 	const was = `{"weapon":"a rifle with a long name, a scope and a bayonet","part":"head","wall":12.5}`
 	for now, want := range map[string]string{
-		strings.Replace(was, "head", "torso", 1):                                          `(?m)^\+\s+"part":\s+string\("torso"\)`,
+		strings.Replace(was, "head", "torso", 1):                                          `(?m)^\+ part: "torso"$`,
 		strings.Replace(was, "12.5", "NaN", 1):                                            `(?m)^\+.*NaN`,
 		strings.Replace(was, `"part":"head","wall":12.5`, `"wall":12.5,"part":"head"`, 1): `(?m)^\+.*(wall|part)`,
 	} {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/hindsight/hindsight/record"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/record/internal/histogram"
 )
 
@@ -17,6 +18,8 @@ type Stats struct {
 
 	// Holds says how much of its match the recording has.
 	Holds Extent `json:"holds"`
+	// DesyncScope says how much could be checked for desyncs. It is nil unless the game is a rollback game.
+	DesyncScope *incident.Scope `json:"desync_scope,omitempty"`
 
 	label     uint64 // a mark of its session
 	serverRun uint64

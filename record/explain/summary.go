@@ -110,7 +110,7 @@ func (a *Analyzer) Stats() *Stats {
 		found = append(found, m.finders[p.kind].Findings()...)
 	}
 	stats := &Stats{
-		Units: a.feed.Units, Clients: []*Tally{}, Holds: extentOf(a.feed.Match),
+		Units: a.feed.Units, Clients: []*Tally{}, Holds: extentOf(a.feed.Match), DesyncScope: pointer(a.Scope(DesyncKind)),
 		label: labelOf(&a.feed.Session), portions: map[record.ID]*portion{},
 	}
 	var verdicts uint64

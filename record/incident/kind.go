@@ -50,11 +50,18 @@ type DetailEntry struct {
 
 // Scope says how much of a recording could be checked for one kind of incident.
 type Scope struct {
-	// Checked and Of count the same thing, such as ticks.
+	// Of counts what there was to check, such as the peers' results, and Checked how much of that could be.
 	Checked int `json:"checked"`
 	Of      int `json:"of"`
 	// Text says so in sentences, with what the rest lacks. It is safe to print.
 	Text string `json:"text"`
+	// Doubt says that the Text has a caveat, without which a list of the incidents could mislead.
+	Doubt bool `json:"doubt,omitempty"`
+}
+
+// Reaches reports whether at least a share, from 0 to 1, could be checked. Of nothing, none could.
+func (s Scope) Reaches(share float64) bool {
+	return float64(s.Checked) >= share*float64(max(s.Of, 1))
 }
 
 // Names returns the kind's name in the plural.

@@ -39,6 +39,7 @@ type Recording struct {
 
 	minChecked       float64
 	recordedCoverage explain.Coverage // before any change
+	desyncScope      record.Opt[incident.Scope]
 }
 
 // Open diagnoses a file's shots. A file that is unreadable or damaged ends the test.
@@ -89,7 +90,11 @@ func (r *Recording) Through(start func(s record.Session, emit func(record.Event)
 	for _, kind := range explain.Kinds() {
 		incidents[kind] = analyzer.Incidents(kind)
 	}
-	return &Recording{r.t, r.path, analyzer.Shots(), r.recorded, analyzer.Coverage(), incidents, analyzer.Corrections(), explain.DesignOf(file.Session()), false, r.minChecked, r.recordedCoverage}
+	return &Recording{
+		t: r.t, path: r.path, shots: analyzer.Shots(), recorded: r.recorded, coverage: analyzer.Coverage(), incidents: incidents,
+		corrections: analyzer.Corrections(), design: explain.DesignOf(file.Session()), minChecked: r.minChecked,
+		recordedCoverage: r.recordedCoverage, desyncScope: analyzer.Scope(explain.DesyncKind),
+	}
 }
 
 // Incidents returns the diagnosed incidents of one kind, for assertions of your own.
@@ -117,7 +122,7 @@ func (r *Recording) Pellets(client, shot any) explain.Pull {
 	return nil
 }
 
-// blame fails the test on account of a shot or a correction, and quotes its evidence.
+// blame fails the test on account of an incident, and quotes its evidence.
 func (r *Recording) blame(what interface{ Incident() *incident.Incident }, format string, args ...any) {
 	r.t.Helper()
 	in := what.Incident()

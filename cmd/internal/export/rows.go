@@ -117,6 +117,21 @@ type glitchRow struct {
 	Look     string   `parquet:"look,dict"`
 }
 
+type desyncRow struct {
+	incidentRow
+	Tick   int64             `parquet:"tick"`
+	Field  string            `parquet:"field"`
+	Values map[string]string `parquet:"values"`
+}
+
+type rollbackRow struct {
+	incidentRow
+	Tick    int64    `parquet:"tick"`
+	Depth   int64    `parquet:"depth"`
+	Players []string `parquet:"players,list"`
+	Changed []string `parquet:"changed,list"`
+}
+
 type findingRow struct {
 	origin
 	Client           string   `parquet:"client"`
@@ -224,6 +239,29 @@ func (m *match) glitchRow(in *incident.Incident) glitchRow {
 	row := glitchRow{incidentRow: m.incidentRow(in), Duration: g.Duration.Seconds(), Look: string(g.Look)}
 	for _, id := range g.Entities {
 		row.Entities = append(row.Entities, valid(id.String()))
+	}
+	return row
+}
+
+func (m *match) desyncRow(in *incident.Incident) desyncRow {
+	d := in.Facts.(*explain.Desync)
+	row := desyncRow{incidentRow: m.incidentRow(in), Tick: d.Tick, Field: valid(d.Field), Values: map[string]string{}}
+	for _, v := range d.Values {
+		if v.JSON != "" {
+			row.Values[valid(v.Of)] = valid(v.JSON)
+		}
+	}
+	return row
+}
+
+func (m *match) rollbackRow(in *incident.Incident) rollbackRow {
+	r := in.Facts.(*explain.Rollback)
+	row := rollbackRow{incidentRow: m.incidentRow(in), Tick: r.Tick, Depth: int64(r.Depth)}
+	for _, player := range r.Players {
+		row.Players = append(row.Players, valid(player))
+	}
+	for _, change := range r.Changes {
+		row.Changed = append(row.Changed, valid(change.Field))
 	}
 	return row
 }

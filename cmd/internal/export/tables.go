@@ -37,6 +37,10 @@ func incidentTables() (all []table) {
 			all = append(all, newTable(kind.Names(), incidents, (*match).correctionRow))
 		case explain.GlitchKind:
 			all = append(all, newTable(kind.Names(), incidents, (*match).glitchRow))
+		case explain.DesyncKind:
+			all = append(all, newTable(kind.Names(), incidents, (*match).desyncRow))
+		case explain.RollbackKind:
+			all = append(all, newTable(kind.Names(), incidents, (*match).rollbackRow))
 		default:
 			all = append(all, newTable(kind.Names(), incidents, (*match).incidentRow))
 		}

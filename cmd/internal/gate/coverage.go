@@ -58,8 +58,8 @@ func (r *rules) checkShotCoverage(c explain.Coverage, forbidden []incident.Cause
 	} else if forbidden != nil {
 		check("--forbid", none, 0, verdicts, least)
 	}
-	// A game with only moves needs no shot.
-	if r.limits.NoFindings && (c.Judged+c.Unjudged+c.Compared > 0 || c.Reconciled == 0) {
+	// A game with only moves or steps needs no shot.
+	if r.limits.NoFindings && (c.Judged+c.Unjudged+c.Compared > 0 || c.Reconciled == 0 && r.DesyncScope == nil) {
 		check("--no-findings", Ceiling{text: "50%", share: 1 - findingsShare}, 0, disputes, min(least, findingsShare))
 	}
 }
@@ -110,5 +110,15 @@ func (r *rules) checkGlitchCoverage(checked explain.Checked, t *tally) {
 	check("--forbid", t.forbidden != nil)
 	if held := t.faults - t.byDesign; !limit.exceeded(float64(held)) && limit.exceeded(float64(held+t.noEvidence)) {
 		r.fail("--max-glitches cannot be checked: the snapshots around %d of %d glitches are missing", t.noEvidence, t.count)
+	}
+}
+
+// checkDesyncCoverage fails a rollback game of which too little could be checked, since every such game is held to having no desync.
+func (r *rules) checkDesyncCoverage(t *tally) {
+	switch scope := r.DesyncScope; {
+	case scope == nil && t.forbidden != nil:
+		r.fail(`--forbid has nothing to check: there are no "step" events`)
+	case scope != nil && !scope.Reaches(float64(r.limits.MinChecked)):
+		r.fail("too little could be checked for desyncs")
 	}
 }

@@ -70,6 +70,8 @@ func (r *rules) add(in *incident.Incident) {
 		t.fail(in, "the verdict, %v, does not follow from the server's own %s and poses", shot.Ruling(), course)
 	case banned >= 0:
 		t.fail(in, "%s. %s", whyForbidden(in, t.forbidden[banned]), in.Evidence())
+	case in.Kind == explain.DesyncKind && !byDesign:
+		t.fail(in, "%s. %s", whyForbidden(in, in.Cause), in.Evidence())
 	case avoidable && !byDesign && r.limits.Correction.exceeded(in.Size.Or(math.Inf(1))):
 		t.fail(in, "it is larger than %s. %s", explain.Distance(r.limits.Correction.most.Value, r.units), in.Evidence())
 	}
@@ -121,6 +123,9 @@ func (r *rules) finish(c explain.Coverage) {
 			r.Glitches, r.GlitchesByDesign = t.faults, t.byDesign
 			r.checkFaults(kind, &r.limits.Glitches)
 			r.checkGlitchCoverage(c.OfGlitches(), t)
+		case explain.DesyncKind:
+			r.Desyncs = t.count
+			r.checkDesyncCoverage(t)
 		}
 		if t.forbidden != nil && t.unexplained > 0 {
 			r.fail("--forbid cannot be checked: the cause of %d of %d %s is unexplained or has no evidence", t.unexplained, t.count, kind.Noun(t.count))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/sim"
 )
 
@@ -22,7 +23,10 @@ type Result struct {
 	Compared     int        `json:"compared"`    // the shots of which it is known whether they are disputed
 	Corrections  int        `json:"corrections"` // those that the game could have avoided
 	Glitches     int        `json:"glitches"`    // likewise
+	Desyncs      int        `json:"desyncs"`
 	Resimulation sim.Replay `json:"resimulation"`
+	// DesyncScope says how much could be checked for desyncs. It is nil unless the game is a rollback game.
+	DesyncScope *incident.Scope `json:"desync_scope,omitempty"`
 	// These count those of Disputed, Corrections and Glitches whose cause is declared to be by design. No limit holds them.
 	DisputedByDesign    int `json:"disputed_by_design"`
 	CorrectionsByDesign int `json:"corrections_by_design"`
@@ -57,6 +61,9 @@ func (l *Limits) Verify(r *record.Reader) (*Result, error) {
 		if w.Damage {
 			result.fail("%s", w.Text)
 		}
+	}
+	if scope := analyzer.Scope(explain.DesyncKind); scope.Set {
+		result.DesyncScope = &scope.Value
 	}
 	rules.finish(analyzer.Coverage())
 	if l.NoFindings {

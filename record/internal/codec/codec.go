@@ -86,6 +86,8 @@ type Record struct {
 	Body    []byte
 	Extra   string // any text, though JSON packs best
 	Rows    []Row  // for the encoder; a decoder hands rows out one at a time
+	// Repetitive tells the encoder that long runs of Extra are in records nearby. It then leaves that to the block's compression.
+	Repetitive bool
 }
 
 // Topic tells apart records of one kind and client that say little about each other.

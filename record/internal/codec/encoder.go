@@ -104,7 +104,11 @@ func (e *Encoder) encode(r *Record, seed bool) {
 		s.remember(r.Body)
 	}
 	if out.decide(&s.newExtra, differ(r.Extra, s.extra.last)) {
-		e.extra(&s.extra, r.Extra)
+		if r.Repetitive {
+			e.plainExtra(&s.extra, r.Extra)
+		} else {
+			e.extra(&s.extra, r.Extra)
+		}
 		s.extra.last = r.Extra
 	}
 

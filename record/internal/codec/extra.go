@@ -82,6 +82,15 @@ func (e *Encoder) extra(owner *extra, text string) {
 	}
 }
 
+// plainExtra writes all of an extra as its tail.
+func (e *Encoder) plainExtra(owner *extra, text string) {
+	e.extras++
+	owner.first.write(&e.out, nil)
+	e.out.decide(&e.odds.newPiece, true)
+	e.out.decide(&e.odds.tail, true)
+	e.string(text)
+}
+
 // nextPiece returns the expected piece that text starts with, and its number, or nil.
 func (e *Encoder) nextPiece(after *successors[piece], text string, n *numeral) *piece {
 	if text == "" {
@@ -172,7 +181,11 @@ func (d *Decoder) extra(owner *extra) string {
 			p = d.namedPiece()
 		}
 		if p == nil {
-			text = append(text, d.bytes()...)
+			tail := d.bytes()
+			if len(text) == 0 {
+				return string(tail)
+			}
+			text = append(text, tail...)
 			break
 		}
 		after.note(p)

@@ -9,8 +9,8 @@ import (
 
 // Packer compresses blocks.
 type Packer struct {
-	zstd *zstd.Encoder
-	buf  []byte
+	quick, thorough *zstd.Encoder // each is made when it is first needed
+	buf             []byte
 }
 
 // Pack fills in the sizes and the checksum of h, and returns the bytes to store, which are valid
@@ -18,7 +18,7 @@ type Packer struct {
 func (p *Packer) Pack(h *Header, contents []byte, textEnd int) []byte {
 	p.buf = p.buf[:0]
 	if textEnd > 4*frameCost {
-		p.buf = p.encoder().EncodeAll(contents[:textEnd], p.buf)
+		p.buf = p.encoderFor(textEnd).EncodeAll(contents[:textEnd], p.buf)
 	}
 	if len(p.buf) == 0 || len(p.buf) >= textEnd {
 		p.buf, textEnd = p.buf[:0], 0
@@ -31,17 +31,24 @@ func (p *Packer) Pack(h *Header, contents []byte, textEnd int) []byte {
 // frameCost is about how many bytes a zstd frame adds to its contents.
 const frameCost = 9
 
-func (p *Packer) encoder() *zstd.Encoder {
-	if p.zstd == nil {
+// muchText is how much makes a block worth the time and the memory of a thorough search. The states of a rollback game give that.
+const muchText = 48 << 10
+
+func (p *Packer) encoderFor(text int) *zstd.Encoder {
+	encoder, level := &p.quick, zstd.SpeedFastest
+	if text >= muchText {
+		encoder, level = &p.thorough, zstd.SpeedBestCompression
+	}
+	if *encoder == nil {
 		var err error
-		p.zstd, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
-			zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
+		*encoder, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false),
+			zstd.WithEncoderLevel(level), zstd.WithAllLitEntropyCompression(true),
 			zstd.WithWindowSize(1<<20), zstd.WithLowerEncoderMem(true))
 		if err != nil {
 			panic(err) // the options are constants
 		}
 	}
-	return p.zstd
+	return *encoder
 }
 
 // appendStored appends data as zstd frames of one raw block each (RFC 8878, 3.1.1).

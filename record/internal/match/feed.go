@@ -94,15 +94,24 @@ func (f *Feed) addTick(e *record.Tick) {
 }
 
 func (f *Feed) addCustom(e record.Custom) {
-	if move, ok := e.AnyMove(); ok {
-		f.addMove(&move)
-	} else if correction, ok := e.Correction(); ok {
-		f.addCorrection(correction)
-	} else if impact, ok := e.Impact(); ok {
-		f.addImpact(impact)
-	} else if survey, ok := e.Survey(); ok && f.Clip.Set && survey.WritesImpacts {
-		f.client(e.Client).WritesImpacts = true
-	} else if e.Known() == "mesh" {
+	switch e.Known() {
+	case "move":
+		if move, ok := e.AnyMove(); ok {
+			f.addMove(&move)
+		}
+	case "correction":
+		if correction, ok := e.Correction(); ok {
+			f.addCorrection(correction)
+		}
+	case "impact":
+		if impact, ok := e.Impact(); ok {
+			f.addImpact(impact)
+		}
+	case "survey":
+		if survey, ok := e.Survey(); ok && f.Clip.Set && survey.WritesImpacts {
+			f.client(e.Client).WritesImpacts = true
+		}
+	case "mesh":
 		f.addMesh(e)
 	}
 }

@@ -21,7 +21,7 @@ func split(members []member, text string) []member {
 			i = min(skipSpace(text, end)+1, len(text)) // past the colon
 		}
 		start := skipSpace(text, i)
-		i = endOfValue(text, start)
+		i = endOfValue(text, skipLongObject(text, start))
 		m.value = strings.TrimRight(text[start:i], space)
 		if m.value == "" {
 			break
@@ -53,7 +53,38 @@ func skipText(text string, i int) int {
 	return len(text)
 }
 
-// endOfValue returns the index of the comma or the closing bracket that follows the value at i.
+// skipLongObject returns the index after the object that starts at i, or i if it is not one or cannot be skipped quickly.
+// It leaps from brace to brace. One is in a text if an odd number of quotes came before it, as long as none is escaped.
+func skipLongObject(text string, i int) int {
+	const long = 512
+	if len(text)-i < long || text[i] != '{' {
+		return i
+	}
+	depth, quotes, at := 0, 0, i
+	pass := func(length, step int) { // over some text, and the brace after it
+		quotes += strings.Count(text[at:at+length], `"`)
+		at += length + 1
+		if quotes%2 == 0 {
+			depth += step
+		}
+	}
+	for at == i || depth > 0 {
+		closing := at + strings.IndexByte(text[at:], '}')
+		if closing < at {
+			return i
+		}
+		for opening := strings.IndexByte(text[at:closing], '{'); opening >= 0; opening = strings.IndexByte(text[at:closing], '{') {
+			pass(opening, 1)
+		}
+		pass(closing-at, -1)
+	}
+	if strings.Contains(text[i:at], `\`) {
+		return i
+	}
+	return at
+}
+
+// endOfValue returns the index of the comma or the closing bracket that follows the value at i, or that ends there.
 func endOfValue(text string, i int) int {
 	for depth := 0; i < len(text); i++ {
 		switch text[i] {

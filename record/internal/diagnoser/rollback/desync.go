@@ -80,6 +80,12 @@ func (values Values) MarshalJSON() ([]byte, error) {
 	return json.Marshal(object)
 }
 
+// String is the same JSON, for a cell of a table.
+func (values Values) String() string {
+	text, _ := values.MarshalJSON() // every value in it is valid
+	return string(text)
+}
+
 // describe is like "12 on peer p1 and 9 on peer p2".
 func (values Values) describe() string {
 	var order []string
@@ -119,9 +125,10 @@ var DesyncKind = &incident.Kind{
 			return []string{client, in.Number, words.Clock(d.T), name(d.Field), in.Starred(), d.Explanation}
 		},
 	},
+	// It names no client, since which of two is listed depends on the order of their IDs, and a report may rename them.
 	Clip: func(in *incident.Incident) record.Clip {
 		d := in.Facts.(*Desync)
-		return record.Clip{From: min(d.from, in.From), To: max(d.to, in.To), Client: in.Client, Kind: "desync", Number: in.Number}
+		return record.Clip{From: min(d.from, in.From), To: max(d.to, in.To), Kind: "desync", Number: in.Number}
 	},
 }
 

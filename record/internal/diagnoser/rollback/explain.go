@@ -38,6 +38,9 @@ func (j *judge) explainParting(finals []*slot, other *slot) *Desync {
 	j.followSpread(d, finals)
 
 	sentences := []string{fmt.Sprintf("The peers part at tick %d, in %s: it is %s.", d.Tick, name(d.Field), d.Values.describe()), v.why}
+	if len(d.Fields) > 1 {
+		sentences = append(sentences, fmt.Sprintf("The results also differ in %s.", some(d.Fields[1:], 3)))
+	}
 	if j.buildsDiffer(p.a.peer, p.b.peer) {
 		build := func(s *slot) string { return words.Short(j.builds.Get(s.peer.id.String())) }
 		sentences = append(sentences, fmt.Sprintf("They run different builds, %q and %q, so rule that out first.", build(p.a), build(p.b)))
@@ -139,11 +142,8 @@ func (d *Desync) describeSpread() string {
 		}
 	}
 	var sentences []string
-	if len(d.Fields) > 1 {
-		sentences = append(sentences, fmt.Sprintf("They also differ in %s.", some(d.Fields[1:], 3)))
-	}
 	if later != nil {
-		sentences = append(sentences, fmt.Sprintf("It spreads to %s.", strings.Join(later, ", then to ")))
+		sentences = append(sentences, fmt.Sprintf("The difference spreads to %s.", strings.Join(later, ", then to ")))
 	}
 	if d.Healed.Set {
 		return strings.Join(append(sentences, fmt.Sprintf("They agree again at tick %d.", d.Healed.Value)), " ")

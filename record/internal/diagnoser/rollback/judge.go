@@ -84,7 +84,7 @@ func (j *judge) finish(report func(*incident.Incident)) {
 func (j *judge) judgeNext(report func(*incident.Incident)) {
 	r := j.rows[j.next]
 	finals := j.comparable(r.finals())
-	j.count(finals)
+	j.count(r, finals)
 	if len(finals) < 2 {
 		j.agreed = 0
 	} else if d := j.compare(finals); d != nil {

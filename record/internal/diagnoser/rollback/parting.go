@@ -125,7 +125,7 @@ func (p *parting) byInputs() *verdict {
 		return nil
 	}
 	d := p.inputs[max(i, 0)]
-	why := fmt.Sprintf("They confirmed different inputs for it: %s is %s on %s and %s on %s.",
+	why := fmt.Sprintf("They confirmed different inputs for that tick: that of player %s is %s on %s and %s on %s.",
 		name(d.Path.String()), value(d.A), peerName(p.a.peer.id), value(d.B), peerName(p.b.peer.id))
 	v := shown(Inputs, nil, why)
 	for _, s := range []*slot{p.a, p.b} {
@@ -224,7 +224,7 @@ func (p *parting) atAnotherStep() *verdict {
 }
 
 func (p *parting) betweenPeers() *verdict {
-	v := shown(Peers, nil, "They started it from equal states, with the same inputs.")
+	v := shown(Peers, nil, "They started that tick from equal states, with the same inputs.")
 	if !slices.ContainsFunc(p.differences(p.a.last().State, p.b.last().State, -1), func(d steps.Difference) bool { return !d.IsRounding() }) {
 		v.detail = Rounding
 		v.why += " All that differs is the last digits of floats."

@@ -130,11 +130,12 @@ func (r *Rollback) Account() string {
 }
 
 func (r *Rollback) explain(units string) string {
-	sentences := []string{fmt.Sprintf("It stepped %s again, from tick %d, with the same inputs.", words.Counted(r.Depth, "tick"), r.Tick)}
+	peer := words.Short(r.Client.String())
+	sentences := []string{fmt.Sprintf("Peer %s stepped %s again, from tick %d, with the same inputs.", peer, words.Counted(r.Depth, "tick"), r.Tick)}
 	if r.Guesses != nil {
 		g := r.Guesses[0]
-		const format = "It had guessed %s for player %s at tick %d, and that became %s. So it stepped %s again."
-		sentences[0] = fmt.Sprintf(format, value(g.Guessed), words.Short(g.Player), g.Tick, value(g.Real), words.Counted(r.Depth, "tick"))
+		const format = "Peer %s had guessed %s for player %s at tick %d, and that became %s. So it stepped %s again."
+		sentences[0] = fmt.Sprintf(format, peer, value(g.Guessed), words.Short(g.Player), g.Tick, value(g.Real), words.Counted(r.Depth, "tick"))
 	}
 	var changes []string
 	for _, c := range r.Changes[:min(len(r.Changes), 4)] {

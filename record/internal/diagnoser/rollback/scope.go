@@ -14,17 +14,28 @@ import (
 // tally counts what the judge could check, so that to find no desync is not mistaken for there being none.
 type tally struct {
 	ticks, comparedTicks int
+	// These count the results for ticks that two peers or more have stepped: all, those compared, and those since the last that was.
+	results, comparedResults, lastResults int
 	// These are the first ticks at which the peers' states agreed, although their hashes differed, or one of them had a clue.
 	otherHash, harmlessClue record.Opt[int64]
 	harmlessField           string
 }
 
-func (t *tally) count(finals []*slot) {
+func (t *tally) count(r *row, finals []*slot) {
 	t.ticks++
+	if len(r.slots) >= 2 {
+		t.results += len(r.slots)
+		t.lastResults += len(r.slots)
+	}
 	if len(finals) >= 2 {
 		t.comparedTicks++
+		t.comparedResults += len(finals)
+		t.lastResults = 0
 	}
 }
+
+// unconfirmedAtTheEnd is how many ticks may still be guesses when a sound recording ends.
+const unconfirmedAtTheEnd = 30
 
 func (j *judge) noteHarmless(finals []*slot) {
 	first := finals[0].last()
@@ -45,11 +56,12 @@ func (j *judge) scope() record.Opt[incident.Scope] {
 		return record.Opt[incident.Scope]{}
 	}
 	peers := slices.SortedFunc(maps.Values(j.peers), func(a, b *peer) int { return a.id.Compare(b.id) })
-	s := incident.Scope{Checked: j.comparedTicks, Of: j.ticks}
-	sentences := []string{fmt.Sprintf("The results of %d peers could be compared at %d of %s.", len(peers), s.Checked, words.Counted(s.Of, "tick"))}
-	if len(peers) == 1 {
-		const format = "Only %s is recorded, so no results could be compared. It was checked against itself in %s and %s. Merge it with the other peers' files."
-		sentences[0] = fmt.Sprintf(format, peerName(peers[0].id), words.Counted(peers[0].loads, "load"), words.Counted(peers[0].repeat, "repeated step"))
+	s := incident.Scope{Checked: j.comparedResults, Of: j.results - min(j.lastResults, unconfirmedAtTheEnd*len(peers))}
+	sentences := []string{fmt.Sprintf("The results of %d peers could be compared at %d of %s.", len(peers), j.comparedTicks, words.Counted(j.ticks, "tick"))}
+	if p := peers[0]; len(peers) == 1 {
+		const format = "Only %s is recorded, so it could be checked only against itself, in %s and %s. Merge it with the other peers' files."
+		sentences[0] = fmt.Sprintf(format, peerName(p.id), words.Counted(p.loads, "load"), words.Counted(p.repeat, "repeated step"))
+		s.Checked, s.Of = p.loads+p.repeat, p.loads+p.repeat+p.stateless
 	}
 	for _, p := range peers {
 		switch {
@@ -62,7 +74,8 @@ func (j *judge) scope() record.Opt[incident.Scope] {
 			sentences = append(sentences, fmt.Sprintf(`The results of %s share no confirmed tick, or no field of "state", with another peer's.`, peerName(p.id)))
 		}
 	}
-	s.Text = strings.Join(append(sentences, j.remarks()...), " ")
+	sentences = append(sentences, j.remarks()...)
+	s.Text, s.Doubt = strings.Join(sentences, " "), len(sentences) > 1 || len(peers) == 1 || !s.Reaches(0.9)
 	return record.Some(s)
 }
 
