@@ -26,7 +26,7 @@ import (
 //	lean      limbs: before any frame, added to one, none of them, and added to an empty one
 //	rollback  a peer's steps, loads and frame, and then three bad steps
 //	state     a step whose state has values that only its language has
-//	bits      a step for each double on stdin, or in GDScript in the file NUMBERS
+//	bits      a step for each double on stdin, or in GDScript and JavaScript in the file NUMBERS
 //	flood     500 ticks, and an exit without closing
 //	crash     one tick, and then SIGKILL: at once, or in GDScript a second later
 //	bench     ticks of 16 entities, through the emitter and through the language's usual JSON encoder

@@ -1,6 +1,6 @@
 // Plays a match of Orchard, a small game on rollback-netcode, and records each peer.
 //
-//     node main.mjs [--fault NAME] [--peers 3] [--seconds 5] [--loss 0.1] [--sync-test] [--resync] [--folder recordings/orchard]
+//     node main.mjs [--fault NAME] [--peers 3] [--seconds 5] [--loss 0.1] [--sync-test] [--resync] [--folder NAME]
 
 import fs from "node:fs";
 import process from "node:process";
@@ -17,7 +17,7 @@ const { values: flags } = parseArgs({
     "loss": { type: "string", default: "0" },
     "sync-test": { type: "boolean", default: false },
     "resync": { type: "boolean", default: false },
-    "folder": { type: "string", default: "recordings/orchard" },
+    "folder": { type: "string", default: `recordings/orchard-${new Date().toISOString().slice(0, 19).replaceAll(":", "")}` },
   },
 });
 

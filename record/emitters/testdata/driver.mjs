@@ -140,7 +140,7 @@ function ownState(rec) {
 }
 
 function bits(rec) {
-  for (const x of new Float64Array(new Uint8Array(fs.readFileSync(0)).buffer)) rec.step(ME, 0, { x }, { x: [x] });
+  for (const x of new Float64Array(new Uint8Array(fs.readFileSync(process.env.NUMBERS)).buffer)) rec.step(ME, 0, { x }, { x: [x] });
 }
 
 function bench(rec, path, count) {
