@@ -34,6 +34,9 @@ func TestGallery(t *testing.T) {
 			if !strings.Contains(string(described), "`"+name+"`") {
 				t.Error("README.md does not describe it")
 			}
+			if name == "desync.hsr" { // it has no shots, and a test of its own
+				return
+			}
 			if r := recordtest.Open(t, name).Golden(); !slices.Contains(otherGames, name) {
 				simtest.Same(t, r)
 			}
@@ -55,6 +58,16 @@ func TestGalleryShowsWhatItSays(t *testing.T) {
 		t.Errorf("the %d glitches are too few, or not all of the blend", len(all))
 	}
 	today("rocket.hsr").Verdict(1, 8, record.Miss).Cause(1, 8, explain.CatchUp)
+}
+
+func TestGalleryHasADesync(t *testing.T) {
+	all := recordtest.Open(t, "desync.hsr").Incidents(explain.DesyncKind)
+	if len(all) != 1 {
+		t.Fatalf("it has %d desyncs", len(all))
+	}
+	if in := all[0]; in.Number != "83" || in.Cause != "unsaved" || !strings.Contains(in.Explanation, "carts.green.dashRest") {
+		t.Errorf("the desync at tick %s is %s: %s", in.Number, in.Cause, in.Explanation)
+	}
 }
 
 func TestGalleryHasARubberBand(t *testing.T) {
