@@ -19,9 +19,10 @@ import (
 
 // stepped is one tick as one peer stepped it.
 type stepped struct {
-	tick   int64
-	t      time.Duration // of its first step
-	inputs uint64        // a mark of those of its last
+	tick    int64
+	t       time.Duration // of its first step
+	inputs  uint64        // a mark of those of its last step, or 0 if they may never have been confirmed
+	guessed bool          // its last step had a guess
 }
 
 // deepestRollback is how far back a step can go. One that goes further begins a new round.
@@ -32,17 +33,24 @@ var inputSeed = maphash.MakeSeed()
 func (s *survey) addStep(e *steps.Event) {
 	s.seeClient(e.Client)
 	s.clients[e.Client] = true
-	step := stepped{tick: e.Tick, t: e.T}
+	step := stepped{tick: e.Tick, t: e.T, guessed: e.Predicted != ""}
 	for player, input := range e.Inputs.Fields {
 		step.inputs += maphash.Comparable(inputSeed, [2]string{player, input}) // in any order
 	}
 	for i := len(s.stepped) - 1; i >= max(0, len(s.stepped)-deepestRollback) && s.stepped[i].tick >= e.Tick; i-- {
 		if s.stepped[i].tick == e.Tick {
-			s.stepped[i].inputs = step.inputs
+			s.stepped[i].inputs, s.stepped[i].guessed = step.inputs, step.guessed
 			return
 		}
 	}
 	s.stepped = append(s.stepped, step)
+}
+
+// forgetLastGuesses clears the marks of the guesses at the end of the file, which say nothing of which match it is.
+func (s *survey) forgetLastGuesses() {
+	for i := len(s.stepped) - 1; i >= max(0, len(s.stepped)-deepestRollback) && s.stepped[i].guessed; i-- {
+		s.stepped[i].inputs = 0
+	}
 }
 
 // mergePeers puts the files on the clock of the peer with the lowest ID.
@@ -56,6 +64,7 @@ func mergePeers(out io.Writer, files []*survey) ([]Alignment, error) {
 		alignments[i].Name = file.Name()
 		switch {
 		case file.stepped != nil:
+			file.forgetLastGuesses()
 			sources = append(sources, &source{survey: file, alignment: &alignments[i]})
 		case file.count == 0:
 			alignments[i].LeftOut = "it has no events"
@@ -145,7 +154,7 @@ func pairSteps(own []stepped, placed map[int64][]stepped) (best []passage, other
 			if others := placed[step.tick]; others != nil {
 				other := slices.MinFunc(others, func(a, b stepped) int { return cmp.Compare(distance(a), distance(b)) })
 				pairs = append(pairs, passage{step.t, other.t})
-				if other.inputs != step.inputs {
+				if other.inputs != step.inputs && other.inputs != 0 && step.inputs != 0 {
 					differing++
 				}
 			}

@@ -99,6 +99,24 @@ func TestPeersOfOtherMatchesAreRefused(t *testing.T) {
 	}
 }
 
+func TestPeersThatStalledOnGuessesAreOneMatch(t *testing.T) {
+	var files []*record.Reader
+	for seat := range 2 {
+		var events []record.Event
+		for tick := range int64(60) {
+			step := record.Step{Client: record.Int(seat), Tick: tick, Inputs: `{"0":0}`, State: `{}`}
+			if tick > 5 {
+				step.Inputs, step.Predicted = record.Extra(fmt.Sprintf(`{"0":%d}`, seat)), record.ListOf(record.Int(1-seat))
+			}
+			events = append(events, step.Event())
+		}
+		files = append(files, must(edit.Seekable(testmatch.Read(record.Session{TickRate: 60}, events))))
+	}
+	if _, _, err := mergedPeers(files); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAMergeNotesBuildsThatDiffer(t *testing.T) {
 	for step, want := range []record.Extra{"", `{"p1":"0","p2":"1"}`} {
 		file, _, _ := mergedPeers(peerFiles(testmatch.Melee{Peers: 2, Ticks: 10}, func(seat int) record.Session {

@@ -56,7 +56,8 @@ type Debrief struct {
 	mu        sync.Mutex // guards the rest, and the viewers
 	current   *recording
 	density   float64
-	lastFrame time.Time // zero unless it was playing
+	lastFrame time.Time     // zero unless it was playing
+	drawTime  time.Duration // of the last frame
 	err       error
 	unsaved   []string // the notes that closed recordings could not save
 }
@@ -121,7 +122,9 @@ func (d *Debrief) Step(now time.Time, events []ui.Event, draw func(*view.Viewer)
 		d.lastFrame = now
 	}
 	v.SetDensity(d.density)
+	start := time.Now()
 	picture.List, picture.Quit = draw(v), picture.Quit || d.err != nil
+	d.drawTime = time.Since(start)
 	return picture
 }
 

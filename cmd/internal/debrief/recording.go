@@ -94,7 +94,7 @@ func (r *recording) openWithOptions() (*record.Reader, error) {
 
 func (r *recording) load(ctx context.Context, events *record.Reader, opts *Options) {
 	defer func() { _ = events.Close() }() // only read
-	shown, news := time.Now().Add(-pollEvery*3/4), true
+	due, news := time.Now().Add(pollEvery*5/4), true
 	breathe := opts.breather()
 	for count := 0; ctx.Err() == nil; count++ {
 		e, err := events.Next()
@@ -102,10 +102,8 @@ func (r *recording) load(ctx context.Context, events *record.Reader, opts *Optio
 			r.add(e)
 			breathe()
 			news = true
-			if count%256 == 0 && time.Since(shown) > 2*pollEvery {
-				p, _ := r.progress(events, opts.Follow)
-				r.debrief.change(func() { r.update(p) })
-				shown = time.Now()
+			if count%256 == 0 && time.Now().After(due) {
+				due = r.showProgress(events, opts.Follow)
 			}
 			continue
 		}
@@ -124,6 +122,19 @@ func (r *recording) load(ctx context.Context, events *record.Reader, opts *Optio
 		news = false
 		time.Sleep(pollEvery / 4)
 	}
+}
+
+// showProgress returns when to do so next. A long recording takes long to sum up and to draw, and a
+// browser does that on the thread that reads. So the pause is long enough to leave most of the time to reading.
+func (r *recording) showProgress(events *record.Reader, follow bool) (due time.Time) {
+	p, _ := r.progress(events, follow)
+	r.debrief.change(func() {
+		start := time.Now()
+		r.update(p)
+		const pauseOverWork = 6
+		due = time.Now().Add(max(2*pollEvery, pauseOverWork*(time.Since(start)+r.debrief.drawTime)))
+	})
+	return due
 }
 
 func (r *recording) add(e record.Event) {

@@ -37,6 +37,20 @@ func (p Path) In(state record.Extra) string {
 	return value
 }
 
+// Place returns the position of each of the path's keys in a state, by which paths sort in written order. A key that is missing comes last.
+func (p Path) Place(state record.Extra) (place []int) {
+	value := string(state)
+	for _, key := range p {
+		members := membersOf(value)
+		i := slices.IndexFunc(members, func(m member) bool { return m.key == key })
+		if i < 0 {
+			return append(place, len(members))
+		}
+		place, value = append(place, i), members[i].value
+	}
+	return place
+}
+
 // Difference is one value that two states do not share.
 type Difference struct {
 	Path Path

@@ -141,6 +141,14 @@ func TestOnePeerAloneGivesWhatItCan(t *testing.T) {
 	}
 }
 
+func TestTheFirstFieldIsTheFirstInWhichAnyTwoDiffer(t *testing.T) {
+	events := testmatch.Melee{Peers: 3, Ticks: 200}.Events()
+	events = replace(replace(events, "p2", 100, `"team":1`, `"team":2`), "p3", 100, `"hp":1000`, `"hp":9`)
+	if d := analyze(testmatch.MeleeSession, events).Desyncs()[0]; !slices.Equal(d.Fields, []string{"bodies.0.hp", "bodies.1.team"}) || !d.Client.IsZero() {
+		t.Errorf("got %s", d.Account())
+	}
+}
+
 func TestTheSpreadIsFollowedUntilThePeersAgree(t *testing.T) {
 	events := rewrite(melee(""), "p2", func(_ string, tick int64, extra string) string {
 		if tick >= 100 && tick < 105 {

@@ -16,8 +16,8 @@ import (
 // mostFields is how many differing fields an incident lists.
 const mostFields = 200
 
-func (j *judge) explainParting(finals []*slot, other *slot) *Desync {
-	p := &parting{judge: j, finals: finals, a: finals[0], b: other}
+func (j *judge) explainParting(finals []*slot) *Desync {
+	p := &parting{judge: j, finals: finals, a: finals[0], b: j.firstToDiffer(finals)}
 	p.fields = j.differences(p.a.last().State, p.b.last().State, mostFields)
 	p.inputs = slices.Collect(steps.Differences(p.a.last().Inputs, p.b.last().Inputs))
 	v := p.decide()
@@ -36,6 +36,11 @@ func (j *judge) explainParting(finals []*slot, other *slot) *Desync {
 	}
 	d.setValues(p.fields[0].Path)
 	j.followSpread(d, finals)
+	for _, field := range d.Spread[0].New { // in which yet another peer differs
+		if !slices.Contains(d.Fields, field) {
+			d.Fields = append(d.Fields, field)
+		}
+	}
 
 	sentences := []string{fmt.Sprintf("The peers part at tick %d, in %s: it is %s.", d.Tick, name(d.Field), d.Values.describe()), v.why}
 	if len(d.Fields) > 1 {
@@ -47,6 +52,20 @@ func (j *judge) explainParting(finals []*slot, other *slot) *Desync {
 	}
 	d.Explanation = d.Qualify(strings.Join(append(sentences, d.describeSpread()), " "))
 	return d
+}
+
+// firstToDiffer returns the result that differs from the first of all in the earliest field. Some result must differ.
+func (j *judge) firstToDiffer(finals []*slot) (first *slot) {
+	var earliest []int
+	state := finals[0].last().State
+	for _, s := range finals[1:] {
+		for _, d := range j.differences(state, s.last().State, 1) {
+			if place := d.Path.Place(state); first == nil || slices.Compare(place, earliest) < 0 {
+				first, earliest = s, place
+			}
+		}
+	}
+	return first
 }
 
 func (j *judge) explainAlone(s *slot, c *clue) *Desync {

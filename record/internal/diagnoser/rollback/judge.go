@@ -165,14 +165,14 @@ func (j *judge) dissenter(finals []*slot) *slot {
 
 // compare returns the desync that starts with the next row, or nil.
 func (j *judge) compare(finals []*slot) (d *Desync) {
-	other := j.dissenter(finals)
-	if other != nil && !j.apart {
-		d = j.explainParting(finals, other)
+	apart := j.dissenter(finals) != nil
+	if apart && !j.apart {
+		d = j.explainParting(finals)
 	}
 	for _, s := range finals {
 		j.compared[s.peer] = true
 	}
-	j.apart = other != nil
+	j.apart = apart
 	j.agreed++
 	if j.apart {
 		j.agreed = 0

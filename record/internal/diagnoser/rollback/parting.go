@@ -125,13 +125,19 @@ func (p *parting) byInputs() *verdict {
 		return nil
 	}
 	d := p.inputs[max(i, 0)]
-	why := fmt.Sprintf("They confirmed different inputs for that tick: that of player %s is %s on %s and %s on %s.",
-		name(d.Path.String()), value(d.A), peerName(p.a.peer.id), value(d.B), peerName(p.b.peer.id))
-	v := shown(Inputs, nil, why)
-	for _, s := range []*slot{p.a, p.b} {
-		if s.last().Guessed(d.Path[0]) && v.peer == nil {
-			v.peer = s.peer
-			v.why += fmt.Sprintf(" On %s that was a guess, which it never corrected.", peerName(s.peer.id))
+	input := "that of player " + name(d.Path[0])
+	if len(d.Path) > 1 {
+		input = name(d.Path[1:].String()) + " in " + input
+	}
+	const format = "They confirmed different inputs for that tick: %s is %s on %s and %s on %s."
+	v := shown(Inputs, p.oddOneOut(p.finals), fmt.Sprintf(format, input, value(d.A), peerName(p.a.peer.id), value(d.B), peerName(p.b.peer.id)))
+	// A guess that differs from an input which was received may be the right one, since that may have changed on its way.
+	for _, pair := range p.pairs() {
+		guesser, other := pair[0], pair[1]
+		isWrong := v.peer == guesser.peer || v.peer == nil && other.peer.id.String() == d.Path[0]
+		if isWrong && guesser.last().Guessed(d.Path[0]) {
+			v.peer = guesser.peer
+			v.why += fmt.Sprintf(" On %s that was a guess, which it never corrected.", peerName(v.peer.id))
 		}
 	}
 	if i < 0 {

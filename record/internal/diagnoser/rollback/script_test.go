@@ -58,6 +58,9 @@ func TestScriptedMatches(t *testing.T) {
 		"a guess that is never corrected": {
 			begin + "a step 1 x=1 i=0 guess; b step 1 x=2 i=1" + end, "1 x inputs shown a", "never corrected",
 		},
+		"a right guess is not blamed for an input that was garbled": {
+			begin + "c step 0 x=0; a step 1 x=1 i=0 guess; b step 1 x=1 i=0; c step 1 x=2 i=1; c frame 9" + end, "1 x inputs shown c", "1 on peer c. At tick",
+		},
 		"a resync passes over guesses": {
 			begin + "a step 1 x=1 i=0 guess; b step 1 x=2 i=1; a resync 1 x=2; a step 2 x=3; b step 2 x=3" + end, "", "",
 		},

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/steps"
 	"github.com/hindsight/hindsight/record/internal/words"
 )
@@ -34,17 +35,25 @@ type Compared struct {
 }
 
 // States returns each of the Fields side by side.
-func (d *Desync) States() (all []Compared) {
+func (d *Desync) States() []Compared {
+	all := d.compare(func(side *Side) record.Extra { return side.State })
+	all = slices.DeleteFunc(all, func(c Compared) bool { return !slices.Contains(d.Fields, c.Field) })
+	slices.SortFunc(all, func(a, b Compared) int { return slices.Index(d.Fields, a.Field) - slices.Index(d.Fields, b.Field) })
+	return all
+}
+
+// compare returns the values that differ in one part of the sides.
+func (d *Desync) compare(part func(*Side) record.Extra) (all []Compared) {
 	seen := map[string]bool{}
 	for _, other := range d.Sides[1:] {
-		for difference := range steps.Differences(d.Sides[0].State, other.State) {
+		for difference := range steps.Differences(part(&d.Sides[0]), part(&other)) {
 			c := Compared{Field: difference.Path.String()}
-			if seen[c.Field] || !slices.Contains(d.Fields, c.Field) {
+			if seen[c.Field] || len(all) == 4*mostFields {
 				continue
 			}
 			seen[c.Field] = true
-			for _, side := range d.Sides {
-				c.Values = append(c.Values, difference.Path.In(side.State))
+			for i := range d.Sides {
+				c.Values = append(c.Values, difference.Path.In(part(&d.Sides[i])))
 			}
 			all = append(all, c)
 		}
@@ -53,22 +62,22 @@ func (d *Desync) States() (all []Compared) {
 }
 
 func (d *Desync) fieldTable() string {
-	headings, inputs := []string{"FIELD"}, []string{"(the inputs)"}
+	headings := []string{"FIELD"}
 	for _, side := range d.Sides {
 		headings = append(headings, words.Short(side.Label))
-		inputs = append(inputs, words.Cut(string(side.Inputs), 60))
 	}
 	lines := [][]string{headings}
-	if d.Sides[0].Inputs != "" {
-		lines = append(lines, inputs)
-	}
-	for _, c := range d.States() {
-		cells := []string{name(c.Field)}
-		for _, json := range c.Values {
-			cells = append(cells, value(json))
+	add := func(prefix string, all []Compared) {
+		for _, c := range all {
+			cells := []string{prefix + name(c.Field)}
+			for _, json := range c.Values {
+				cells = append(cells, value(json))
+			}
+			lines = append(lines, cells)
 		}
-		lines = append(lines, cells)
 	}
+	add("input ", d.compare(func(side *Side) record.Extra { return side.Inputs }))
+	add("", d.States())
 	return table(lines)
 }
 
