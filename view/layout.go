@@ -122,6 +122,9 @@ func (v *Viewer) drawWorld(r ui.Rect, now *model.Moment) (legendFits bool) {
 	}
 	card := describe.Inspector(v.model, now, v.world.Following())
 	place := v.inspector.Place(free, card, v.model.Is3D())
+	if v.model.ShowsPeers() { // below the first pane's title
+		place.Y += 16
+	}
 	v.world.Draw(r, free, place, now)
 	v.inspector.Draw(place, card)
 	legendFits = bars.H == widget.HeightOf(bars.W, drawCamera)

@@ -78,6 +78,21 @@ func TestStepsWithoutEntitiesStillTellTheStory(t *testing.T) {
 	u.press("g").write("rollback 30").press("Enter").sees("What was drawn the frame before", "What became true the frame after", "walker p1")
 }
 
+func TestASearchFindsWhatChangedOnOnePeersScreen(t *testing.T) {
+	lookAtPeers(t, peermatch.Match{Peers: 3}).press("/").write("p1.x").sees("Rollbacks 8").write(" peer p2").sees("Rollbacks 4", "tick 30 p2")
+	lookAtPeers(t, peermatch.Match{}).press("/").write("p1.x peer p1").sees("Rollbacks 0")
+}
+
+func TestTheWheelZoomsAboutThePointerInAnyPane(t *testing.T) {
+	u := lookAtPeers(t, peermatch.Match{}).atTick(10)
+	discs := u.discs()
+	last := discs[len(discs)-1]
+	after := u.send(ui.Event{Action: ui.Scroll, Pos: last.Points[0], Notches: -1}).discs()
+	if zoomed := after[len(after)-1]; zoomed.Radius <= last.Radius || zoomed.Points[0].Sub(last.Points[0]).Len() > 0.5 {
+		t.Errorf("%v became %v", last, zoomed)
+	}
+}
+
 func TestAHealthyMatchSaysWhatWasChecked(t *testing.T) {
 	lookAtPeers(t, peermatch.Match{}).sees("No desync was found. The results of 2 peers could be compared at 14", "Desyncs 0", "depth 0–4")
 	lookAtPeers(t, peermatch.Match{Only: "p2"}).atTick(50).sees("Only peer p2 is recorded", "Peer p2 tick 50", "no: Peer p1")

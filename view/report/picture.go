@@ -4,9 +4,11 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/hindsight/hindsight/record/explain"
+	"github.com/hindsight/hindsight/record/incident"
 	"github.com/hindsight/hindsight/view"
 	"github.com/hindsight/hindsight/view/raster"
 	"github.com/hindsight/hindsight/view/ui"
@@ -26,16 +28,32 @@ func PNG(out io.Writer, v *view.Viewer, size image.Point) error {
 
 // GIF writes a viewer playing from one time to another, in at least two frames.
 func GIF(out io.Writer, v *view.Viewer, size image.Point, from, to time.Duration, frames int) error {
-	return writeGIF(out, v, size, from, to, frames, nil)
+	return writeGIF(out, v, size, evenTimes(from, to, max(frames, 2)), nil)
 }
 
-func writeGIF(out io.Writer, v *view.Viewer, size image.Point, from, to time.Duration, frames int, breathe func()) error {
-	frames = max(frames, 2)
-	return raster.GIF(out, frames, GIFFrame, func(i int) *image.RGBA {
+func evenTimes(from, to time.Duration, count int) (times []time.Duration) {
+	for i := range count {
+		times = append(times, from+(to-from)/time.Duration(count-1)*time.Duration(i))
+	}
+	return times
+}
+
+// timesOf returns the moments of an incident's GIF. That of a desync or a rollback stops for a while on its sides, which show only at its own time.
+func timesOf(in *incident.Incident) []time.Duration {
+	times := evenTimes(in.From, in.To, gifFrames)
+	if in.Kind != explain.DesyncKind && in.Kind != explain.RollbackKind {
+		return times
+	}
+	at, _ := slices.BinarySearch(times, in.T)
+	return slices.Insert(times, at, slices.Repeat([]time.Duration{in.T}, gifFrames/2)...)
+}
+
+func writeGIF(out io.Writer, v *view.Viewer, size image.Point, times []time.Duration, breathe func()) error {
+	return raster.GIF(out, len(times), GIFFrame, func(i int) *image.RGBA {
 		if breathe != nil {
 			breathe()
 		}
-		v.GoTo(from + (to-from)/time.Duration(frames-1)*time.Duration(i))
+		v.GoTo(times[i])
 		return picture(v, size)
 	})
 }

@@ -169,7 +169,7 @@ func writeZip(out io.Writer, c *Contents, in *incident.Incident, breathe func())
 		add("clip.hsr", func(w io.Writer) error { _, err := w.Write(c.Clip); return err }),
 		add(in.Kind.Name+".png", func(w io.Writer) error { _, err := w.Write(c.PNG); return err }),
 		add(in.Kind.Name+".gif", func(w io.Writer) error {
-			return writeGIF(w, c.Viewer, image.Pt(960, 540), in.From, in.To, gifFrames, breathe)
+			return writeGIF(w, c.Viewer, image.Pt(960, 540), timesOf(in), breathe)
 		}),
 		archive.Close(),
 	)

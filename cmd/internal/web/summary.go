@@ -19,7 +19,6 @@ type summary struct {
 	Disputes    int     `json:"disputes"`
 	Corrections int     `json:"corrections"`
 	Glitches    int     `json:"glitches"`
-	Desyncs     int     `json:"desyncs"`
 	Seconds     float64 `json:"seconds"`
 	// Findings counts those that are not by design, and Faults the incidents that they caused. Other disputes need no mending.
 	Findings int `json:"findings"`
@@ -84,6 +83,9 @@ func summaryOf(ctx context.Context, file *os.File, name string, byDesign []strin
 	for _, f := range a.Stats().Findings {
 		s.addFinding(&f)
 	}
+	if scope := a.Scope(explain.DesyncKind); s.Findings == 0 && 2*scope.Value.Checked < scope.Value.Of { // so that none is not taken for checked
+		s.Warning = scope.Value.Text
+	}
 	if warnings := r.Warnings(); len(warnings) > 0 {
 		s.Warning = warnings[0].Text
 	}
@@ -104,8 +106,6 @@ func (s *summary) count(in *incident.Incident) {
 		s.Corrections++
 	case *explain.Glitch:
 		s.Glitches++
-	case *explain.Desync:
-		s.Desyncs++
 	}
 }
 

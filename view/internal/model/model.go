@@ -187,11 +187,12 @@ type Message struct {
 
 // AskForShot says why something that needs a selected shot cannot be done.
 func (m *Model) AskForShot() {
-	if m.Index.Serverless() {
+	switch {
+	case m.Index.Serverless():
 		m.Say("Select a desync or a rollback first.", false)
-	} else if m.Load.Done && len(m.Shots.All) == 0 {
+	case m.Load.Done && len(m.Shots.All) == 0:
 		m.Say("That needs a shot, and this recording has none.", false)
-	} else {
+	default:
 		m.Say("Select a shot first.", false)
 	}
 }

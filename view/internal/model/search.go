@@ -13,20 +13,21 @@ import (
 // query is a search. An incident matches if each word is part of one of its terms.
 type query struct {
 	// words are in lower case. A number stays with a noun before it, so that "client 2" does not find shot 2.
+	// So does a peer's ID, which is often part of a field too.
 	words []string
 	// inProse also searches each incident's explanation. That is slow and finds much, so it is for a search that would otherwise find nothing.
 	inProse bool
 }
 
 // countedNouns are those that the viewer puts before a number.
-var countedNouns = []string{"client", "player", "entity", "shot", "correction", "glitch", "input", "tick", "peer", "desync", "rollback", "depth"}
+var countedNouns = []string{"client", "player", "entity", "shot", "correction", "glitch", "input", "tick", "desync", "rollback", "depth"}
 
 func isNumber(word string) bool { return word != "" && strings.Trim(word, "#.0123456789") == "" }
 
 func parseQuery(text string) (q query) {
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
 		word = cmp.Or(strings.Trim(word, `,;:?()"`), word)
-		if noun := Last(q.words); noun != nil && isNumber(word) && slices.Contains(countedNouns, *noun) {
+		if noun := Last(q.words); noun != nil && (*noun == "peer" || isNumber(word) && slices.Contains(countedNouns, *noun)) {
 			*noun += " " + strings.TrimPrefix(word, "#")
 		} else {
 			q.words = append(q.words, word)
@@ -74,6 +75,9 @@ func (m *Model) termsOf(in *incident.Incident) []string {
 		if (n.T - in.T).Abs() <= Recent {
 			terms = append(terms, "notes", n.Text)
 		}
+	}
+	if IsOfPeers(in.Kind) {
+		terms = append(terms, "peer "+client)
 	}
 	switch facts := in.Facts.(type) {
 	case *explain.Shot:

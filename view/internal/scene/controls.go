@@ -15,6 +15,9 @@ func (w *World) listen(s *Stage) {
 		Rect: s.Rect,
 		Scroll: func(e ui.Event) {
 			if !e.Shift { // which is sideways
+				if w.ShowsPeers() { // whose panes share one lens
+					w.camera.lens.Rect = s.Rect
+				}
 				w.zoomAt(e.Pos, math.Pow(1.25, -e.Notches))
 			}
 		},

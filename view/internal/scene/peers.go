@@ -42,7 +42,7 @@ func (w *World) drawPeers(r ui.Rect, now *model.Moment) {
 	cells := grid(r, len(screens))
 	lines := 0 // the same for all, so that their pictures are of one size
 	for _, foot := range feet {
-		lines = max(lines, min(len(foot), max(1, int(cells[0].H/3/widget.LineHeight(widget.Normal)))))
+		lines = max(lines, min(len(foot), max(1, int(cells[0].H/4/widget.LineHeight(widget.Normal)))))
 	}
 	var first vantage
 	for i, cell := range cells {
@@ -51,10 +51,7 @@ func (w *World) drawPeers(r ui.Rect, now *model.Moment) {
 		w.drawFoot(&cell, feet[i], lines)
 		v := w.aimAtPeer(&screens[i], cell, now)
 		if i == 0 {
-			first = v
-		}
-		if i == 0 || cell.Contains(w.Pointer) { // the wheel zooms about the pointer
-			w.camera.lens = v.Lens
+			first, w.camera.lens = v, v.Lens
 		}
 		w.drawPeersPane(&v, i, screens, now)
 	}
@@ -265,7 +262,7 @@ func (w *World) sidesBalls() []Ball {
 		model.Hitboxes(side.Entities, func(e, _ *record.Entity) {
 			all = append(all, BallOf(e))
 			if _, differs := otherwise(e, sides); differs {
-				differing = append(differing, Ball{e.Pos, BallOf(e).Radius + w.Index.Size()})
+				differing = append(differing, Ball{e.Pos, BallOf(e).Radius + w.Index.Size()/4})
 			}
 		})
 	}

@@ -44,14 +44,15 @@ func (w *writer) row(t *viewmodel.Table, row *viewmodel.Row, tabStop bool) {
 	w.open("tr", "data-command", row.Command.Name, "data-value", row.Command.Value, "title", row.Tip, "aria-current", when(row.Chosen, "true"))
 	for i, cell := range row.Cells {
 		w.open("td", "class", classOf(t.Columns[i], cell.Tone))
-		if i == 0 && row.Branch != "" {
+		switch {
+		case i == 0 && row.Branch != "":
 			w.branch(row)
-		} else if i == 0 && row.Command.Name != "" {
+		case i == 0 && row.Command.Name != "":
 			w.open("button", "type", "button", "class", "opens", "tabindex", when(!tabStop, "-1"))
 			w.icon(row.Icon)
 			w.text(cell.Text)
 			w.close("button")
-		} else {
+		default:
 			w.text(cell.Text)
 		}
 		w.close("td")

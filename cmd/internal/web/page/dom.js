@@ -52,22 +52,28 @@ function bytesIn(holder) {
 }
 
 /**
- * Takes the bytes that an element holds at seven bits a character, as Encode in page.go writes them.
+ * Takes the bytes that an element holds at seven bits a byte, as Encode in page.go writes them.
  * @param {Element} holder
  */
 function tightBytesIn(holder) {
   const text = holder.textContent ?? "";
-  const bytes = new Uint8Array(Math.floor(7 * text.length / 8));
+  const unsafeInHTML = [0, 13, 60];
+  const bytes = new Uint8Array(2 * text.length);
   let [bits, count, written] = [0, 0, 0];
   for (let i = 0; i < text.length; i++) {
-    bits = bits << 7 | text.charCodeAt(i) & 0x7f;
+    const code = text.charCodeAt(i);
+    if (code >> 8) {
+      bits = bits << 7 | unsafeInHTML[(code >> 8) - 1];
+      count += 7;
+    }
+    bits = bits << 7 | code & 0x7f;
     count += 7;
-    if (count >= 8) {
+    while (count >= 8) {
       count -= 8;
       bytes[written++] = bits >> count;
     }
   }
-  return bytes;
+  return bytes.slice(0, written);
 }
 
 /** @param {string} text */

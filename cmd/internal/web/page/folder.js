@@ -11,7 +11,7 @@
 /**
  * A column of counts, each with its rate below it.
  * @param {string} heading
- * @param {"faults" | "disputes" | "corrections" | "glitches" | "desyncs"} field
+ * @param {"faults" | "disputes" | "corrections" | "glitches"} field
  * @returns {FolderColumn}
  */
 function rateColumn(heading, field) {
@@ -25,7 +25,7 @@ function rateColumn(heading, field) {
       const count = listed.summary?.[field];
       const figure = Number.isFinite(rate(listed)) ? rate(listed).toFixed(rate(listed) < 10 ? 1 : 0) : "–";
       const below = ofShots ? `${figure}% of ${listed.summary?.shots}` : `${figure} a minute`;
-      const tone = field === "faults" || field === "desyncs" ? "fault" : "";
+      const tone = field === "faults" ? "fault" : "";
       return count ? [make("span", { className: tone }, String(count)), " ", make("small", {}, below)] : [count === 0 ? "0" : ""];
     },
   };
@@ -48,7 +48,6 @@ const folderColumns = [
   rateColumn("Disputed shots", "disputes"),
   rateColumn("Corrections", "corrections"),
   rateColumn("Glitches", "glitches"),
-  rateColumn("Desyncs", "desyncs"),
   {
     heading: "Worst finding",
     key: ({ summary }) => summary ? summary.harm / Math.max(1, summary.seconds) : -1,

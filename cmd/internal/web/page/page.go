@@ -42,29 +42,42 @@ type Program struct {
 	Code, Loader string
 }
 
-// Encode puts seven bits in each character. It makes a page some 600 kB smaller than base64 does, which a report
-// needs to stay under 5 MB. The three characters that HTML would not keep as they are get an eighth bit, which is ignored.
+// unsafeInHTML has the characters of seven bits that HTML would not keep as they are.
+const unsafeInHTML = "\x00\r<"
+
+// Encode puts seven bits in each byte of text. It makes a page some 700 kB smaller than base64 does, which a report needs to stay under 5 MB.
+// A character of unsafeInHTML shares one of two bytes with the next seven bits: its place in that list, from 1, goes above their eighth bit.
+// At the very end it gets an eighth bit, which is ignored.
 func Encode(data []byte) string {
 	var text strings.Builder
-	var bits, count uint
-	put := func(seven uint) {
-		c := rune(seven & 0x7f)
-		if c == 0 || c == '\r' || c == '<' {
+	sevens := sevensOf(data)
+	for i := 0; i < len(sevens); i++ {
+		c := rune(sevens[i])
+		if place := strings.IndexRune(unsafeInHTML, c) + 1; place > 0 && i+1 < len(sevens) {
+			i++
+			c = rune(place)<<8 | rune(sevens[i])
+		} else if place > 0 {
 			c |= 0x80
 		}
 		text.WriteRune(c)
 	}
+	return text.String()
+}
+
+// sevensOf cuts data into groups of seven bits, and fills the last with zeros.
+func sevensOf(data []byte) (sevens []byte) {
+	var bits, count uint
 	for _, b := range data {
 		bits, count = bits<<8|uint(b), count+8
 		for count >= 7 {
 			count -= 7
-			put(bits >> count)
+			sevens = append(sevens, byte(bits>>count)&0x7f)
 		}
 	}
 	if count > 0 {
-		put(bits << (7 - count))
+		sevens = append(sevens, byte(bits<<(7-count))&0x7f)
 	}
-	return text.String()
+	return sevens
 }
 
 // WriteStart writes the page that opens files. One that is served also reaches its server. sample is a recording to try it with.

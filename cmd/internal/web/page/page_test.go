@@ -18,13 +18,20 @@ func TestEncodeKeepsEveryBitAndNothingThatHTMLActsOn(t *testing.T) {
 			data[i] = byte(rng.IntN(256) * rng.IntN(2))
 		}
 		text, back := Encode(data), make([]byte, size+1)
-		for i, c := range []rune(text) {
+		var sevens []rune
+		for _, c := range text {
+			if c>>8 > 0 {
+				sevens = append(sevens, rune(unsafeInHTML[c>>8-1]))
+			}
+			sevens = append(sevens, c)
+		}
+		for i, c := range sevens {
 			for bit := range 7 {
 				at := 7*i + bit
 				back[at/8] |= byte(c>>(6-bit)&1) << (7 - at%8)
 			}
 		}
-		if !bytes.Equal(back[:size], data) || 7*len([]rune(text))/8 != size || strings.ContainsAny(text, "\x00\r<") {
+		if !bytes.Equal(back[:size], data) || 7*len(sevens)/8 != size || len(text) > len(sevens)+1 || strings.ContainsAny(text, "\x00\r<") {
 			t.Fatalf("%x becomes %q", data, text)
 		}
 	}

@@ -153,7 +153,6 @@ interface Listed {
     disputes: number;
     corrections: number;
     glitches: number;
-    desyncs: number;
     findings: number;
     faults: number;
     harm: number;
