@@ -99,6 +99,27 @@ func TestPeersOfOtherMatchesAreRefused(t *testing.T) {
 	}
 }
 
+// bareSteps is a peer's file of 200 ticks a round, a second apart. A round's inputs are its number.
+func bareSteps(peer int, rounds []int, clock func(time.Duration) time.Duration) *record.Reader {
+	var events []record.Event
+	for _, round := range rounds {
+		for tick := range 200 {
+			at := clock(time.Duration(200*round+tick) * time.Second)
+			events = append(events, record.Step{T: at, Client: record.Int(peer), Tick: int64(tick), Inputs: record.Extra(fmt.Sprintf(`{"1":%d}`, round)), State: `{}`}.Event())
+		}
+	}
+	return must(edit.Seekable(testmatch.Read(record.Session{TickRate: 1}, events)))
+}
+
+func TestAPeerIsPlacedInItsOwnRoundAndItsDriftIsFollowed(t *testing.T) {
+	steady := func(t time.Duration) time.Duration { return t }
+	fast := func(t time.Duration) time.Duration { return t + t/1000 }
+	_, clocks, err := mergedPeers([]*record.Reader{bareSteps(1, []int{0, 1, 2}, steady), bareSteps(2, []int{1}, fast)})
+	if err != nil || clocks[1].Offset.Abs() > time.Second || clocks[1].Drift > -0.00099 || clocks[1].Drift < -0.00101 {
+		t.Errorf("got %+v, %v", clocks, err)
+	}
+}
+
 func TestPeersThatStalledOnGuessesAreOneMatch(t *testing.T) {
 	var files []*record.Reader
 	for seat := range 2 {

@@ -203,6 +203,9 @@ func TestAHarmlessDifferenceIsNotBlamed(t *testing.T) {
 	const at = 144 // a rollback starts here, so the step follows a load
 	faulty := testmatch.Melee{Peers: 2, Ticks: ticks, Fault: "peers", At: at}.Events()
 	expect(t, replace(faulty, "p2", 0, `"inputs":{`, `"inputs":{"camera":3,`), "144 bodies.0.hp inputs likely")
+	if got := rows(replace(melee("unsaved"), "p2", 0, `"inputs":{`, `"inputs":{"camera":3,`)); got[0] != rows(melee("unsaved"))[0] {
+		t.Errorf("got %q", got)
+	}
 	expect(t, rewrite(faulty, "", func(kind string, _ int64, extra string) string {
 		return strings.Replace(extra, `"reach"`, fmt.Sprintf(`"scratch":%v,"reach"`, kind == "load"), 1)
 	}), "144 bodies.0.hp peers likely")

@@ -80,6 +80,16 @@ func TestScriptedMatches(t *testing.T) {
 		"the first step recorded may not be the match's": {
 			"a step 500 x=1; b step 500 x=2; a frame 500; b frame 500", "500 x start likely", "first step recorded",
 		},
+		"a new round is not compared with the last": {
+			begin + "a step 1 x=1; b step 1 x=1; a frame 1; b frame 1; a step 0 x=7; a step 1 x=8; a frame 1", "", "",
+		},
+		"a step that is missing from a rollback": {
+			begin + "a step 1 x=1 i=0 guess; b step 1 x=2 i=1; a load 0 x=0; a step 2 x=3; b step 2 x=3" + end, "", "",
+		},
+		"one peer shows its fault again after a resync": {
+			"a step 0 x=0; a load 0 x=5; a step 1 x=6; a resync 1 x=1; a step 2 x=2; a load 2 x=5; a step 3 x=6", "1 x unsaved shown a; 3 x unsaved shown a", "became 5",
+		},
+		"equal starts need no earlier comparison": {"a step 4 x=0; a step 5 x=1; b load 4 x=0; b step 5 x=2" + end, "5 x peers shown", "equal states"},
 		"an outdated save": {
 			"a step 0 x=0; a step 1 x=1 i=0 guess; a load 0 x=0; a step 1 x=2 i=1; a step 2 x=3; a load 1 x=1; a step 2 x=2", "2 x unsaved shown a", "did not save again",
 		},
