@@ -34,6 +34,7 @@ func TestAReportOpensFromDisk(t *testing.T) {
 	v.press(kb.ArrowRight).sees("0:04.017").choose("View", "Orbit").sees("Drag to turn").press("s").sees("Shooter: sniper")
 	v.isAt("at=4.016666666s&client=1&projection=orbit&shot=10&split=1")
 	v.addNote("too late, 遅い").sees("Notes 1").until(`localStorage.length > 0 && onCanvas().includes("遅い")`)
+	v.until(`dispatchEvent(new Event("beforeunload", { cancelable: true }))`) // until the page knows of the save, it would ask before a reload
 	v.do(chromedp.Reload()).sees("Shooter: sniper", "0:04.017", "Notes 1", "Note: too late")
 	v.do(chromedp.Navigate(address+"#client=1&shot=10&projection=top")).sees("x →", "0:04.000")
 	v.do(chromedp.Navigate(address + "#client=1&shot=10")).sees("own camera")
