@@ -59,7 +59,8 @@ func (a *readAhead) take(file *container.File, b container.Block, latest int64) 
 
 // fill queues the chunks after the one that starts with a block.
 func (a *readAhead) fill(file *container.File, b container.Block, latest int64) {
-	last, length := []container.Block(nil), a.ahead
+	var last []container.Block
+	length := a.ahead
 	if n := len(a.queue); n > 0 {
 		last, length = a.queue[n-1].blocks, length+1
 	} else {

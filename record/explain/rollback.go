@@ -2,11 +2,9 @@ package explain
 
 import (
 	"iter"
-	"strconv"
 
 	"github.com/hindsight/hindsight/record"
 	"github.com/hindsight/hindsight/record/internal/diagnoser/rollback"
-	"github.com/hindsight/hindsight/record/internal/loosejson"
 	"github.com/hindsight/hindsight/record/internal/steps"
 )
 
@@ -44,26 +42,7 @@ func (a *Analyzer) Rollbacks() []*Rollback {
 }
 
 // Members ranges over the keys and the JSON of an object in a state, or of a list, whose keys are its indexes. Any other value has none.
-func Members(json string) iter.Seq2[string, string] {
-	return func(yield func(key, json string) bool) {
-		value, _, err := loosejson.Scan([]byte(json))
-		if err == nil && value.IsObject() {
-			for key, member := range value.Members() {
-				if name, _ := key.Text(); !yield(string(name), string(member)) {
-					return
-				}
-			}
-		} else if err == nil && value.IsArray() {
-			index := 0
-			for item := range value.Items() {
-				if !yield(strconv.Itoa(index), string(item)) {
-					return
-				}
-				index++
-			}
-		}
-	}
-}
+func Members(json string) iter.Seq2[string, string] { return steps.Members(json) }
 
 // DifferingFields returns the paths, such as "pucks.1.vel.0", in which two states of a rollback game differ.
 func DifferingFields(a, b record.Extra) (paths []string) {

@@ -137,6 +137,17 @@ func (w *walk) compareMembers(a, b, shape string) bool {
 	return true
 }
 
+// Members ranges over the keys and the JSON of what membersOf returns.
+func Members(value string) iter.Seq2[string, string] {
+	return func(yield func(key, json string) bool) {
+		for _, m := range membersOf(value) {
+			if !yield(m.key, m.value) {
+				return
+			}
+		}
+	}
+}
+
 // membersOf returns those of an object, or of a list with its indexes as keys. Any other value has none.
 func membersOf(value string) []member {
 	if !isNested(value) {

@@ -43,14 +43,14 @@ var desyncCauses = []incident.Entry{{
 	Fault:    true,
 }, {
 	Cause:    Unrepeatable,
-	Title:    "two results from one start",
+	Title:    "not repeatable",
 	Meaning:  "One peer got two results from one state and the same inputs.",
 	Headline: "A game played the same moment twice, and it came out differently.",
 	Advice:   `Look for what the step reads that is not in "state": a random number, the clock, a static variable, or a cache that a load does not reset.`,
 	Fault:    true,
 }, {
 	Cause:    Peers,
-	Title:    "same start, different result",
+	Title:    "differs between peers",
 	Meaning:  "Equal state and inputs gave the peers different results, and nothing above shows why.",
 	Headline: "The players' games played the same moment, and it came out differently.",
 	Advice:   "Look at the code that sets this field, for what differs between machines: the order of a set or a map, who is the local player, or a random number.",

@@ -103,6 +103,9 @@ func (values Values) describe() string {
 		}
 		order[i] = fmt.Sprintf("%s on %s %s", value(text), noun, words.List(peers[text]))
 	}
+	if len(order) < len(values) { // so that the "and" between two peers is not taken for this one
+		return strings.Join(order, ", and ")
+	}
 	return words.List(order)
 }
 
@@ -115,7 +118,7 @@ var DesyncKind = &incident.Kind{
 	Table: &incident.Table{
 		Headings: []string{"CLIENT", "TICK", "TIME", "FIELD", "CAUSE", "WHY"},
 		Faults:   "to mend",
-		Blank:    DesyncRow{},
+		Blank:    desyncRow{},
 		Row:      func(in *incident.Incident, file string) any { return in.Facts.(*Desync).row(file) },
 		Cells: func(in *incident.Incident) []string {
 			d, client := in.Facts.(*Desync), "-"
@@ -132,8 +135,8 @@ var DesyncKind = &incident.Kind{
 	},
 }
 
-// DesyncRow is a desync as a line of JSON or CSV.
-type DesyncRow struct {
+// desyncRow is a desync as a line of JSON or CSV.
+type desyncRow struct {
 	File        string          `json:"file,omitempty"`
 	Tick        int64           `json:"tick"`
 	T           float64         `json:"t"`
@@ -148,8 +151,8 @@ type DesyncRow struct {
 	Explanation string          `json:"explanation"`
 }
 
-func (d *Desync) row(file string) DesyncRow {
-	return DesyncRow{
+func (d *Desync) row(file string) desyncRow {
+	return desyncRow{
 		File: file, Tick: d.Tick, T: words.Seconds(d.T), Client: d.Client, Field: d.Field, Values: d.Values,
 		Cause: d.Cause, Detail: d.Detail, Proof: d.Proof, Rivals: d.Rivals, Next: d.Next, Explanation: d.Explanation,
 	}

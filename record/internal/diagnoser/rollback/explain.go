@@ -90,7 +90,7 @@ func (j *judge) newDesync(v *verdict, fields []steps.Difference) *Desync {
 	rows := slices.Concat(before, []*row{r}, after)
 	d := &Desync{
 		Tick: r.tick, Cause: v.cause, Detail: v.detail, Certainty: v.Certainty, Field: strings.Clone(fields[0].Path.String()),
-		T: r.begun, from: rows[0].begun - margin, to: rows[len(rows)-1].begun + 2*margin,
+		T: r.begun, from: rows[0].begun, to: rows[len(rows)-1].begun + margin,
 	}
 	for _, f := range fields {
 		d.Fields = append(d.Fields, strings.Clone(f.Path.String()))

@@ -56,7 +56,7 @@ var RollbackKind = &incident.Kind{
 	Causes:  rollbackCauses,
 	Table: &incident.Table{
 		Headings: []string{"CLIENT", "TICK", "TIME", "DEPTH", "DISTANCE", "WHY"},
-		Blank:    RollbackRow{},
+		Blank:    rollbackRow{},
 		Row:      func(in *incident.Incident, file string) any { return in.Facts.(*Rollback).row(file) },
 		Cells: func(in *incident.Incident) []string {
 			r, distance := in.Facts.(*Rollback), "-"
@@ -68,8 +68,8 @@ var RollbackKind = &incident.Kind{
 	},
 }
 
-// RollbackRow is a rollback as a line of JSON or CSV.
-type RollbackRow struct {
+// rollbackRow is a rollback as a line of JSON or CSV.
+type rollbackRow struct {
 	File        string         `json:"file,omitempty"`
 	Client      record.ID      `json:"client"`
 	T           float64        `json:"t"`
@@ -82,8 +82,8 @@ type RollbackRow struct {
 	Explanation string         `json:"explanation"`
 }
 
-func (r *Rollback) row(file string) RollbackRow {
-	row := RollbackRow{
+func (r *Rollback) row(file string) rollbackRow {
+	row := rollbackRow{
 		File: file, Client: r.Client, T: words.Seconds(r.T), Tick: r.Tick, Depth: r.Depth,
 		Players: append([]string{}, r.Players...), Changed: r.changed(), Cause: r.Cause, Explanation: r.Explanation,
 	}
