@@ -91,7 +91,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 	for name, bug := range map[string]struct{ file, sound, planted, field string }{
 		"an off-by-one rewind": {"sim/internal/netcode/judge.go", "s.History.at(tick)", "s.History.at(tick + 1)", "in the verdict, field"},
 		"aliased history":      {"sim/internal/netcode/history.go", "(*h)[0].Objects[:0]", "(*h)[len(*h)-1].Objects[:0]", "in the verdict, field"},
-		"an unclamped ray":     {"record/geom/ray.go", "clamp(p.Sub(r.Origin).Dot(r.Dir), 0, r.Range)", "p.Sub(r.Origin).Dot(r.Dir)", "field Outcome"},
+		"an unclamped ray":     {"record/geom/ray.go", "clamp(p.Sub(r.Origin).Dot(r.Dir), 0, r.Range)", "p.Sub(r.Origin).Dot(r.Dir)", "field verdict"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path, _ := filepath.Abs("../" + bug.file)

@@ -56,6 +56,7 @@ func (n *names) add(next *event) {
 	case record.Snapshot:
 		n.addKeys(vital, e.Extra, at)
 	case record.Frame:
+		n.addKeys(vital, e.Extra, at)
 		n.addRows(e.Entities, at)
 	case record.Shot:
 		n.addKeys(vital, e.Extra, at)
