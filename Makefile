@@ -56,9 +56,12 @@ api:
 	@.ci/packages build
 	.ci/api
 
+# The detector makes code ten times slower, so it runs only the tests of what uses several goroutines.
 race:
 	@.ci/packages build test
-	go test -race -short -p 1 -timeout 30m ./record ./cmd/...
+	go test -race -short -run 'Cores|APart|Skimming|Ring|Disk|Concurrent|Unrecordable|Follows|AsItArrives|Killed' ./record
+	go test -race -short -p 1 ./cmd/internal/blackbox ./cmd/internal/cli ./cmd/internal/debrief ./cmd/internal/notes ./cmd/internal/web/...
+	go test -race -short -run 'Loopback|Finish|Scripts/^(flight|folders|files|web)$$' ./cmd/e2e
 
 portable:
 	@.ci/packages ci
