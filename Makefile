@@ -34,10 +34,12 @@ dist: wasm npm
 	@.ci/packages build
 	@.ci/dist '$(VERSION)' '$(LDFLAGS)'
 
+# The browser's tests come last and alone, since a busy machine makes their pages move late.
 test:
 	@.ci/packages build test
 	@.ci/npm-tools
-	go test ./...
+	go test $$(go list ./... | grep -v /e2e/browser)
+	.ci/browser-tests
 
 lint:
 	@.ci/packages build ci

@@ -138,7 +138,8 @@ func TestTheStartPageOnEveryScreen(t *testing.T) {
 		v.click("Open a sample").started().sees("sample.hsr: Opened.", "Shot 10: miss")
 		v.drop(wrong, gallery("lossy-arena"), gallery("too-old")).sees("lossy-arena.hsr: Opened.", ".png: Not opened", "too-old.hsr: Not opened").started()
 		audit("dropped")
-		v.click("Open it").sees("claim too old").click("Close the list of files").sees("no: Not opened")
+		v.click("Open it").sees("too-old.hsr: Opened.", "Shot 2: refused").started()
+		v.click("Close the list of files").sees("no: Not opened")
 		audit("refused")
 	})
 }

@@ -79,7 +79,7 @@ func newVisitor(t testing.TB) *visitor {
 
 // prepare sets up a new tab.
 func (v *visitor) prepare() {
-	v.do(chromedp.EmulateViewport(1280, 748))
+	check(v.t, chromedp.Do(v.ctx, chromedp.EmulateViewport(1280, 748))) // the tab lives as long as the context of its first step
 	must(chromedp.Call(v.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watch}))
 }
 
@@ -95,7 +95,9 @@ func (v *visitor) requested() []string {
 
 func (v *visitor) do(steps ...chromedp.Action[chromedp.Void]) *visitor {
 	v.t.Helper()
-	check(v.t, chromedp.Do(v.ctx, steps...))
+	ctx, cancel := context.WithTimeout(v.ctx, patience) // a page that asks before it is left would never load
+	defer cancel()
+	check(v.t, chromedp.Do(ctx, steps...))
 	return v
 }
 
