@@ -138,7 +138,11 @@ func (c *contents) rows(s record.Session) (rows [][]string) {
 	row("length", fmt.Sprintf("%s, from %s to %s", explain.Clock(c.end-c.start), explain.Clock(c.start), explain.Clock(c.end)))
 	if clip := s.Clip.Value; clip.HasSubject() {
 		kind, number := subjectOf(clip)
-		row("clip", strings.TrimSuffix(fmt.Sprintf("%s %s of client %v", kind, number, clip.Client), " of client "))
+		subject := fmt.Sprintf("%s %s", kind, number)
+		if !clip.Client.IsZero() {
+			subject += " of client " + clip.Client.String()
+		}
+		row("clip", subject)
 	} else if s.Clip.Set {
 		row("clip", explain.Clock(clip.From)+" to "+explain.Clock(clip.To))
 	}

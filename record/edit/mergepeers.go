@@ -25,9 +25,6 @@ type stepped struct {
 	guessed bool          // its last step had a guess
 }
 
-// deepestRollback is how far back a step can go. One that goes further begins a new round.
-const deepestRollback = 100
-
 var inputSeed = maphash.MakeSeed()
 
 func (s *survey) addStep(e *steps.Event) {
@@ -37,7 +34,7 @@ func (s *survey) addStep(e *steps.Event) {
 	for player, input := range e.Inputs.Fields {
 		step.inputs += maphash.Comparable(inputSeed, [2]string{player, input}) // in any order
 	}
-	for i := len(s.stepped) - 1; i >= max(0, len(s.stepped)-deepestRollback) && s.stepped[i].tick >= e.Tick; i-- {
+	for i := len(s.stepped) - 1; i >= max(0, len(s.stepped)-steps.Deepest) && s.stepped[i].tick >= e.Tick; i-- {
 		if s.stepped[i].tick == e.Tick {
 			s.stepped[i].inputs, s.stepped[i].guessed = step.inputs, step.guessed
 			return
@@ -48,7 +45,7 @@ func (s *survey) addStep(e *steps.Event) {
 
 // forgetLastGuesses clears the marks of the guesses at the end of the file, which say nothing of which match it is.
 func (s *survey) forgetLastGuesses() {
-	for i := len(s.stepped) - 1; i >= max(0, len(s.stepped)-deepestRollback) && s.stepped[i].guessed; i-- {
+	for i := len(s.stepped) - 1; i >= max(0, len(s.stepped)-steps.Deepest) && s.stepped[i].guessed; i-- {
 		s.stepped[i].inputs = 0
 	}
 }

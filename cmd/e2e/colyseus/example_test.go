@@ -71,7 +71,7 @@ func TestThePackageHasTypes(t *testing.T) {
 	check(t, err)
 	cmd := command(t, tsc, "--allowJs", "--checkJs", "--strict", "--noEmit", "--skipLibCheck", "--target", "es2023", "--module", "nodenext",
 		"--types", "node", "typed/main.mjs", "typed/page.mjs", "types.mts")
-	check(t, os.CopyFS(filepath.Join(game, "typed"), os.DirFS(filepath.Join(game, "node_modules/hindsight-netcode/example"))))
-	t.Cleanup(func() { check(t, os.RemoveAll(filepath.Join(game, "typed"))) })
+	check(t, os.CopyFS(filepath.Join(game.Folder, "typed"), os.DirFS(filepath.Join(game.Folder, "node_modules/hindsight-netcode/example"))))
+	t.Cleanup(func() { check(t, os.RemoveAll(filepath.Join(game.Folder, "typed"))) })
 	run(t, cmd)
 }

@@ -3,86 +3,23 @@ package colyseus
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
+
+	"github.com/hindsight/hindsight/cmd/e2e/internal/npmgame"
 )
 
-// game is a folder that starts empty, and gets the package and Colyseus. bin has replay.
-var game, bin string
+var (
+	game    npmgame.Game
+	command = game.Command
+	run     = npmgame.Run
+	check   = npmgame.Check
+)
 
-var errNoNode = errors.New("there is no Node 22, and no micromamba to install it with")
-
-var install = sync.OnceValue(func() error {
-	node, err := exec.Command("../../../.ci/node").Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 3 {
-		return errNoNode
-	} else if ok {
-		return fmt.Errorf("%w\n%s", err, exit.Stderr)
-	} else if err != nil {
-		return err
-	}
-	path := []string{bin, strings.TrimSpace(string(node)), os.Getenv("PATH")}
-	if err := os.Setenv("PATH", strings.Join(path, string(os.PathListSeparator))); err != nil {
-		return err
-	}
-	for _, command := range [][]string{{"../../../.ci/colyseus", game}, {"go", "build", "-o", bin + "/", "../../replay"}} {
-		if out, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%v: %w\n%s", command, err, out)
-		}
-	}
-	return os.CopyFS(game, os.DirFS("testdata"))
-})
-
-func TestMain(m *testing.M) {
-	work, err := os.MkdirTemp("", "hindsight-colyseus")
-	if err != nil {
-		panic(err)
-	}
-	game, bin = filepath.Join(work, "game"), filepath.Join(work, "bin")
-	m.Run()
-	_ = os.RemoveAll(work) // only litter
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// command returns one that runs in the game's folder, and is killed when the test ends.
-func command(t testing.TB, program string, args ...string) *exec.Cmd {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("it installs Colyseus, and plays whole matches")
-	}
-	if err := install(); errors.Is(err, errNoNode) {
-		t.Skip(err)
-	}
-	check(t, install())
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Dir = game
-	return cmd
-}
-
-// run returns what a command prints on stdout.
-func run(t testing.TB, cmd *exec.Cmd) string {
-	t.Helper()
-	var problems strings.Builder
-	cmd.Stderr = &problems
-	out, err := cmd.Output()
-	if err != nil || strings.Contains(problems.String(), "hindsight:") {
-		t.Fatalf("%v: %v\n%s%s", cmd.Args, err, out, &problems)
-	}
-	return string(out)
-}
+func TestMain(m *testing.M) { game.Main(m, "colyseus") }
 
 // steadyClock has Node load clock.mjs, so that a match goes the same way however busy the machine is.
 var steadyClock = []string{"--no-warnings", "--import", "./clock.mjs"}

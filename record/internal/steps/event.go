@@ -8,6 +8,9 @@ import (
 	"github.com/hindsight/hindsight/record/internal/loosejson"
 )
 
+// Deepest is how many ticks a rollback can go back. A peer that goes back further has begun a new round, or its ticks have wrapped.
+const Deepest = 100
+
 // Event is a step or a load. Its texts are parts of the Custom's Extra.
 type Event struct {
 	record.Custom

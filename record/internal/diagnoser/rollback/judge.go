@@ -15,7 +15,7 @@ const (
 	// reach is how far on each side of a desync its evidence is looked for, and how far its spread is followed.
 	reach = 60
 	// shortestWait is how old a tick is when it is judged, so that no rollback can reach it, and those within reach are final.
-	shortestWait = deepest + 28
+	shortestWait = steps.Deepest + 28
 	// longestWait is for how long a tick waits for a peer that has not confirmed it.
 	longestWait = 600
 )

@@ -8,12 +8,8 @@ import (
 	"github.com/hindsight/hindsight/record/internal/steps"
 )
 
-const (
-	// deepest is how many ticks a rollback can go back. A peer that goes back further has begun a new round, or its ticks have wrapped.
-	deepest = 100
-	// mostAttempts is how many are kept of one tick on one peer.
-	mostAttempts = 16
-)
+// mostAttempts is how many are kept of one tick on one peer.
+const mostAttempts = 16
 
 // ledger holds what every peer made of each recent tick.
 type ledger struct {
@@ -118,7 +114,7 @@ func (l *ledger) add(event record.Event) {
 	case record.Gap:
 		for _, p := range l.peers {
 			p.round.live, p.round.load, p.round.resync = "", nil, nil
-			l.void(p, p.round.settled.Or(p.round.at-deepest)+1, p.round.at+deepest)
+			l.void(p, p.round.settled.Or(p.round.at-steps.Deepest)+1, p.round.at+steps.Deepest)
 		}
 	default:
 		if e, ok := steps.Read(event); ok {
@@ -161,7 +157,7 @@ func (l *ledger) addStepOrLoad(e steps.Event) {
 
 func (r *round) isEndedBy(e *steps.Event) bool {
 	restarts := e.Resync && e.Tick < 0 || !e.IsLoad && e.Tick <= 1 && e.Tick < r.at && e.Tick <= r.confirmed.Or(-1)
-	return r.stepped && (restarts || e.Tick < r.at-deepest)
+	return r.stepped && (restarts || e.Tick < r.at-steps.Deepest)
 }
 
 func (l *ledger) addLoad(p *peer, e *load) {
@@ -169,7 +165,7 @@ func (l *ledger) addLoad(p *peer, e *load) {
 	r.load, e.replaced = e, r.live
 	if e.Resync {
 		// The peer will call the ticks up to here confirmed, without ever mending its guesses for them.
-		l.void(p, r.settled.Or(r.at-deepest)+1, e.Tick)
+		l.void(p, r.settled.Or(r.at-steps.Deepest)+1, e.Tick)
 		r.resync, r.confirmed, r.settled = e, record.Some(e.Tick), record.Some(e.Tick)
 		return
 	}

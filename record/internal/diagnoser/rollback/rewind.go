@@ -83,10 +83,10 @@ func (all *rewinders) add(event record.Event) {
 
 func (all *rewinders) addStepOrLoad(e steps.Event) {
 	w := all.peers[e.Client]
-	if w != nil && (e.Resync || e.Tick > w.newest || e.Tick < w.newest-deepest) {
+	if w != nil && (e.Resync || e.Tick > w.newest || e.Tick < w.newest-steps.Deepest) {
 		all.end(w)
 	}
-	if w == nil || e.Resync || e.Tick < w.newest-deepest || e.Tick > w.newest+1 { // what it had before says nothing of what follows
+	if w == nil || e.Resync || e.Tick < w.newest-steps.Deepest || e.Tick > w.newest+1 { // what it had before says nothing of what follows
 		w = &rewinder{results: map[int64]*result{}, newest: e.Tick}
 		all.peers[e.Client] = w
 	}
@@ -107,7 +107,7 @@ func (w *rewinder) addStep(e steps.Event) {
 		}
 	}
 	w.results[e.Tick], w.newest = now, max(w.newest, e.Tick)
-	delete(w.results, e.Tick-deepest-1)
+	delete(w.results, e.Tick-steps.Deepest-1)
 }
 
 func (all *rewinders) end(w *rewinder) {

@@ -28,26 +28,26 @@ func table(lines [][]string) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// Compared is one field or input of a desync, with the JSON that each of its Sides has there.
-type Compared struct {
+// compared is one field or input of a desync, with the JSON that each of its Sides has there.
+type compared struct {
 	Field  string
 	Values []string // "" where a side lacks it
 }
 
-// States returns each of the Fields side by side.
-func (d *Desync) States() []Compared {
+// states returns each of the Fields side by side.
+func (d *Desync) states() []compared {
 	all := d.compare(func(side *Side) record.Extra { return side.State })
-	all = slices.DeleteFunc(all, func(c Compared) bool { return !slices.Contains(d.Fields, c.Field) })
-	slices.SortFunc(all, func(a, b Compared) int { return slices.Index(d.Fields, a.Field) - slices.Index(d.Fields, b.Field) })
+	all = slices.DeleteFunc(all, func(c compared) bool { return !slices.Contains(d.Fields, c.Field) })
+	slices.SortFunc(all, func(a, b compared) int { return slices.Index(d.Fields, a.Field) - slices.Index(d.Fields, b.Field) })
 	return all
 }
 
 // compare returns the values that differ in one part of the sides.
-func (d *Desync) compare(part func(*Side) record.Extra) (all []Compared) {
+func (d *Desync) compare(part func(*Side) record.Extra) (all []compared) {
 	seen := map[string]bool{}
 	for _, other := range d.Sides[1:] {
 		for difference := range steps.Differences(part(&d.Sides[0]), part(&other)) {
-			c := Compared{Field: difference.Path.String()}
+			c := compared{Field: difference.Path.String()}
 			if seen[c.Field] || len(all) == 4*mostFields {
 				continue
 			}
@@ -67,7 +67,7 @@ func (d *Desync) fieldTable() string {
 		headings = append(headings, words.Short(side.Label))
 	}
 	lines := [][]string{headings}
-	add := func(prefix string, all []Compared) {
+	add := func(prefix string, all []compared) {
 		for _, c := range all {
 			cells := []string{prefix + name(c.Field)}
 			for _, json := range c.Values {
@@ -77,7 +77,7 @@ func (d *Desync) fieldTable() string {
 		}
 	}
 	add("input ", d.compare(func(side *Side) record.Extra { return side.Inputs }))
-	add("", d.States())
+	add("", d.states())
 	return table(lines)
 }
 
